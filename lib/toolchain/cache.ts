@@ -1,0 +1,33 @@
+import { createHash } from 'node:crypto';
+import { existsSync, writeFileSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { TBB, type PackageSet } from './pins';
+
+// Written last. Conda packages embed their folder's path, so an install cannot be made elsewhere
+// and renamed into place; a folder without this file is an interrupted one.
+const MARKER = '.safe-sycl-complete';
+
+export function cacheDir(): string {
+  const { SAFE_SYCL_CACHE, XDG_CACHE_HOME } = process.env;
+  if (SAFE_SYCL_CACHE) return resolve(SAFE_SYCL_CACHE);
+  return resolve(XDG_CACHE_HOME || join(homedir(), '.cache'), 'safe-sycl');
+}
+
+/** Named after the pins, so that versions of safe-sycl with different ones can share the cache. */
+export function installDir(set: PackageSet): string {
+  const hash = createHash('sha256').update(pinList(set)).digest('hex');
+  return join(cacheDir(), `${set.name}-${hash.slice(0, 12)}`);
+}
+
+export function isInstalled(set: PackageSet): boolean {
+  return existsSync(join(installDir(set), MARKER));
+}
+
+export function markInstalled(set: PackageSet): void {
+  writeFileSync(join(installDir(set), MARKER), pinList(set));
+}
+
+function pinList(set: PackageSet): string {
+  return [...set.packages, TBB, ''].join('\n');
+}

@@ -1,0 +1,100 @@
+// An installed oneAPI spreads its libraries over several components and relies on setvars.sh to put
+// them on the library path. That path cannot change once Node runs, but the loader reuses any open
+// library with the wanted name, so opening them in order by full path has the same effect.
+
+import { existsSync, readdirSync, readFileSync, realpathSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { dirname, join, resolve } from 'node:path';
+import { describeCompiler, SYCL_LIBRARY } from './layout';
+import { findFile, findProgram, isProgram, pathList, prepended } from './search';
+import type { Compiler, Runtime } from './types';
+
+export function findOneapiRuntime(): Runtime | undefined {
+  const [root] = compilerRoots();
+  if (root === undefined) return undefined;
+  const folders = libraryFolders(root);
+  const libraries = [
+    'libintlc.so.5',
+    'libimf.so',
+    'libsvml.so',
+    'libirng.so',
+    'libhwloc.so.15',
+    'libtbbmalloc.so.2',
+    'libtbb.so.12',
+    umfLibrary(root),
+    'libOpenCL.so.1',
+    'libur_loader.so.0',
+    SYCL_LIBRARY,
+  ];
+  // A library that oneAPI does not have may still come from the system.
+  const preload = libraries.flatMap((name) => findFile(name, folders) ?? []);
+  return { source: 'oneapi', root, preload, environment: cpuDriverEnvironment(root) };
+}
+
+export function findOneapiCompiler(): Compiler | undefined {
+  const root = compilerRoots().find((candidate) => isProgram(join(candidate, 'bin/icpx')));
+  if (root === undefined) return undefined;
+  return describeCompiler({
+    source: 'oneapi',
+    root,
+    hostFlags: [],
+    environment: {
+      ...cpuDriverEnvironment(root),
+      PATH: prepended('PATH', [join(root, 'bin')]),
+      LD_LIBRARY_PATH: prepended('LD_LIBRARY_PATH', libraryFolders(root)),
+    },
+  });
+}
+
+/** Folders such as /opt/intel/oneapi/compiler/2025.3 that hold our SYCL library, best first. */
+function compilerRoots(): string[] {
+  const within = (oneapi: string) => [...versions(join(oneapi, 'compiler')), oneapi];
+  const icpx = findProgram('icpx');
+  const candidates = [
+    ...pathList('ONEAPI_ROOT').flatMap(within),
+    ...pathList('CMPLR_ROOT'),
+    ...(icpx ? [resolve(realpathSync(icpx), '../..')] : []),
+    ...within('/opt/intel/oneapi'),
+    ...within(join(homedir(), 'intel/oneapi')),
+  ];
+  return candidates.filter(isCompilerRoot).map((root) => realpathSync(root));
+}
+
+// A conda environment with icpx looks much the same, but needs other flags and an older tbb.
+function isCompilerRoot(root: string): boolean {
+  return existsSync(join(root, 'lib', SYCL_LIBRARY)) && !existsSync(join(root, 'conda-meta'));
+}
+
+/** The installed versions of a component: `latest`, then the rest from newest to oldest. */
+function versions(component: string): string[] {
+  let names: string[];
+  try {
+    names = readdirSync(component);
+  } catch {
+    return [];
+  }
+  const numbered = names.filter((name) => /^\d/.test(name));
+  numbered.sort((a, b) => b.localeCompare(a, 'en', { numeric: true }));
+  return ['latest', ...numbered].map((name) => join(component, name));
+}
+
+function libraryFolders(root: string): string[] {
+  const oneapi = dirname(dirname(root));
+  const components = ['tbb', 'umf', 'tcm'].flatMap((name) => versions(join(oneapi, name)));
+  return [root, ...components]
+    .flatMap((folder) => [join(folder, 'lib'), join(folder, 'lib/intel64/gcc4.8')])
+    .filter((folder) => existsSync(folder));
+}
+
+// The name changed within 2025, and both may be installed, so ask the adapter which one it links.
+function umfLibrary(root: string): string {
+  const adapter = findFile('libur_adapter_opencl.so.0', [join(root, 'lib')]);
+  const linked = adapter && /libumf\.so\.\d+/.exec(readFileSync(adapter, 'latin1'))?.[0];
+  return linked ?? 'libumf.so.1';
+}
+
+// Only a system-wide install registers the CPU driver in /etc/OpenCL.
+function cpuDriverEnvironment(root: string): Record<string, string> {
+  const driver = findFile('libintelocl.so', [join(root, 'lib')]);
+  return driver ? { OCL_ICD_FILENAMES: driver } : {};
+}

@@ -1,0 +1,40 @@
+// The conda-forge packages we install. Node loads the system's libstdc++ before any of them, so
+// whatever ends up inside Node is pinned to a version that works with the libstdc++ of GCC 12.
+
+export interface PackageSet {
+  name: 'runtime' | 'compiler';
+  /** Roughly how much disk it takes, for the progress message. */
+  size: string;
+  packages: string[];
+}
+
+/** The SYCL adapters pull these in, and a later build could need a newer libstdc++. */
+const INDIRECT = ['libhwloc=2.12.2', 'libxml2=2.15.4', 'icu=78.3'];
+
+/**
+ * The CPU driver's package asks for tbb 2022.3 or later, which needs CXXABI_1.3.15 and so fails to
+ * load inside Node, silently leaving no device. The driver works with this one.
+ */
+export const TBB = 'tbb=2022.1.0';
+
+export const RUNTIME: PackageSet = {
+  name: 'runtime',
+  size: '1 GB',
+  packages: ['dpcpp-cpp-rt=2025.3.2', ...INDIRECT],
+};
+
+export const COMPILER: PackageSet = {
+  name: 'compiler',
+  size: '3 GB',
+  packages: [
+    'dpcpp_impl_linux-64=2025.3.2',
+    ...INDIRECT,
+    // Building against old C and C++ libraries makes binaries that load on older systems.
+    'libstdcxx-devel_linux-64=12',
+    'libgcc-devel_linux-64=12',
+    'sysroot_linux-64=2.28',
+    'cuda-nvvm-tools=12',
+    'cmake=4',
+    'ninja=1',
+  ],
+};
