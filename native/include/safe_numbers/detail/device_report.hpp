@@ -1,0 +1,121 @@
+// How a work-item writes the error record, and how it avoids paying for that when nothing fails.
+#pragma once
+
+#include <cstdint>
+#include <safe_numbers/detail/config.hpp>
+#include <safe_numbers/detail/error_record.hpp>
+#include <safe_numbers/detail/failure.hpp>
+
+#ifdef SAFE_NUMBERS_DETAIL_HAS_ERROR_RECORD
+
+namespace safe_numbers::detail {
+
+inline namespace SAFE_NUMBERS_UNIT {
+inline sycl::ext::oneapi::experimental::device_global<error_record> device_record;
+}
+
+// A linear id, as a part that a row of a work-group shares and a narrow part that it does not.
+// A vectorised kernel keeps the second in registers for every lane.
+struct position {
+  std::uint64_t base;
+  std::uint32_t offset = 0;
+  std::uint64_t row_start = 0;
+};
+
+SAFE_NUMBERS_INLINE position this_position() {
+#ifdef SAFE_NUMBERS_DETAIL_HAS_WORK_ITEM_ID
+  // Three dimensions describe every launch: the missing ones have a size of one.
+  const auto item = sycl::ext::oneapi::this_work_item::get_nd_item<3>();
+  const std::uint64_t row =
+      item.get_global_id(0) * item.get_global_range(1) + item.get_global_id(1);
+  const std::uint64_t row_start = row * item.get_global_range(2);
+  return {row_start + item.get_group(2) * item.get_local_range(2),
+          static_cast<std::uint32_t>(item.get_local_id(2)), row_start};
+#else
+  return {unknown_item};
+#endif
+}
+
+// False only if this work-item has nothing to report. It may be true for one that did not fail.
+//
+// The CPU device runs work-items as vector lanes and executes a branch that differs by lane under a
+// mask, taken or not, so `if (failed)` would cost every element the whole report. A masked store to
+// one address is the exception: it becomes one test of all lanes. Failing lanes therefore open a
+// gate in memory, and all lanes read it back, which makes the branch the same for all of them.
+SAFE_NUMBERS_INLINE bool may_report(bool failed, [[maybe_unused]] position at) {
+#if defined(__SPIR__) && defined(SAFE_NUMBERS_DETAIL_HAS_WORK_ITEM_ID)
+  error_record& record = device_record.get();
+  const auto item = sycl::ext::oneapi::this_work_item::get_nd_item<3>();
+  const std::size_t gate = item.get_group(2) % error_record::gate_count * error_record::gate_stride;
+  // Always zero, but the compiler cannot tell, so it keeps the load apart from the store.
+  const std::size_t zero = item.get_local_range(2) >> 48;
+  if (failed) record.gates[gate] = 1;
+  if (__builtin_expect(record.gates[gate + zero] == 0, 1)) return false;
+  return record.key < tag_of(at.base);
+#else
+  if (__builtin_expect(!failed, 1)) return false;
+  const error_record& record = device_record.get();
+  return record.key < tag_of(at.base + at.offset) || record.trap != 0;
+#endif
+}
+
+SAFE_NUMBERS_INLINE std::uint64_t raise_word(std::uint64_t& word, std::uint64_t value) {
+#if defined(__SPIR__) && defined(__INTEL_LLVM_COMPILER)
+  // sycl::atomic_ref would stay a chain of calls inside write_report, which is not optimised.
+  using global_word = __attribute__((opencl_global)) std::uint64_t;
+  return __spirv_AtomicUMax((global_word*)&word, __spv::Scope::Device,
+                            __spv::MemorySemanticsMask::None, value);
+#else
+  return sycl::atomic_ref<std::uint64_t, sycl::memory_order::relaxed, sycl::memory_scope::device,
+                          sycl::access::address_space::global_space>(word)
+      .fetch_max(value);
+#endif
+}
+
+// Vectorising this function would take the CPU device's compiler many times longer than the kernel.
+#ifdef __SPIR__
+[[clang::optnone]]
+#endif
+[[gnu::noinline]] inline void write_report(error_record* record, bool failed, std::uint64_t base,
+                                           std::uint32_t offset, std::uint64_t row_start,
+                                           error_kind kind, const char* message, const char* file,
+                                           unsigned line, const void* operands,
+                                           unsigned operand_bytes) {
+  if (!failed) return;
+  const std::uint64_t tag = ~(base + offset) << 8;
+  // Reading first spares the atomics when many fail. An equal tag is this work-item's own earlier
+  // failure, or an earlier kernel's, and stands.
+  if (*static_cast<volatile std::uint64_t*>(&record->key) >= tag) return;
+  if (raise_word(record->key, tag) >= tag) return;
+
+  const report_header header{base + offset - row_start, line, static_cast<std::uint16_t>(kind),
+                             static_cast<std::uint16_t>(operand_bytes)};
+  const void* const parts[] = {&header, operands, message, file};
+  const unsigned sizes[] = {sizeof header, operand_bytes, error_record::longest_message,
+                            error_record::report_size};
+  unsigned word = 0;
+  for (unsigned part = 0; part < 4; ++part) {
+    const bool is_text = part >= 2;
+    for (unsigned i = 0; i < sizes[part] && word < error_record::report_size; ++i) {
+      unsigned char byte = static_cast<const unsigned char*>(parts[part])[i];
+      if (is_text && i + 1 == sizes[part]) byte = 0;
+      raise_word(record->report[word++], tag | byte);
+      if (is_text && byte == 0) break;
+    }
+  }
+}
+
+SAFE_NUMBERS_INLINE void report(bool failed, position at, failure what, location where,
+                                const void* operands = nullptr, unsigned operand_bytes = 0) {
+  error_record& record = device_record.get();
+  write_report(&record, failed, at.base, at.offset, at.row_start, what.kind, what.message,
+               where.file, where.line, operands, operand_bytes);
+#ifdef __NVPTX__
+  // `trap` would end the process's use of the GPU; `exit` ends one thread.
+  if (failed && record.trap != 0) asm volatile("exit;");
+#endif
+}
+
+}  // namespace safe_numbers::detail
+
+#endif
