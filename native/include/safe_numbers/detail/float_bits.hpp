@@ -56,4 +56,28 @@ SAFE_NUMBERS_INLINE constexpr bool is_signalling(T x) {
   return both(is_nan(x), (bits_in(x) >> (fraction_bits<T> - 1) & 1) == 0);
 }
 
+template <raw_float T>
+inline constexpr int exponent_bias = std::numeric_limits<T>::max_exponent - 1;
+
+template <raw_float T>
+SAFE_NUMBERS_INLINE constexpr T with_sign(unsigned_t<T> size, bool negative) {
+  return std::bit_cast<T>(negative ? size | sign_mask<T> : size);
+}
+
+// A value that orders as x does, with both zeros equal. Meaningless for NaN.
+template <raw_number T>
+SAFE_NUMBERS_INLINE constexpr auto rank(T x) {
+  if constexpr (raw_float<T>) {
+    const auto size = static_cast<integer_t<bits_of<T>, true>>(magnitude_bits(x));
+    return is_negative(x) ? -size : size;
+  } else {
+    return x;
+  }
+}
+
+template <raw_integer T>
+SAFE_NUMBERS_INLINE constexpr bool is_nan(T /*x*/) {
+  return false;
+}
+
 }  // namespace safe_numbers::detail

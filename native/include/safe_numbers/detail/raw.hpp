@@ -26,6 +26,11 @@ inline constexpr bool is_signed = std::is_signed_v<T>;
 template <class Limb>
 inline constexpr bool is_signed<wide<Limb, true>> = true;
 
+template <class T>
+concept raw_unsigned = raw_integer<T> && !is_signed<T>;
+template <class T>
+concept raw_signed = raw_integer<T> && is_signed<T>;
+
 template <int Bits, bool Signed>
 constexpr auto integer_of() {
   if constexpr (Bits == 8) {
