@@ -7,6 +7,7 @@
 #include <safe_numbers/detail/rules/bounded.hpp>
 #include <safe_numbers/detail/rules/classify.hpp>
 #include <safe_numbers/detail/rules/convert.hpp>
+#include <safe_numbers/detail/rules/convert_bounded.hpp>
 #include <safe_numbers/detail/rules/math.hpp>
 #include <safe_numbers/detail/rules/multiples.hpp>
 #include <safe_numbers/detail/rules/powers.hpp>

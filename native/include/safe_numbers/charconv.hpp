@@ -1,0 +1,60 @@
+// to_chars and from_chars, as in <charconv>. A failed from_chars leaves its output alone, and text
+// outside the bounds of a bounded type raises that type's construction error.
+#pragma once
+
+#include <charconv>
+#include <safe_numbers/detail/digits.hpp>
+#include <safe_numbers/numeric_cast.hpp>
+
+namespace safe_numbers {
+namespace detail {
+
+template <safe_number T>
+SAFE_NUMBERS_INLINE constexpr std::from_chars_result store_parsed(std::from_chars_result result,
+                                                                  basis_t<T> parsed, T& value,
+                                                                  [[maybe_unused]] location where) {
+  bool accepted = result.ec == std::errc{};
+  if constexpr (bounded_number<T>) {
+    using bounds = rules::within_bounds;
+    const bool outside = accepted && bounds::apply(T::lower_bound, T::upper_bound, parsed).failed;
+    check(outside, where, [=] { return bounds::explain(T::lower_bound, T::upper_bound, parsed); });
+    if (outside) result.ec = std::errc::result_out_of_range;
+    accepted = accepted && !outside;
+  }
+  if (accepted) value = from_raw<T>(parsed);
+  return result;
+}
+
+}  // namespace detail
+
+template <detail::safe_integer T>
+constexpr std::to_chars_result to_chars(char* first, char* last, T value, int base = 10) {
+  return detail::write_integer(first, last, detail::raw_of(value), base);
+}
+
+template <detail::safe_integer T>
+SAFE_NUMBERS_INLINE constexpr std::from_chars_result from_chars(const char* first, const char* last,
+                                                                T& value, int base = 10,
+                                                                location where = {}) {
+  typename T::basis_type parsed{};
+  const auto result = detail::read_integer(first, last, parsed, base);
+  return detail::store_parsed(result, parsed, value, where);
+}
+
+// Floats go through the standard library, so these two are for the host. `options` are a
+// std::chars_format and then a precision.
+template <detail::safe_float T, class... Options>
+std::to_chars_result to_chars(char* first, char* last, T value, Options... options) {
+  return std::to_chars(first, last, detail::raw_of(value), options...);
+}
+
+template <detail::safe_float T>
+std::from_chars_result from_chars(const char* first, const char* last, T& value,
+                                  std::chars_format format = std::chars_format::general,
+                                  location where = {}) {
+  typename T::basis_type parsed{};
+  const auto result = std::from_chars(first, last, parsed, format);
+  return detail::store_parsed(result, parsed, value, where);
+}
+
+}  // namespace safe_numbers

@@ -1,0 +1,35 @@
+// Most public functions are one rule under its own name. `Types` is the concept of the operands.
+#pragma once
+
+#include <safe_numbers/detail/evaluate.hpp>
+
+// T name(T) and T name(T, T), which fail as the type's policy says.
+#define SAFE_NUMBERS_DETAIL_FUNCTION_1(Types, name)                               \
+  template <detail::Types T>                                                      \
+  [[nodiscard]] SAFE_NUMBERS_INLINE constexpr T(name)(T x, location where = {}) { \
+    return detail::evaluate<detail::rules::name>(where, x);                       \
+  }
+#define SAFE_NUMBERS_DETAIL_FUNCTION_2(Types, name)                                    \
+  template <detail::Types T>                                                           \
+  [[nodiscard]] SAFE_NUMBERS_INLINE constexpr T(name)(T a, T b, location where = {}) { \
+    return detail::evaluate<detail::rules::name>(where, a, b);                         \
+  }
+
+// An int or a bool about the operands, which cannot fail.
+#define SAFE_NUMBERS_DETAIL_QUERY_1(Types, name)                \
+  template <detail::Types T>                                    \
+  [[nodiscard]] SAFE_NUMBERS_INLINE constexpr auto(name)(T x) { \
+    return detail::inspect<detail::rules::name>(x);             \
+  }
+#define SAFE_NUMBERS_DETAIL_QUERY_2(Types, name)                     \
+  template <detail::Types T>                                         \
+  [[nodiscard]] SAFE_NUMBERS_INLINE constexpr auto(name)(T a, T b) { \
+    return detail::inspect<detail::rules::name>(a, b);               \
+  }
+
+// A result of another type, which the operand's policy has no say in.
+#define SAFE_NUMBERS_DETAIL_MEASURE(Types, Result, name)                                 \
+  template <detail::Types T>                                                             \
+  [[nodiscard]] SAFE_NUMBERS_INLINE constexpr Result(name)(T x, location where = {}) {   \
+    return Result{detail::apply_checked<detail::rules::name>(where, detail::raw_of(x))}; \
+  }

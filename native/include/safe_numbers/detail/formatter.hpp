@@ -1,0 +1,26 @@
+// What std::format and {fmt} share: a safe number is formatted as the built-in that it stores.
+#pragma once
+
+#include <safe_numbers/detail/safe_type.hpp>
+
+namespace safe_numbers::detail {
+
+__extension__ using native_int128 = __int128;
+__extension__ using native_uint128 = unsigned __int128;
+
+template <class Basis>
+using formatted_as =
+    std::conditional_t<is_wide<Basis>,
+                       std::conditional_t<is_signed<Basis>, native_int128, native_uint128>, Basis>;
+
+template <class T, template <class...> class Formatter, class Char>
+struct forwarding_formatter : Formatter<formatted_as<typename T::basis_type>, Char> {
+  using built_in = formatted_as<typename T::basis_type>;
+
+  template <class Context>
+  auto format(T value, Context& context) const {
+    return Formatter<built_in, Char>::format(std::bit_cast<built_in>(value), context);
+  }
+};
+
+}  // namespace safe_numbers::detail
