@@ -19,9 +19,10 @@ constexpr auto narrowest_storage() {
     static_assert(raw_float<lo_type> && std::same_as<lo_type, hi_type>,
                   "the bounds of a bounded_float must be both float or both double");
     return lo_type{};
+  } else if constexpr (!raw_integer<lo_type> || !raw_integer<hi_type>) {
+    static_assert(Bits == 0, "the bounds of a bounded integer must be integers, and not bool");
+    return int{};
   } else {
-    static_assert(raw_integer<lo_type> && raw_integer<hi_type>,
-                  "the bounds of a bounded integer must be integers, and not bool");
     using candidate = integer_t<Bits, Family == family::signed_integer>;
     if constexpr (Bits < 128 && !holds<candidate, Lo, Hi>) {
       return narrowest_storage<Family, Lo, Hi, 2 * Bits>();
@@ -57,6 +58,9 @@ class basic_bounded : public detail::base::operators<basic_bounded<Family, Lo, H
   SAFE_NUMBERS_INLINE constexpr explicit basic_bounded(From value, location where = {})
       : value_(detail::apply_checked<detail::rules::convert_into_bounds>(
             where, lower_bound, upper_bound, detail::raw_of(value))) {}
+
+  SAFE_NUMBERS_INLINE constexpr basic_bounded(detail::unchecked /*tag*/, basis_type value)
+      : value_(value) {}
 
   template <detail::raw_number To>
     requires detail::same_family<To, basis_type>

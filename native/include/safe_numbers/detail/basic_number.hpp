@@ -27,7 +27,7 @@ concept policy_for =
 
 }  // namespace detail
 
-template <detail::raw_number Basis, class Policy>
+template <class Basis, class Policy>
 class basic_number : public detail::base::operators<basic_number<Basis, Policy>, Basis> {
   static_assert(detail::policy_for<Policy, Basis>,
                 "a policy is throwing_policy, saturating_policy, strict_policy (integers only), or "

@@ -17,7 +17,9 @@ inline constexpr family family_for = raw_float<T>   ? family::floating
 
 }  // namespace detail
 
-template <detail::raw_number Basis, class Policy = throwing_policy>
+// Declared with no concept: icpx repeats these lines ahead of every header when a safe type is part
+// of a kernel name.
+template <class Basis, class Policy = throwing_policy>
 class basic_number;
 template <detail::family Family, auto Lo, auto Hi>
 class basic_bounded;
@@ -69,10 +71,16 @@ SAFE_NUMBERS_INLINE constexpr auto raw_of(T x) {
 template <any_number T>
 using basis_t = decltype(raw_of(std::declval<T>()));
 
+struct unchecked {};
+
 // Unchecked: for a bounded type, the caller vouches for the bounds.
 template <any_number T>
 SAFE_NUMBERS_INLINE constexpr T from_raw(basis_t<T> raw) {
-  return std::bit_cast<T>(raw);
+  if constexpr (bounded_number<T>) {
+    return T{unchecked{}, raw};
+  } else {
+    return T{raw};
+  }
 }
 
 }  // namespace detail
