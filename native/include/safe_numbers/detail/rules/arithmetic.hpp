@@ -82,7 +82,14 @@ struct add : arithmetic<add> {
   template <raw_integer T>
   SAFE_NUMBERS_INLINE static constexpr outcome<T> apply(T a, T b) {
     const auto sum = static_cast<T>(static_cast<modular_t<T>>(a) + static_cast<modular_t<T>>(b));
-    return {sum, is_signed<T> ? is_negative(static_cast<T>((a ^ sum) & (b ^ sum))) : sum < a};
+    if constexpr (raw_unsigned<T> && !is_wide<T>) {
+      // Choosing the maximum on a carry would become llvm.uadd.sat, which icpx translates to SPIR-V
+      // that also gives the maximum for a + 0. A carry that is known at compile time stays visible.
+      const bool carry = sum < a;
+      return {sum, __builtin_constant_p(carry) ? carry : hidden_from_optimiser(sum) < a};
+    } else {
+      return {sum, is_signed<T> ? is_negative(static_cast<T>((a ^ sum) & (b ^ sum))) : sum < a};
+    }
   }
 
   template <raw_integer T>
