@@ -6,6 +6,10 @@
 #include <safe_numbers/detail/digits.hpp>
 #include <safe_numbers/numeric_cast.hpp>
 
+#ifdef SAFE_NUMBERS_DETAIL_ON_DEVICE
+#include <safe_numbers/detail/float_text.hpp>
+#endif
+
 namespace safe_numbers {
 namespace detail {
 
@@ -41,19 +45,26 @@ SAFE_NUMBERS_INLINE constexpr std::from_chars_result from_chars(const char* firs
   return detail::store_parsed(result, parsed, value, where);
 }
 
-// Floats go through the standard library, so these two are for the host. `options` are a
-// std::chars_format and then a precision.
+// `options` are a std::chars_format and then a precision.
 template <detail::safe_float T, class... Options>
 std::to_chars_result to_chars(char* first, char* last, T value, Options... options) {
+#ifdef SAFE_NUMBERS_DETAIL_ON_DEVICE
+  return detail::write_float(first, last, detail::raw_of(value), options...);
+#else
   return std::to_chars(first, last, detail::raw_of(value), options...);
+#endif
 }
 
 template <detail::safe_float T>
-std::from_chars_result from_chars(const char* first, const char* last, T& value,
-                                  std::chars_format format = std::chars_format::general,
-                                  location where = {}) {
+SAFE_NUMBERS_INLINE std::from_chars_result from_chars(
+    const char* first, const char* last, T& value,
+    std::chars_format format = std::chars_format::general, location where = {}) {
   typename T::basis_type parsed{};
+#ifdef SAFE_NUMBERS_DETAIL_ON_DEVICE
+  const auto result = detail::read_float(first, last, parsed, format);
+#else
   const auto result = std::from_chars(first, last, parsed, format);
+#endif
   return detail::store_parsed(result, parsed, value, where);
 }
 
