@@ -1,0 +1,61 @@
+'use strict';
+
+// One program, built by icpx with its default fast math, answers on the host and on the device.
+
+const { COMPILE_TIMEOUT, build } = require('./compile');
+const { allTypes, disagreements } = require('./conformance');
+const { kernelModules } = require('./spirv');
+
+let driver;
+beforeAll(() => {
+  // The model has subnormals. device/errors.cpp covers a host that flushes them to zero.
+  const flags = ['-no-ftz', '-fsycl-device-code-split=per_kernel'];
+  driver = build('sycl', 'test/native/driver/driver.cpp', flags);
+}, COMPILE_TIMEOUT);
+
+describe.each(allTypes)('$name under icpx', (type) => {
+  test('the host agrees with the model', () => {
+    expect(disagreements(driver, 'host', type, 'thorough')).toEqual([]);
+  });
+
+  test('the device agrees with the model', () => {
+    expect(disagreements(driver, 'device', type, 'brief')).toEqual([]);
+  });
+});
+
+test.each(allTypes.filter(({ bits }) => bits === 8))(
+  'every $name pair agrees with the model',
+  (type) => {
+    expect(disagreements(driver, 'host', type, 'exhaustive')).toEqual([]);
+  },
+);
+
+describe('the SPIR-V', () => {
+  let modules;
+  const kernelsWhere = (flawed) => modules.filter(flawed).flatMap(({ kernels }) => kernels);
+  beforeAll(() => {
+    modules = kernelModules(driver);
+  });
+
+  test('has a kernel for each type', () => {
+    const names = kernelsWhere(() => true).filter((name) => name.includes('any_operation'));
+    expect(names).toHaveLength(allTypes.length);
+  });
+
+  test('has no overflow intrinsic', () => {
+    expect(kernelsWhere((module) => module.overflowIntrinsics)).toEqual([]);
+  });
+
+  test('has no integer that a GPU lacks', () => {
+    const widths = new Set(modules.flatMap((module) => module.integerWidths));
+    expect([...widths].sort((a, b) => a - b)).toEqual([8, 16, 32, 64]);
+  });
+
+  test('has doubles only in f64 code', () => {
+    const names = kernelsWhere((module) => module.floatWidths.includes(64));
+    // "Id" is how a template argument of double is mangled.
+    expect(names.filter((name) => !name.includes('to_double'))).toEqual([
+      expect.stringContaining('basic_numberId'),
+    ]);
+  });
+});
