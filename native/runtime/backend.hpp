@@ -1,0 +1,108 @@
+// The interface that each back end implements. Nothing above it knows SYCL or CUDA.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <safe_numbers/detail/error_record.hpp>
+#include <safe_numbers/kernel/abi.hpp>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+namespace safe_sycl {
+
+using Extents = std::array<std::uint64_t, 3>;  // dimension 0 first; unused dimensions are 1
+using safe_numbers::abi::cache_preference;
+using safe_numbers::detail::device_error;
+
+// Anything that goes wrong other than a failed check. lib/ picks the error class by `code`.
+struct Fault : std::runtime_error {
+  enum class Code : std::uint8_t { backend, out_of_memory, limit, argument, pack, feature };
+  Code code;
+
+  Fault(Code fault_code, const std::string& message) : runtime_error(message), code(fault_code) {}
+};
+
+struct DeviceInfo {
+  std::string id;
+  std::string name;
+  std::string backend;
+  bool is_gpu = false;
+  bool has_f64 = false;
+  bool shares_host_memory = false;  // kernels read and write ordinary memory where it lies
+  std::uint64_t compute_units = 0;
+  std::uint64_t memory_bytes = 0;
+  std::uint64_t local_memory_bytes = 0;
+  std::uint64_t max_group_size = 0;
+  Extents max_group_extents{};  // these two end with the fastest-varying dimension
+  Extents max_group_counts{};
+};
+
+struct Parameter {
+  enum class Kind : std::uint8_t { scalar, array, local };
+  Kind kind;
+  std::size_t element_bytes;
+};
+
+// One entry of a pack's manifest.
+struct Kernel {
+  enum class Form : std::uint8_t { single_task, range, nd_range };
+  std::string name;
+  std::string library;
+  std::string ptx;
+  std::string symbol;
+  Form form = Form::single_task;
+  std::size_t dimensions = 0;
+  std::vector<Parameter> parameters;
+};
+
+struct Dispatch {
+  std::vector<std::uint64_t> words;
+  Extents range{1, 1, 1};
+  Extents group{1, 1, 1};  // nd_range only
+  std::uint64_t local_bytes = 0;
+  cache_preference cache = cache_preference::none;
+  bool trap = false;
+};
+
+// An in-order sequence of device work with an error record of its own. One thread drives it, though
+// any thread may allocate and release. Work may still be running when a call returns, so memory
+// that it names must stay valid until wait(). Failures are thrown.
+class Stream {
+ public:
+  virtual ~Stream() = default;
+
+  // Aligned to 256 bytes. Null if the device has no room.
+  virtual void* allocate(std::size_t bytes) = 0;
+  virtual void release(void* memory, std::size_t bytes) noexcept = 0;
+
+  virtual void upload(void* device, const void* host, std::size_t bytes) = 0;
+  virtual void download(void* host, const void* device, std::size_t bytes) = 0;
+  virtual void fill(void* device, std::uint8_t byte, std::size_t bytes) = 0;
+  virtual void launch(const Kernel& kernel, const Dispatch& dispatch) = 0;
+  virtual void wait() = 0;
+
+  // Waits, then takes the error that the latest launch recorded, leaving the record clear.
+  virtual std::optional<device_error> take_error() = 0;
+};
+
+class Backend {
+ public:
+  virtual ~Backend() = default;
+  virtual std::vector<DeviceInfo> devices() = 0;
+  // `index` is into devices(). An isolated stream shares no device state with any other.
+  virtual std::unique_ptr<Stream> open(std::size_t index, bool isolated) = 0;
+};
+
+constexpr std::uint64_t divide_up(std::uint64_t value, std::uint64_t unit) {
+  return (value + unit - 1) / unit;
+}
+
+constexpr std::uint64_t round_up(std::uint64_t value, std::uint64_t unit) {
+  return divide_up(value, unit) * unit;
+}
+
+}  // namespace safe_sycl

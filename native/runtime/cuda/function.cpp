@@ -1,0 +1,103 @@
+#include "function.hpp"
+
+#include <algorithm>
+#include <array>
+#include <fstream>
+#include <iterator>
+#include <string>
+
+namespace safe_sycl::cuda {
+namespace {
+
+// The pack builder gives the device_global this name in every PTX file.
+constexpr const char* record_symbol = "safe_numbers_record";
+
+constexpr int max_threads_attribute = 0;     // CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK
+constexpr int dynamic_shared_attribute = 8;  // CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES
+
+Owned load_module(const Kernel& kernel, Handle context) {
+  std::ifstream file(kernel.ptx);
+  const std::string text{std::istreambuf_iterator<char>(file), {}};
+  if (text.empty()) throw Fault(Fault::Code::pack, "cannot read " + kernel.ptx);
+
+  std::array<char, 2048> log{};
+  std::array<int, 2> options{5, 6};  // CU_JIT_ERROR_LOG_BUFFER, and its size
+  std::array<void*, 2> values{log.data(), reinterpret_cast<void*>(log.size() - 1)};
+  Handle module = nullptr;
+  const Result result =
+      driver().cuModuleLoadDataEx(&module, text.c_str(), 2, options.data(), values.data());
+  require(result, ("compiling " + kernel.ptx + (log[0] != 0 ? ": " : "") + log.data()).c_str());
+  return {module, {context, driver().cuModuleUnload}};
+}
+
+// CUfunc_cache
+int cache_setting(cache_preference preference) {
+  if (preference == cache_preference::none) return 0;
+  return preference == cache_preference::large_slm ? 1 : 2;
+}
+
+}  // namespace
+
+Function::Function(const Kernel& kernel, Handle context) : module_(load_module(kernel, context)) {
+  int threads = 0;
+  require(driver().cuModuleGetFunction(&function_, module_.get(), kernel.symbol.c_str()),
+          "finding a kernel");
+  require(driver().cuFuncGetAttribute(&threads, max_threads_attribute, function_),
+          "describing a kernel");
+  max_threads_ = static_cast<std::uint64_t>(threads);
+}
+
+void* Function::record_pointer() const {
+  void* address = nullptr;
+  const Result found = driver().cuModuleGetGlobal(&address, nullptr, module_.get(), record_symbol);
+  return found == success ? address : nullptr;
+}
+
+void Function::configure(const Dispatch& dispatch) {
+  if (dispatch.cache != cache_) {
+    require(driver().cuFuncSetCacheConfig(function_, cache_setting(dispatch.cache)),
+            "setting the cache preference");
+    cache_ = dispatch.cache;
+  }
+  if (dispatch.local_bytes > local_bytes_allowed_) {
+    require(driver().cuFuncSetAttribute(function_, dynamic_shared_attribute,
+                                        static_cast<int>(dispatch.local_bytes)),
+            "reserving local memory");
+    local_bytes_allowed_ = dispatch.local_bytes;
+  }
+}
+
+void Function::launch(const Kernel& kernel, const Dispatch& dispatch, Handle stream) {
+  // CUDA's x is SYCL's last dimension.
+  std::array<unsigned, 3> grid{1, 1, 1};
+  std::array<unsigned, 3> block{1, 1, 1};
+  if (kernel.form == Kernel::Form::range) {
+    const std::uint64_t count = dispatch.range[0] * dispatch.range[1] * dispatch.range[2];
+    block[0] = static_cast<unsigned>(std::min<std::uint64_t>(max_threads_, 256));
+    grid[0] = static_cast<unsigned>(divide_up(count, block[0]));
+  } else if (kernel.form == Kernel::Form::nd_range) {
+    const std::uint64_t threads = dispatch.group[0] * dispatch.group[1] * dispatch.group[2];
+    if (threads > max_threads_) {
+      throw Fault(Fault::Code::limit, "a work-group of " + std::to_string(threads) +
+                                          " exceeds this kernel's limit of " +
+                                          std::to_string(max_threads_) + " on the device");
+    }
+    for (std::size_t axis = 0; axis < kernel.dimensions; ++axis) {
+      const std::size_t d = kernel.dimensions - 1 - axis;
+      block[axis] = static_cast<unsigned>(dispatch.group[d]);
+      grid[axis] = static_cast<unsigned>(dispatch.range[d] / dispatch.group[d]);
+    }
+  }
+  configure(dispatch);
+
+  // After the words come a local accessor's offset and ranges, which may all be zero.
+  std::uint64_t zero = 0;
+  std::array<void*, 5> parameters{const_cast<std::uint64_t*>(dispatch.words.data()), &zero, &zero,
+                                  &zero, &zero};
+  require(driver().cuLaunchKernel(function_, grid[0], grid[1], grid[2], block[0], block[1],
+                                  block[2], static_cast<unsigned>(dispatch.local_bytes), stream,
+                                  parameters.data(), nullptr),
+          "launching a kernel");
+}
+
+}  // namespace safe_sycl::cuda

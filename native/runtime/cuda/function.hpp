@@ -1,0 +1,29 @@
+// One kernel, compiled from its PTX at first use. The context must be current.
+#pragma once
+
+#include <cstdint>
+
+#include "../backend.hpp"
+#include "driver.hpp"
+
+namespace safe_sycl::cuda {
+
+class Function {
+ public:
+  Function(const Kernel& kernel, Handle context);
+
+  // Where the kernel looks for the address of its error record; null if it never does.
+  [[nodiscard]] void* record_pointer() const;
+  void launch(const Kernel& kernel, const Dispatch& dispatch, Handle stream);
+
+ private:
+  void configure(const Dispatch& dispatch);
+
+  Owned module_;
+  Handle function_ = nullptr;
+  std::uint64_t max_threads_ = 0;
+  std::uint64_t local_bytes_allowed_ = 0;
+  cache_preference cache_ = cache_preference::none;
+};
+
+}  // namespace safe_sycl::cuda

@@ -1,0 +1,130 @@
+#include "stream.hpp"
+
+#include <cstddef>
+#include <string>
+#include <unordered_map>
+#include <utility>
+
+#include "driver.hpp"
+#include "function.hpp"
+#include "transfers.hpp"
+
+namespace safe_sycl::cuda {
+namespace {
+
+using safe_numbers::detail::error_record;
+
+Owned make_record(Handle context) {
+  void* record = nullptr;
+  require(driver().cuMemAlloc(&record, sizeof(error_record)), "allocating the error record");
+  return {record, {context, driver().cuMemFree}};
+}
+
+class CudaStream final : public Stream {
+ public:
+  // The context must be current.
+  explicit CudaStream(std::shared_ptr<void> context)
+      : context_(std::move(context)),
+        stream_(make_stream(context_.get())),
+        record_(make_record(context_.get())),
+        transfers_(context_.get(), stream_.get()) {
+    clear_record();
+  }
+
+  void* allocate(std::size_t bytes) override {
+    const Current current(context_.get());
+    void* memory = nullptr;
+    const Result result = driver().cuMemAlloc(&memory, bytes);
+    if (result == out_of_memory) return nullptr;
+    require(result, "allocating");
+    return memory;
+  }
+
+  void release(void* memory, std::size_t /*bytes*/) noexcept override {
+    Destroy{context_.get(), driver().cuMemFree}(memory);
+  }
+
+  void upload(void* device, const void* host, std::size_t bytes) override {
+    const Current current = begin_work();
+    transfers_.upload(device, host, bytes);
+  }
+
+  void download(void* host, const void* device, std::size_t bytes) override {
+    const Current current = begin_work();
+    transfers_.download(host, device, bytes);
+  }
+
+  void fill(void* device, std::uint8_t byte, std::size_t bytes) override {
+    const Current current = begin_work();
+    if (bytes != 0)
+      require(driver().cuMemsetD8Async(device, byte, bytes, stream_.get()), "filling");
+  }
+
+  void launch(const Kernel& kernel, const Dispatch& dispatch) override {
+    const Current current = begin_work();
+    Function& function = function_for(kernel);
+    // A work-item that left early could keep its group waiting at a barrier or a shuffle.
+    const bool trap = dispatch.trap && kernel.form != Kernel::Form::nd_range;
+    if (trap != trap_) {
+      fill(static_cast<char*>(record_.get()) + offsetof(error_record, trap), trap ? 1 : 0, 1);
+      trap_ = trap;
+    }
+    function.launch(kernel, dispatch, stream_.get());
+  }
+
+  void wait() override {
+    if (!std::exchange(busy_, false)) return;
+    const Current current(context_.get());
+    transfers_.wait();
+  }
+
+  std::optional<device_error> take_error() override {
+    download(&copy_.key, record_.get(), sizeof copy_.key);
+    wait();
+    if (copy_.key == 0) return std::nullopt;
+    download(&copy_, record_.get(), sizeof copy_);
+    clear_record();
+    wait();
+    return decode(copy_);
+  }
+
+ private:
+  Current begin_work() {
+    busy_ = true;
+    return Current(context_.get());
+  }
+
+  void clear_record() {
+    fill(record_.get(), 0, sizeof(error_record));
+    trap_ = false;
+  }
+
+  Function& function_for(const Kernel& kernel) {
+    const auto known = functions_.find(kernel.symbol);
+    if (known != functions_.end()) return known->second;
+    Function function(kernel, context_.get());
+    if (void* const pointer = function.record_pointer()) {
+      const void* const record = record_.get();
+      transfers_.upload(pointer, static_cast<const void*>(&record), sizeof record);
+    }
+    return functions_.emplace(kernel.symbol, std::move(function)).first->second;
+  }
+
+  std::shared_ptr<void> context_;
+  Owned stream_;
+  Owned record_;
+  Transfers transfers_;
+  std::unordered_map<std::string, Function> functions_;
+  error_record copy_{};
+  bool trap_ = false;
+  bool busy_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Stream> open_stream(std::shared_ptr<void> context) {
+  const Current current(context.get());
+  return std::make_unique<CudaStream>(std::move(context));
+}
+
+}  // namespace safe_sycl::cuda

@@ -1,0 +1,115 @@
+#include "devices.hpp"
+
+#include <dlfcn.h>
+
+#include <cfenv>
+#include <cstdlib>
+#include <mutex>
+
+#include "cuda/backend.hpp"
+
+namespace safe_sycl {
+namespace {
+
+// A stream keeps the kernels that it has compiled, so a few wait here for the next queue.
+constexpr std::size_t idle_streams_kept = 2;
+
+struct Device {
+  DeviceInfo info;
+  Backend* backend;
+  std::size_t index;
+  std::vector<std::unique_ptr<Stream>> idle;
+};
+
+struct Registry {
+  std::mutex mutex;
+  std::map<std::string, Device> devices;
+  std::optional<std::vector<DeviceInfo>> cuda;
+  std::optional<std::vector<DeviceInfo>> sycl;
+};
+
+// Never destroyed: at exit the drivers may be gone before a static's destructor runs.
+Registry& registry() {
+  static auto* const instance = new Registry;
+  return *instance;
+}
+
+// A driver's start-up code may switch on flush-to-zero, which JavaScript on this thread would see.
+class KeptFloatEnvironment {
+ public:
+  KeptFloatEnvironment() { std::fegetenv(&saved_); }
+  ~KeptFloatEnvironment() { std::fesetenv(&saved_); }
+  KeptFloatEnvironment(const KeptFloatEnvironment&) = delete;
+  KeptFloatEnvironment& operator=(const KeptFloatEnvironment&) = delete;
+
+ private:
+  std::fenv_t saved_{};
+};
+
+template <class Start>
+std::vector<DeviceInfo> list_once(std::optional<std::vector<DeviceInfo>>& list, Start start) {
+  const std::lock_guard lock(registry().mutex);
+  if (!list) {
+    const KeptFloatEnvironment kept;
+    Backend* const backend = start();
+    list = backend->devices();
+    for (std::size_t i = 0; i < list->size(); ++i) {
+      registry().devices.emplace((*list)[i].id, Device{(*list)[i], backend, i, {}});
+    }
+  }
+  return *list;
+}
+
+void* open_library(const std::string& path, int scope) {
+  void* const library = dlopen(path.c_str(), RTLD_NOW | scope);
+  if (library == nullptr) throw Fault(Fault::Code::backend, dlerror());
+  return library;
+}
+
+Backend* start_sycl(const SyclSetup& setup) {
+  for (const auto& [name, value] : setup.environment) setenv(name.c_str(), value.c_str(), 0);
+  for (const std::string& path : setup.preload) open_library(path, RTLD_GLOBAL);
+  void* const create = dlsym(open_library(setup.backend_library, RTLD_LOCAL), "safe_sycl_backend");
+  if (create == nullptr) throw Fault(Fault::Code::backend, dlerror());
+  return reinterpret_cast<Backend* (*)()>(create)();
+}
+
+void retire(Device& device, std::unique_ptr<Stream> stream) noexcept {
+  try {
+    stream->wait();
+    const std::lock_guard lock(registry().mutex);
+    if (device.idle.size() < idle_streams_kept) device.idle.push_back(std::move(stream));
+  } catch (const std::exception&) {
+    // A stream that has faulted is not worth keeping, and its calls have had their errors.
+  }
+}
+
+}  // namespace
+
+std::vector<DeviceInfo> cuda_devices() { return list_once(registry().cuda, cuda::start_backend); }
+
+std::vector<DeviceInfo> sycl_devices(const SyclSetup& setup) {
+  return list_once(registry().sycl, [&] { return start_sycl(setup); });
+}
+
+OpenDevice open_device(const std::string& id, bool isolated) {
+  const KeptFloatEnvironment kept;
+  std::unique_lock lock(registry().mutex);
+  const auto found = registry().devices.find(id);
+  if (found == registry().devices.end()) throw Fault(Fault::Code::argument, "no device " + id);
+  Device& device = found->second;
+
+  std::unique_ptr<Stream> stream;
+  if (!isolated && !device.idle.empty()) {
+    stream = std::move(device.idle.back());
+    device.idle.pop_back();
+  }
+  lock.unlock();
+  if (!stream) stream = device.backend->open(device.index, isolated);
+  if (isolated) return {device.info, std::move(stream)};
+  return {device.info, {stream.release(), [&device](Stream* done) {
+                          retire(device, std::unique_ptr<Stream>(done));
+                        }}};
+}
+
+}  // namespace safe_sycl

@@ -1,0 +1,24 @@
+// Measures how a device lays work-items out in sub-groups. SYCL does not promise that a lane is the
+// linear id modulo the width, and code that shuffles gives wrong answers where it is not.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+
+#include "backend.hpp"
+
+namespace safe_sycl {
+
+// lib/probe.ts reads this as four words.
+struct SubGroups {
+  std::uint32_t width = 0;  // zero if the device could not be measured
+  std::uint32_t lanes_match = 0;
+  std::uint32_t failing_x = 0;
+  std::uint32_t failing_y = 0;
+};
+
+// Runs `kernel`, the built-in probe, once for each device of the process, on a context and stream
+// of its own. Any failure means that the device has no sub-groups.
+SubGroups probe_sub_groups(const DeviceInfo& device, const std::shared_ptr<const Kernel>& kernel);
+
+}  // namespace safe_sycl

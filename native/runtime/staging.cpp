@@ -1,0 +1,96 @@
+#include "staging.hpp"
+
+#include <algorithm>
+#include <cstdint>
+
+#include "huge_pages.hpp"
+
+namespace safe_sycl {
+namespace {
+
+// By address, because two SharedArrayBuffer objects can be one memory without JavaScript knowing.
+bool overlap(const Region& a, const Region& b) {
+  const auto start = [](const Region& r) { return reinterpret_cast<std::uintptr_t>(r.host.get()); };
+  return a.host && b.host && start(a) < start(b) + b.bytes && start(b) < start(a) + a.bytes;
+}
+
+bool identical(const Region& a, const Region& b) { return a.host == b.host && a.bytes == b.bytes; }
+
+}  // namespace
+
+void Staging::bring_in(bool device_shares_host_memory) {
+  places_.resize(job_.regions.size());
+  for (std::size_t i = 0; i < places_.size(); ++i) {
+    const Region& region = job_.regions[i];
+    if (region.fresh) prefer_huge_pages(region.host.get(), region.bytes);
+    if (region.block) {
+      places_[i].address = region.block->address;
+    } else if (!region.host) {
+      places_[i].copy = memory_.allocate(region.bytes);
+      places_[i].address = places_[i].copy->address;
+    } else if (region.read || region.written) {
+      place_host_region(i, device_shares_host_memory);
+    }
+  }
+}
+
+void Staging::place_host_region(std::size_t index, bool device_shares_host_memory) {
+  const Region& region = job_.regions[index];
+  Place& place = places_[index];
+  bool read = false;
+  bool written = false;
+  bool overwritten = false;
+  bool aligned = true;
+  for (std::size_t i = 0; i < places_.size(); ++i) {
+    const Region& other = job_.regions[i];
+    if (identical(region, other)) {
+      // One array passed twice is one array on the device too.
+      if (i < index) {
+        place.address = places_[i].address;
+        return;
+      }
+      read = read || other.read;
+      written = written || other.written;
+      aligned = aligned && is_aligned(i);
+    } else if (other.written && overlap(region, other)) {
+      overwritten = true;
+    }
+  }
+  if (written && overwritten) {
+    throw Fault(Fault::Code::argument, "two arrays that the kernel writes overlap in part");
+  }
+  // An input that an output overlaps in part is read from a copy, as it was before the launch.
+  if (device_shares_host_memory && aligned && !overwritten) {
+    place.address = region.host.get();
+    return;
+  }
+  place.copy = memory_.allocate(region.bytes);
+  place.address = place.copy->address;
+  place.write_back = written;
+  if (read) stream_.upload(place.address, region.host.get(), region.bytes);
+}
+
+bool Staging::is_aligned(std::size_t index) const {
+  const auto address = reinterpret_cast<std::uintptr_t>(job_.regions[index].host.get());
+  for (const Step& step : job_.steps) {
+    const auto* const launch = std::get_if<Launch>(&step);
+    for (std::size_t i = 0; launch != nullptr && i < launch->arguments.size(); ++i) {
+      const Parameter& parameter = launch->kernel->parameters[i];
+      if (parameter.kind == Parameter::Kind::array && launch->arguments[i][0] == index &&
+          address % std::min<std::size_t>(parameter.element_bytes, 8) != 0) {
+        return false;
+      }
+    }
+  }
+  return true;
+}
+
+void Staging::write_back() {
+  for (std::size_t i = 0; i < places_.size(); ++i) {
+    const Region& region = job_.regions[i];
+    if (places_[i].write_back)
+      stream_.download(region.host.get(), places_[i].address, region.bytes);
+  }
+}
+
+}  // namespace safe_sycl
