@@ -1,0 +1,6 @@
+#!/usr/bin/env node
+'use strict';
+
+require('../dist/cli')
+  .main(process.argv.slice(2))
+  .then((status) => (process.exitCode = status));

@@ -1,0 +1,65 @@
+// Refusing bad arguments. Each message says where, what was wanted and what came.
+
+import { inspect, types } from 'node:util';
+import { ELEMENT_TYPES, isElementType, type ElementType } from './element-types';
+
+export function typeError(message: string): TypeError {
+  return Object.assign(new TypeError(message), { code: 'ERR_INVALID_ARG_TYPE' });
+}
+
+export function rangeError(message: string): RangeError {
+  return Object.assign(new RangeError(message), { code: 'ERR_OUT_OF_RANGE' });
+}
+
+/** A value as an error shows it: never the whole of a large one. */
+export function shown(value: unknown): string {
+  if (typeof value === 'function') return 'a function';
+  if (typeof value !== 'object' || value === null) return inspect(value, { maxStringLength: 40 });
+  if (types.isProxy(value)) return 'a Proxy';
+  if (Array.isArray(value)) return `an Array of ${value.length}`;
+  const tag = Object.prototype.toString.call(value).slice(8, -1);
+  return `${/^[AEIO]/.test(tag) ? 'an' : 'a'} ${tag}`;
+}
+
+export function expected(what: string, wanted: string, value: unknown): TypeError {
+  return typeError(`${what} must be ${wanted} (got ${shown(value)})`);
+}
+
+export function toChoice<T extends string>(what: string, value: unknown, choices: readonly T[]): T {
+  if (choices.includes(value as T)) return value as T;
+  throw expected(what, `one of ${choices.map((choice) => `'${choice}'`).join(', ')}`, value);
+}
+
+export function toElementType(what: string, value: unknown): ElementType {
+  return isElementType(value) ? value : toChoice(what, value, ELEMENT_TYPES);
+}
+
+export function toCount(what: string, value: unknown, least = 0): number {
+  if (typeof value !== 'number') throw expected(what, 'a number', value);
+  if (Number.isSafeInteger(value) && value >= least) return value + 0;
+  throw rangeError(`${what} must be a whole number, ${least} or more (got ${value})`);
+}
+
+/**
+ * Reads each option once, so that a getter cannot change anything after it has been checked, and
+ * refuses one that is misspelt, which would otherwise switch a check off in silence.
+ */
+export function toOptions<Name extends string>(
+  where: string,
+  value: unknown,
+  names: readonly Name[],
+  noun = 'option',
+): Partial<Record<Name, unknown>> {
+  const options: Partial<Record<Name, unknown>> = Object.create(null) as object;
+  if (value === undefined) return options;
+  if (typeof value !== 'object' || value === null || Symbol.iterator in value) {
+    throw expected(`${where}: the ${noun}s`, 'an object', value);
+  }
+  for (const name of Object.keys(value)) {
+    if (names.includes(name as Name) || (value as Record<string, unknown>)[name] === undefined)
+      continue;
+    throw typeError(`${where}: unknown ${noun} '${name}' (it takes ${names.join(', ') || 'none'})`);
+  }
+  for (const name of names) options[name] = (value as Record<Name, unknown>)[name];
+  return options;
+}

@@ -1,0 +1,53 @@
+// Cuts a file's PTX into one module for each kernel, because the driver compiles all of a module
+// before it runs any of it.
+
+interface Item {
+  name: string;
+  text: string;
+  isKernel: boolean;
+}
+
+/** The name under which the NVIDIA back end looks for the error record's device_global. */
+const RECORD = 'safe_numbers_record';
+
+// LLVM starts each variable, declaration and function at the margin. A body ends with a brace at
+// the margin and the comment after it; anything else ends with its first semicolon.
+const ITEM =
+  /^\.(?:visible|extern|weak|common|global|const|shared|func|entry)\b[^;{=]*(?:=[^;]*;|;|\{[^]*?-- End function\n\})/gm;
+const NAME = /\.entry\s+([\w$]+)|\.func\s+(?:\([^)]*\)\s*)?([\w$]+)|([\w$]+)\s*(?:\[\d*\]\s*)?[=;]/;
+
+function parse(ptx: string): Item[] {
+  return [...ptx.matchAll(ITEM)].map(([whole]) => {
+    const text = whole.replace(/[ \t]*\/\/.*/g, '').replace(/\n+/g, '\n');
+    const [, kernel, func, variable] = NAME.exec(text) ?? [];
+    return { name: kernel ?? func ?? variable, text, isKernel: kernel !== undefined };
+  });
+}
+
+/** Maps each kernel's symbol to a module that holds the kernel and all that it refers to. */
+export function splitPtx(source: string): Map<string, string> {
+  const ptx = source.replace(/_ZN12safe_numbers6detail\w+13device_recordE/g, RECORD);
+  const header = ptx.match(/^\.(?:version|target|address_size) .*/gm)?.join('\n') ?? '';
+  const items = parse(ptx);
+  const mentions = new Map(items.map(({ name }) => [name, new Set<string>()]));
+  for (const { name, text } of items) {
+    for (const [word] of text.matchAll(/[A-Za-z_$][\w$]*/g)) {
+      if (mentions.has(word)) mentions.get(name)?.add(word);
+    }
+  }
+
+  const modules = new Map<string, string>();
+  for (const { name } of items.filter((item) => item.isKernel)) {
+    const needed = new Set([name]);
+    for (const known of needed) mentions.get(known)?.forEach((other) => needed.add(other));
+    const kept = items.filter((item) => needed.has(item.name)).map((item) => item.text);
+    modules.set(name, [header, ...kept, ''].join('\n'));
+  }
+  return modules;
+}
+
+/** A function that a module calls and the driver will not supply, if there is one. */
+export function undefinedFunction(module: string): string | undefined {
+  const externals = [...module.matchAll(/^\.extern \.func\s+(?:\([^)]*\)\s*)?([\w$]+)/gm)];
+  return externals.map(([, name]) => name).find((name) => !/^(vprintf|__assertfail)$/.test(name));
+}

@@ -1,0 +1,104 @@
+// The error classes. They are made here, never in the addon, so that `instanceof` holds everywhere.
+
+export type ErrorKind = 'overflow' | 'underflow' | 'domain' | 'invalid_argument' | 'unknown';
+
+export interface DeviceErrorDetails {
+  code?: string;
+  index?: number;
+  workItem?: number;
+  file?: string;
+  line?: number;
+  expression?: string;
+  operands?: readonly (number | bigint)[];
+  cause?: unknown;
+}
+
+/** A check failed on a device, or the device itself did. */
+export class DeviceError extends Error {
+  readonly kind: ErrorKind;
+  /** Stable, such as `'ERR_OVERFLOW'`. */
+  readonly code: string;
+  /** The lowest failing element, or the work-item's row-major linear id; -1 if none is to blame. */
+  readonly index: number;
+  /** The work-item's id in the fastest-varying dimension. In one dimension, the same as `index`. */
+  readonly workItem: number;
+  /** The kernel author's line, or for a built-in operation the line that called it. */
+  readonly file: string;
+  readonly line: number;
+  /** What failed, such as `'Overflow detected in u16 addition'`. */
+  readonly expression: string;
+  /** The failing element's operands. Only built-in operations have any. */
+  readonly operands: readonly (number | bigint)[];
+
+  constructor(message: string, details: DeviceErrorDetails = {}, kind: ErrorKind = 'unknown') {
+    super(message, 'cause' in details ? { cause: details.cause } : undefined);
+    this.kind = kind;
+    this.code = details.code ?? `ERR_${kind.toUpperCase()}`;
+    this.index = details.index ?? -1;
+    this.workItem = details.workItem ?? this.index;
+    this.file = details.file ?? '';
+    this.line = details.line ?? 0;
+    this.expression = details.expression ?? message;
+    // Hidden from JSON.stringify, which a logger may call and which refuses a bigint.
+    this.operands = details.operands ?? [];
+    Object.defineProperty(this, 'operands', { enumerable: false });
+  }
+}
+
+/** A result is above its type's maximum, or is positive infinity. */
+export class OverflowError extends DeviceError {
+  constructor(message: string, details?: DeviceErrorDetails) {
+    super(message, details, 'overflow');
+  }
+}
+
+/** A result is below its type's minimum, or is negative infinity. */
+export class UnderflowError extends DeviceError {
+  constructor(message: string, details?: DeviceErrorDetails) {
+    super(message, details, 'underflow');
+  }
+}
+
+/** A zero divisor, a NaN, a value outside its bounds, or a conversion that does not fit. */
+export class DomainError extends DeviceError {
+  constructor(message: string, details?: DeviceErrorDetails) {
+    super(message, details, 'domain');
+  }
+}
+
+/** A kernel used a bad array index. */
+export class InvalidArgumentError extends DeviceError {
+  constructor(message: string, details?: DeviceErrorDetails) {
+    super(message, details, 'invalid_argument');
+  }
+}
+
+/** No device, no memory, a bad pack, a fault in the back end, or a kernel's error of no kind. */
+export class RuntimeError extends DeviceError {
+  constructor(message: string, details?: DeviceErrorDetails) {
+    super(message, details, 'unknown');
+  }
+}
+
+/** The API was misused, as by using something after disposing of it. */
+export class LogicError extends Error {
+  readonly code: string;
+
+  constructor(message: string, code = 'ERR_LOGIC') {
+    super(message);
+    this.code = code;
+  }
+}
+
+const classes = {
+  DeviceError,
+  OverflowError,
+  UnderflowError,
+  DomainError,
+  InvalidArgumentError,
+  RuntimeError,
+  LogicError,
+};
+for (const [value, { prototype }] of Object.entries(classes)) {
+  Object.defineProperty(prototype, 'name', { value, writable: true, configurable: true });
+}

@@ -1,0 +1,93 @@
+// Builds one call's device work, runs it, and turns its verdict into the call's own error.
+
+import { CallSite } from './call-site';
+import type { Channel } from './channel';
+import { faultError } from './failures';
+import type { Failure, LaunchStep, Region, Step } from './native/binding';
+import { builtinKernel, nativeKernel, type LoadedKernel } from './pack/load';
+import { CACHE_CONFIGS, type CacheConfig } from './pack/manifest';
+
+export interface LaunchSettings {
+  range: readonly number[];
+  group?: readonly number[];
+  cacheConfig?: CacheConfig;
+  trap?: boolean;
+  /** Makes the error for a failed check. Without it, the kernel is taken to record none. */
+  explain?: (failure: Failure) => Error;
+}
+
+export class Job {
+  readonly site = new CallSite();
+  private readonly regions: Region[] = [];
+  private readonly steps: Step[] = [];
+  private readonly explanations: LaunchSettings['explain'][] = [];
+  private readonly cleanUps: (() => void)[] = [];
+  private nothing: number | undefined;
+
+  /** `where` is the public function, for errors. */
+  constructor(
+    readonly where: string,
+    readonly channel: Channel,
+  ) {
+    channel.requireOpen(where);
+  }
+
+  region(memory: Region['memory'], bytes: number, access = 0): number {
+    return this.regions.push({ memory, bytes, access }) - 1;
+  }
+
+  /** Device memory that lasts for this job, with any contents. */
+  scratch(bytes: number): number {
+    return this.region(undefined, bytes);
+  }
+
+  /** An empty array, for a kernel parameter that this call does not use. */
+  get absent(): number {
+    return (this.nothing ??= this.scratch(0));
+  }
+
+  copy(from: number, to: number): void {
+    this.steps.push({ from, to });
+  }
+
+  fill(region: number, byte: number): void {
+    this.steps.push({ fill: region, byte });
+  }
+
+  /** Writes the sub-group probe's result to a region. Without one, it demands warp_shuffle. */
+  probe(to?: number): void {
+    const probe = nativeKernel(this.where, builtinKernel('probe'), this.channel.device);
+    this.steps.push(to === undefined ? { probe } : { probe, to });
+  }
+
+  launch(kernel: LoadedKernel, args: LaunchStep['args'], settings: LaunchSettings): void {
+    const { range, group, cacheConfig, trap = false, explain } = settings;
+    this.explanations[this.steps.length] = explain;
+    this.steps.push({
+      kernel: nativeKernel(this.where, kernel, this.channel.device),
+      args,
+      range,
+      group,
+      cache: cacheConfig ? CACHE_CONFIGS.indexOf(cacheConfig) : CACHE_CONFIGS.length,
+      trap,
+      judged: explain !== undefined,
+    });
+  }
+
+  onFailure(cleanUp: () => void): void {
+    this.cleanUps.push(cleanUp);
+  }
+
+  /** Submits at once, so calls run in the order they were made. Throws if it cannot. */
+  run(): Promise<void> {
+    return this.channel.run(this.where, this.regions, this.steps).then((verdict) => {
+      if (!verdict) return;
+      for (const cleanUp of this.cleanUps) cleanUp();
+      const error =
+        'fault' in verdict
+          ? faultError(this.where, verdict)
+          : this.explanations[verdict.step]?.(verdict);
+      throw this.site.claim(error as Error);
+    });
+  }
+}

@@ -1,0 +1,37 @@
+// The types of a pack's exports and of the options that launch them.
+
+import type { CacheConfig, FORMS } from '../pack/manifest';
+
+type Form = (typeof FORMS)[number];
+declare const signature: unique symbol;
+
+/** An export of a pack made by `safe-sycl build`. */
+export interface Kernel<Args = never, F extends Form = Form, Dimensions extends number = number> {
+  readonly name: string;
+  /** The pack's folder. */
+  readonly pack: string;
+  /** For the type checker only. */
+  readonly [signature]?: { takes: (args: Args) => void; form: F; dimensions: Dimensions };
+}
+
+type Extents<Dimensions> = Dimensions extends 1
+  ? number | readonly [number]
+  : Dimensions extends 2
+    ? readonly [number, number]
+    : Dimensions extends 3
+      ? readonly [number, number, number]
+      : number | readonly number[];
+
+/** Extents run from dimension 0, and the last varies fastest. */
+export type LaunchOptions<F extends Form = Form, Dimensions = number> = {
+  /** A request, which a device may ignore. */
+  cacheConfig?: CacheConfig;
+} & {
+  single_task: { range?: undefined; localRange?: undefined };
+  range: { range: Extents<Dimensions>; localRange?: undefined };
+  nd_range: { range: Extents<Dimensions>; localRange: Extents<Dimensions> };
+}[F];
+
+export type LaunchRest<F extends Form, Dimensions> = 'single_task' extends F
+  ? [options?: LaunchOptions<F, Dimensions>]
+  : [options: LaunchOptions<F, Dimensions>];

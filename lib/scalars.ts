@@ -1,0 +1,69 @@
+// Between JavaScript's numbers and the bits of an element. Nothing is truncated on the way in.
+
+import { expected, rangeError } from './arguments';
+import { FACTS, type ElementType, type Value } from './element-types';
+
+/** An operand that stands for every element. It must fit the element type. */
+// eslint-disable-next-line @typescript-eslint/no-unused-vars -- names the type in declarations
+export type Scalar<T extends ElementType = ElementType> = number | bigint;
+
+const scratch = new DataView(new ArrayBuffer(8));
+
+export function isScalar(value: unknown): value is Scalar {
+  return typeof value === 'number' || typeof value === 'bigint';
+}
+
+/** The value as an element of `type`: a bigint for any integer type, a number for a float. */
+export function toElement(what: string, type: ElementType, value: unknown): number | bigint {
+  if (!isScalar(value)) throw expected(what, 'a number or a bigint', value);
+  return FACTS[type].float ? toFloat(what, type, value) : toInteger(what, type, value);
+}
+
+export function toInteger(what: string, type: ElementType, value: Scalar): bigint {
+  if (typeof value === 'number' && !Number.isInteger(value)) {
+    throw rangeError(`${what} must be a whole number for ${type} (got ${value})`);
+  }
+  const { min, max } = FACTS[type];
+  if (value < min || value > max) {
+    throw rangeError(`${what} must be from ${min} to ${max} for ${type} (got ${value})`);
+  }
+  if (typeof value === 'number' && !Number.isSafeInteger(value)) {
+    throw rangeError(
+      `${what} is beyond 2^53 and may be rounded already; pass a bigint (got ${value})`,
+    );
+  }
+  return BigInt(value);
+}
+
+// A number rounds to f32 as a literal would. A bigint claims to be exact, so it has to stay so.
+function toFloat(what: string, type: ElementType, value: Scalar): number {
+  const rounded = type === 'f32' ? Math.fround(Number(value)) : Number(value);
+  const fits = Number.isFinite(rounded);
+  if (
+    typeof value === 'bigint' ? fits && BigInt(rounded) === value : fits || !Number.isFinite(value)
+  ) {
+    return rounded;
+  }
+  throw rangeError(`${what} does not fit ${type} (got ${value})`);
+}
+
+/** The bits of a value that `toElement` gave, as the binding takes them. */
+export function bitsOf(type: ElementType, element: number | bigint): bigint {
+  if (typeof element === 'bigint') return BigInt.asUintN(FACTS[type].bytes * 8, element);
+  if (type === 'f64') {
+    scratch.setFloat64(0, element);
+    return scratch.getBigUint64(0);
+  }
+  scratch.setFloat32(0, element);
+  return BigInt(scratch.getUint32(0));
+}
+
+/** The little-endian element at the start of `bytes`. */
+export function readElement<T extends ElementType>(type: T, bytes: Uint8Array): Value<T> {
+  const { bytes: size, signed, float } = FACTS[type];
+  const view = new DataView(bytes.buffer, bytes.byteOffset, size);
+  if (float) return (size === 4 ? view.getFloat32(0, true) : view.getFloat64(0, true)) as Value<T>;
+  const bits = bytes.subarray(0, size).reduceRight((high, byte) => (high << 8n) | BigInt(byte), 0n);
+  const value = signed ? BigInt.asIntN(size * 8, bits) : bits;
+  return (size > 4 ? value : Number(value)) as Value<T>;
+}

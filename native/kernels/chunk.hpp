@@ -1,0 +1,93 @@
+// How many elements a work-item takes at once, and how it names the first that failed.
+//
+// An NVIDIA card reaches its bandwidth only with 16 bytes a work-item. Its allocations are padded,
+// so the last chunk of an array may be read and written whole. SPIR-V devices take one element,
+// because the CPU device turns neighbouring work-items into vector lanes.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cstdint>
+#include <cstring>
+#include <safe_numbers/detail/check.hpp>
+#include <safe_numbers/detail/rules.hpp>
+#include <safe_numbers/kernel/export.hpp>
+
+namespace safe_numbers::builtin {
+
+using namespace detail;
+
+// lib/operations/geometry.ts sizes launches to match.
+template <class... T>
+#ifdef __NVPTX__
+inline constexpr unsigned chunk_length = 16 / std::max({sizeof(T)...});
+#else
+inline constexpr unsigned chunk_length = 1;
+#endif
+
+#ifdef __NVPTX__
+// A type that the card moves in one instruction.
+template <std::size_t Bytes>
+struct transfer {
+  using type = integer_t<8 * Bytes, false>;
+};
+template <>
+struct transfer<16> {
+  using type = std::uint32_t __attribute__((ext_vector_type(4)));
+};
+template <class T, unsigned N>
+using transfer_t = typename transfer<sizeof(T) * N>::type;
+#else
+template <class T, unsigned N>
+using transfer_t = T;
+#endif
+
+// It stays packed until an element is wanted, so that no load waits for another's unpacking.
+template <class T, unsigned N>
+struct chunk {
+  transfer_t<T, N> packed;
+
+  SAFE_NUMBERS_INLINE static chunk of(std::array<T, N> elements) {
+    return {std::bit_cast<transfer_t<T, N>>(elements)};
+  }
+  SAFE_NUMBERS_INLINE T operator[](unsigned k) const {
+    return std::bit_cast<std::array<T, N>>(packed)[k];
+  }
+};
+
+template <unsigned N, class T>
+SAFE_NUMBERS_INLINE chunk<T, N> load(const T* array, std::size_t index) {
+  return {reinterpret_cast<const transfer_t<T, N>*>(array)[index]};
+}
+
+template <class T, unsigned N>
+SAFE_NUMBERS_INLINE void store(T* array, std::size_t index, chunk<T, N> values) {
+  reinterpret_cast<transfer_t<T, N>*>(array)[index] = values.packed;
+}
+
+// An Arrow validity bitmap. One that is too short, which an absent one is, has no nulls.
+struct bitmap {
+  const std::uint8_t* bytes;
+  std::uint64_t count;
+  bool present;
+
+  bitmap(in<std::uint8_t> array, std::uint64_t elements)
+      : bytes(array.data()), count(elements), present(array.size() >= (elements + 7) / 8) {}
+
+  // Also false for the padding at the end of the last chunk.
+  [[nodiscard]] SAFE_NUMBERS_INLINE bool holds(std::uint64_t i) const {
+    return i < count && (!present || (bytes[i / 8] >> (i % 8) & 1) != 0);
+  }
+};
+
+// The place of a built-in operation's error is its caller in JavaScript, so none is recorded here.
+template <class... T>
+SAFE_NUMBERS_INLINE void report_operands(bool failed, position at, failure what, T... operands) {
+  unsigned char bytes[(sizeof(T) + ...)];
+  unsigned char* next = bytes;
+  ((std::memcpy(next, &operands, sizeof(T)), next += sizeof(T)), ...);
+  report(failed, at, what, {"", 0}, bytes, sizeof bytes);
+}
+
+}  // namespace safe_numbers::builtin

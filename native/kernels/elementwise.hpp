@@ -1,0 +1,63 @@
+// What the kernels that apply one rule to every element share. An operand whose array is too short,
+// as an absent one is, is the scalar beside it, so one kernel serves every mix of arrays and
+// scalars.
+#pragma once
+
+#include <cstdint>
+#include <type_traits>
+
+#include "chunk.hpp"
+#include "judge.hpp"
+
+namespace safe_numbers::builtin {
+
+template <unsigned N, class T>
+SAFE_NUMBERS_INLINE chunk<T, N> operand(in<T> array, T scalar, std::uint64_t count,
+                                        std::size_t item) {
+  if (array.size() >= count) return load<N>(array.data(), item);
+  std::array<T, N> repeated;
+  for (T& element : repeated) element = scalar;
+  return chunk<T, N>::of(repeated);
+}
+
+// Kept out of line, so that the kernel holds its chunks in registers.
+template <unsigned N, class Judge, class... T>
+[[gnu::noinline]] void report_first(Judge judge, std::uint64_t first, chunk<T, N>... operands) {
+#pragma nounroll
+  for (unsigned k = 0; k < N && first + k < judge.count; ++k) {
+    if (!judge(first + k, operands[k]...).failed) continue;
+    return report_operands(true, {first + k}, judge.explain(operands[k]...), operands[k]...);
+  }
+}
+
+// Returns a bit for each element that the judge flagged. The operands are still at hand when a
+// failure is reported, even if the result has just been written over them.
+template <class R, unsigned N, class Judge, class... T>
+SAFE_NUMBERS_INLINE std::uint32_t map_chunk(const Judge& judge, std::size_t item, out<R> result,
+                                            chunk<T, N>... operands) {
+  std::array<R, N> values;
+  bool failed = false;
+  std::uint32_t flagged = 0;
+#pragma unroll
+  for (unsigned k = 0; k < N; ++k) {
+    const auto verdict = judge(item * N + k, operands[k]...);
+    values[k] = verdict.value;
+    failed = either(failed, verdict.failed);
+    flagged |= std::uint32_t{verdict.flagged} << k;
+  }
+  if (Judge::always_stores || result.size() >= judge.count) {
+    store(result.data(), item, chunk<R, N>::of(values));
+  }
+
+  if constexpr (N == 1) {
+    const position at = this_position();
+    if (may_report(failed, at)) {
+      report_operands(failed, at, judge.explain(operands[0]...), operands[0]...);
+    }
+  } else if (may_report(failed, {item * N})) {
+    report_first(judge, item * N, operands...);
+  }
+  return flagged;
+}
+
+}  // namespace safe_numbers::builtin

@@ -1,0 +1,142 @@
+'use strict';
+
+// Usage: node scripts/generate.js [--check]
+// Writes the files that follow from the table of operations. With --check, fails if one is stale.
+
+const fs = require('node:fs');
+const path = require('node:path');
+const prettier = require('prettier');
+const ts = require('typescript');
+
+const root = path.resolve(__dirname, '..');
+
+// The catalogue is part of what tsc compiles, so the table is read from its source.
+require.extensions['.ts'] = (module, file) => {
+  const options = { module: ts.ModuleKind.CommonJS, target: ts.ScriptTarget.ES2022 };
+  module._compile(ts.transpile(fs.readFileSync(file, 'utf8'), options), file);
+};
+const { FLOATS, SIGNED, UNSIGNED } = require('../lib/element-types.ts');
+const { POLICIES, TABLE, typesUnder } = require('../lib/operations/table.ts');
+
+const FAMILIES = [
+  ['UnsignedType', 'unsigned', UNSIGNED],
+  ['SignedType', 'signed', SIGNED],
+  ['FloatType', 'float', FLOATS],
+];
+
+const POLICY_NOTES = {
+  saturating: ['policy', 'Clamps to the limits of the type. A zero divisor still fails.'],
+  wrapping: ['policy', 'Keeps the low bits. A zero divisor still fails.'],
+  overflowing: ['overflowed', 'As `wrapping`, with a bitmap of the elements that wrapped.'],
+  checked: ['validity', 'Never fails: an element with no result is null in `validity`.'],
+};
+
+/** A list of types, by the names of its families where it has all of one. */
+function spell(types, column, single) {
+  return FAMILIES.flatMap((family) =>
+    family[2].every((type) => types.includes(type))
+      ? [family[column]]
+      : family[2].filter((type) => types.includes(type)).map(single),
+  );
+}
+
+function signature({ operands, result, rounds }, types, style = 'plain') {
+  const union = spell(types, 0, (type) => `'${type}'`).join(' | ');
+  if (operands.length === 1) return `Unary<${union}, '${result}'>`;
+  if (operands.length === 3) return `Ternary<${union}, '${rounds ? 'rounding' : style}'>`;
+  if (operands[1] !== 'T') return `Counted<${union}, '${operands[1]}'>`;
+  return `Binary<${union}, '${result}', '${style}'>`;
+}
+
+const publicRows = Object.entries(TABLE).filter(([, row]) => !row.internal);
+
+function family(name, note, members) {
+  const types = members.map(([key, type]) => `readonly ${key}: ${type};`).join('\n');
+  const values = members.map(
+    ([key, , row, policy]) => `${key}: define('${row}', '${policy}', '${name}.${key}')`,
+  );
+  return `/** ${note} */\nexport const ${name}: {\n${types}\n} = Object.freeze({\n${values.join()}\n});`;
+}
+
+function catalogue(imports) {
+  const functions = publicRows.map(
+    ([name, row]) =>
+      `/** ${row.summary} */\nexport const ${name}: ${signature(row, row.types)} = define('${name}');`,
+  );
+  const policies = POLICIES.slice(1).map((policy) => {
+    const [style, note] = POLICY_NOTES[policy];
+    const rows = publicRows.filter(([, row]) => row.policies);
+    return family(
+      policy,
+      note,
+      rows.map(([name, row]) => [
+        name,
+        signature(row, typesUnder(policy, row), style),
+        name,
+        policy,
+      ]),
+    );
+  });
+  const widened = [
+    ['add', 'wideningAdd'],
+    ['mul', 'wideningMul'],
+  ].map(([key, name]) => [key, signature(TABLE[name], TABLE[name].types), name, 'throwing']);
+  return [
+    '// Made from lib/operations/table.ts by `npm run generate`. Do not edit.',
+    imports,
+    ...functions,
+    ...policies,
+    family('widening', 'The exact result, in the type of twice the width.', widened),
+  ].join('\n\n');
+}
+
+function reference() {
+  const results = { T: 'the same', bool: '`u8`, 0 or 1' };
+  const lines = publicRows.map(([name, { operands, types, result, summary, policies }]) => {
+    const names = operands.map((slot, i) => 'abc'[i] + (slot === 'T' ? '' : `: ${slot}`));
+    const cells = [
+      `\`${name}(${names.join(', ')})\``,
+      spell(types, 1, (type) => `\`${type}\``).join(', '),
+      results[result] ?? `\`${result}\``,
+      summary + (policies ? ' Has policies.' : ''),
+    ];
+    return `| ${cells.join(' | ')} |`;
+  });
+  return [
+    '<!-- Made from lib/operations/table.ts by `npm run generate`. Do not edit. -->\n',
+    '# Element-wise operations\n',
+    'Each takes its operands, then options, and returns a promise of an array. [The TypeScript API](typescript.md)',
+    'describes the options, the policies, `cast`, `checkBounds`, `removeTrailingZeros` and the reductions.',
+    'An integer operation fails when its exact result does not fit or does not exist, and a float',
+    'operation when its result is NaN or infinite; [Errors and semantics](errors.md) has the details.\n',
+    '| Operation | Element types | Result type | Meaning |\n| - | - | - | - |',
+    ...lines,
+  ].join('\n');
+}
+
+const TYPE_IMPORT = "import type { FloatType, SignedType, UnsignedType } from '../element-types';";
+const OWN_IMPORTS = (from) =>
+  `${TYPE_IMPORT}\nimport { define } from './${from}';\nimport type { Binary, Counted, Ternary, Unary } from './types';`;
+
+const FILES = {
+  'lib/operations/catalogue.ts': () => catalogue(OWN_IMPORTS('elementwise')),
+  'docs/operations.md': reference,
+};
+
+async function main() {
+  for (const [name, write] of Object.entries(FILES)) {
+    const filepath = path.join(root, name);
+    const text = await prettier.format(write(), {
+      ...(await prettier.resolveConfig(filepath)),
+      filepath,
+    });
+    if (!process.argv.includes('--check')) {
+      fs.writeFileSync(filepath, text);
+    } else if (fs.readFileSync(filepath, 'utf8') !== text) {
+      console.error(`${name} is out of date. Run: npm run generate`);
+      process.exitCode = 1;
+    }
+  }
+}
+
+main();
