@@ -1,4 +1,4 @@
-// The whole library, apart from <safe_numbers/kernel.hpp> and <safe_numbers/fmt_format.hpp>.
+// The whole library, apart from fmt_format.hpp and the headers for writing kernel packs.
 #pragma once
 
 #include <safe_numbers/bit.hpp>
@@ -9,6 +9,7 @@
 #include <safe_numbers/cmath.hpp>
 #include <safe_numbers/floats.hpp>
 #include <safe_numbers/format.hpp>
+#include <safe_numbers/gather.hpp>
 #include <safe_numbers/hash.hpp>
 #include <safe_numbers/integer_utilities.hpp>
 #include <safe_numbers/iostream.hpp>
