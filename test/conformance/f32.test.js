@@ -1,0 +1,3 @@
+'use strict';
+
+require('./suite').describeTypes('f32');

@@ -1,0 +1,3 @@
+'use strict';
+
+require('./suite').describeTypes('u64', 'i64');

@@ -1,0 +1,41 @@
+'use strict';
+
+// Runs the cases under Jest. A kernel is compiled once in each process, so the test files divide the
+// cases by element type, and no two of them share a kernel.
+
+const { devices, Queue } = require('safe-sycl');
+
+const FILES = [
+  'table',
+  'policies',
+  'casts',
+  'bounds',
+  'shapes',
+  'reductions',
+  'float-reductions',
+  'pitfalls',
+];
+const CASES = FILES.flatMap((file) => require(`./cases/${file}`));
+
+const typeOf = ({ name }) => /^\w+ (\w+):/.exec(name)[1];
+
+function describeTypes(...types) {
+  const cases = CASES.filter((one) => types.includes(typeOf(one)));
+  const hasGpu = devices().some(({ type }) => type === 'gpu');
+
+  for (const [selector, group] of [
+    ['cpu', describe],
+    ['gpu', hasGpu ? describe : describe.skip],
+  ]) {
+    group(`on the ${selector}`, () => {
+      let queue;
+      beforeAll(() => {
+        queue = new Queue(selector);
+      });
+      afterAll(() => queue?.dispose());
+      for (const { name, run } of cases) test(name, () => run(queue));
+    });
+  }
+}
+
+module.exports = { describeTypes };
