@@ -110,8 +110,10 @@ void enqueue(sycl::handler& handler, const abi::launch_request& request) {
     if constexpr (shape::form == launch_form::range) {
       handler.parallel_for<Name>(range, line_kernel<Body>{arguments});
     } else if constexpr (shape::has_local) {
-      handler.parallel_for<Name>(
-          range, local_memory_kernel<Body>{arguments, {request.local_bytes / 16, handler}});
+      // The CPU device takes this from its stack, and a vector call crashes unless that leaves the
+      // stack aligned to 64 bytes.
+      const std::size_t length = (request.local_bytes + 63) / 64 * 4;
+      handler.parallel_for<Name>(range, local_memory_kernel<Body>{arguments, {length, handler}});
     } else {
       handler.parallel_for<Name>(range, group_kernel<Body>{arguments});
     }
