@@ -1,0 +1,58 @@
+'use strict';
+
+// What the cases of users' kernels share.
+
+const assert = require('node:assert/strict');
+const fs = require('node:fs');
+const path = require('node:path');
+const { Int128Array, Uint128Array } = require('safe-sycl');
+const { loadPack, sourceOf } = require('../../scripts/build-packs');
+
+const ARRAYS = {
+  u8: Uint8Array,
+  u16: Uint16Array,
+  u32: Uint32Array,
+  u64: BigUint64Array,
+  u128: Uint128Array,
+  i8: Int8Array,
+  i16: Int16Array,
+  i32: Int32Array,
+  i64: BigInt64Array,
+  i128: Int128Array,
+  f32: Float32Array,
+  f64: Float64Array,
+};
+
+function limitsOf(type) {
+  const bits = BigInt(type.slice(1));
+  // For a float, the whole numbers that it holds exactly.
+  if (type[0] === 'f') return { min: -(2n ** 24n), max: 2n ** 24n };
+  if (type[0] === 'u') return { min: 0n, max: 2n ** bits - 1n };
+  return { min: -(2n ** (bits - 1n)), max: 2n ** (bits - 1n) - 1n };
+}
+
+function arrayOf(type, bigints) {
+  return ARRAYS[type].from(/^[ui](64|128)$/.test(type) ? bigints : bigints.map(Number));
+}
+
+const bigintsOf = (array) => Array.from(array, BigInt);
+
+const times = (length, make) => Array.from({ length }, (_, i) => make(i));
+
+/** The file and line that a fixture marks with `// at: MARK`. */
+function placeOf(pack, mark) {
+  const lines = fs.readFileSync(sourceOf(pack), 'utf8').split('\n');
+  const line = lines.findIndex((text) => text.endsWith(`// at: ${mark}`)) + 1;
+  assert.ok(line > 0, `${pack} has no line marked ${mark}`);
+  return { file: path.basename(sourceOf(pack)), line };
+}
+
+/** Makes cases whose `run(queue, kernels)` also gets the exports of one pack. */
+function casesOf(pack, runs) {
+  return Object.entries(runs).map(([name, run]) => ({
+    name: `kernels of ${pack}: ${name}`,
+    run: async (queue) => run(queue, await loadPack(pack)),
+  }));
+}
+
+module.exports = { ARRAYS, arrayOf, bigintsOf, casesOf, limitsOf, loadPack, placeOf, times };
