@@ -1,0 +1,62 @@
+'use strict';
+
+// A bar chart in SVG: for each piece of work, every contender's time.
+
+const { rounded } = require('./report');
+
+const SHOWN = {
+  cpu: [
+    'elementwise/u8 add',
+    'elementwise/i64 mul',
+    'peers/i64 mul',
+    'peers/i128 mul',
+    'peers/i64 sum',
+    'peers/i64 dot',
+  ],
+  gpu: ['u8 add', 'i32 mul', 'i64 mul', 'i128 mul', 'f32 div'].map((work) => `elementwise/${work}`),
+};
+const COLOURS = { ours: '#1a7f64', unchecked: '#9aa4ad' };
+const LABELS = {
+  ours: 'safe-sycl',
+  unchecked: 'same kernel, unchecked',
+  Polars: 'Polars (unchecked)',
+  PyTorch: 'PyTorch (unchecked)',
+};
+const [WIDTH, LEFT, LONGEST, ROW] = [760, 250, 400, 17];
+
+function text(x, y, content, style = '') {
+  const escaped = content.replace(/[<&]/g, (character) => `&#${character.charCodeAt(0)};`);
+  return `<text x="${x}" y="${y}" ${style}>${escaped}</text>`;
+}
+
+function chart({ device, operandBytes, results }) {
+  const rows = results.filter(({ suite, work }) => SHOWN[device.type].includes(`${suite}/${work}`));
+  const title = `${device.name}, ${device.computeUnits} compute units, operands of ${operandBytes / 2 ** 20} MiB`;
+  const parts = [
+    text(12, 22, title, 'font-weight="bold"'),
+    text(12, 40, 'Median time of a whole call; shorter is better. Each group has its own scale.'),
+  ];
+  let y = 56;
+  for (const { work, times } of rows) {
+    const slowest = Math.max(...Object.values(times));
+    parts.push(text(12, y + 12, work, 'font-weight="bold"'));
+    for (const [name, time] of Object.entries(times)) {
+      const length = ((LONGEST * time) / slowest).toFixed(1);
+      parts.push(
+        text(LEFT - 8, y + 12, LABELS[name] ?? name, 'text-anchor="end"'),
+        `<rect x="${LEFT}" y="${y + 1}" width="${length}" height="${ROW - 3}" fill="${COLOURS[name] ?? '#d08a3c'}"/>`,
+        text(LEFT + Number(length) + 6, y + 12, `${rounded(time)} ms`),
+      );
+      y += ROW;
+    }
+    y += 10;
+  }
+  return [
+    `<svg xmlns="http://www.w3.org/2000/svg" width="${WIDTH}" height="${y}" font-family="sans-serif" font-size="12">`,
+    '<rect width="100%" height="100%" fill="#fff"/>',
+    ...parts,
+    '</svg>\n',
+  ].join('\n');
+}
+
+module.exports = { chart };
