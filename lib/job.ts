@@ -4,6 +4,7 @@ import { CallSite } from './call-site';
 import type { Channel } from './channel';
 import { faultError } from './failures';
 import type { Failure, LaunchStep, Region, Step } from './native/binding';
+import { stayAwake } from './native/stay-awake';
 import { builtinKernel, nativeKernel, type LoadedKernel } from './pack/load';
 import { CACHE_CONFIGS, type CacheConfig } from './pack/manifest';
 
@@ -17,7 +18,7 @@ export interface LaunchSettings {
 }
 
 export class Job {
-  readonly site = new CallSite();
+  private caller: CallSite | undefined;
   private readonly regions: Region[] = [];
   private readonly steps: Step[] = [];
   private readonly explanations: LaunchSettings['explain'][] = [];
@@ -30,6 +31,11 @@ export class Job {
     readonly channel: Channel,
   ) {
     channel.requireOpen(where);
+  }
+
+  /** Known from the first time it is asked for, which must be within the user's call. */
+  get site(): CallSite {
+    return (this.caller ??= new CallSite());
   }
 
   region(memory: Region['memory'], bytes: number, access = 0): number {
@@ -80,14 +86,18 @@ export class Job {
 
   /** Submits at once, so calls run in the order they were made. Throws if it cannot. */
   run(): Promise<void> {
-    return this.channel.run(this.where, this.regions, this.steps).then((verdict) => {
+    const ended = this.channel.run(this.where, this.regions, this.steps);
+    // The dearest part of a small call, so it is done while the device is already at work.
+    const { site } = this;
+    stayAwake(ended, this.channel.device);
+    return ended.then((verdict) => {
       if (!verdict) return;
       for (const cleanUp of this.cleanUps) cleanUp();
       const error =
         'fault' in verdict
           ? faultError(this.where, verdict)
           : this.explanations[verdict.step]?.(verdict);
-      throw this.site.claim(error as Error);
+      throw site.claim(error as Error);
     });
   }
 }

@@ -53,8 +53,11 @@ struct float_sum {
   }
 };
 
+// An integer fold also has term(operands...), which is what add() adds.
 template <class T>
-struct sum : exact_sum<T> {};
+struct sum : exact_sum<T> {
+  SAFE_NUMBERS_INLINE static T term(T x) { return x; }
+};
 
 template <raw_float T>
 struct sum<T> : float_sum<T> {
@@ -66,9 +69,8 @@ struct sum<T> : float_sum<T> {
 
 template <class T>
 struct dot : exact_sum<double_width_t<T>> {
-  SAFE_NUMBERS_INLINE void add(T a, T b) {
-    exact_sum<double_width_t<T>>::add(multiply_whole(a, b));
-  }
+  SAFE_NUMBERS_INLINE static auto term(T a, T b) { return multiply_whole(a, b); }
+  SAFE_NUMBERS_INLINE void add(T a, T b) { exact_sum<double_width_t<T>>::add(term(a, b)); }
 };
 
 template <raw_float T>

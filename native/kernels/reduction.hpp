@@ -70,8 +70,16 @@ struct reduction {
 
  private:
   SAFE_NUMBERS_INLINE static void add_chunk(Fold& fold, chunk<T, length>... operands) {
+    if constexpr (length > 1 && requires { requires sizeof(Fold::term(T{}...)) <= 2; }) {
+      // A GPU adds 64 bits in two steps, and a chunk of such narrow terms cannot outgrow 32.
+      std::int32_t subtotal = 0;
 #pragma unroll
-    for (unsigned k = 0; k < length; ++k) fold.add(operands[k]...);
+      for (unsigned k = 0; k < length; ++k) subtotal += Fold::term(operands[k]...);
+      fold.words[0] += subtotal;
+    } else {
+#pragma unroll
+      for (unsigned k = 0; k < length; ++k) fold.add(operands[k]...);
+    }
   }
 
   SAFE_NUMBERS_INLINE static void add_valid(state& own, bitmap validity, std::uint64_t first,

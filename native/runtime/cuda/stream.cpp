@@ -27,6 +27,7 @@ class CudaStream final : public Stream {
       : context_(std::move(context)),
         stream_(make_stream(context_.get())),
         record_(make_record(context_.get())),
+        alarm_(make_pinned(context_.get(), sizeof(std::uint32_t))),
         transfers_(context_.get(), stream_.get()) {
     clear_record();
   }
@@ -79,9 +80,8 @@ class CudaStream final : public Stream {
   }
 
   std::optional<device_error> take_error() override {
-    download(&copy_.key, record_.get(), sizeof copy_.key);
     wait();
-    if (copy_.key == 0) return std::nullopt;
+    if (alarm() == 0) return std::nullopt;
     download(&copy_, record_.get(), sizeof copy_);
     clear_record();
     wait();
@@ -94,8 +94,14 @@ class CudaStream final : public Stream {
     return Current(context_.get());
   }
 
+  // A failing kernel writes this pinned word across the bus, which spares every other a copy back.
+  volatile std::uint32_t& alarm() { return *static_cast<std::uint32_t*>(alarm_.get()); }
+
   void clear_record() {
-    fill(record_.get(), 0, sizeof(error_record));
+    error_record clear{};
+    clear.alarm = &alarm();
+    alarm() = 0;
+    upload(record_.get(), &clear, sizeof clear);
     trap_ = false;
   }
 
@@ -113,6 +119,7 @@ class CudaStream final : public Stream {
   std::shared_ptr<void> context_;
   Owned stream_;
   Owned record_;
+  Owned alarm_;
   Transfers transfers_;
   std::unordered_map<std::string, Function> functions_;
   error_record copy_{};

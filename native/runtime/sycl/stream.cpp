@@ -107,19 +107,23 @@ class SyclStream final : public Stream {
   }
 
   std::optional<device_error> take_error() override {
-    const abi::kernel_entry* const entry = std::exchange(unjudged_, nullptr);
+    const abi::kernel_entry* const entry = unjudged_;
     record_.key = 0;
     if (entry != nullptr) {
       busy_ = true;
       entry->read_record(&queue_, &record_, offsetof(error_record, gates));
     }
     wait();
-    if (record_.key == 0) return std::nullopt;
-    device_error error = decode(record_);
-    record_ = {};
-    busy_ = true;
-    entry->write_record(&queue_, &record_, sizeof record_);
-    wait();
+    std::optional<device_error> error;
+    if (record_.key != 0) {
+      error = decode(record_);
+      record_ = {};
+      busy_ = true;
+      entry->write_record(&queue_, &record_, sizeof record_);
+      wait();
+    }
+    // Only now, so that after a fault above the next call still clears this record.
+    unjudged_ = nullptr;
     return error;
   }
 

@@ -39,8 +39,6 @@ SAFE_NUMBERS_INLINE constexpr void check(bool failed, [[maybe_unused]] location 
   if (failed) [[unlikely]]
     throw_located(explain(), where);
 #elif defined(SAFE_NUMBERS_DETAIL_HAS_ERROR_RECORD)
-  // A check that the optimiser has proved leaves no trace, not even a look at the gate.
-  if (__builtin_constant_p(failed) && !failed) return;
   const position at = this_position();
   if (may_report(failed, at)) report(failed, at, explain(), where);
 #endif

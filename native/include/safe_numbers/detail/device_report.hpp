@@ -43,6 +43,8 @@ SAFE_NUMBERS_INLINE position this_position() {
 // one address is the exception: it becomes one test of all lanes. Failing lanes therefore open a
 // gate in memory, and all lanes read it back, which makes the branch the same for all of them.
 SAFE_NUMBERS_INLINE bool may_report(bool failed, [[maybe_unused]] position at) {
+  // A check that the optimiser has proved leaves no trace, not even a look at the gate.
+  if (__builtin_constant_p(failed) && !failed) return false;
 #if defined(__SPIR__) && defined(SAFE_NUMBERS_DETAIL_HAS_WORK_ITEM_ID)
   error_record& record = device_record.get();
   const auto item = sycl::ext::oneapi::this_work_item::get_nd_item<3>();
@@ -72,26 +74,41 @@ SAFE_NUMBERS_INLINE std::uint64_t raise_word(std::uint64_t& word, std::uint64_t 
 #endif
 }
 
+// write_report takes all this through one pointer. The CPU device widens each argument to a vector,
+// and those that it has to pass on the stack crash a kernel whose local memory has misaligned it.
+struct pending_report {
+  error_record* record;
+  std::uint64_t base;
+  std::uint64_t row_start;
+  const char* message;
+  const char* file;
+  const void* operands;
+  std::uint32_t offset;
+  std::uint32_t line;
+  std::uint8_t operand_bytes;
+  error_kind kind;
+  bool failed;
+};
+
 // Vectorising this function would take the CPU device's compiler many times longer than the kernel.
 #ifdef __SPIR__
 [[clang::optnone]]
 #endif
-[[gnu::noinline]] inline void write_report(error_record* record, bool failed, std::uint64_t base,
-                                           std::uint32_t offset, std::uint64_t row_start,
-                                           error_kind kind, const char* message, const char* file,
-                                           unsigned line, const void* operands,
-                                           unsigned operand_bytes) {
-  if (!failed) return;
-  const std::uint64_t tag = ~(base + offset) << 8;
+[[gnu::noinline]] inline void write_report(const pending_report& pending) {
+  if (!pending.failed) return;
+  error_record& record = *pending.record;
+  const std::uint64_t item = pending.base + pending.offset;
+  const std::uint64_t tag = ~item << 8;
   // Reading first spares the atomics when many fail. An equal tag is this work-item's own earlier
   // failure, or an earlier kernel's, and stands.
-  if (*static_cast<volatile std::uint64_t*>(&record->key) >= tag) return;
-  if (raise_word(record->key, tag) >= tag) return;
+  if (*static_cast<volatile std::uint64_t*>(&record.key) >= tag) return;
+  if (raise_word(record.key, tag) >= tag) return;
+  if (record.alarm != nullptr) *record.alarm = 1;
 
-  const report_header header{base + offset - row_start, line, static_cast<std::uint16_t>(kind),
-                             static_cast<std::uint16_t>(operand_bytes)};
-  const void* const parts[] = {&header, operands, message, file};
-  const unsigned sizes[] = {sizeof header, operand_bytes, error_record::longest_message,
+  const report_header header{item - pending.row_start, pending.line,
+                             static_cast<std::uint16_t>(pending.kind), pending.operand_bytes};
+  const void* const parts[] = {&header, pending.operands, pending.message, pending.file};
+  const unsigned sizes[] = {sizeof header, pending.operand_bytes, error_record::longest_message,
                             error_record::report_size};
   unsigned word = 0;
   for (unsigned part = 0; part < 4; ++part) {
@@ -99,17 +116,17 @@ SAFE_NUMBERS_INLINE std::uint64_t raise_word(std::uint64_t& word, std::uint64_t 
     for (unsigned i = 0; i < sizes[part] && word < error_record::report_size; ++i) {
       unsigned char byte = static_cast<const unsigned char*>(parts[part])[i];
       if (is_text && i + 1 == sizes[part]) byte = 0;
-      raise_word(record->report[word++], tag | byte);
+      raise_word(record.report[word++], tag | byte);
       if (is_text && byte == 0) break;
     }
   }
 }
 
 SAFE_NUMBERS_INLINE void report(bool failed, position at, failure what, location where,
-                                const void* operands = nullptr, unsigned operand_bytes = 0) {
+                                const void* operands = nullptr, std::uint8_t operand_bytes = 0) {
   error_record& record = device_record.get();
-  write_report(&record, failed, at.base, at.offset, at.row_start, what.kind, what.message,
-               where.file, where.line, operands, operand_bytes);
+  write_report({&record, at.base, at.row_start, what.message, where.file, operands, at.offset,
+                where.line, operand_bytes, what.kind, failed});
 #ifdef __NVPTX__
   // `trap` would end the process's use of the GPU; `exit` ends one thread.
   if (failed && record.trap != 0) asm volatile("exit;");

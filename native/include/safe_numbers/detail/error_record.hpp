@@ -18,7 +18,7 @@ inline constexpr std::uint64_t unknown_item = (std::uint64_t{1} << 56) - 2;
 
 constexpr std::uint64_t tag_of(std::uint64_t item) { return ~item << 8; }
 
-// All zero when nothing has failed.
+// All zero when nothing has failed, but for what the host sets.
 struct error_record {
   static constexpr unsigned report_size = 640;
   static constexpr unsigned longest_message = 240;
@@ -27,6 +27,7 @@ struct error_record {
 
   std::uint64_t key;                  // the tag of the lowest failing work-item
   std::uint64_t trap;                 // set by the host: end a work-item when it fails
+  volatile std::uint32_t* alarm;      // if the host sets it: host memory to raise on a failure
   std::uint64_t report[report_size];  // a report_header, operands, message and file name
   std::uint32_t gates[gate_count * gate_stride];
   std::uint64_t sink[2];  // stands in for an element whose index was bad

@@ -140,6 +140,10 @@ struct mul : arithmetic<mul> {
       } else {
         return {value, hidden_from_optimiser(product) > max_of<T>};
       }
+    } else if constexpr (is_signed<T> && !is_wide<T>) {
+      const auto product = multiply_whole(a, b);
+      const auto value = static_cast<T>(product.low);
+      return {value, static_cast<T>(product.high) != value >> 63};
     } else if constexpr (is_signed<T>) {
       const bool negative = is_negative(a ^ b);
       const auto size = apply(magnitude(a), magnitude(b));
