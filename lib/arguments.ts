@@ -18,7 +18,9 @@ export function shown(value: unknown): string {
   if (types.isProxy(value)) return 'a Proxy';
   if (Array.isArray(value)) return `an Array of ${value.length}`;
   const tag = Object.prototype.toString.call(value).slice(8, -1);
-  return `${/^[AEIO]/.test(tag) ? 'an' : 'a'} ${tag}`;
+  const maker: unknown = value.constructor;
+  const name = (tag === 'Object' && typeof maker === 'function' && maker.name) || tag;
+  return `${/^[AEIO]/.test(name) ? 'an' : 'a'} ${name}`;
 }
 
 export function expected(what: string, wanted: string, value: unknown): TypeError {
@@ -54,6 +56,11 @@ export function toOptions<Name extends string>(
   if (value === undefined) return options;
   if (typeof value !== 'object' || value === null || Symbol.iterator in value) {
     throw expected(`${where}: the ${noun}s`, 'an object', value);
+  }
+  // A queue, a device array or a promise has no keys, and would pass for an empty set of options.
+  const { dispose, then } = value as Record<string, unknown>;
+  if (typeof dispose === 'function' || typeof then === 'function') {
+    throw expected(`${where}: the ${noun}s`, 'a plain object', value);
   }
   for (const name of Object.keys(value)) {
     if (names.includes(name as Name) || (value as Record<string, unknown>)[name] === undefined)

@@ -103,6 +103,8 @@ abstract class WideArray<Type extends WideType> implements Iterable<bigint> {
   }
 
   get [Symbol.toStringTag](): Type extends 'u128' ? 'Uint128Array' : 'Int128Array' {
+    // Like a typed array's, it has no answer for a look-alike, which an error may have to describe.
+    if (!(#type in this)) return undefined as never;
     return (this.#type === 'u128' ? 'Uint128Array' : 'Int128Array') as never;
   }
 
@@ -183,10 +185,12 @@ abstract class WideArray<Type extends WideType> implements Iterable<bigint> {
   }
 
   [inspect.custom](_depth: number, options: InspectOptions): string {
-    const first = [...this.subarray(0, options.maxArrayLength ?? this.length)];
+    const length = Math.min(options.maxArrayLength ?? Infinity, this.length);
+    const first = Array.from({ length }, (_, i) => this.#read(i));
     const more = this.length - first.length;
-    const tail = more > 0 ? [{ [inspect.custom]: () => `... ${more} more items` }] : [];
-    const list = inspect([...first, ...tail], { ...options, depth: 1, maxArrayLength: null });
+    const tail = { [inspect.custom]: () => `... ${more} more item${more > 1 ? 's' : ''}` };
+    const items = more > 0 ? [...first, tail] : first;
+    const list = inspect(items, { ...options, depth: 1, maxArrayLength: null });
     return `${this[Symbol.toStringTag]}(${this.length}) ${list}`;
   }
 

@@ -19,7 +19,7 @@ export const div: Binary<UnsignedType | SignedType | FloatType, 'T', 'plain'> = 
 /** The remainder, with the sign of `a`. */
 export const mod: Binary<UnsignedType | SignedType, 'T', 'plain'> = define('mod');
 
-/** `-a`. The minimum of an integer type is a domain error. */
+/** `-a`. A domain error for the least integer; a float never fails. */
 export const neg: Unary<SignedType | FloatType, 'T'> = define('neg');
 
 /** The magnitude. */

@@ -72,7 +72,10 @@ function readOperands(
   });
   const first = columns.findIndex((column, i) => column && row.operands[i] === 'T');
   const type = columns[first]?.type;
-  if (!type) throw typeError(`${where}: an operand must be an array, to give the element type`);
+  if (!type) {
+    const which = row.operands.lastIndexOf('T') > 0 ? 'an operand' : names[0];
+    throw typeError(`${where}: ${which} must be an array, to give the element type`);
+  }
   requireType(where, type, typesUnder(policy, row));
 
   columns.forEach((column, i) => {
@@ -134,7 +137,7 @@ export async function apply(
   const [mask, flags] = maskName ? attachMask(call, policy) : [];
   const validity = call.hasNulls ? call.validity : undefined;
   const note = (operands: unknown[]): string =>
-    operands.join(row.symbol ? ` ${row.symbol} ` : ', ') +
+    operands.map((x) => (Object.is(x, -0) ? '-0' : x)).join(row.symbol ? ` ${row.symbol} ` : ', ') +
     (bounds ? `, with bounds ${bounds[0]} to ${bounds[1]}` : '');
 
   addMap(job, {

@@ -70,7 +70,10 @@ export const TABLE = {
     tuned: FLOATS,
   }),
   mod: binary(INTEGERS, 'The remainder, with the sign of `a`.', { symbol: '%', policies: true }),
-  neg: unary([...SIGNED, ...FLOATS], '`-a`. The minimum of an integer type is a domain error.'),
+  neg: unary(
+    [...SIGNED, ...FLOATS],
+    '`-a`. A domain error for the least integer; a float never fails.',
+  ),
   abs: unary(ALL, 'The magnitude.'),
   mulDiv: row(['T', 'T', 'T'], INTEGERS, '`a * b / c`, rounded once. Only the result must fit.', {
     rounds: true,
