@@ -1,0 +1,72 @@
+'use strict';
+
+// What the package exports, and what importing it costs.
+
+const path = require('node:path');
+const safe = require('safe-sycl');
+const { inChild, node } = require('./child');
+
+// Spelt out, because a name that is exported by accident has to be kept for good.
+const EXPORTS = `
+  devices Queue defaultQueue DeviceArray DeviceErrorContext Int128Array Uint128Array
+  DeviceError OverflowError UnderflowError DomainError InvalidArgumentError RuntimeError LogicError
+  saturating wrapping overflowing checked widening
+  cast checkBounds sum dot min max mean cumsum
+  add sub mul div mod neg abs mulDiv shl shr bitAnd bitOr bitXor bitNot
+  hasSingleBit isPower2 bitCeil bitFloor bitWidth popcount countlZero countlOne countrZero countrOne
+  rotl rotr byteswap bitswap toBe fromBe toLe fromLe
+  isqrt removeTrailingZeros isPower10 ilog2 ilog10 ilog ipow absDiff divCeil nextMultipleOf
+  gcd lcm midpoint
+  sin cos tan asin acos atan atan2 sinh cosh tanh asinh acosh atanh exp exp2 expm1
+  log log2 log10 log1p logb sqrt cbrt pow hypot erf erfc tgamma lgamma
+  floor ceil trunc round nearbyint rint fabs fmod remainder fdim fmin fmax copysign nextafter fma
+  ldexp scalbn scalbln lround llround lrint llrint ilogb fpclassify
+  isnan isinf isfinite isnormal signbit isunordered
+  isgreater isgreaterequal isless islessequal islessgreater`
+  .trim()
+  .split(/\s+/)
+  .sort();
+
+test('exactly the public names are exported', () => {
+  expect(Object.keys(safe).sort()).toEqual(EXPORTS);
+});
+
+test('an ES module can import each of them by name', () => {
+  const names = inChild(async () => Object.keys(await import('safe-sycl')));
+  expect(names).toEqual(expect.arrayContaining(EXPORTS));
+});
+
+test('each policy has its operations', () => {
+  for (const policy of ['saturating', 'wrapping', 'overflowing', 'checked']) {
+    expect(Object.keys(safe[policy])).toEqual(['add', 'sub', 'mul', 'div', 'mod', 'shl', 'shr']);
+  }
+  expect(Object.keys(safe.widening)).toEqual(['add', 'mul']);
+});
+
+test('no native code is loaded until a device is wanted', () => {
+  const [afterImport, afterRefusal, afterQueue] = inChild(async ({ add, Int128Array, Queue }) => {
+    const native = () =>
+      /\.node$|libsycl|libcuda|libOpenCL/m.test(
+        require('node:fs').readFileSync('/proc/self/maps', 'utf8'),
+      );
+    const seen = [native()];
+    await add(Int128Array.of(1n), 0.5).catch(() => seen.push(native()));
+    new Queue('cpu').dispose();
+    return [...seen, native()];
+  });
+  expect({ afterImport, afterRefusal, afterQueue }).toEqual({
+    afterImport: false,
+    afterRefusal: false,
+    afterQueue: true,
+  });
+});
+
+test('the files made from the table of operations are up to date', () => {
+  expect(node(['scripts/generate.js', '--check'])).toEqual({ status: 0, stdout: '', stderr: '' });
+});
+
+test('the declarations infer result types and reject mixed operands', () => {
+  const tsc = require.resolve('typescript/bin/tsc');
+  const result = node([tsc, '--project', path.join(__dirname, 'fixtures')]);
+  expect(result).toEqual({ status: 0, stdout: '', stderr: '' });
+});
