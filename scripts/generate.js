@@ -120,6 +120,7 @@ const OWN_IMPORTS = (from) =>
 
 const FILES = {
   'lib/operations/catalogue.ts': () => catalogue(OWN_IMPORTS('elementwise')),
+  'lib/arrow/catalogue.ts': () => catalogue(OWN_IMPORTS('elementwise')),
   'docs/operations.md': reference,
 };
 

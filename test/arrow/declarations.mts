@@ -1,0 +1,63 @@
+// Compiled by declarations.test.js, and never run.
+
+import { Int8 } from 'apache-arrow';
+import type { Bool, Decimal, Float64, Int32, Int64, Table, Uint64, Utf8, Vector } from 'apache-arrow';
+import * as ops from 'safe-sycl/arrow';
+
+type Same<A, B> = (<T>() => T extends A ? 1 : 2) extends <T>() => T extends B ? 1 : 2 ? true : false;
+declare function gives<Wanted>(): <Got>(
+  promise: Promise<Got>,
+  ...proof: Same<Got, Wanted> extends true ? [] : [never]
+) => void;
+
+declare const i32: Vector<Int32>;
+declare const i64: Vector<Int64>;
+declare const u64: Vector<Uint64>;
+declare const f64: Vector<Float64>;
+declare const decimal: Vector<Decimal>;
+declare const text: Vector<Utf8>;
+declare const untyped: Table;
+
+gives<Vector<Int32>>()(ops.add(i32, i32));
+gives<Vector<Int64>>()(ops.sub(1n, i64));
+gives<Vector<Int64>>()(ops.mulDiv(i64, 3, i64, { rounding: 'floor' }));
+gives<Vector<Int32>>()(ops.checked.mul(i32, 2));
+gives<{ values: Vector<Int32>; overflowed: Vector<Bool> }>()(ops.overflowing.add(i32, 2));
+gives<Vector<Int64>>()(ops.widening.mul(i32, i32));
+gives<Vector<Decimal>>()(ops.widening.mul(i64, i64));
+gives<Vector<Bool>>()(ops.isnan(f64));
+gives<Vector<Int32>>()(ops.popcount(u64));
+gives<Vector<Uint64>>()(ops.rotl(u64, i32));
+gives<Vector<Int8>>()(ops.cast(i32, 'i8'));
+gives<Vector<Int8>>()(ops.cast(i32, new Int8()));
+gives<Vector<Int32>>()(ops.cumsum(i32));
+gives<Vector<Decimal>>()(ops.add(decimal, 1n));
+gives<bigint>()(ops.sum(decimal));
+gives<bigint>()(ops.dot(i32, i32, { type: 'i64' }));
+gives<number>()(ops.sum(f64));
+gives<number | null>()(ops.min(i32));
+gives<bigint | null>()(ops.max(i64));
+gives<number | bigint>()(ops.sum(await ops.mul(untyped.getChild('a')!, untyped.getChild('b')!)));
+
+// @ts-expect-error: the wrong result type
+gives<Vector<Int64>>()(ops.add(i32, i32));
+// @ts-expect-error: mixed widths
+ops.add(i32, i64);
+// @ts-expect-error: mixed signedness
+ops.dot(i64, u64);
+// @ts-expect-error: a decimal with an integer
+ops.add(decimal, i64);
+// @ts-expect-error: a decimal's scalar is a bigint
+ops.add(decimal, 1);
+// @ts-expect-error: decimals do not multiply
+ops.mul(decimal, decimal);
+// @ts-expect-error: not numbers
+ops.sum(text);
+// @ts-expect-error: floats only
+ops.sqrt(i32);
+// @ts-expect-error: no type is wide enough
+ops.widening.mul(u64, u64);
+// @ts-expect-error: no vector
+ops.add(1, 2);
+// @ts-expect-error: a vector carries its own nulls
+ops.add(i32, 1, { validity: new Uint8Array(1) });
