@@ -83,7 +83,7 @@ export type Verdict = Failure | Fault | undefined;
 
 export interface Binding {
   start(onVerdict: (job: number, verdict: Verdict) => void): void;
-  /** Drops the jobs that have not started and waits for the others. */
+  /** Drops the jobs that have not started, waits for the others, and takes no more. */
   stop(): void;
   cudaDevices(): NativeDevice[];
   syclDevices(setup: { preload: string[]; environment: object; library: string }): NativeDevice[];
@@ -98,31 +98,53 @@ export interface Binding {
 const PACKAGE_ROOT = resolve(__dirname, '../..');
 const waiting = new Map<number, (verdict: Verdict) => void>();
 let loaded: Binding | undefined;
-let folder: string | undefined;
+let file: string | undefined;
 
-/** The folder of the addon, which also holds its SYCL back end and the built-in pack. */
-export function nativeFolder(): string {
-  if (folder) return folder;
+/** node-gyp-build looks in build/Release first, so an old prebuild never hides a new build. */
+function addonFile(): string {
+  if (file) return file;
   const unsupported = unsupportedPlatform();
   if (unsupported) throw new RuntimeError(unsupported, { code: 'ERR_UNSUPPORTED_PLATFORM' });
   try {
-    return (folder = dirname(gypBuild().path(PACKAGE_ROOT)));
+    // eslint-disable-next-line @typescript-eslint/no-require-imports
+    const gypBuild = require('node-gyp-build') as { path(root: string): string };
+    return (file = gypBuild.path(PACKAGE_ROOT));
   } catch (cause) {
     const message = 'The native part of safe-sycl has not been built. Run: npx safe-sycl setup';
     throw new RuntimeError(message, { code: 'ERR_NOT_BUILT', cause });
   }
 }
 
+/** The folder of the addon, which also holds its SYCL back end and the built-in pack. */
+export function nativeFolder(): string {
+  return dirname(addonFile());
+}
+
+// Not `require`, whose cache can outlive this module, as it does under Jest or a hot reload. Each
+// copy of this module needs a load of its own to hear its verdicts.
+function loadAddon(path: string): Binding {
+  const addon = { exports: {} };
+  try {
+    process.dlopen(addon, path);
+  } catch (cause) {
+    const message =
+      `The native part of safe-sycl cannot be loaded: ${(cause as Error).message}\n  It needs ` +
+      'glibc 2.28 and the libstdc++ of GCC 12, or later ones. If you have those, install it again.';
+    throw new RuntimeError(message, { code: 'ERR_NOT_BUILT', cause });
+  }
+  return addon.exports as Binding;
+}
+
 export function binding(): Binding {
   if (loaded) return loaded;
-  nativeFolder();
-  const addon = gypBuild()(PACKAGE_ROOT);
+  const addon = loadAddon(addonFile());
   addon.start((job, verdict) => {
     waiting.get(job)?.(verdict);
     waiting.delete(job);
   });
-  // process.exit() unloads the drivers without running Node's clean-up hooks.
-  process.on('exit', () => addon.stop());
+  // process.exit() unloads the drivers without running Node's clean-up hooks. This goes first,
+  // because a listener that throws or exits keeps the later ones from running.
+  process.prependListener('exit', () => addon.stop());
   return (loaded = addon);
 }
 
@@ -134,9 +156,4 @@ export function run(
   onVerdict: (verdict: Verdict) => void,
 ): void {
   waiting.set(binding().run(queue, regions, steps), onVerdict);
-}
-
-function gypBuild(): ((root: string) => Binding) & { path(root: string): string } {
-  // eslint-disable-next-line @typescript-eslint/no-require-imports
-  return require('node-gyp-build') as ReturnType<typeof gypBuild>;
 }

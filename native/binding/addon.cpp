@@ -18,6 +18,24 @@ namespace {
 
 using Info = const Napi::CallbackInfo&;
 
+// Roughly what a queue's thread, context and compiled kernels take, for the collector.
+constexpr std::size_t queue_bytes = std::size_t{32} << 20;
+
+// Reading an argument can run a getter, which must not change the tables under the call reading it.
+class OnlyCall {
+ public:
+  explicit OnlyCall(bool& in_call) : in_call_(in_call) {
+    if (in_call) refuse("the binding was called while it was reading another call's arguments");
+    in_call = true;
+  }
+  ~OnlyCall() { in_call_ = false; }
+  OnlyCall(const OnlyCall&) = delete;
+  OnlyCall& operator=(const OnlyCall&) = delete;
+
+ private:
+  bool& in_call_;
+};
+
 class Addon : public Napi::Addon<Addon> {
  public:
   Addon(Napi::Env /*env*/, Napi::Object exports) {
@@ -38,6 +56,7 @@ class Addon : public Napi::Addon<Addon> {
   template <auto Method>
   Napi::Value guarded(Info info) {
     try {
+      const OnlyCall only(in_call_);
       if constexpr (std::is_void_v<decltype((this->*Method)(info))>) {
         (this->*Method)(info);
         return info.Env().Undefined();
@@ -63,9 +82,15 @@ class Addon : public Napi::Addon<Addon> {
   }
 
   // Lets the collector weigh a small object by the device memory behind it.
-  static void account(Info info, const Block& block, int sign) {
+  static void account(Info info, std::size_t bytes, int sign) {
     Napi::MemoryManagement::AdjustExternalMemory(info.Env(),
-                                                 sign * static_cast<std::int64_t>(block.capacity));
+                                                 sign * static_cast<std::int64_t>(bytes));
+  }
+
+  void require_running() const {
+    if (!completions_) refuse("the binding is not started");
+    if (stopped_)
+      throw Fault(Fault::Code::backend, "no work can start, since the program is exiting");
   }
 
   void start(Info info) {
@@ -77,7 +102,9 @@ class Addon : public Napi::Addon<Addon> {
 
   void stop(Info /*info*/) { end_queues(); }
 
+  // An exit handler may still dispose of things afterwards, which then does nothing.
   void end_queues() {
+    stopped_ = true;
     queues_.clear();
     closing_.clear();
   }
@@ -89,17 +116,20 @@ class Addon : public Napi::Addon<Addon> {
   }
 
   Napi::Value open_queue(Info info) {
-    if (!completions_) refuse("the binding is not started");
+    require_running();
     auto queue = std::make_unique<Queue>(open_device(to_text(info[0]), false));
     const Napi::Value id = new_id(info);
     queues_[last_id_].queue = std::move(queue);
+    account(info, queue_bytes, 1);
     return id;
   }
 
   void close_queue(Info info) {
+    if (stopped_) return;
     auto node = queues_.extract(find(queues_, info[0], "queue"));
     auto& [queue, blocks] = node.mapped();
-    for (const auto& [id, block] : blocks) account(info, *block, -1);
+    for (const auto& [id, block] : blocks) account(info, block->capacity, -1);
+    account(info, queue_bytes, -1);
     blocks.clear();
     queue->close();
     closing_.remove_if([](const auto& earlier) { return earlier->has_ended(); });
@@ -107,18 +137,20 @@ class Addon : public Napi::Addon<Addon> {
   }
 
   Napi::Value allocate(Info info) {
+    require_running();
     auto& [queue, blocks] = find(queues_, info[0], "queue")->second;
     const auto block = queue->allocate(to_count(info[1]));
     const Napi::Value id = new_id(info);
     blocks[last_id_] = block;
-    account(info, *block, 1);
+    account(info, block->capacity, 1);
     return id;
   }
 
   void release(Info info) {
+    if (stopped_) return;
     auto& [queue, blocks] = find(queues_, info[0], "queue")->second;
     const auto block = find(blocks, info[1], "device array");
-    account(info, *block->second, -1);
+    account(info, block->second->capacity, -1);
     blocks.erase(block);
     // The queue's thread gives memory back after a job, so an idle one needs a job.
     queue->submit({}, nullptr);
@@ -132,6 +164,7 @@ class Addon : public Napi::Addon<Addon> {
   }
 
   Napi::Value run(Info info) {
+    require_running();
     auto& [queue, blocks] = find(queues_, info[0], "queue")->second;
     Job job = to_job(info[1], info[2], kernels_, blocks);
     const Napi::Value id = new_id(info);
@@ -139,6 +172,8 @@ class Addon : public Napi::Addon<Addon> {
     return id;
   }
 
+  bool in_call_ = false;
+  bool stopped_ = false;
   std::uint64_t last_id_ = 0;
   std::optional<Completions> completions_;
   Kernels kernels_;

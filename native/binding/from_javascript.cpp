@@ -17,14 +17,15 @@ Region to_region(Napi::Value value, const Blocks& blocks) {
   const Napi::Value memory = object.Get("memory");
   Region region;
   region.bytes = to_count(object.Get("bytes"));
+  if (memory.IsUndefined()) return region;
+  const std::uint64_t access = to_count(object.Get("access"));
+  region.read = (access & read_bit) != 0;
+  region.written = (access & written_bit) != 0;
   if (memory.IsNumber()) {
     region.block = find(blocks, memory, "device array")->second;
     if (region.bytes > region.block->capacity) refuse("a region exceeds its device array");
-  } else if (!memory.IsUndefined()) {
-    const std::uint64_t access = to_count(object.Get("access"));
+  } else {
     region.host = share_host_memory(memory, region.bytes);
-    region.read = (access & read_bit) != 0;
-    region.written = (access & written_bit) != 0;
     region.fresh = region.host && (access & fresh_bit) != 0;
   }
   return region;

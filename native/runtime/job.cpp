@@ -89,6 +89,15 @@ void run_steps(Job& job, const DeviceInfo& device, Stream& stream, Staging& stag
   stream.wait();
 }
 
+template <class Call>
+void despite_faults(Call call) {
+  try {
+    call();
+  } catch (const std::exception&) {
+    // The first fault is the cause, and it is already in the verdict.
+  }
+}
+
 }  // namespace
 
 Verdict run_job(Job& job, const DeviceInfo& device, Stream& stream, Memory& memory) noexcept {
@@ -104,12 +113,9 @@ Verdict run_job(Job& job, const DeviceInfo& device, Stream& stream, Memory& memo
   } catch (const std::exception& error) {
     verdict.fault.emplace(Fault::Code::backend, error.what());
   }
-  try {
-    // Earlier steps may still be using the job's memory, and may leave an error for the next job.
-    stream.take_error();
-  } catch (const std::exception&) {
-    // The first fault is the cause, and it is already in the verdict.
-  }
+  // Earlier steps may still be using the job's memory, and may leave an error for the next job.
+  despite_faults([&] { stream.wait(); });
+  despite_faults([&] { stream.take_error(); });
   return verdict;
 }
 

@@ -60,6 +60,7 @@ void Memory::keep(Block block) {
 }
 
 void Memory::trim_to(std::size_t limit) {
+  const std::lock_guard trimming(trimming_);
   std::unique_lock lock(mutex_);
   while (spare_bytes_ > limit || spare_.size() > spare_blocks_kept) {
     const Block block = spare_.back();

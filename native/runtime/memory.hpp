@@ -35,6 +35,8 @@ class Memory : public std::enable_shared_from_this<Memory> {
 
   std::shared_ptr<Stream> stream_;
   std::uint64_t device_bytes_;
+  // Held while blocks go back to the device, so that an allocation can wait for the room they free.
+  std::mutex trimming_;
   std::mutex mutex_;
   std::list<Block> spare_;  // newest first
   std::size_t spare_bytes_ = 0;

@@ -16,6 +16,17 @@ bool overlap(const Region& a, const Region& b) {
 
 bool identical(const Region& a, const Region& b) { return a.host == b.host && a.bytes == b.bytes; }
 
+// The end of a Copy has no place on the device, so no other region can share one with it.
+bool is_for_kernels(const Region& region) { return region.read || region.written; }
+
+// A kernel would write over parts of such an array that other work-items have yet to read.
+void require_one_extent(const Region& written, const Job& job) {
+  for (const Region& other : job.regions) {
+    if (other.block != written.block || other.bytes == written.bytes) continue;
+    throw Fault(Fault::Code::argument, "a device array that is written cannot also be a bitmap");
+  }
+}
+
 }  // namespace
 
 void Staging::bring_in(bool device_shares_host_memory) {
@@ -24,11 +35,12 @@ void Staging::bring_in(bool device_shares_host_memory) {
     const Region& region = job_.regions[i];
     if (region.fresh) prefer_huge_pages(region.host.get(), region.bytes);
     if (region.block) {
+      if (region.written) require_one_extent(region, job_);
       places_[i].address = region.block->address;
     } else if (!region.host) {
       places_[i].copy = memory_.allocate(region.bytes);
       places_[i].address = places_[i].copy->address;
-    } else if (region.read || region.written) {
+    } else if (is_for_kernels(region)) {
       place_host_region(i, device_shares_host_memory);
     }
   }
@@ -43,6 +55,7 @@ void Staging::place_host_region(std::size_t index, bool device_shares_host_memor
   bool aligned = true;
   for (std::size_t i = 0; i < places_.size(); ++i) {
     const Region& other = job_.regions[i];
+    if (!is_for_kernels(other)) continue;
     if (identical(region, other)) {
       // One array passed twice is one array on the device too.
       if (i < index) {

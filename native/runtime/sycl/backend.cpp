@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <fstream>
 #include <map>
 #include <sycl/sycl.hpp>
 
@@ -25,6 +26,18 @@ bool is_usable(const sycl::device& device) {
          device.has(sycl::aspect::atomic64) && device.has(sycl::aspect::usm_device_allocations);
 }
 
+// A CPU device claims all of the machine's memory, but the system kills a process that nears that
+// or its container's limit. Stopping short makes running out an error instead.
+std::uint64_t usable_memory(const sycl::device& device) {
+  std::uint64_t bytes = device.get_info<info::global_mem_size>();
+  if (!device.is_cpu()) return bytes;
+  for (const char* file :
+       {"/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"}) {
+    if (std::uint64_t limit = 0; std::ifstream(file) >> limit) bytes = std::min(bytes, limit);
+  }
+  return bytes / 4 * 3;
+}
+
 DeviceInfo describe(const sycl::device& device) {
   const auto extents = device.get_info<info::max_work_item_sizes<3>>();
   const std::uint64_t groups = device.is_gpu() ? 0xffffffff : std::uint64_t{1} << 48;
@@ -37,7 +50,7 @@ DeviceInfo describe(const sycl::device& device) {
       .shares_host_memory = device.is_cpu() && device.has(sycl::aspect::usm_system_allocations) &&
                             std::getenv("SAFE_SYCL_COPY_HOST_ARRAYS") == nullptr,
       .compute_units = device.get_info<info::max_compute_units>(),
-      .memory_bytes = device.get_info<info::global_mem_size>(),
+      .memory_bytes = usable_memory(device),
       .local_memory_bytes = device.get_info<info::local_mem_size>(),
       .max_group_size = device.get_info<info::max_work_group_size>(),
       .max_group_extents = {extents[0], extents[1], extents[2]},
