@@ -1,6 +1,8 @@
 #!/usr/bin/env node
 'use strict';
 
+require('../scripts/bootstrap').bootstrap();
+
 require('../dist/cli')
   .main(process.argv.slice(2))
   .then((status) => (process.exitCode = status));

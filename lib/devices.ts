@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { expected } from './arguments';
 import { RuntimeError } from './errors';
 import { binding, nativeFolder, type NativeDevice } from './native/binding';
-import { findRuntime } from './toolchain';
+import { cacheDir, findRuntime } from './toolchain';
 
 export type Device = NativeDevice;
 
@@ -49,7 +49,7 @@ function searchSycl(): Search {
   const runtime = findRuntime();
   // Not remembered, so that a running service finds the runtime once it is installed.
   if (!runtime) {
-    const where = 'as an installed oneAPI or in the cache of safe-sycl';
+    const where = `as an installed oneAPI or in ${cacheDir()}`;
     return { found: [], problem: `SYCL: no runtime ${where}. Run: npx safe-sycl setup` };
   }
   return (sycl = search(

@@ -1,0 +1,48 @@
+'use strict';
+
+// Compiles lib/ for a copy that came from git and so has no dist/. npm runs this as `prepare`, and
+// the safe-sycl command runs it too, because npm may have been told to skip scripts.
+
+const { execFileSync } = require('node:child_process');
+const fs = require('node:fs');
+const path = require('node:path');
+
+const root = path.resolve(__dirname, '..');
+
+/** The compiler, and the declarations that lib/ imports. */
+const NEEDED = ['typescript', '@types/node', 'apache-arrow'];
+
+// An installed package has no development dependencies, and its node_modules is not ours to change.
+function compileIn(folder) {
+  const { devDependencies } = require('../package.json');
+  const dependencies = Object.fromEntries(NEEDED.map((name) => [name, devDependencies[name]]));
+  fs.writeFileSync(path.join(folder, 'package.json'), JSON.stringify({ dependencies }));
+  for (const name of ['lib', 'tsconfig.json']) {
+    fs.cpSync(path.join(root, name), path.join(folder, name), { recursive: true });
+  }
+  const options = { cwd: folder, stdio: ['ignore', 2, 2] };
+  const flags = ['--no-global', '--ignore-scripts', '--no-audit', '--no-fund'];
+  execFileSync('npm', ['install', '--prefix', folder, ...flags], options);
+  execFileSync(process.execPath, ['node_modules/typescript/bin/tsc'], options);
+}
+
+function bootstrap() {
+  if (fs.existsSync(path.join(root, 'dist/index.js'))) return;
+  // Only a checkout has the lock file.
+  if (fs.existsSync(path.join(root, 'package-lock.json'))) {
+    require('./build').buildJavaScript();
+    return;
+  }
+  console.error('safe-sycl: this copy came from git, so its TypeScript is being compiled');
+  const folder = fs.mkdtempSync(path.join(root, 'bootstrap-'));
+  try {
+    compileIn(folder);
+    fs.renameSync(path.join(folder, 'dist'), path.join(root, 'dist'));
+  } finally {
+    fs.rmSync(folder, { recursive: true, force: true });
+  }
+}
+
+if (require.main === module) bootstrap();
+
+module.exports = { bootstrap };
