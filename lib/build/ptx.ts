@@ -26,7 +26,10 @@ function parse(ptx: string): Item[] {
 
 /** Maps each kernel's symbol to a module that holds the kernel and all that it refers to. */
 export function splitPtx(source: string): Map<string, string> {
-  const ptx = source.replace(/_ZN12safe_numbers6detail\w+13device_recordE/g, RECORD);
+  const ptx = source
+    .replace(/_ZN12safe_numbers6detail\w+13device_recordE/g, RECORD)
+    // The compiler asks only 4 bytes' alignment for local arrays, whose elements may need 16.
+    .replace(/^\.extern \.shared \.align 4 /gm, '.extern .shared .align 16 ');
   const header = ptx.match(/^\.(?:version|target|address_size) .*/gm)?.join('\n') ?? '';
   const items = parse(ptx);
   const mentions = new Map(items.map(({ name }) => [name, new Set<string>()]));
