@@ -18,6 +18,9 @@ const BUILT_FILE = /^(kernels-\w+\.so|ptx\/\w+\.ptx)$/;
 
 /** Refuses a folder in which building would overwrite files that are not a pack's. */
 export function requireReplaceable(out: string): void {
+  if (fs.existsSync(out) && !fs.statSync(out).isDirectory()) {
+    throw new Error(`${out} is not a folder`);
+  }
   const contains = (file: string, text: string): boolean =>
     fs.existsSync(join(out, file)) && fs.readFileSync(join(out, file), 'utf8').includes(text);
   if (contains('index.js', 'safe-sycl build') || contains(MANIFEST_FILE, '"kernels"')) return;
