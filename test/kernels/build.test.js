@@ -1,0 +1,138 @@
+'use strict';
+
+// One project goes through its life, in order, because each compilation takes many seconds.
+
+const { randomInt } = require('node:crypto');
+const fs = require('node:fs');
+const path = require('node:path');
+const { Queue } = require('safe-sycl');
+const { BUILD_TIMEOUT, command, emptyFolder } = require('./support');
+
+const cwd = emptyFolder(`it's a "project" $HOME #1; (a&b) *`);
+const out = path.join(cwd, 'the pack');
+// New in each run, so that objects from the last run are stale.
+const BASE = randomInt(1_000_000);
+
+function write(file, text) {
+  fs.mkdirSync(path.dirname(path.join(cwd, file)), { recursive: true });
+  fs.writeFileSync(path.join(cwd, file), text);
+}
+
+const source = (name, header, term) => `#include <safe_numbers/kernel.hpp>
+#include <${header}>
+using namespace safe_numbers;
+void ${name}(inout<u32> cell) { cell[0] += u32{${term}}; }
+SAFE_NUMBERS_KERNEL(${name}, cell);
+`;
+
+function build() {
+  const flags = ['-I', 'my $headers', `-DBASE=${BASE}`, '--target', 'spir64_x86_64'];
+  const built = command(['build', 'a b.cpp', 'fixed.cpp', '--out', 'the pack', ...flags], { cwd });
+  expect(built).toMatchObject({ status: 0, stdout: 'the pack is up to date: add_one, add_step\n' });
+  return built.stderr;
+}
+
+function load() {
+  let kernels;
+  jest.isolateModules(() => (kernels = require(out)));
+  return kernels;
+}
+
+// Kept open, because a new queue would otherwise inherit the kernels that a closed one has loaded.
+const queues = [];
+afterAll(() => queues.forEach((queue) => queue.dispose()));
+
+/** Runs a kernel on a queue of its own, checks that its errors get through, and gives its term. */
+async function termOf(kernel, file) {
+  const queue = new Queue('cpu');
+  const cell = new Uint32Array(1);
+  await queue.launch(kernel, { cell });
+  const full = Uint32Array.of(2 ** 32 - 1);
+  await expect(queue.launch(kernel, { cell: full })).rejects.toMatchObject({ file, line: 4 });
+  queues.push(queue);
+  return cell[0];
+}
+
+describe('a project whose paths have spaces and shell characters', () => {
+  let log;
+  beforeAll(() => {
+    write('my $headers/step.hpp', 'constexpr unsigned step = 5;\n');
+    write('a b.cpp', source('add_step', 'step.hpp', 'BASE + step'));
+    write('fixed.cpp', `${source('add_one', 'cstdint', '1')}#warning from the author\n`);
+    log = build();
+  }, BUILD_TIMEOUT);
+
+  test('builds with its includes and defines', async () => {
+    const { add_step, add_one } = load();
+    expect(await termOf(add_step, 'a b.cpp')).toBe(BASE + 5);
+    expect(await termOf(add_one, 'fixed.cpp')).toBe(1);
+  });
+
+  test("shows the compiler's warnings", () => {
+    expect(log).toMatch(/fixed.cpp:6:\d+: warning: from the author/);
+  });
+
+  test('holds SPIR-V, ahead-of-time code and PTX', () => {
+    const manifest = JSON.parse(fs.readFileSync(path.join(out, 'manifest.json'), 'utf8'));
+    const library = fs.readFileSync(path.join(out, manifest.library.path));
+    expect(library.includes(Buffer.from('03022307', 'hex'))).toBe(true);
+    expect(library.includes('spir64_x86_64')).toBe(true);
+    for (const { ptx, symbol } of manifest.kernels) {
+      expect(fs.readFileSync(path.join(out, ptx.path), 'utf8')).toContain(`.entry ${symbol}(`);
+    }
+  });
+
+  test('skips unchanged work, and restores what is missing from the pack', () => {
+    const files = fs.readdirSync(out, { recursive: true });
+    fs.rmSync(path.join(out, 'ptx'), { recursive: true });
+    fs.utimesSync(path.join(cwd, 'a b.cpp'), new Date(), new Date());
+    expect(build()).toBe('');
+    expect(fs.readdirSync(out, { recursive: true })).toEqual(files);
+  });
+
+  test(
+    'recompiles only what reads an edited header, and both builds run in one process',
+    async () => {
+      const before = load();
+      await termOf(before.add_step, 'a b.cpp');
+      write('my $headers/step.hpp', 'constexpr unsigned step = 7;\n');
+      expect(build().match(/compiling .*/g)).toEqual(['compiling a b.cpp']);
+      expect(fs.readdirSync(out).filter((file) => file.endsWith('.so'))).toHaveLength(1);
+
+      const after = load();
+      expect(await termOf(after.add_step, 'a b.cpp')).toBe(BASE + 7);
+      expect(await termOf(after.add_one, 'fixed.cpp')).toBe(1);
+      expect(await termOf(before.add_step, 'a b.cpp')).toBe(BASE + 5);
+    },
+    BUILD_TIMEOUT,
+  );
+});
+
+describe('a build that cannot succeed', () => {
+  beforeAll(() => {
+    write('wrong.cpp', '\nint answer() { return forty_two; }\n');
+    write('plain.cpp', 'int answer() { return 42; }\n');
+    write('own/index.js', 'mine');
+  });
+
+  test.each([
+    [['wrong.cpp', '--out', 'none'], 1, /wrong.cpp:2:\d+: error: .*'forty_two'/],
+    [['plain.cpp', '--out', 'none'], 1, /export no kernel: add SAFE_NUMBERS_KERNEL/],
+    [['absent.cpp', '--out', 'none'], 1, /there is no source file .*absent.cpp/],
+    [['plain.cpp', '--out', 'own'], 1, /has its own index.js, and is not a pack/],
+    [['plain.cpp', '--out', 'wrong.cpp'], 1, /wrong.cpp is not a folder/],
+    [['plain.cpp'], 2, /needs source files and --out DIR[^]*Usage:/],
+    [['plain.cpp', '--out', 'none', '--fast'], 2, /--fast[^]*Usage:/],
+  ])(
+    '%j says why, and writes nothing',
+    (args, status, message) => {
+      expect(command(['build', ...args], { cwd })).toMatchObject({
+        status,
+        stderr: expect.stringMatching(message),
+      });
+      expect(fs.existsSync(path.join(cwd, 'none'))).toBe(false);
+      expect(fs.readdirSync(path.join(cwd, 'own'))).toEqual(['index.js']);
+    },
+    BUILD_TIMEOUT,
+  );
+});

@@ -1,0 +1,130 @@
+'use strict';
+
+// The NVIDIA back end against a mock driver, which shows its calls and can fail on demand.
+
+const { execFileSync } = require('node:child_process');
+const fs = require('node:fs');
+const path = require('node:path');
+const { buildPacks, folderOf } = require('../../scripts/build-packs');
+const { BUILD_TIMEOUT, emptyFolder, inChild } = require('./support');
+
+const folder = emptyFolder('mock-driver');
+const packs = { launches: folderOf('launches'), groups: folderOf('groups') };
+
+beforeAll(async () => {
+  const source = path.join(__dirname, 'fixtures/mock_cuda.cpp');
+  execFileSync('g++', ['-std=c++17', '-shared', '-fPIC', source, '-o', `${folder}/libcuda.so.1`]);
+  await buildPacks(Object.keys(packs));
+}, BUILD_TIMEOUT);
+
+function onMock(scenario, input, env) {
+  const mock = { LD_LIBRARY_PATH: folder, SAFE_SYCL_DEVICE: 'cuda:0', ...env };
+  const { result, stdout } = inChild(scenario, { ...packs, ...input }, mock);
+  return { result, calls: stdout.match(/^cu.*/gm) ?? [] };
+}
+
+test('cacheConfig becomes the cache preference, for its own launch only', () => {
+  const { calls } = onMock(async ({ Queue }, { launches, groups }) => {
+    const queue = new Queue();
+    for (const cacheConfig of [undefined, 'large_slm', 'large_data', undefined]) {
+      await queue.launch(require(launches).nothing, {}, { cacheConfig });
+    }
+    await queue.launch(require(groups).prefers_data, { values: new Uint32Array(1) }, { range: 1 });
+  });
+  const [none, shared, l1] = [0, 1, 2].map((value) => `cuFuncSetCacheConfig ${value}`);
+  const go = expect.stringMatching(/^cuLaunchKernel/);
+  expect(calls).toEqual([go, shared, go, l1, go, none, go, l1, go]);
+});
+
+test("the last dimension is CUDA's x, and large local memory is asked for", () => {
+  const { calls } = onMock(async ({ Queue }, { launches, groups }) => {
+    const queue = new Queue();
+    const cells = new Uint32Array(1);
+    const shape = { range: [2, 12, 30], localRange: [2, 4, 6] };
+    await queue.launch(require(launches).groups3, { cells, places: cells }, shape);
+    const line = { range: 64, localRange: 64 };
+    await queue.launch(require(groups).reverse, { values: cells, copy: 16_000 }, line);
+  });
+  expect(calls).toEqual([
+    'cuLaunchKernel 5 3 1 6 4 2 0',
+    'cuFuncSetAttribute 8 64000',
+    'cuLaunchKernel 1 1 1 64 1 1 64000',
+  ]);
+});
+
+test("a launch beyond the card's or the kernel's limit is refused with that limit", () => {
+  const { result, calls } = onMock(async ({ Queue }, { launches }) => {
+    const queue = new Queue();
+    const args = { cells: new Uint32Array(1), places: new Uint32Array(1) };
+    const refusal = (range, localRange) =>
+      queue.launch(require(launches).groups3, args, { range, localRange }).catch(String);
+    return [
+      await refusal([65, 1, 1], [65, 1, 1]),
+      await refusal([1, 65_536, 1], [1, 1, 1]),
+      await refusal([1, 1, 1024], [1, 1, 1024]),
+    ];
+  });
+  const refusal = (limit) => expect.stringMatching(new RegExp(`^RangeError: .*limit of ${limit}`));
+  expect(result).toEqual([64, 65_535, 512].map(refusal));
+  expect(calls).toEqual([]);
+});
+
+test.each([
+  ['cuModuleLoadDataEx 218', 'ERR_BACKEND', /^task: CUDA error 218 while compiling .*task.ptx/],
+  ['cuLaunchKernel 701', 'ERR_BACKEND', /^task: CUDA error 701 while launching.*: a mock fault/],
+  ['cuStreamSynchronize 719', 'ERR_BACKEND', /^task: CUDA error 719 while running/],
+  ['cuMemAlloc 2', 'ERR_OUT_OF_MEMORY', /^task: .*memory/],
+])('%s rejects the affected call, and the queue stays usable', (fault, code, message) => {
+  const scenario = async ({ Queue, DeviceErrorContext }, { launches, fault }) => {
+    const queue = new Queue();
+    const context = new DeviceErrorContext(queue);
+    const launch = [require(launches).task, { cells: new Uint8Array(2 ** 16), step: 1 }];
+    const facts = ({ name, code, message }) => ({ name, code, message });
+
+    process.env.MOCK_CUDA_FAIL = fault;
+    const launched = await queue.launch(...launch).catch(facts);
+    queue.submit(...launch);
+    const submitted = await context.synchronize().catch(facts);
+    process.env.MOCK_CUDA_FAIL = '';
+
+    await queue.launch(...launch);
+    const array = await queue.upload(Uint8Array.of(1, 2, 3));
+    return { launched, submitted, later: [...(await array.download())] };
+  };
+  const error = { name: 'RuntimeError', code, message: expect.stringMatching(message) };
+  const { result } = onMock(scenario, { fault });
+  expect(result).toEqual({ launched: error, submitted: error, later: [1, 2, 3] });
+});
+
+test.each([
+  ['no context', 'cuCtxCreate 2', 0],
+  ['a failed compilation', 'cuModuleLoadDataEx 218', 1],
+  ['a failed launch', 'cuLaunchKernel 701', 1],
+  ['no answer from its kernel', '', 1],
+])('with %s the probe gives null, once, and releases its context', (_, fault, released) => {
+  const scenario = async ({ Queue }, { groups }) => {
+    const [queue, other] = [new Queue(), new Queue()];
+    const launch = [{ values: new Uint32Array(32) }, { range: 32, localRange: 32 }];
+    return [
+      await queue.probeSubGroups(),
+      await other.capabilities(),
+      await other.launch(require(groups).neighbours, ...launch).catch(({ code }) => code),
+    ];
+  };
+  const { result, calls } = onMock(scenario, {}, { MOCK_CUDA_FAIL: fault });
+  expect(result).toEqual([null, { warpSize: 1, features: [] }, 'ERR_UNSUPPORTED_FEATURE']);
+  expect(calls.filter((call) => call === 'cuCtxCreate')).toHaveLength(1);
+  expect(calls.filter((call) => call === 'cuCtxDestroy')).toHaveLength(released);
+});
+
+test('damaged PTX is refused by name before the driver sees it', () => {
+  const pack = path.join(folder, 'damaged');
+  fs.cpSync(packs.launches, pack, { recursive: true });
+  fs.appendFileSync(path.join(pack, 'ptx/nothing.ptx'), '\n');
+  const { result, calls } = onMock(
+    async ({ Queue }, { pack }) => new Queue().launch(require(pack).nothing, {}).catch(String),
+    { pack },
+  );
+  expect(result).toContain(`${pack} is damaged: ptx/nothing.ptx does not match its checksum`);
+  expect(calls).toEqual([]);
+});
