@@ -35,8 +35,7 @@ test.each([
   expect(run('reduction', { CL_CONFIG_CPU_VECTORIZER_MODE: lanes })).toContain(way);
 });
 
-test("the manual's first kernel and its error are the interest example's", () => {
+test("the manual's first kernel is the interest example", () => {
   const manual = fs.readFileSync(path.join(ROOT, 'docs/kernels.md'), 'utf8');
   expect(/```cpp\n([^]*?)```/.exec(manual)[1]).toBe(fs.readFileSync(sourceOf('interest'), 'utf8'));
-  expect(manual).toContain(run('interest').trimEnd().split('\n').at(-1));
 });

@@ -44,6 +44,14 @@ test.each([
   expect(node([file], { cwd: project })).toMatchObject({ stdout: '40n\n', stderr: '', status: 0 });
 });
 
+test("the manual's first program prints what the manual says", () => {
+  const manual = fs.readFileSync(path.join(ROOT, 'docs/kernels.md'), 'utf8');
+  const [, program, stdout] = /```js\n([^]*?)```\s+```text\n([^]*?)```/.exec(manual);
+  copyOf('interest', 'kernels/interest');
+  write('manual.mjs', program);
+  expect(node(['manual.mjs'], { cwd: project })).toMatchObject({ stdout, stderr: '', status: 0 });
+});
+
 test('two copies of a pack in one process both report errors', () => {
   const scenario = async ({ Queue }, folders) => {
     const queues = [new Queue(), new Queue()];
