@@ -1,0 +1,96 @@
+'use strict';
+
+// Seeded random calls against an addon built with the address and undefined-behaviour sanitizers.
+// SAFE_SYCL_FUZZ_SEED tries another sequence.
+
+const { execFileSync } = require('node:child_process');
+const fs = require('node:fs');
+const path = require('node:path');
+const { buildNative } = require('../../dist/toolchain/native-build');
+const { BUILD_TIMEOUT, root, runNode, useKernels } = require('./support');
+
+const SEED = process.env.SAFE_SYCL_FUZZ_SEED ?? '1';
+const SANITIZERS = [
+  '-fsanitize=address,undefined',
+  '-fno-sanitize-recover=all',
+  // With these, g++ 12 cannot compile node-addon-api. A null pointer crashes the run anyway.
+  '-fno-sanitize=null,nonnull-attribute,returns-nonnull-attribute',
+  // V8 is built without the type information that this needs of its shared pointers.
+  '-fno-sanitize=vptr',
+];
+const folder = path.join(root, 'build/sanitized');
+const out = path.join(folder, 'build/Release');
+
+useKernels();
+
+// The addon has no SYCL in it, so g++ can build it. The back end and the kernels are the usual ones.
+beforeAll(async () => {
+  await buildNative({
+    target: 'safe_sycl',
+    buildDir: path.join(folder, 'cmake'),
+    defines: {
+      CMAKE_CXX_COMPILER: 'g++',
+      CMAKE_CXX_FLAGS: SANITIZERS.join(' '),
+      CMAKE_CXX_FLAGS_RELEASE: '-O0 -g1 -D_GLIBCXX_ASSERTIONS',
+      SAFE_SYCL_OUT: out,
+    },
+  });
+  for (const name of ['sycl_backend.so', 'kernels']) {
+    fs.rmSync(path.join(out, name), { force: true });
+    fs.symlinkSync(path.join(root, 'build/Release', name), path.join(out, name));
+  }
+}, BUILD_TIMEOUT);
+
+function sanitized(args, environment) {
+  return runNode(['--no-warnings', ...args], {
+    // node-gyp-build then looks for the addon under this folder.
+    SAFE_SYCL_PREBUILD: folder,
+    LD_PRELOAD: execFileSync('g++', ['-print-file-name=libasan.so'], { encoding: 'utf8' }).trim(),
+    // Node and the drivers keep memory to the end, and the drivers pair new and delete loosely.
+    ASAN_OPTIONS: 'detect_leaks=0:alloc_dealloc_mismatch=0:new_delete_type_mismatch=0',
+    ...environment,
+  });
+}
+
+/** The outcomes that a driver in fuzz/ saw. */
+async function fuzz(driver, steps, environment) {
+  const { stdout, ...ending } = await sanitized([`fuzz/${driver}.js`, SEED, steps], environment);
+  expect(ending).toEqual({ status: 0, stderr: '' });
+  return Object.keys(JSON.parse(stdout)).sort();
+}
+
+test('the addon that runs is the sanitized one', async () => {
+  const { stdout } = await sanitized(['-p', "require('../../dist/native/binding').nativeFolder()"]);
+  expect(stdout.trim()).toBe(out);
+  expect(fs.readFileSync(path.join(out, 'safe_sycl.node')).includes('__asan_report')).toBe(true);
+});
+
+describe.each([
+  ['where they lie', {}],
+  ['as copies', { SAFE_SYCL_COPY_HOST_ARRAYS: '1' }],
+])('with typed arrays used %s', (_, environment) => {
+  test('random calls of the API end in the right number or a documented error', async () => {
+    expect(await fuzz('api', '6000', environment)).toEqual([
+      'ERR_DISPOSED',
+      'ERR_INVALID_ARGUMENT',
+      'ERR_INVALID_ARG_TYPE',
+      'ERR_NO_CONTEXT',
+      'ERR_OUT_OF_RANGE',
+      'ERR_OVERFLOW',
+      'ERR_SECOND_CONTEXT',
+      'ERR_WRONG_QUEUE',
+      'ok',
+    ]);
+  });
+
+  test('random calls of the binding end in a verdict or a refusal', async () => {
+    expect(await fuzz('binding', '15000', environment)).toEqual([
+      'argument',
+      'failed check',
+      'ok',
+      'out_of_memory',
+      'pack',
+      'wrong type',
+    ]);
+  });
+});
