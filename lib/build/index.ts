@@ -8,7 +8,8 @@ import { cacheDir, ensureCompiler, type Compiler } from '../toolchain';
 import { withLock } from '../toolchain/lock';
 import { describeLibrary } from './describe';
 import { capture, libraryFlags, type CompileSettings } from './icpx';
-import { splitPtx, undefinedFunction } from './ptx';
+import { splitPtx } from './ptx';
+import { obstacleIn } from './ptx-defects';
 import { compileUnit, type Unit, type UnitContext } from './unit';
 import { requireReplaceable, writePack } from './write-pack';
 
@@ -101,9 +102,9 @@ function ptxModules(
   const modules = new Map(files.flatMap((file) => [...splitPtx(fs.readFileSync(file, 'utf8'))]));
   if (!compiler.libspirv) log('warning: this compiler cannot build for NVIDIA GPUs');
   for (const { name, symbol } of kernels) {
-    const missing = undefinedFunction(modules.get(symbol) ?? '');
-    if (!missing) continue;
-    log(`warning: ${name} will not run on NVIDIA GPUs, which lack ${missing}`);
+    const obstacle = obstacleIn(modules.get(symbol) ?? '');
+    if (!obstacle) continue;
+    log(`warning: ${name} will not run on NVIDIA GPUs, ${obstacle}`);
     modules.delete(symbol);
   }
   return modules;

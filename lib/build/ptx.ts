@@ -1,6 +1,8 @@
 // Cuts a file's PTX into one module for each kernel, because the driver compiles all of a module
 // before it runs any of it.
 
+import { repair } from './ptx-defects';
+
 interface Item {
   name: string;
   text: string;
@@ -26,10 +28,7 @@ function parse(ptx: string): Item[] {
 
 /** Maps each kernel's symbol to a module that holds the kernel and all that it refers to. */
 export function splitPtx(source: string): Map<string, string> {
-  const ptx = source
-    .replace(/_ZN12safe_numbers6detail\w+13device_recordE/g, RECORD)
-    // The compiler asks only 4 bytes' alignment for local arrays, whose elements may need 16.
-    .replace(/^\.extern \.shared \.align 4 /gm, '.extern .shared .align 16 ');
+  const ptx = repair(source).replace(/_ZN12safe_numbers6detail\w+13device_recordE/g, RECORD);
   const header = ptx.match(/^\.(?:version|target|address_size) .*/gm)?.join('\n') ?? '';
   const items = parse(ptx);
   const mentions = new Map(items.map(({ name }) => [name, new Set<string>()]));
@@ -47,10 +46,4 @@ export function splitPtx(source: string): Map<string, string> {
     modules.set(name, [header, ...kept, ''].join('\n'));
   }
   return modules;
-}
-
-/** A function that a module calls and the driver will not supply, if there is one. */
-export function undefinedFunction(module: string): string | undefined {
-  const externals = [...module.matchAll(/^\.extern \.func\s+(?:\([^)]*\)\s*)?([\w$]+)/gm)];
-  return externals.map(([, name]) => name).find((name) => !/^(vprintf|__assertfail)$/.test(name));
 }

@@ -84,7 +84,6 @@ SAFE_NUMBERS_DETAIL_UNARY(round);
 SAFE_NUMBERS_DETAIL_UNARY(rint);
 SAFE_NUMBERS_DETAIL_BINARY(atan2);
 SAFE_NUMBERS_DETAIL_BINARY(pow);
-SAFE_NUMBERS_DETAIL_BINARY(hypot);
 SAFE_NUMBERS_DETAIL_BINARY(fmod);
 SAFE_NUMBERS_DETAIL_BINARY(remainder);
 SAFE_NUMBERS_DETAIL_BINARY(fdim);
@@ -101,6 +100,18 @@ struct fabs : math_function<fabs, "fabs"> {
   template <raw_float T>
   SAFE_NUMBERS_INLINE static constexpr T ieee(T x) {
     return with_sign<T>(magnitude_bits(x), false);
+  }
+};
+
+// A side too short to matter is left out: NVIDIA's last-place error would overflow at the maximum.
+struct hypot : math_function<hypot, "hypot"> {
+  template <raw_float T>
+  SAFE_NUMBERS_INLINE static T ieee(T a, T b) {
+    constexpr auto far = unsigned_t<T>{fraction_bits<T> / 2 + 2} << fraction_bits<T>;
+    const auto x = magnitude_bits(a);
+    const auto y = magnitude_bits(b);
+    const T longer = with_sign<T>(x < y ? y : x, false);
+    return both(is_finite(longer), (x < y ? y - x : x - y) > far) ? longer : (library::hypot)(a, b);
   }
 };
 

@@ -16,8 +16,14 @@ struct abs_diff : overflows_only<sub::name> {
 struct midpoint {
   template <raw_integer T>
   SAFE_NUMBERS_INLINE static constexpr outcome<T> apply(T a, T b) {
-    const auto half = static_cast<T>(static_cast<unsigned_t<T>>(abs_diff::apply(a, b).value) >> 1);
-    return {static_cast<T>(a < b ? a + half : a - half)};
+    if constexpr (sizeof(T) == 1) {
+      // With no comparison, which icpx gets wrong for packed signed bytes on NVIDIA cards.
+      return {static_cast<T>(a + (b - a) / 2)};
+    } else {
+      const auto half =
+          static_cast<T>(static_cast<unsigned_t<T>>(abs_diff::apply(a, b).value) >> 1);
+      return {static_cast<T>(a < b ? a + half : a - half)};
+    }
   }
 };
 

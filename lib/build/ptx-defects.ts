@@ -1,0 +1,38 @@
+// What can go wrong between icpx and an NVIDIA card: mended if that is safe, and otherwise refused.
+
+export function repair(ptx: string): string {
+  return (
+    ptx
+      // The compiler asks only 4 bytes' alignment for local arrays, whose elements may need 16.
+      .replace(/^\.extern \.shared \.align 4 /gm, '.extern .shared .align 16 ')
+      // NVIDIA's assembler (13.0) takes the result of this to be below 2^15, and so divides wrongly
+      // by the magnitude of -32768. The same in 32 bits is assembled correctly.
+      .replace(
+        /abs\.s16\s+(%\w+), (%\w+);/g,
+        '{ .reg .b32 wide; cvt.s32.s16 wide, $2; abs.s32 wide, wide; cvt.u16.u32 $1, wide; }',
+      )
+  );
+}
+
+/**
+ * Whether icpx 2025.3 has compared two signed bytes of packed words after extending them with zeros.
+ * A comparison of unsigned bytes is never emitted as a signed one.
+ */
+function comparesBytesWrongly(module: string): boolean {
+  // Registers are numbered afresh in each function.
+  return module.split(/^\}$/m).some((body) => {
+    const extractions = body.matchAll(/prmt\.b32\s+(%r\d+), %r\d+, 0, 0x777[0-3]U;/g);
+    const bytes = new Set([...extractions].map(([, register]) => register));
+    const comparisons = body.matchAll(/setp\.[lg][te]\.s32\s+%p\d+, (%r\d+), (%r\d+);/g);
+    return [...comparisons].some(([, a, b]) => bytes.has(a) && bytes.has(b));
+  });
+}
+
+/** Why a module must not run on NVIDIA GPUs, if there is a reason. */
+export function obstacleIn(module: string): string | undefined {
+  const externals = [...module.matchAll(/^\.extern \.func\s+(?:\([^)]*\)\s*)?([\w$]+)/gm)];
+  const missing = externals.find(([, name]) => !/^(vprintf|__assertfail)$/.test(name));
+  if (missing) return `which lack ${missing[1]}`;
+  if (!comparesBytesWrongly(module)) return undefined;
+  return 'for which icpx miscompiles its comparison of packed signed bytes; load them one by one';
+}
