@@ -21,7 +21,10 @@ export function reductionTiling(device: Device, type: ElementType, length: numbe
   const chunks = length / chunkLength(device, [type]);
   return device.type === 'cpu'
     ? { lanes: 8, groups: within(chunks / 2 ** 16, device.computeUnits * 8) }
-    : { lanes: 256, groups: within(chunks / 2 ** 11, device.computeUnits * 24) };
+    : {
+        lanes: device.backend === 'cuda' ? 512 : 256,
+        groups: within(chunks / 2 ** 12, device.computeUnits * 12),
+      };
 }
 
 /** A running sum is serial within a tile, so on a CPU a group of one spares it vector gathers. */

@@ -85,11 +85,11 @@ class CudaBackend final : public Backend {
     if (!isolated) {
       // Shared with other CUDA users in the process, and kept: it is slow to make again.
       require(driver().cuDevicePrimaryCtxRetain(&context, handles_.at(index)), "opening a device");
-      return open_stream({context, [](Handle /*kept*/) {}});
+      return open_stream(described_.at(index), {context, [](Handle /*kept*/) {}});
     }
     require(driver().cuCtxCreate(&context, 0, handles_.at(index)), "creating a context");
     driver().cuCtxPopCurrent(&context);
-    return open_stream({context, driver().cuCtxDestroy});
+    return open_stream(described_.at(index), {context, driver().cuCtxDestroy});
   }
 
  private:

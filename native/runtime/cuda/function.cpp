@@ -13,6 +13,7 @@ namespace {
 constexpr const char* record_symbol = "safe_numbers_record";
 
 constexpr int max_threads_attribute = 0;     // CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK
+constexpr int static_shared_attribute = 1;   // CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES
 constexpr int dynamic_shared_attribute = 8;  // CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES
 
 Owned load_module(const Kernel& kernel, Handle context) {
@@ -30,6 +31,13 @@ Owned load_module(const Kernel& kernel, Handle context) {
   return {module, {context, driver().cuModuleUnload}};
 }
 
+void require_within(const std::string& what, std::uint64_t size, std::uint64_t limit) {
+  if (size <= limit) return;
+  throw Fault(Fault::Code::limit, what + " of " + std::to_string(size) +
+                                      " exceeds this kernel's limit of " + std::to_string(limit) +
+                                      " on the device");
+}
+
 // CUfunc_cache
 int cache_setting(cache_preference preference) {
   if (preference == cache_preference::none) return 0;
@@ -38,13 +46,18 @@ int cache_setting(cache_preference preference) {
 
 }  // namespace
 
-Function::Function(const Kernel& kernel, Handle context) : module_(load_module(kernel, context)) {
-  int threads = 0;
+Function::Function(const Kernel& kernel, Handle context, std::uint64_t device_local_bytes)
+    : module_(load_module(kernel, context)) {
   require(driver().cuModuleGetFunction(&function_, module_.get(), kernel.symbol.c_str()),
           "finding a kernel");
-  require(driver().cuFuncGetAttribute(&threads, max_threads_attribute, function_),
-          "describing a kernel");
-  max_threads_ = static_cast<std::uint64_t>(threads);
+  const auto attribute = [&](int which) {
+    int value = 0;
+    require(driver().cuFuncGetAttribute(&value, which, function_), "describing a kernel");
+    return static_cast<std::uint64_t>(value);
+  };
+  max_threads_ = attribute(max_threads_attribute);
+  // Group functions take some local memory for themselves.
+  max_local_bytes_ = device_local_bytes - attribute(static_shared_attribute);
 }
 
 void* Function::record_pointer() const {
@@ -76,12 +89,9 @@ void Function::launch(const Kernel& kernel, const Dispatch& dispatch, Handle str
     block[0] = static_cast<unsigned>(std::min<std::uint64_t>(max_threads_, 256));
     grid[0] = static_cast<unsigned>(divide_up(count, block[0]));
   } else if (kernel.form == Kernel::Form::nd_range) {
-    const std::uint64_t threads = dispatch.group[0] * dispatch.group[1] * dispatch.group[2];
-    if (threads > max_threads_) {
-      throw Fault(Fault::Code::limit, "a work-group of " + std::to_string(threads) +
-                                          " exceeds this kernel's limit of " +
-                                          std::to_string(max_threads_) + " on the device");
-    }
+    require_within("a work-group", dispatch.group[0] * dispatch.group[1] * dispatch.group[2],
+                   max_threads_);
+    require_within("local memory", dispatch.local_bytes, max_local_bytes_);
     for (std::size_t axis = 0; axis < kernel.dimensions; ++axis) {
       const std::size_t d = kernel.dimensions - 1 - axis;
       block[axis] = static_cast<unsigned>(dispatch.group[d]);

@@ -10,7 +10,7 @@ namespace safe_sycl::cuda {
 
 class Function {
  public:
-  Function(const Kernel& kernel, Handle context);
+  Function(const Kernel& kernel, Handle context, std::uint64_t device_local_bytes);
 
   // Where the kernel looks for the address of its error record; null if it never does.
   [[nodiscard]] void* record_pointer() const;
@@ -22,6 +22,7 @@ class Function {
   Owned module_;
   Handle function_ = nullptr;
   std::uint64_t max_threads_ = 0;
+  std::uint64_t max_local_bytes_ = 0;
   std::uint64_t local_bytes_allowed_ = 0;
   cache_preference cache_ = cache_preference::none;
 };

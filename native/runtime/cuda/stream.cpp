@@ -23,8 +23,9 @@ Owned make_record(Handle context) {
 class CudaStream final : public Stream {
  public:
   // The context must be current.
-  explicit CudaStream(std::shared_ptr<void> context)
+  CudaStream(std::shared_ptr<void> context, std::uint64_t local_bytes)
       : context_(std::move(context)),
+        local_bytes_(local_bytes),
         stream_(make_stream(context_.get())),
         record_(make_record(context_.get())),
         alarm_(make_pinned(context_.get(), sizeof(std::uint32_t))),
@@ -108,7 +109,7 @@ class CudaStream final : public Stream {
   Function& function_for(const Kernel& kernel) {
     const auto known = functions_.find(kernel.symbol);
     if (known != functions_.end()) return known->second;
-    Function function(kernel, context_.get());
+    Function function(kernel, context_.get(), local_bytes_);
     if (void* const pointer = function.record_pointer()) {
       const void* const record = record_.get();
       transfers_.upload(pointer, static_cast<const void*>(&record), sizeof record);
@@ -117,6 +118,7 @@ class CudaStream final : public Stream {
   }
 
   std::shared_ptr<void> context_;
+  std::uint64_t local_bytes_;
   Owned stream_;
   Owned record_;
   Owned alarm_;
@@ -129,9 +131,9 @@ class CudaStream final : public Stream {
 
 }  // namespace
 
-std::unique_ptr<Stream> open_stream(std::shared_ptr<void> context) {
+std::unique_ptr<Stream> open_stream(const DeviceInfo& device, std::shared_ptr<void> context) {
   const Current current(context.get());
-  return std::make_unique<CudaStream>(std::move(context));
+  return std::make_unique<CudaStream>(std::move(context), device.local_memory_bytes);
 }
 
 }  // namespace safe_sycl::cuda

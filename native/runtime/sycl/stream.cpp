@@ -107,27 +107,27 @@ class SyclStream final : public Stream {
   }
 
   std::optional<device_error> take_error() override {
-    const abi::kernel_entry* const entry = unjudged_;
-    record_.key = 0;
-    if (entry != nullptr) {
-      busy_ = true;
-      entry->read_record(&queue_, &record_, offsetof(error_record, gates));
-    }
-    wait();
     std::optional<device_error> error;
-    if (record_.key != 0) {
+    if (unjudged_ != nullptr && read_key_and_report() && record_.key != 0) {
       error = decode(record_);
       record_ = {};
       busy_ = true;
-      entry->write_record(&queue_, &record_, sizeof record_);
-      wait();
+      unjudged_->write_record(&queue_, &record_, sizeof record_);
     }
+    wait();
     // Only now, so that after a fault above the next call still clears this record.
     unjudged_ = nullptr;
     return error;
   }
 
  private:
+  bool read_key_and_report() {
+    busy_ = true;
+    const bool exists = unjudged_->read_record(&queue_, &record_, offsetof(error_record, gates));
+    wait();
+    return exists;
+  }
+
   void copy(void* to, const void* from, std::size_t bytes) {
     if (bytes == 0) return;
     if (info_.shares_host_memory) {

@@ -25,7 +25,8 @@ struct launch_request {
 // `queue` is an in-order sycl::queue. The functions only enqueue, and may throw sycl::exception.
 struct kernel_entry {
   void (*launch)(void* queue, const launch_request& request);
-  void (*read_record)(void* queue, void* record, std::size_t bytes);
+  // False, and nothing is read, if no kernel of that source file can fail.
+  bool (*read_record)(void* queue, void* record, std::size_t bytes);
   void (*write_record)(void* queue, const void* record, std::size_t bytes);
 };
 

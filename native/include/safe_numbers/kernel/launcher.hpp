@@ -134,8 +134,11 @@ void launch(void* queue, const abi::launch_request& request) {
 
 inline namespace SAFE_NUMBERS_UNIT {
 
-inline void read_record(void* queue, void* record, std::size_t bytes) {
+inline bool read_record(void* queue, void* record, std::size_t bytes) {
+  // SYCL would copy an unused one in a host task, and waiting on that costs the kernel a core.
+  if (!sycl::detail::isDeviceGlobalUsedInKernel(&device_record)) return false;
   static_cast<sycl::queue*>(queue)->memcpy(record, device_record, bytes);
+  return true;
 }
 
 inline void write_record(void* queue, const void* record, std::size_t bytes) {
