@@ -12,7 +12,7 @@ const { findCompiler } = require('../dist/toolchain');
 const { chart } = require('./chart');
 const { operands } = require('./data');
 const { placed, race, verifyEach } = require('./measure');
-const { pytorchTimes } = require('./peers/pytorch');
+const { startPytorch } = require('./peers/pytorch');
 const { isMet, line, rounded } = require('./report');
 
 const root = path.resolve(__dirname, '..');
@@ -21,7 +21,7 @@ const SUITES = ['elementwise', 'reductions', 'user-kernels', 'calls', 'sizes', '
 /** On a machine with no compiler, the pack must have been built elsewhere. */
 async function loadKernels() {
   const out = path.join(root, 'build/packs/bench');
-  if (findCompiler()) {
+  if (findCompiler() && !process.env.SAFE_SYCL_PREBUILT_PACKS) {
     await buildPack({
       sources: ['unchecked.cpp', 'user.cpp'].map((file) => path.join(__dirname, 'kernels', file)),
       out,
@@ -35,16 +35,19 @@ async function loadKernels() {
 }
 
 /** Bytes read and written per millisecond, by the quicker of our copy kernel and PyTorch's copy. */
-async function measureCopy({ queue, bytes, kernels, pytorch }) {
+async function measureCopy({ queue, bytes, kernels, pytorch, rounds }) {
   const data = operands('u64', 'add', bytes);
   const { copy } = await placed(queue, data, async ({ a, out }) => {
     const args = { count: data.length, result: out, a, a_scalar: 0 };
     const range = data.length / chunkLength(queue.device, ['u64']);
     const contenders = { copy: () => queue.launch(kernels.copy, args, { range }) };
     await verifyEach(queue, data, out, contenders, (x) => x);
-    return race(contenders);
+    return race(contenders, rounds);
   });
-  return (2 * bytes) / Math.min(copy, pytorch.copy ?? Infinity);
+  return (
+    (2 * bytes) /
+    Math.min(copy, (await pytorch.time('copy', { ...data, type: 'i64' }, rounds)) ?? Infinity)
+  );
 }
 
 async function main() {
@@ -69,8 +72,10 @@ async function main() {
     gpu,
     bytes,
     wanted,
+    // A GPU's calls are short, and need more of them for a steady median.
+    rounds: gpu ? 301 : 41,
     kernels: await loadKernels(),
-    pytorch: pytorchTimes(device, bytes),
+    pytorch: await startPytorch(device),
   };
   bench.copyRate = await measureCopy(bench);
   console.log(
@@ -90,6 +95,8 @@ async function main() {
     await require(`./suites/${suite}`)({ ...bench, report });
   }
 
+  bench.pytorch.stop();
+
   const run = {
     device,
     node: process.version,
@@ -107,5 +114,5 @@ async function main() {
 
 main().catch((error) => {
   console.error(error);
-  process.exitCode = 1;
+  process.exit(1);
 });

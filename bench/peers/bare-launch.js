@@ -13,6 +13,7 @@ async function bareLaunch() {
     '-fsycl',
     '-std=c++20',
     '-O2',
+    '-pthread',
     '-Wall',
     '-Wextra',
     '-Werror',

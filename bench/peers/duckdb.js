@@ -20,8 +20,10 @@ async function duckdbTable({ type, length, pattern }) {
     `CREATE TABLE t AS SELECT a, b FROM range(${length}) r JOIN pattern ON r.range % ${pattern.length} = i`,
   );
   return {
-    select: async (expression) =>
-      (await connection.runAndReadAll(`SELECT ${expression} FROM t`)).getRows()[0][0],
+    select: async (expression, from = 't') =>
+      (await connection.runAndReadAll(`SELECT ${expression} FROM ${from}`)).getRows()[0][0],
+    store: (expression) =>
+      connection.run(`CREATE OR REPLACE TEMP TABLE result AS SELECT ${expression} AS x FROM t`),
     close() {
       connection.closeSync();
       instance.closeSync();

@@ -1,5 +1,9 @@
-"""Times unchecked PyTorch on the GPU as whole calls, each waited for. Prints JSON milliseconds."""
+"""Times unchecked PyTorch on a GPU, as whole calls that are each waited for.
 
+Each line of input is a case in JSON. Each line of output is its median in milliseconds.
+"""
+
+import base64
 import json
 import statistics
 import sys
@@ -7,39 +11,31 @@ import time
 
 import torch
 
-TYPES = {
-    "u8": torch.uint8,
-    "i8": torch.int8,
-    "i16": torch.int16,
-    "i32": torch.int32,
-    "i64": torch.int64,
-    "f32": torch.float32,
-    "f64": torch.float64,
-}
+
+def column(case, side):
+    pattern = bytearray(base64.b64decode(case[side]))
+    values = torch.frombuffer(pattern, dtype=getattr(torch, case["dtype"])).cuda()
+    return values.repeat(-(-case["length"] // len(values)))[: case["length"]]
 
 
-def median_ms(work):
+def median_ms(case):
+    a, b = column(case, "a"), column(case, "b")
+    out = torch.zeros_like(a)
+    function = getattr(torch, case["operation"], None)
+    work = (lambda: function(a, b, out=out)) if function else (lambda: out.copy_(a))
     times = []
-    for _ in range(41):
+    for _ in range(case["rounds"]):
         start = time.perf_counter()
         work()
         torch.cuda.synchronize()
         times.append((time.perf_counter() - start) * 1000)
+    tail = slice(-1000, None)
+    wanted = function(a[tail].cpu(), b[tail].cpu()) if function else a[tail].cpu()
+    assert torch.equal(out[tail].cpu(), wanted)
     return statistics.median(times)
 
 
-def main(size, device):
-    torch.cuda.set_device(device)
-    times = {}
-    for name, dtype in TYPES.items():
-        count = size // dtype.itemsize
-        a, b = (torch.randint(1, 12, (count,), dtype=dtype, device="cuda") for _ in range(2))
-        out = torch.empty_like(a)
-        for operation in ("add", "sub", "mul") + (("div",) if name[0] == "f" else ()):
-            function = getattr(torch, operation)
-            times[f"{operation}_{name}"] = median_ms(lambda: function(a, b, out=out))
-    times["copy"] = median_ms(lambda: out.copy_(a))
-    print(json.dumps(times))
-
-
-main(int(sys.argv[1]), int(sys.argv[2]))
+torch.cuda.set_device(int(sys.argv[1]))
+print(0, flush=True)
+for line in sys.stdin:
+    print(median_ms(json.loads(line)), flush=True)

@@ -27,6 +27,7 @@ module.exports = async function elementwise({
   gpu,
   copyRate,
   pytorch,
+  rounds,
   wanted,
   report,
 }) {
@@ -42,11 +43,11 @@ module.exports = async function elementwise({
         unchecked: () => queue.launch(kernels[`${name}_${type}`], args, { range }),
       };
       await verifyEach(queue, data, out, contenders, MODELS[name]);
-      return race(contenders);
+      return race(contenders, rounds);
     });
 
     const share = (100 * 3 * bytes) / times.ours / copyRate;
-    const torch = pytorch[`${name}_${type}`];
+    const torch = await pytorch.time(name, data, rounds);
     report(work, torch ? { ...times, PyTorch: torch } : times, [
       within(
         'unchecked',

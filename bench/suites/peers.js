@@ -16,10 +16,12 @@ const TARGETS = {
   'i128 add': { JavaScript: 10, DuckDB: 2 },
   'i128 mul': { JavaScript: 10, DuckDB: 2 },
   'i64 sum': { DuckDB: 3, Polars: 1 },
+  // DuckDB's statistics prove that these cannot overflow, and it then adds them unchecked.
+  'i64 sum of small values': { DuckDB: 3, Polars: 1 },
   'i64 dot': { DuckDB: 3 },
 };
 
-// DuckDB is only asked for the largest result, so unlike us it writes no column.
+// DuckDB is timed twice: making the column of results, as we do, and only finding the largest.
 async function elementwise(queue, name, data, table) {
   const { type, a, b, out, pattern } = data;
   const contenders = {
@@ -27,16 +29,23 @@ async function elementwise(queue, name, data, table) {
     JavaScript: () => javascript[`${name}_${type}`](a, b, out),
   };
   await verifyEach(queue, data, out, contenders, MODELS[name]);
-  contenders.DuckDB = () => table.select(`max(a ${name === 'add' ? '+' : '*'} b)`);
+  const expression = `a ${name === 'add' ? '+' : '*'} b`;
+  contenders.DuckDB = () => table.store(expression);
+  contenders['DuckDB, no column'] = () => table.select(`max(${expression})`);
   const results = pattern.map(([x, y]) => MODELS[name](x, y));
+  await contenders.DuckDB();
   assert.equal(
-    await contenders.DuckDB(),
+    await table.select('sum(x % 1000)', 'result'),
+    total(data, (x, y) => MODELS[name](x, y) % 1000n),
+  );
+  assert.equal(
+    await contenders['DuckDB, no column'](),
     results.reduce((x, y) => (x > y ? x : y)),
   );
   if (type === 'i64') {
     const [x, y] = [polarsSeries(a), polarsSeries(b)];
     contenders.Polars = () => x[name](y);
-    assert.equal(Number(contenders.Polars().get(7)), Number(results[7]));
+    assert.equal(contenders.Polars().slice(7, 1).toTypedArray()[0], results[7]);
   }
   return contenders;
 }
@@ -63,7 +72,7 @@ module.exports = async function peers({ queue, bytes, gpu, wanted, report }) {
   for (const [work, targets] of Object.entries(gpu ? {} : TARGETS)) {
     if (!wanted(work)) continue;
     const [type, name] = work.split(' ');
-    const data = operands(type, name === 'add' ? 'add' : 'mul', bytes);
+    const data = operands(type, /(add|sum)$/.test(work) ? 'add' : 'mul', bytes);
     const table = await duckdbTable(data);
     const prepare = name in MODELS ? elementwise : reduction;
     const { JavaScript, ...quick } = await prepare(queue, name, data, table);

@@ -7,7 +7,15 @@ const { MODELS, operands, total } = require('../data');
 const { figure, placed, race } = require('../measure');
 
 /** Exact sums, as a share of the copy bandwidth. */
-module.exports = async function reductions({ queue, bytes, gpu, copyRate, wanted, report }) {
+module.exports = async function reductions({
+  queue,
+  bytes,
+  gpu,
+  copyRate,
+  rounds,
+  wanted,
+  report,
+}) {
   for (const type of INTEGERS.filter((candidate) => wanted(candidate))) {
     const data = operands(type, 'add', bytes);
     const least = gpu && FACTS[type].bytes <= 8 ? 85 : undefined;
@@ -18,7 +26,7 @@ module.exports = async function reductions({ queue, bytes, gpu, copyRate, wanted
       ];
       for (const [name, arrays, ours, term] of calls) {
         assert.equal(await ours(), total(data, term));
-        const times = await race({ ours }, 21);
+        const times = await race({ ours }, rounds);
         const share = (100 * arrays * bytes) / times.ours / copyRate;
         report(`${type} ${name}`, times, [figure('copy bandwidth', share, '%', { least })]);
       }
