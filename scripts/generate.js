@@ -27,8 +27,8 @@ const FAMILIES = [
 const POLICY_NOTES = {
   saturating: ['policy', 'Clamps to the limits of the type. A zero divisor still fails.'],
   wrapping: ['policy', 'Keeps the low bits. A zero divisor still fails.'],
-  overflowing: ['overflowed', 'As `wrapping`, with a bitmap of the elements that wrapped.'],
-  checked: ['validity', 'Never fails: an element with no result is null in `validity`.'],
+  overflowing: ['overflowed', 'As `wrapping`, and marks the elements that wrapped.'],
+  checked: ['validity', 'Never fails: an element with no result becomes null.'],
 };
 
 /** A list of types, by the names of its families where it has all of one. */

@@ -9,7 +9,8 @@ import { TABLE, typeOfSlot, type Policy, type Row, type RowName } from '../opera
 import { isScalar } from '../scalars';
 import { packBits } from './bitmaps';
 import { commonDecimal, decimalFailure, limitOf, requireUnscaled } from './decimals';
-import { isVector, OPERAND_NAMES, toInput, type Input } from './inputs';
+import { OPERAND_NAMES } from '../operations/call';
+import { isVector, toInput, type Input } from './inputs';
 import { vectorLike, vectorOf, type Chunk } from './results';
 import { runEach, type Failure } from './run';
 import { split, type Segment } from './segments';

@@ -13,8 +13,6 @@ export interface Input {
   type: ElementType;
 }
 
-export const OPERAND_NAMES = [['the operand'], ['left', 'right'], ['a', 'b', 'c']];
-
 export function isVector(value: unknown): value is Vector<DataType> {
   const { type, data } = (value ?? {}) as Partial<Vector<DataType>>;
   return isDataType(type) && Array.isArray(data) && data.length > 0;

@@ -9,6 +9,9 @@ import { READ, WRITTEN, type Failure } from '../native/binding';
 import { channelOf, defaultQueue } from '../queue';
 import { readElement } from '../scalars';
 
+/** What errors call the operands, by how many there are. */
+export const OPERAND_NAMES = [['the operand'], ['left', 'right'], ['a', 'b', 'c']];
+
 export interface Call {
   job: Job;
   length: number;

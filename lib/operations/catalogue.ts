@@ -367,7 +367,7 @@ export const wrapping: {
   shr: define('shr', 'wrapping', 'wrapping.shr'),
 });
 
-/** As `wrapping`, with a bitmap of the elements that wrapped. */
+/** As `wrapping`, and marks the elements that wrapped. */
 export const overflowing: {
   readonly add: Binary<UnsignedType | SignedType | FloatType, 'T', 'overflowed'>;
   readonly sub: Binary<UnsignedType | SignedType | FloatType, 'T', 'overflowed'>;
@@ -386,7 +386,7 @@ export const overflowing: {
   shr: define('shr', 'overflowing', 'overflowing.shr'),
 });
 
-/** Never fails: an element with no result is null in `validity`. */
+/** Never fails: an element with no result becomes null. */
 export const checked: {
   readonly add: Binary<UnsignedType | SignedType, 'T', 'validity'>;
   readonly sub: Binary<UnsignedType | SignedType, 'T', 'validity'>;

@@ -6,7 +6,7 @@ import type { ElementType } from '../element-types';
 import { READ, WRITTEN } from '../native/binding';
 import { bitsOf, isScalar, toElement } from '../scalars';
 import { toBounds } from './bounds';
-import { attachResult, beginCall, requireType, type Call } from './call';
+import { attachResult, beginCall, OPERAND_NAMES, requireType, type Call } from './call';
 import { addMap } from './map';
 import {
   ROUNDINGS,
@@ -31,7 +31,6 @@ export type Options = Partial<
   Record<'queue' | 'out' | 'validity' | 'bounds' | 'rounding', unknown>
 >;
 
-const OPERAND_NAMES = [['the operand'], ['left', 'right'], ['a', 'b', 'c']];
 const MASKS: Partial<Record<Policy, string>> = { overflowing: 'overflowed', checked: 'validity' };
 
 export function operationFor(

@@ -15,7 +15,7 @@ import {
 import { deviceError, KIND } from '../failures';
 import { READ, WRITTEN } from '../native/binding';
 import { builtinKernel } from '../pack/load';
-import { beginCall, explainOperands } from './call';
+import { beginCall, explainOperands, OPERAND_NAMES } from './call';
 import { reductionTiling } from './geometry';
 import { exactTotal, extreme, floatTotal, foldBytes, nearestQuotient, type Fold } from './totals';
 import type { CommonOptions, TypeOf } from './types';
@@ -41,7 +41,7 @@ async function reduce(
   operands: unknown[],
   options: object,
 ): Promise<Reduced> {
-  const names = operands.length === 1 ? ['the operand'] : ['left', 'right'];
+  const names = OPERAND_NAMES[operands.length - 1];
   const columns = operands.map((operand, i) => toColumn(`${where}: ${names[i]}`, operand));
   const [{ type }, other] = columns;
   if (other && other.type !== type)
@@ -80,10 +80,7 @@ async function reduce(
 
 async function total(fold: 'sum' | 'dot', operands: unknown[], options: unknown): Promise<never> {
   const given = toOptions(fold, options, ['queue', 'validity', 'type']);
-  const own = toColumn(
-    `${fold}: ${operands.length === 1 ? 'the operand' : 'left'}`,
-    operands[0],
-  ).type;
+  const own = toColumn(`${fold}: ${OPERAND_NAMES[operands.length - 1][0]}`, operands[0]).type;
   const { float } = FACTS[own];
   const limit =
     given.type === undefined
