@@ -38,7 +38,7 @@ async function loadKernels() {
 async function measureCopy({ queue, bytes, kernels, pytorch, rounds }) {
   const data = operands('u64', 'add', bytes);
   const { copy } = await placed(queue, data, async ({ a, out }) => {
-    const args = { count: data.length, result: out, a, a_scalar: 0 };
+    const args = { a, result: out };
     const range = data.length / chunkLength(queue.device, ['u64']);
     const contenders = { copy: () => queue.launch(kernels.copy, args, { range }) };
     await verifyEach(queue, data, out, contenders, (x) => x);

@@ -66,4 +66,4 @@ const faster = (against, ours, theirs, least) => ({
 });
 const figure = (against, value, unit, limits) => ({ against, kind: unit, value, ...limits });
 
-module.exports = { faster, figure, placed, race, verifyEach, within };
+module.exports = { faster, figure, median, placed, race, verifyEach, within };

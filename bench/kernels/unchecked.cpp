@@ -22,9 +22,9 @@ struct unchecked {
   }
 };
 
-#define UNCHECKED(name, operation, T)                    \
-  using name = plain<unchecked<std::operation<>>, T, T>; \
-  SAFE_NUMBERS_KERNEL(name, count, result, a, b, a_scalar, b_scalar)
+#define UNCHECKED(name, operation, T)                 \
+  using name = plain<unchecked<std::operation<>>, T>; \
+  SAFE_NUMBERS_KERNEL(name, count, result, a, b, a_scalar, b_scalar, serial)
 #define ARITHMETIC(type, T)        \
   UNCHECKED(add_##type, plus, T);  \
   UNCHECKED(sub_##type, minus, T); \
@@ -45,11 +45,9 @@ ARITHMETIC(f64, double);
 UNCHECKED(div_f32, divides, float);
 UNCHECKED(div_f64, divides, double);
 
-struct same {
-  static outcome<std::uint64_t> apply(std::uint64_t x) { return {x}; }
-  static failure explain(std::uint64_t /*x*/) { return {}; }
-};
-using copy = plain<same, std::uint64_t>;
-SAFE_NUMBERS_KERNEL(copy, count, result, a, a_scalar);
+void copy(sycl::id<1> item, in<std::uint64_t> a, out<std::uint64_t> result) {
+  store(result.data(), item, load<chunk_length<std::uint64_t>>(a.data(), item));
+}
+SAFE_NUMBERS_KERNEL(copy, a, result);
 
 }  // namespace safe_numbers::builtin

@@ -1,10 +1,11 @@
 'use strict';
 
 const assert = require('node:assert');
+const { execFileSync } = require('node:child_process');
 const { add, mul, OverflowError } = require('safe-sycl');
 const { FACTS } = require('../../dist/element-types');
 const { bytesOf, MODELS, operands, verify } = require('../data');
-const { figure, placed, race, within } = require('../measure');
+const { figure, median, placed, race, within } = require('../measure');
 const { bareLaunch } = require('../peers/bare-launch');
 
 async function smallCall({ queue, gpu, report }) {
@@ -19,6 +20,25 @@ async function smallCall({ queue, gpu, report }) {
   const [launch, trip] = floor();
   const ratio = within('bare launch and round trip', times.ours, launch + trip, 3);
   report(work, { ...times, 'bare launch': launch, 'round trip': trip }, [ratio]);
+}
+
+async function firstCall({ queue, report }) {
+  const script =
+    "require('safe-sycl').add(Int32Array.of(1), 2).then(([x]) => console.log(x, performance.now()))";
+  const options = {
+    cwd: __dirname,
+    encoding: 'utf8',
+    env: { ...process.env, SAFE_SYCL_DEVICE: queue.device.id },
+  };
+  const times = Array.from({ length: 5 }, () => {
+    const [result, time] = execFileSync(process.execPath, ['-e', script], options)
+      .split(' ')
+      .map(Number);
+    assert.equal(result, 3);
+    return time;
+  });
+  const ours = median(times);
+  report('first add', { ours }, [figure('from process start', ours, 'ms', { most: 1000 })]);
 }
 
 async function allocating({ queue, bytes, gpu, report }) {
@@ -64,6 +84,6 @@ async function allFailing({ queue, bytes, report }) {
 
 /** What a call costs besides its kernel. */
 module.exports = async function calls(bench) {
-  for (const part of [smallCall, allocating, allFailing])
+  for (const part of [firstCall, smallCall, allocating, allFailing])
     if (bench.wanted(part.name)) await part(bench);
 };

@@ -10,13 +10,13 @@ function* cases() {
   for (const type of ELEMENT_TYPES) {
     for (const name of ['add', 'sub', 'mul']) yield [name, type, name];
     if (FACTS[type].float) yield ['div', type, 'mul'];
-    else if (FACTS[type].bytes >= 8) yield ['mul', type, 'full-range'];
+    else yield ['mul', type, 'full-range'];
   }
 }
 
 function uncheckedLimit(name, type, shape) {
   if (FACTS[type].bytes === 16) return name === 'mul' ? undefined : 1.15;
-  return shape === 'full-range' ? 2 : 1.1;
+  return shape === 'full-range' && FACTS[type].bytes === 8 ? 2 : 1.1;
 }
 
 /** Built-in arithmetic against the same kernel unchecked, the copy bandwidth, and PyTorch. */
@@ -36,7 +36,7 @@ module.exports = async function elementwise({
     if (!wanted(work)) continue;
     const data = operands(type, shape, bytes);
     const times = await placed(queue, data, async ({ a, b, out }) => {
-      const args = { count: data.length, result: out, a, b, a_scalar: 0, b_scalar: 0 };
+      const args = { count: data.length, result: out, a, b, a_scalar: 0, b_scalar: 0, serial: 1 };
       const range = data.length / chunkLength(queue.device, [type]);
       const contenders = {
         ours: () => safe[name](a, b, { out, queue }),

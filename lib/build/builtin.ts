@@ -30,8 +30,16 @@ function elementwise(rule: string, row: Row, type: ElementType, tuned: boolean):
   const options = ['validity', 'flags', 'policy', 'rounding', 'bounded', 'lo', 'hi'];
   return exported(
     kernelName(rule, type, tuned),
-    `${tuned ? 'plain' : 'general'}<rules::${cppRule}, ${types.join(', ')}>`,
-    ['count', 'result', ...arrays, ...arrays.map((a) => `${a}_scalar`), ...(tuned ? [] : options)],
+    tuned
+      ? `plain<rules::${cppRule}, ${types[0]}>`
+      : `general<rules::${cppRule}, ${types.join(', ')}>`,
+    [
+      'count',
+      'result',
+      ...arrays,
+      ...arrays.map((a) => `${a}_scalar`),
+      ...(tuned ? ['serial'] : options),
+    ],
   );
 }
 

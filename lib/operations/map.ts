@@ -38,6 +38,8 @@ export interface MapStep {
 // The lean kernels ask for a vector width, which the CPU device refuses if the user has forced one.
 const WIDTH_IS_FORCED = Boolean(process.env.CL_CONFIG_CPU_VECTORIZER_MODE);
 
+let serial = 0;
+
 export function addMap(job: Job, step: MapStep): void {
   const { rule, row, type, length, bounds, policy = 'throwing', rounding = 'toward_zero' } = step;
   const resultType = typeOfSlot(row.result, type);
@@ -46,7 +48,9 @@ export function addMap(job: Job, step: MapStep): void {
   const tuned = lean && !WIDTH_IS_FORCED && row.tuned?.includes(type) === true;
 
   const args = [BigInt(length), step.result ?? job.absent, ...step.arrays, ...step.scalars];
-  if (!tuned) {
+  if (tuned) {
+    args.push(BigInt((serial = (serial % 2 ** 31) + 1)));
+  } else {
     args.push(
       step.validity ?? job.absent,
       step.flags ?? job.absent,

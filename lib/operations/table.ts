@@ -38,7 +38,7 @@ export interface Row {
   policies?: boolean;
   /** It takes the `rounding` option. */
   rounds?: boolean;
-  /** The types for which a call with no options gets a leaner kernel. */
+  /** The types for which a call with no options gets a leaner kernel. For rows like `add` only. */
   tuned?: readonly ElementType[];
   /** An operator to show between the operands in an error. */
   symbol?: string;

@@ -52,7 +52,12 @@ struct chunk {
     return {std::bit_cast<transfer_t<T, N>>(elements)};
   }
   SAFE_NUMBERS_INLINE T operator[](unsigned k) const {
-    return std::bit_cast<std::array<T, N>>(packed)[k];
+    if constexpr (std::same_as<T, std::int8_t> && N == 16) {
+      // Taken as bytes, each would be widened in three instructions instead of one.
+      return static_cast<T>(static_cast<std::int32_t>(packed[k / 4] << (24 - k % 4 * 8)) >> 24);
+    } else {
+      return std::bit_cast<std::array<T, N>>(packed)[k];
+    }
   }
 };
 
@@ -87,7 +92,7 @@ SAFE_NUMBERS_INLINE void report_operands(bool failed, position at, failure what,
   unsigned char bytes[(sizeof(T) + ...)];
   unsigned char* next = bytes;
   ((std::memcpy(next, &operands, sizeof(T)), next += sizeof(T)), ...);
-  report(failed, at, what, {"", 0}, bytes, sizeof bytes);
+  report(failed, at, what, {{}, "", 0}, bytes, sizeof bytes);
 }
 
 }  // namespace safe_numbers::builtin

@@ -50,7 +50,9 @@ SAFE_NUMBERS_INLINE std::uint32_t map_chunk(const Judge& judge, std::size_t item
   }
 
   if constexpr (N == 1) {
-    const position at = this_position();
+    // Our work-groups are small, and narrow lane numbers leave the CPU more vector registers.
+    position at = this_position();
+    at.offset = static_cast<std::uint16_t>(at.offset);
     if (may_report(failed, at)) {
       report_operands(failed, at, judge.explain(operands[0]...), operands[0]...);
     }

@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <safe_numbers/detail/exact_sum.hpp>
+#include <utility>
 
 #include "chunk.hpp"
 
@@ -22,6 +23,9 @@ struct compensated {
     lost += (sum - (next - taken)) + (term - taken) + term_lost;
     sum = next;
   }
+
+  // `lost` is only a plain sum, so over a long run it has to be folded back while it is small.
+  SAFE_NUMBERS_INLINE void carry() { add(std::exchange(lost, T{0}), -T{0}); }
 };
 
 // Terms near the top of the range are summed apart, scaled down, so that no partial sum overflows
@@ -41,8 +45,12 @@ struct float_sum {
   SAFE_NUMBERS_INLINE void merge(const float_sum& other) {
     small.add(other.small.sum, other.small.lost);
     scaled.add(other.scaled.sum, other.scaled.lost);
+    carry();
   }
-  void carry() {}
+  SAFE_NUMBERS_INLINE void carry() {
+    small.carry();
+    scaled.carry();
+  }
   [[nodiscard]] bool spoiled() const { return !is_finite(scaled.sum); }
 
   [[nodiscard]] SAFE_NUMBERS_INLINE T value() const {
@@ -92,10 +100,7 @@ struct extremes {
 
   struct rule {
     static outcome<T> apply(T x) { return {x, is_nan(x)}; }
-    static failure explain(T /*x*/) {
-      return {error_kind::nan_operation,
-              text<"Operation with NAN detected in ", name_of<T>, " comparison">()};
-    }
+    static failure explain(T /*x*/) { return unordered<T>(); }
   };
 
   SAFE_NUMBERS_INLINE void add(T x) {
@@ -112,7 +117,7 @@ struct extremes {
     requires raw_float<T>
   {
     constexpr auto infinity = static_cast<key>(infinity_bits<T>);
-    return either(least<~infinity, greatest> infinity);
+    return either((least < ~infinity), (greatest > infinity));
   }
 };
 

@@ -99,12 +99,16 @@ struct reduction {
     // Rows that are whole and have no nulls need no test. All lanes run as many of them.
     const std::uint64_t whole = validity.present ? 0 : std::min(mine.end, validity.count / length);
     std::uint64_t row = mine.begin;
+    auto next_row = [&, taken = 0U]() mutable {
+      row += mine.stride;
+      if ((raw_float<T> && ...) && ++taken % 32 == 0) own.fold.carry();
+    };
 #ifndef __NVPTX__
     // A CPU core prefetches further ahead along four streams than along one.
     constexpr unsigned streams = 4 / sizeof...(T);
     const std::uint64_t part =
         whole > row ? (whole - row) / (streams * mine.stride) * mine.stride : 0;
-    for (; row < mine.begin + part; row += mine.stride) {
+    for (; row < mine.begin + part; next_row()) {
 #pragma unroll
       for (unsigned s = 0; s < streams; ++s) {
         add_chunk(own.fold, load<length>(arrays, row + s * part + mine.lane)...);
@@ -113,11 +117,11 @@ struct reduction {
     row = mine.begin + streams * part;
 #else
 #pragma unroll 4
-    for (; row + mine.stride <= whole; row += mine.stride) {
+    for (; row + mine.stride <= whole; next_row()) {
       add_chunk(own.fold, load<length>(arrays, row + mine.lane)...);
     }
 #endif
-    for (; row < mine.end; row += mine.stride) {
+    for (; row < mine.end; next_row()) {
       const std::uint64_t at = row + mine.lane;
       if (at < mine.end) add_valid(own, validity, at * length, load<length>(arrays, at)...);
     }

@@ -29,6 +29,7 @@ template <raw_float T>
 struct running<T> : float_sum<T> {
   SAFE_NUMBERS_INLINE bool add(T x) {
     float_sum<T>::add(x);
+    this->carry();
     return !is_finite(this->value());
   }
   // What rounding lost earlier can tip the sum over although before + x is finite.

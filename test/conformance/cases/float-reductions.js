@@ -56,6 +56,15 @@ async function accuratePrefixes({ queue, type, random }) {
   }
 }
 
+// Equal terms all round the same way, so what is lost piles up rather than cancels.
+async function longRuns({ queue, type }) {
+  const T = TYPES[type];
+  const a = new ARRAYS[type](10_000_000).fill(0.1);
+  const wanted = a[0] * a.length;
+  expectClose(T, await sum(a, { queue }), wanted, 'the sum');
+  expectClose(T, (await cumsum(a, { queue })).at(-1), wanted, 'the last prefix');
+}
+
 async function hardTotals({ queue, type }) {
   const { max: most, tiny, precision } = TYPES[type];
   const big = 2 ** (precision + 2);
@@ -140,6 +149,7 @@ async function specialExtremes({ queue, type }) {
 module.exports = [
   ...forTypes(FLOATS, 'sum', 'with dot and mean, is accurate at any length', accurateTotals),
   ...forTypes(FLOATS, 'cumsum', 'is accurate at any length', accuratePrefixes),
+  ...forTypes(FLOATS, 'sum', 'with cumsum, does not drift over equal terms', longRuns),
   ...forTypes(FLOATS, 'sum', 'survives cancellation, subnormals and huge terms', hardTotals),
   ...forTypes(FLOATS, 'sum', 'with dot and cumsum, is the same on every run', repeatable),
   ...forTypes(FLOATS, 'sum', 'names the first term that is not finite or null', badElements),

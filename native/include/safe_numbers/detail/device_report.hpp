@@ -36,24 +36,34 @@ SAFE_NUMBERS_INLINE position this_position() {
 #endif
 }
 
-// False only if this work-item has nothing to report. It may be true for one that did not fail.
+#if defined(__SPIR__) && defined(SAFE_NUMBERS_DETAIL_HAS_WORK_ITEM_ID)
+#define SAFE_NUMBERS_DETAIL_HAS_GATES 1
+
+// True if `condition` is, and perhaps because it was for another work-item with the same `mark`.
 //
 // The CPU device runs work-items as vector lanes and executes a branch that differs by lane under a
-// mask, taken or not, so `if (failed)` would cost every element the whole report. A masked store to
-// one address is the exception: it becomes one test of all lanes. Failing lanes therefore open a
-// gate in memory, and all lanes read it back, which makes the branch the same for all of them.
+// mask, taken or not, so a rare branch would cost every element in full. A masked store to one
+// address is the exception: it becomes one test of all lanes. Lanes that want the branch therefore
+// open a gate in memory, and all lanes read it back, which makes the branch the same for all.
+SAFE_NUMBERS_INLINE bool through_gate(bool condition, unsigned which, std::uint32_t mark) {
+  std::uint32_t* const gates = device_record.get().gates;
+  const auto item = sycl::ext::oneapi::this_work_item::get_nd_item<3>();
+  const std::size_t gate =
+      item.get_group(2) % error_record::gate_count * error_record::gate_stride + which;
+  // Always zero, but the compiler cannot tell, so it keeps the load apart from the store.
+  const std::size_t zero = item.get_local_range(2) >> 48;
+  if (condition) gates[gate] = mark;
+  return __builtin_expect(gates[gate + zero] == mark, 0);
+}
+#endif
+
+// False only if this work-item has nothing to report. It may be true for one that did not fail.
 SAFE_NUMBERS_INLINE bool may_report(bool failed, [[maybe_unused]] position at) {
   // A check that the optimiser has proved leaves no trace, not even a look at the gate.
   if (__builtin_constant_p(failed) && !failed) return false;
-#if defined(__SPIR__) && defined(SAFE_NUMBERS_DETAIL_HAS_WORK_ITEM_ID)
-  error_record& record = device_record.get();
-  const auto item = sycl::ext::oneapi::this_work_item::get_nd_item<3>();
-  const std::size_t gate = item.get_group(2) % error_record::gate_count * error_record::gate_stride;
-  // Always zero, but the compiler cannot tell, so it keeps the load apart from the store.
-  const std::size_t zero = item.get_local_range(2) >> 48;
-  if (failed) record.gates[gate] = 1;
-  if (__builtin_expect(record.gates[gate + zero] == 0, 1)) return false;
-  return record.key < tag_of(at.base);
+#ifdef SAFE_NUMBERS_DETAIL_HAS_GATES
+  if (!through_gate(failed, 0, 1)) return false;
+  return device_record.get().key < tag_of(at.base);
 #else
   if (__builtin_expect(!failed, 1)) return false;
   const error_record& record = device_record.get();

@@ -25,7 +25,9 @@ struct location {
   const char* file;
   unsigned line;
 
-  constexpr location(const char* file_name = __builtin_FILE(),
+  // The tag keeps a stray 0 from passing for a file name, as in u128{1, 0}.
+  struct caller {};
+  constexpr location(caller /*tag*/ = {}, const char* file_name = __builtin_FILE(),
                      unsigned line_number = __builtin_LINE())
       : file(file_name), line(line_number) {}
 };

@@ -58,6 +58,13 @@ SAFE_NUMBERS_INLINE constexpr failure not_finite(T result) {
                         : out_of_range<T, Function>(is_negative(result));
 }
 
+// A NaN among values of which the least or the greatest is wanted.
+template <class T>
+constexpr failure unordered() {
+  return {error_kind::nan_operation,
+          text<"Operation with NAN detected in ", name_of<T>, " comparison">()};
+}
+
 template <class Rule, class... Operands>
 SAFE_NUMBERS_INLINE constexpr bool is_undefined([[maybe_unused]] Operands... operands) {
   if constexpr (requires { Rule::undefined(operands...); }) {
