@@ -37,6 +37,11 @@ SAFE_NUMBERS_INLINE T atomic_apply(T& target, T operand, location where) {
   return before;
 }
 
+template <atomic_number T>
+SAFE_NUMBERS_INLINE void require_ordered(T operand, location where) {
+  check(is_nan(raw_of(operand)), where, [] { return unordered<basis_t<T>>(); });
+}
+
 }  // namespace detail
 
 template <detail::atomic_number T>
@@ -52,12 +57,14 @@ SAFE_NUMBERS_INLINE T atomic_sub(T& target, T operand, location where = {}) {
 }
 
 template <detail::atomic_number T>
-SAFE_NUMBERS_INLINE T atomic_min(T& target, T operand) {
+SAFE_NUMBERS_INLINE T atomic_min(T& target, T operand, location where = {}) {
+  detail::require_ordered(operand, where);
   return detail::atomic_update(target, [=](T now) { return operand < now ? operand : now; });
 }
 
 template <detail::atomic_number T>
-SAFE_NUMBERS_INLINE T atomic_max(T& target, T operand) {
+SAFE_NUMBERS_INLINE T atomic_max(T& target, T operand, location where = {}) {
+  detail::require_ordered(operand, where);
   return detail::atomic_update(target, [=](T now) { return operand > now ? operand : now; });
 }
 

@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <istream>
+#include <locale>
 #include <ostream>
 #include <safe_numbers/charconv.hpp>
 #include <string>
@@ -44,20 +45,29 @@ std::string spell_for(const std::ios& stream, T value) {
   return spelling;
 }
 
-// Takes the characters of one integer, and returns them in the form that from_chars reads.
-inline std::string take_integer(std::istream& in, int base) {
+// Takes the characters of one integer, and returns them in the form that from_chars reads. With no
+// base set on the stream, a prefix chooses `base`.
+inline std::string take_integer(std::istream& in, int& base) {
   const auto next = [&] { return in.good() ? static_cast<char>(in.peek()) : '\0'; };
+  const bool any_base = (in.flags() & std::ios_base::basefield) == 0;
   std::string taken;
   if ((next() == '-' || next() == '+') && in.get() == '-') taken = "-";
-  if (base == 16 && next() == '0') {
+  if ((base == 16 || any_base) && next() == '0') {
     in.get();
     if (next() == 'x' || next() == 'X') {
       in.get();
+      base = 16;
     } else {
       taken += '0';
+      if (any_base) base = 8;
     }
   }
-  while (digit_value(next()) < base) taken += static_cast<char>(in.get());
+  const auto& punctuation = std::use_facet<std::numpunct<char>>(in.getloc());
+  const bool grouped = !punctuation.grouping().empty();
+  while (digit_value(next()) < base) {
+    taken += static_cast<char>(in.get());
+    if (grouped && next() == punctuation.thousands_sep()) in.get();
+  }
   return taken;
 }
 
@@ -68,6 +78,10 @@ std::ostream& operator<<(std::ostream& out, T value) {
   if constexpr (detail::is_wide<typename T::basis_type>) {
     return out << detail::spell_for(out, detail::raw_of(value));
   } else {
+    // Promoted to int, a negative value would show bits that it does not have.
+    if constexpr (sizeof(T) < sizeof(int)) {
+      if (detail::base_of(out) != 10) return out << +std::bit_cast<detail::unsigned_t<T>>(value);
+    }
     return out << +detail::raw_of(value);
   }
 }
@@ -80,7 +94,7 @@ std::istream& operator>>(detail::located<std::istream&> source, T& value) {
     basis parsed{};
     if (in >> parsed) value = numeric_cast<T>(parsed, source.where);
   } else if (const std::istream::sentry ready{in}) {
-    const int base = detail::base_of(in);
+    int base = detail::base_of(in);
     const std::string taken = detail::take_integer(in, base);
     detail::check(!detail::is_signed<basis> && taken.starts_with('-'), source.where, [] {
       return detail::failure{error_kind::domain,

@@ -5,22 +5,20 @@
 #include <safe_numbers/detail/float_bits.hpp>
 #include <safe_numbers/detail/safe_type.hpp>
 
-namespace safe_numbers::detail {
-
-template <class Basis>
-struct raw_limits : std::numeric_limits<Basis> {};
-
 template <bool Signed>
-struct raw_limits<wide<std::uint64_t, Signed>> : std::numeric_limits<integer_t<64, Signed>> {
-  using type = wide<std::uint64_t, Signed>;
+struct std::numeric_limits<safe_numbers::detail::wide<std::uint64_t, Signed>>
+    : std::numeric_limits<safe_numbers::detail::integer_t<64, Signed>> {
+  using type = safe_numbers::detail::wide<std::uint64_t, Signed>;
   static constexpr int digits = Signed ? 127 : 128;
   static constexpr int digits10 = 38;
-  static constexpr type min() noexcept { return min_of<type>; }
-  static constexpr type lowest() noexcept { return min_of<type>; }
-  static constexpr type max() noexcept { return max_of<type>; }
+  static constexpr type min() noexcept { return safe_numbers::detail::min_of<type>; }
+  static constexpr type lowest() noexcept { return min(); }
+  static constexpr type max() noexcept { return safe_numbers::detail::max_of<type>; }
 };
 
-template <class T, class Raw = raw_limits<typename T::basis_type>>
+namespace safe_numbers::detail {
+
+template <class T, class Raw = std::numeric_limits<typename T::basis_type>>
 struct safe_limits : Raw {
   static constexpr bool is_modulo = false;
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <safe_numbers/detail/digits.hpp>
+#include <safe_numbers/detail/float_text.hpp>
 #include <safe_numbers/floats.hpp>
 #include <safe_numbers/signed_integers.hpp>
 #include <safe_numbers/unsigned_integers.hpp>
@@ -51,13 +52,51 @@ SAFE_NUMBERS_INLINE constexpr T integer_literal() {
   return T{parsed.value};
 }
 
-// Evaluated by the compiler, because a device has no long double.
-template <plain_float T>
-consteval T float_literal(long double value) {
-  using basis = typename T::basis_type;
-  const auto rounded = static_cast<basis>(value);
-  if (!is_finite(rounded)) operation_fails_in_a_constant_expression();
-  return T{rounded};
+// The digits after "0x". Keeping 60 bits or more, and a last one for all the rest, leaves the only
+// rounding to the caller's cast.
+consteval long double hexadecimal_value(const char* next) {
+  std::uint64_t bits = 0;
+  int scale = 0;
+  for (bool fraction = false; *next != 'p' && *next != 'P'; ++next) {
+    const bool room = bits >> 60 == 0;
+    const auto digit = static_cast<std::uint64_t>(digit_value(*next));
+    if (*next == '.') {
+      fraction = true;
+      continue;
+    }
+    bits = room ? bits << 4 | digit : bits | (digit != 0 ? 1 : 0);
+    scale += (room ? 0 : 4) - (fraction ? 4 : 0);
+  }
+  const int sign = *++next == '-' ? -1 : 1;
+  int exponent = 0;
+  for (next += *next == '-' || *next == '+' ? 1 : 0; *next != 0; ++next) {
+    exponent = exponent * 10 + digit_value(*next);
+  }
+  auto value = static_cast<long double>(bits);
+  for (scale += sign * exponent; scale != 0; scale += scale < 0 ? 1 : -1)
+    value *= scale < 0 ? 0.5L : 2;
+  return value;
+}
+
+// Read from its characters, since a long double would already have been rounded once.
+template <plain_float T, char... Chars>
+consteval T float_literal() {
+  char spelling[sizeof...(Chars) + 1] = {};
+  char* end = spelling;
+  ((Chars != '\'' ? void(*end++ = Chars) : void()), ...);
+  const bool hexadecimal = ((Chars == 'x' || Chars == 'X') || ...);
+  const bool is_float = hexadecimal ? ((Chars == 'p' || Chars == 'P') || ...)
+                                    : ((Chars == '.' || Chars == 'e' || Chars == 'E') || ...);
+  if (!is_float) operation_fails_in_a_constant_expression();
+
+  typename T::basis_type value{};
+  if (hexadecimal) {
+    value = static_cast<decltype(value)>(hexadecimal_value(spelling + 2));
+  } else if (read_float(spelling, end, value, std::chars_format::general).ec != std::errc{}) {
+    operation_fails_in_a_constant_expression();
+  }
+  if (!is_finite(value)) operation_fails_in_a_constant_expression();
+  return T{value};
 }
 
 }  // namespace detail
@@ -86,8 +125,14 @@ SAFE_NUMBERS_DETAIL_LITERAL(i128)
 // Floats refuse to compile under finite math, which must not stop a program that uses only
 // integers.
 #if !defined(__FINITE_MATH_ONLY__) || !__FINITE_MATH_ONLY__
-consteval f32 operator""_f32(long double value) { return detail::float_literal<f32>(value); }
-consteval f64 operator""_f64(long double value) { return detail::float_literal<f64>(value); }
+template <char... Chars>
+consteval f32 operator""_f32() {
+  return detail::float_literal<f32, Chars...>();
+}
+template <char... Chars>
+consteval f64 operator""_f64() {
+  return detail::float_literal<f64, Chars...>();
+}
 #endif
 
 }  // namespace literals

@@ -271,3 +271,25 @@ TEST_CASE(host_errors_name_the_line_of_the_caller) {
   EXPECT_OWN_LINE(bounded_int<0, 1>{lowest});
   EXPECT_OWN_LINE(sqrt(f64{-1.0}));
 }
+
+TEST_CASE(gathered_failures_keep_their_kind_under_default_math) {
+  fixture test;
+  using percent = bounded_uint<0, 100>;
+  f32* const x = test.filled(5, 2.0_f32);
+  percent* const shares = test.filled(5, percent{10});
+  x[3] = 1e30_f32;
+  shares[2] = percent{60};
+
+  // The infinity turns into a NaN, which judged alone would be a domain error.
+  const int line = __LINE__ + 1;
+  const auto cancel = [](auto v) { return v * v - v * v + v; };
+  test.queue.parallel_for(5, [=](sycl::id<1> i) { x[i] = gather_failures(cancel, x[i]); });
+  EXPECT_TEXT(test.verdict(),
+              error("overflow", 3, line, "Overflow detected in f32 multiplication"));
+  EXPECT(x[4] == 2.0_f32 && gather_failures(cancel, 3.0_f32) == 3.0_f32);
+
+  const auto twice = [](auto v) { return v + v; };
+  test.queue.parallel_for(5, [=](sycl::id<1> i) { shares[i] = gather_failures(twice, shares[i]); });
+  EXPECT_TEXT(test.verdict(),
+              error("domain", 2, line + 5, "bounded_uint addition result out of range"));
+}

@@ -172,3 +172,32 @@ TEST_CASE(random_integers_cover_their_interval_and_no_more) {
   EXPECT_THROWS("invalid_argument: uniform_int_distribution requires min <= max",
                 uniform_int_distribution{2_u8, 1_u8});
 }
+
+static_assert(0.002877_f64 == f64{0.002877} && 1'000.5e-1_f32 == f32{100.05F});
+static_assert(0x1.00000000000008000001p0_f64 == f64{0x1.0000000000001p0} &&
+              0x1.8p-1_f32 == f32{0.75F});
+static_assert(std::numeric_limits<uint128_t>::max() == ~uint128_t{0});
+
+TEST_CASE(streams_read_back_what_they_wrote) {
+  struct thousands : std::numpunct<char> {
+    std::string do_grouping() const override { return "\3"; }
+  };
+  std::stringstream text;
+  text.imbue(std::locale(text.getloc(), new thousands));
+  text << 1234567_u32 << ' ' << std::hex << -1_i8 << " 0x1f 010";
+  EXPECT_TEXT(text.str(), "1,234,567 ff 0x1f 010");
+  u32 values[4];
+  text >> std::dec >> values[0] >> std::hex >> values[1] >> std::setbase(0) >> values[2] >>
+      values[3];
+  EXPECT(values[0] == 1234567_u32 && values[1] == 255_u32 && values[2] == 31_u32 &&
+         values[3] == 8_u32);
+}
+
+TEST_CASE(an_integer_is_judged_before_it_is_rounded_onto_a_bound) {
+  using share = bounded_float<-16777216.0F, 16777216.0F>;
+  EXPECT(numeric_cast<share>(expect::at_run_time(16777216)) == share{16777216.0F});
+  EXPECT_THROWS("domain: bounded_float value out of range",
+                numeric_cast<share>(expect::at_run_time(16777217)));
+  EXPECT_THROWS("domain: bounded_float value out of range",
+                numeric_cast<share>(expect::at_run_time(-16777217)));
+}

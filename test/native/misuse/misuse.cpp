@@ -16,6 +16,8 @@ void construction() {
   f32 from_double{1.0};          // no matching constructor
   f64 from_int{1};               // no matching constructor
   f64 from_f32{1.0_f32};         // no matching constructor
+  u128 two_halves{1, 0};         // no matching constructor
+  level smuggled{{}, 5};         // no matching constructor
   level unset;                   // no matching constructor
   level bounded_bool{true};      // no matching constructor
   strict_u8 other_policy{1_u8};  // no matching constructor

@@ -3,6 +3,7 @@
 
 #include <concepts>
 #include <safe_numbers/detail/operators.hpp>
+#include <safe_numbers/limits.hpp>
 #include <safe_numbers/numeric_cast.hpp>
 
 namespace safe_numbers {

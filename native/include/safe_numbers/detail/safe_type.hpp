@@ -71,7 +71,9 @@ SAFE_NUMBERS_INLINE constexpr auto raw_of(T x) {
 template <any_number T>
 using basis_t = decltype(raw_of(std::declval<T>()));
 
-struct unchecked {};
+struct unchecked {
+  explicit unchecked() = default;
+};
 
 // Unchecked: for a bounded type, the caller vouches for the bounds.
 template <any_number T>

@@ -2,7 +2,6 @@
 // and touches nothing outside the array.
 #pragma once
 
-#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <safe_numbers/detail/check.hpp>
@@ -12,26 +11,15 @@ namespace safe_numbers {
 namespace detail {
 
 template <class T>
-struct stored_as {
-  using type = T;
-};
-template <safe_number T>
-struct stored_as<T> {
-  using type = typename T::basis_type;
-};
-template <class T>
-using stored_t = typename stored_as<T>::type;
-
-template <class T>
-concept element = raw_number<stored_t<T>>;
+concept element = any_number<T>;
 
 // What a bad index reads: zero, or the lower bound of a bounded type.
 template <element T>
 SAFE_NUMBERS_INLINE constexpr T placeholder() {
   if constexpr (bounded_number<T>) {
-    return std::bit_cast<T>(T::lower_bound);
+    return from_raw<T>(T::lower_bound);
   } else {
-    return std::bit_cast<T>(stored_t<T>{0});
+    return from_raw<T>(0);
   }
 }
 
@@ -41,9 +29,9 @@ struct array_index {
 
   // A negative index becomes a huge one, which no array has.
   template <class T>
-    requires(raw_integer<stored_t<T>> && sizeof(T) <= 8)
+    requires((raw_integer<T> || safe_integer<T>) && sizeof(T) <= 8)
   array_index(T index, location caller = {})
-      : value(static_cast<std::size_t>(std::bit_cast<stored_t<T>>(index))), where(caller) {}
+      : value(static_cast<std::size_t>(raw_of(index))), where(caller) {}
   array_index(sycl::id<1> index, location caller = {}) : value(index[0]), where(caller) {}
 };
 

@@ -21,9 +21,9 @@ constexpr parameter_info describe_parameter(const char* kind) {
   if constexpr (std::same_as<T, bool>) {
     return {kind, "bool", 1, nullptr, nullptr};
   } else if constexpr (bounded_number<T>) {
-    return {kind, name_of<stored_t<T>>.chars, sizeof(T), &T::lower_bound, &T::upper_bound};
+    return {kind, name_of<basis_t<T>>.chars, sizeof(T), &T::lower_bound, &T::upper_bound};
   } else {
-    return {kind, name_of<stored_t<T>>.chars, sizeof(T), nullptr, nullptr};
+    return {kind, name_of<basis_t<T>>.chars, sizeof(T), nullptr, nullptr};
   }
 }
 

@@ -27,7 +27,14 @@ struct convert_into_bounds {
       return within_bounds::apply<From>(lo, hi, x).failed;
     } else {
       const auto converted = convert<To>::apply(x);
-      return either(converted.failed, within_bounds::apply(lo, hi, converted.value).failed);
+      bool beyond = either(converted.failed, within_bounds::apply(lo, hi, converted.value).failed);
+      if constexpr (raw_float<To> && raw_integer<From>) {
+        // An integer just past a limit may have been rounded onto it.
+        const auto least = convert<From>::apply(lo);
+        const auto most = convert<From>::apply(hi);
+        beyond = beyond || (!least.failed && x < least.value) || (!most.failed && most.value < x);
+      }
+      return beyond;
     }
   }
 
