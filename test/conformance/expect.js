@@ -120,6 +120,5 @@ module.exports = {
   expectSame,
   expectFailure,
   shownOperands,
-  sampleFailures,
   conform,
 };

@@ -5,23 +5,8 @@
 const assert = require('node:assert/strict');
 const fs = require('node:fs');
 const path = require('node:path');
-const { Int128Array, Uint128Array } = require('safe-sycl');
 const { loadPack, sourceOf } = require('../../scripts/build-packs');
-
-const ARRAYS = {
-  u8: Uint8Array,
-  u16: Uint16Array,
-  u32: Uint32Array,
-  u64: BigUint64Array,
-  u128: Uint128Array,
-  i8: Int8Array,
-  i16: Int16Array,
-  i32: Int32Array,
-  i64: BigInt64Array,
-  i128: Int128Array,
-  f32: Float32Array,
-  f64: Float64Array,
-};
+const { ARRAYS } = require('./arrays');
 
 function limitsOf(type) {
   const bits = BigInt(type.slice(1));

@@ -19,8 +19,7 @@ const CASES = FILES.flatMap((file) => require(`./cases/${file}`));
 
 const typeOf = ({ name }) => /^\w+ (\w+):/.exec(name)[1];
 
-function describeTypes(...types) {
-  const cases = CASES.filter((one) => types.includes(typeOf(one)));
+function describeCases(cases) {
   const hasGpu = devices().some(({ type }) => type === 'gpu');
 
   for (const [selector, group] of [
@@ -38,4 +37,8 @@ function describeTypes(...types) {
   }
 }
 
-module.exports = { describeTypes };
+function describeTypes(...types) {
+  describeCases(CASES.filter((one) => types.includes(typeOf(one))));
+}
+
+module.exports = { describeCases, describeTypes };

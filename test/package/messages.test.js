@@ -2,12 +2,11 @@
 
 // What a user is told when there is nothing to run on.
 
-const { spawnSync } = require('node:child_process');
 const fs = require('node:fs');
 const os = require('node:os');
 const path = require('node:path');
+const { runNodeSync } = require('../node');
 
-const root = path.resolve(__dirname, '../..');
 const NO_DEVICE = { ONEAPI_DEVICE_SELECTOR: '!*:*' };
 
 let empty;
@@ -15,8 +14,9 @@ beforeEach(() => (empty = fs.mkdtempSync(path.join(os.tmpdir(), 'safe-sycl-'))))
 afterEach(() => fs.rmSync(empty, { recursive: true }));
 
 function node(args, environment) {
-  const env = { ...process.env, SAFE_SYCL_DEVICE: '', CUDA_VISIBLE_DEVICES: '', ...environment };
-  return spawnSync(process.execPath, args, { cwd: root, env, encoding: 'utf8' });
+  return runNodeSync(args, {
+    env: { SAFE_SYCL_DEVICE: '', CUDA_VISIBLE_DEVICES: '', ...environment },
+  });
 }
 
 /** The error of a first operation. Loading the package must succeed whatever is missing. */

@@ -3,12 +3,9 @@
 const { execFile } = require('node:child_process');
 const path = require('node:path');
 const { buildPack } = require('../../dist/build');
+const { BUILD_TIMEOUT, ROOT: root } = require('../node');
 
-const root = path.resolve(__dirname, '../..');
 const PACK = path.join(root, 'build/packs/reliability');
-
-/** Time for a compiler that shares its cores with other tests. */
-const BUILD_TIMEOUT = 600_000;
 
 function buildKernels() {
   return buildPack({
