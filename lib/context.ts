@@ -14,20 +14,31 @@ class Batch {
 
 const unread = new Set<Batch>();
 
-function warnIfUnread(batch: Batch, when: string): void {
-  if (!unread.delete(batch)) return;
-  const message = `A DeviceErrorContext had an unread error when ${when}: ${batch.error?.message}`;
-  process.emitWarning(message, { type: 'SafeSyclWarning', code: 'SAFE_SYCL_UNREAD_ERROR' });
+const WARNING = { type: 'SafeSyclWarning', code: 'SAFE_SYCL_UNREAD_ERROR' };
+
+function warningFor({ error }: Batch, when: string): string {
+  return `A DeviceErrorContext had an unread error when ${when}: ${error?.message}`;
 }
 
-function warnAtExit(): void {
+function warnIfUnread(batch: Batch, when: string): void {
+  if (unread.delete(batch)) process.emitWarning(warningFor(batch, when), WARNING);
+}
+
+function warnAtEnd(): void {
   for (const batch of unread) warnIfUnread(batch, 'the program ended');
+}
+
+// A warning is emitted on the next tick, and after process.exit() there is none.
+function printAtExit(): void {
+  for (const batch of unread)
+    console.error(`[${WARNING.code}] ${warningFor(batch, 'the program exited')}`);
 }
 
 function keep(batch: Batch, error: Error): void {
   batch.error ??= error;
   unread.add(batch);
-  process.off('beforeExit', warnAtExit).on('beforeExit', warnAtExit);
+  process.off('beforeExit', warnAtEnd).on('beforeExit', warnAtEnd);
+  process.off('exit', printAtExit).on('exit', printAtExit);
 }
 
 /**

@@ -1,6 +1,7 @@
 // Turns what the addon reports into the public errors.
 
 import { rangeError, typeError } from './arguments';
+import type { CallSite } from './call-site';
 import {
   DomainError,
   InvalidArgumentError,
@@ -34,6 +35,22 @@ export function deviceError({ kind, note, ...details }: FailureFacts): DeviceErr
   const Class = CLASSES[Math.min(kind, KIND.domain)];
   const text = `Device error on thread ${workItem} at ${file}:${line}: ${expression}`;
   return new Class(note ? `${text} (${note})` : text, details);
+}
+
+/** A failure whose place is the user's call. */
+export type PlacelessFailure = Omit<FailureFacts, 'file' | 'line'>;
+
+export function failureAt(site: CallSite, failure: PlacelessFailure): DeviceError {
+  return site.claim(deviceError({ ...failure, ...site.place() }));
+}
+
+/** For a result that is beyond a limit. `subject` is such as `i64 sum`. */
+export function outOfRange(
+  result: number | bigint,
+  subject: string,
+): Pick<FailureFacts, 'kind' | 'expression'> {
+  const [kind, word] = result > 0 ? [KIND.overflow, 'Overflow'] : [KIND.underflow, 'Underflow'];
+  return { kind, expression: `${word} detected in ${subject}` };
 }
 
 export function faultError(where: string, { fault, message }: Fault): Error {

@@ -35,15 +35,15 @@ export function toInteger(what: string, type: ElementType, value: Scalar): bigin
   return BigInt(value);
 }
 
-// A number rounds to f32 as a literal would. A bigint claims to be exact, so it has to stay so.
+// A number rounds to f32 as a literal would, though not to zero or infinity.
+// A bigint claims to be exact, so it has to stay so.
 function toFloat(what: string, type: ElementType, value: Scalar): number {
   const rounded = type === 'f32' ? Math.fround(Number(value)) : Number(value);
-  const fits = Number.isFinite(rounded);
-  if (
-    typeof value === 'bigint' ? fits && BigInt(rounded) === value : fits || !Number.isFinite(value)
-  ) {
-    return rounded;
-  }
+  const kept =
+    typeof value === 'bigint'
+      ? Number.isFinite(rounded) && BigInt(rounded) === value
+      : Number.isFinite(rounded) === Number.isFinite(value) && (rounded === 0) === (value === 0);
+  if (kept) return rounded;
   throw rangeError(`${what} does not fit ${type} (got ${value})`);
 }
 

@@ -96,6 +96,8 @@ abstract class WideArray<Type extends WideType> implements Iterable<bigint> {
       wideArrays.set(this, { type, view: new DataView(new ArrayBuffer(count * 16)) });
       this.set(values as Scalar[]);
     }
+    // Deep equality and structuredClone see only own properties, and would find every array alike.
+    Object.defineProperty(this, 'bytes', { value: viewOf(this), enumerable: true });
     // So that `array[0] = 1n` throws in strict code, instead of adding a property in silence.
     if (Object.getPrototypeOf(new.target) === WideArray) {
       Object.preventExtensions(this);

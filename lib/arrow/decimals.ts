@@ -5,7 +5,7 @@ import { expected, rangeError, typeError } from '../arguments';
 import { KIND } from '../failures';
 import { isDataType, isDecimal, nameOf } from './data-types';
 import { listTypes, type Input } from './inputs';
-import { outOfRange, type Failure } from './run';
+import { outOfRange, type PlacelessFailure } from '../failures';
 
 /** The greatest unscaled value. */
 export function limitOf(where: string, type: Decimal): bigint {
@@ -48,7 +48,11 @@ export function requireUnscaled(what: string, type: Decimal, scalar: unknown): v
 }
 
 /** Words a failure of the bounds in terms of the decimal type that they stand for. */
-export function decimalFailure(name: 'add' | 'sub', type: Decimal, failure: Failure): Failure {
+export function decimalFailure(
+  name: 'add' | 'sub',
+  type: Decimal,
+  failure: PlacelessFailure,
+): PlacelessFailure {
   const [a, b] = failure.operands as bigint[];
   const limit = limitOf(name, type);
   const note = `${a} ${name === 'add' ? '+' : '-'} ${b}, unscaled`;

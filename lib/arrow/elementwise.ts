@@ -12,7 +12,8 @@ import { commonDecimal, decimalFailure, limitOf, requireUnscaled } from './decim
 import { OPERAND_NAMES } from '../operations/call';
 import { isVector, toInput, type Input } from './inputs';
 import { vectorLike, vectorOf, type Chunk } from './results';
-import { runEach, type Failure } from './run';
+import { type PlacelessFailure } from '../failures';
+import { runEach } from './run';
 import { split, type Segment } from './segments';
 
 type Options = Partial<Record<'queue' | 'bounds' | 'rounding', unknown>>;
@@ -46,7 +47,10 @@ function readInputs(where: string, row: Row, operands: unknown[], decimals: bool
 }
 
 /** Each segment with its plain result. */
-function run<T>(call: Call, reword?: (failure: Failure) => Failure): Promise<[Segment, T][]> {
+function run<T>(
+  call: Call,
+  reword?: (failure: PlacelessFailure) => PlacelessFailure,
+): Promise<[Segment, T][]> {
   const { where, site, plain, operands, inputs, options } = call;
   const each = async (segment: Segment): Promise<[Segment, T]> => {
     const columns = [...segment.columns];

@@ -11,7 +11,8 @@ import { isDecimal, nameOf, toNamedType } from './data-types';
 import { limitOf, totalDecimal } from './decimals';
 import { OPERAND_NAMES } from '../operations/call';
 import { toInput, type Input } from './inputs';
-import { failureAt, outOfRange, runEach } from './run';
+import { failureAt, outOfRange } from '../failures';
+import { runEach } from './run';
 import { join, split, type Segment } from './segments';
 import type { ArrowType, CommonOptions, SumOptions, Total, ValueOf } from './types';
 

@@ -2,23 +2,11 @@
 
 import type { CallSite } from '../call-site';
 import { DeviceError } from '../errors';
-import { deviceError, KIND, type FailureFacts } from '../failures';
+import { failureAt, KIND, type PlacelessFailure } from '../failures';
 import type { Segment } from './segments';
 
-export type Failure = Omit<FailureFacts, 'file' | 'line'>;
-
-export function failureAt(site: CallSite, failure: Failure): DeviceError {
-  return site.claim(deviceError({ ...failure, ...site.place() }));
-}
-
-/** For an exact result that is beyond a limit. `subject` is such as `i64 sum`. */
-export function outOfRange(exact: bigint, subject: string): Pick<Failure, 'kind' | 'expression'> {
-  const [kind, word] = exact > 0n ? [KIND.overflow, 'Overflow'] : [KIND.underflow, 'Underflow'];
-  return { kind, expression: `${word} detected in ${subject}` };
-}
-
 /** A segment's failure as the vector's. Undefined for an error that no check raised. */
-function failureOf(error: unknown, { start }: Segment): Failure | undefined {
+function failureOf(error: unknown, { start }: Segment): PlacelessFailure | undefined {
   if (!(error instanceof DeviceError) || !(error.kind in KIND)) return undefined;
   const { message, expression, index } = error;
   const head = `:${error.line}: ${expression} (`;
@@ -40,7 +28,7 @@ export async function runEach<T>(
   site: CallSite,
   segments: Segment[],
   call: (segment: Segment) => Promise<T>,
-  reword: (failure: Failure) => Failure = (failure) => failure,
+  reword: (failure: PlacelessFailure) => PlacelessFailure = (failure) => failure,
 ): Promise<T[]> {
   const outcomes = await Promise.allSettled(segments.map(call));
   return outcomes.map((outcome, i) => {

@@ -4,7 +4,7 @@ import { expected, rangeError, toCount, toOptions, typeError } from '../argument
 import { attach, toColumn } from '../arrays/column';
 import type { Channel } from '../channel';
 import { FACTS, type ElementType } from '../element-types';
-import { deviceError, KIND } from '../failures';
+import { deviceError, failureAt, KIND } from '../failures';
 import { Job } from '../job';
 import { READ, WRITTEN } from '../native/binding';
 import { addBoundsCheck, boundsFailure, type Bounds } from '../operations/bounds';
@@ -37,7 +37,7 @@ function toScalarBits(
   if (!bounds || inside(element)) return bitsOf(type, element);
   const note = `${parameter.name} is ${element}, and its bounds are ${bounds[0]} to ${bounds[1]}`;
   const facts = { kind: KIND.domain, index: -1, expression: boundsFailure(type, element), note };
-  throw job.site.claim(deviceError({ ...facts, ...job.site.place(), operands: [element] }));
+  throw failureAt(job.site, { ...facts, operands: [element] });
 }
 
 function toArgument(job: Job, parameter: ParameterEntry, value: unknown): number | bigint {

@@ -23,6 +23,15 @@ export interface Call {
   out: ColumnFacts | undefined;
 }
 
+/** As a predicate's result is. Read as a bitmap, it would make seven elements in eight null. */
+function isBytePerElement({ array, channel, length }: ColumnFacts, elements: number): boolean {
+  if (length !== elements) return false;
+  // Arrow pads a bitmap to 64 bytes, and a device array's contents are out of sight.
+  if (channel) return elements > 64;
+  const bytes = array as Uint8Array;
+  return bytes.every((byte) => byte <= 1) && bytes.includes(1, 1);
+}
+
 /** `arrays` are the operands that are not scalars. There is at least one. */
 export function beginCall(
   where: string,
@@ -47,6 +56,12 @@ export function beginCall(
   if (validity && validity.length < bytes) {
     throw rangeError(
       `${where}: validity needs ${bytes} bytes for ${length} elements (got ${validity.length})`,
+    );
+  }
+
+  if (validity && isBytePerElement(validity, length)) {
+    throw typeError(
+      `${where}: validity must have a bit for each element, and this has a byte for each`,
     );
   }
 

@@ -12,7 +12,7 @@ import {
   type IntegerType,
   type Value,
 } from '../element-types';
-import { deviceError, KIND } from '../failures';
+import { failureAt, outOfRange } from '../failures';
 import { READ, WRITTEN } from '../native/binding';
 import { builtinKernel } from '../pack/load';
 import { beginCall, explainOperands, OPERAND_NAMES } from './call';
@@ -94,14 +94,11 @@ async function total(fold: 'sum' | 'dot', operands: unknown[], options: unknown)
   if (float ? Number.isFinite(value) : given.type === undefined || (value >= min && value <= max)) {
     return value as never;
   }
-  const [kind, word] = value > 0 ? [KIND.overflow, 'Overflow'] : [KIND.underflow, 'Underflow'];
-  const facts = {
-    kind,
+  throw failureAt(reduced.site, {
+    ...outOfRange(value, `${limit} ${fold}`),
     index: -1,
-    expression: `${word} detected in ${limit} ${fold}`,
     note: `the total is ${exact}`,
-  };
-  throw reduced.site.claim(deviceError({ ...facts, ...reduced.site.place() }));
+  });
 }
 
 /**

@@ -93,7 +93,9 @@ describe('an error that a context never reported', () => {
         queue.submit(offset, { from, to: from, amount: 1 }, { range: 3 });
         if (how === 'read') await outcome(context.synchronize());
         if (how === 'reset') context.reset();
+        if (how === 'exited') await queue.wait();
         if (how !== 'left') context.dispose();
+        if (how === 'exited') process.exit(0);
       },
       { data: how },
     );
@@ -101,6 +103,7 @@ describe('an error that a context never reported', () => {
   test.each([
     ['disposed', 'it was disposed'],
     ['left', 'the program ended'],
+    ['exited', 'the program exited'],
   ])('is one warning when the context is %s', async (how, when) => {
     const { status, stderr } = await ending(how);
     expect(status).toBe(0);
