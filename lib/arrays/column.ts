@@ -7,7 +7,7 @@ import { LogicError } from '../errors';
 import type { Job } from '../job';
 import { FRESH, WRITTEN } from '../native/binding';
 import { allocationOf, idOf, newDeviceArray, type DeviceArray } from './device';
-import { hostFacts, newHostArray, snapshot, type HostArray } from './host';
+import { hostFacts, newResultArray, snapshot, type HostArray } from './host';
 
 /** A typed array or a DeviceArray. */
 export type Column<T extends ElementType = ElementType> = HostArray<T> | DeviceArray<T>;
@@ -53,7 +53,7 @@ export function newColumn(
   length: number,
 ): ColumnFacts {
   const { where, channel } = job;
-  if (!onDevice) return toColumn(where, newHostArray(where, type, length));
+  if (!onDevice) return toColumn(where, newResultArray(where, type, length));
   const array = newDeviceArray(where, channel, type, length);
   job.onFailure(() => array.dispose());
   return toColumn(where, array);

@@ -5,7 +5,7 @@ import { FACTS, type ElementType } from '../element-types';
 import { LogicError } from '../errors';
 import { Job } from '../job';
 import { FRESH } from '../native/binding';
-import { hostFacts, newHostArray, type HostArray } from './host';
+import { hostFacts, newResultArray, type HostArray } from './host';
 
 export interface Allocation {
   channel: Channel;
@@ -52,7 +52,7 @@ export class DeviceArray<T extends ElementType = ElementType> {
   async download(): Promise<HostArray<T>> {
     const { channel, type, length } = own(this);
     const memory = idOf('download: the array', own(this));
-    const copy = newHostArray('download', type, length);
+    const copy = newResultArray('download', type, length);
     const bytes = length * FACTS[type].bytes;
     const job = new Job('download', channel);
     job.copy(job.region(memory, bytes), job.region(hostFacts('', copy)?.memory, bytes, FRESH));

@@ -2,8 +2,9 @@
 
 import { types } from 'node:util';
 import { typeError } from '../arguments';
-import type { ElementType } from '../element-types';
+import { FACTS, type ElementType } from '../element-types';
 import { RuntimeError } from '../errors';
+import { binding } from '../native/binding';
 import { Int128Array, Uint128Array, wideArrays } from './wide';
 
 export interface HostArrays {
@@ -101,4 +102,19 @@ export function newHostArray<T extends ElementType>(
     const message = `${where}: no room for a typed array of ${length} ${type} elements`;
     throw new RuntimeError(message, { code: 'ERR_OUT_OF_MEMORY', cause });
   }
+}
+
+/** Below this the system's allocator reuses memory by itself. */
+const POOLED_FROM = 4 * 2 ** 20;
+
+/** It may hold an earlier result, so it must be written in full before anyone sees it. */
+export function newResultArray<T extends ElementType>(
+  where: string,
+  type: T,
+  length: number,
+): HostArray<T> {
+  const bytes = length * FACTS[type].bytes;
+  const buffer = bytes >= POOLED_FROM ? binding().resultBuffer(bytes) : undefined;
+  const Class: new (buffer: ArrayBuffer) => unknown = CONSTRUCTORS[type];
+  return buffer ? (new Class(buffer) as HostArray<T>) : newHostArray(where, type, length);
 }

@@ -91,6 +91,8 @@ export interface Binding {
   closeQueue(queue: number): void;
   allocate(queue: number, bytes: number): number;
   release(queue: number, array: number): void;
+  /** Not zeroed. Undefined if the pool cannot serve that size. */
+  resultBuffer(bytes: number): ArrayBuffer | undefined;
   defineKernel(definition: KernelDefinition): number;
   run(queue: number, regions: Region[], steps: Step[]): number;
 }

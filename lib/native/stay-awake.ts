@@ -5,7 +5,8 @@ import { performance } from 'node:perf_hooks';
 import { setImmediate } from 'node:timers';
 import type { NativeDevice } from './binding';
 
-const AWAKE_MS = 1.5;
+/** On the CPU device the turning takes a core from the kernel, so it lasts only for a small call. */
+const AWAKE_MS = { cpu: 0.12, gpu: 1.5 };
 
 let awaited: Promise<unknown> | undefined;
 let deadline = 0;
@@ -16,11 +17,9 @@ function turn(): void {
   if (turning) setImmediate(turn);
 }
 
-/** On the CPU device it would take a core from the kernel, so there it does nothing. */
 export function stayAwake(ended: Promise<unknown>, device: NativeDevice): void {
-  if (device.type === 'cpu') return;
   awaited = ended;
-  deadline = performance.now() + AWAKE_MS;
+  deadline = performance.now() + AWAKE_MS[device.type];
   void ended.then(() => {
     if (awaited === ended) awaited = undefined;
   });

@@ -61,6 +61,8 @@ export function addMap(job: Job, step: MapStep): void {
   }
   job.launch(builtinKernel(kernelName(rule, type, tuned)), args, {
     range: [Math.ceil(length / chunkLength(job.channel.device, [resultType, ...operandTypes]))],
+    // Fewer elements than this are done before a second core could start on them.
+    group: tuned ? [8192] : undefined,
     explain: explainOperands(job, operandTypes, step.note),
   });
 }

@@ -11,6 +11,7 @@
 #include "../runtime/queue.hpp"
 #include "completions.hpp"
 #include "convert.hpp"
+#include "result_pool.hpp"
 #include "values.hpp"
 
 namespace safe_sycl::binding {
@@ -44,7 +45,8 @@ class Addon : public Napi::Addon<Addon> {
                  method<&Addon::list_cuda>("cudaDevices"), method<&Addon::list_sycl>("syclDevices"),
                  method<&Addon::open_queue>("openQueue"), method<&Addon::close_queue>("closeQueue"),
                  method<&Addon::allocate>("allocate"), method<&Addon::release>("release"),
-                 method<&Addon::define_kernel>("defineKernel"), method<&Addon::run>("run")});
+                 method<&Addon::define_kernel>("defineKernel"), method<&Addon::run>("run"),
+                 method<&Addon::result_buffer>("resultBuffer")});
   }
 
  private:
@@ -155,6 +157,8 @@ class Addon : public Napi::Addon<Addon> {
     // The queue's thread gives memory back after a job, so an idle one needs a job.
     queue->submit({}, nullptr);
   }
+
+  Napi::Value result_buffer(Info info) { return pooled_buffer(info.Env(), to_count(info[0])); }
 
   Napi::Value define_kernel(Info info) {
     auto kernel = std::make_shared<const Kernel>(to_kernel(info[0]));

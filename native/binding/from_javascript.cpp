@@ -74,8 +74,9 @@ Launch to_launch(Napi::Object object, Napi::Value kernel_id, const Kernels& kern
   }
   Dispatch& dispatch = launch.dispatch;
   dispatch.range = to_extents(object.Get("range"), kernel.dimensions);
-  if (kernel.form == Kernel::Form::nd_range) {
-    dispatch.group = to_extents(object.Get("group"), kernel.dimensions);
+  const Napi::Value group = object.Get("group");
+  if (kernel.form == Kernel::Form::nd_range || !group.IsUndefined()) {
+    dispatch.group = to_extents(group, kernel.dimensions);
     if (std::ranges::count(dispatch.group, 0) != 0) refuse("a work-group cannot be empty");
   }
   dispatch.cache = to_enum(object.Get("cache"), cache_preference::none);

@@ -62,7 +62,7 @@ struct Kernel {
 struct Dispatch {
   std::vector<std::uint64_t> words;
   Extents range{1, 1, 1};
-  Extents group{1, 1, 1};  // nd_range only
+  Extents group{1, 1, 1};  // for a plain range: the least that is worth a core of its own
   std::uint64_t local_bytes = 0;
   cache_preference cache = cache_preference::none;
   bool trap = false;

@@ -94,7 +94,7 @@ class SyclStream final : public Stream {
     std::ranges::copy(dispatch.range, request.global);
     std::ranges::copy(dispatch.group, request.group);
     if (kernel.form == Kernel::Form::range) {
-      request.group[0] = group_size_for(dispatch.range[0]);
+      request.group[0] = group_size_for(dispatch.range[0], dispatch.group[0]);
       request.global[0] = round_up(dispatch.range[0], request.group[0]);
     }
     busy_ = true;
@@ -140,10 +140,12 @@ class SyclStream final : public Stream {
   }
 
   // A CPU pays for each work-group, so it gets the largest that still leave every core several.
-  [[nodiscard]] std::uint64_t group_size_for(std::uint64_t count) const {
+  [[nodiscard]] std::uint64_t group_size_for(std::uint64_t count, std::uint64_t least) const {
     const std::uint64_t largest =
         std::min<std::uint64_t>(info_.max_group_size, info_.is_gpu ? 256 : 8192);
-    return std::min(round_up(divide_up(count, 4 * info_.compute_units), 32), largest);
+    const std::uint64_t share =
+        std::max(divide_up(count, 4 * info_.compute_units), std::min(least, count));
+    return std::min(round_up(share, 32), largest);
   }
 
   DeviceInfo info_;

@@ -111,6 +111,12 @@ struct sub : arithmetic<sub> {
   template <raw_integer T>
   SAFE_NUMBERS_INLINE static constexpr outcome<T> apply(T a, T b) {
     const auto rest = static_cast<T>(static_cast<modular_t<T>>(a) - static_cast<modular_t<T>>(b));
+#ifdef __NVPTX__
+    // The borrow from the bits: comparing sixteen packed bytes one by one would outlast their
+    // loads.
+    if constexpr (std::same_as<T, std::uint8_t>)
+      return {rest, (((~a & b) | (~(a ^ b) & rest)) & 0x80) != 0};
+#endif
     return {rest, is_signed<T> ? is_negative(static_cast<T>((a ^ b) & (a ^ rest))) : a < b};
   }
 

@@ -1,0 +1,33 @@
+'use strict';
+
+const { resultOf } = require('./support');
+
+test('large results reuse memory, show none of its past, and can be transferred', async () => {
+  const outcome = await resultOf(async () => {
+    const { add, checked, cumsum } = require('safe-sycl');
+    const length = 2 ** 23 + 3;
+    const zeros = new Uint32Array(length);
+    const validity = new Uint8Array(Math.ceil(length / 8));
+    const isBlank = (array) => Buffer.from(array.buffer).equals(Buffer.from(zeros.buffer));
+    const calls = [
+      () => add(zeros, 7, { validity }),
+      () => cumsum(zeros),
+      async () => (await checked.div(zeros, 0)).values,
+    ];
+    const blank = [];
+    let most = 0;
+    for (let round = 0; round < 30; round++) {
+      await add(zeros, 0xdeadbeef);
+      globalThis.gc();
+      blank.push(isBlank(await calls[round % calls.length]()));
+      if (round === 5) most = process.memoryUsage.rss() + 300 * 2 ** 20;
+    }
+    const result = await add(zeros, 9);
+    const moved = structuredClone(result, { transfer: [result.buffer] });
+    globalThis.gc();
+    await add(zeros, 1);
+    const bounded = process.memoryUsage.rss() < most;
+    return { blank: blank.every(Boolean), bounded, left: result.length, last: moved.at(-1) };
+  });
+  expect(outcome).toEqual({ blank: true, bounded: true, left: 0, last: 9 });
+});
