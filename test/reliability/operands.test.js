@@ -66,13 +66,14 @@ test.each([
 });
 
 test('out may hold its own validity on the host, and is refused on the device', async () => {
-  const values = new Uint8Array(4096).fill(255);
-  const [host, device] = [values.slice(), await queue.upload(values)];
+  const host = new Uint8Array(4096).fill(255);
+  // A longer one would be refused sooner, for having a byte for each element.
+  const device = await queue.upload(host.subarray(0, 64));
   const zeros = new Uint8Array(4096).fill(1, -1);
   expect((await cumsum(zeros, { queue, out: host, validity: host })).at(-1)).toBe(1);
-  await expect(cumsum(zeros, { out: device, validity: device })).rejects.toMatchObject(
-    refusal('TypeError', 'cannot also be a bitmap'),
-  );
+  await expect(
+    cumsum(zeros.subarray(0, 64), { out: device, validity: device }),
+  ).rejects.toMatchObject(refusal('TypeError', 'cannot also be a bitmap'));
 });
 
 test('two outputs of a kernel cannot overlap in part', async () => {

@@ -288,8 +288,9 @@ TEST_CASE(gathered_failures_keep_their_kind_under_default_math) {
               error("overflow", 3, line, "Overflow detected in f32 multiplication"));
   EXPECT(x[4] == 2.0_f32 && gather_failures(cancel, 3.0_f32) == 3.0_f32);
 
+  const int twice_line = __LINE__ + 1;
   const auto twice = [](auto v) { return v + v; };
   test.queue.parallel_for(5, [=](sycl::id<1> i) { shares[i] = gather_failures(twice, shares[i]); });
   EXPECT_TEXT(test.verdict(),
-              error("domain", 2, line + 5, "bounded_uint addition result out of range"));
+              error("domain", 2, twice_line, "bounded_uint addition result out of range"));
 }
