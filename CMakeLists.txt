@@ -43,7 +43,7 @@ target_link_libraries(sycl_backend PRIVATE safe_numbers::safe_numbers ${CMAKE_DL
 
 # The pack builder knows what is out of date, so it always runs.
 add_custom_target(builtin_kernels ALL
-  COMMAND "${SAFE_SYCL_NODE}" "${PROJECT_SOURCE_DIR}/dist/build/builtin.js"
+  COMMAND "${SAFE_SYCL_NODE}" "${PROJECT_SOURCE_DIR}/dist/tools/build/builtin.js"
           "${PROJECT_BINARY_DIR}/kernels" "${SAFE_SYCL_OUT}/kernels"
   COMMENT "Checking the built-in kernels"
   USES_TERMINAL VERBATIM)

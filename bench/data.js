@@ -3,8 +3,8 @@
 // Seeded operands that do not overflow: a random pattern of prime length, repeated to fill the array.
 
 const assert = require('node:assert');
-const { newHostArray } = require('../dist/arrays/host');
-const { FACTS } = require('../dist/element-types');
+const { newHostArray } = require('../dist/core/host-arrays');
+const { FACTS } = require('../dist/core/element-types');
 
 const PATTERN = 100_003;
 let state = 0x2545f491;

@@ -3,6 +3,6 @@
 
 require('../scripts/bootstrap').bootstrap();
 
-require('../dist/cli')
+require('../dist/tools/cli')
   .main(process.argv.slice(2))
   .then((status) => (process.exitCode = status));

@@ -1,12 +1,12 @@
 // The public API. Importing it loads no native code and starts no device.
 
-export type { Column } from './arrays/column';
-export { DeviceArray } from './arrays/device';
-export type { HostArray } from './arrays/host';
-export { Int128Array, Uint128Array } from './arrays/wide';
-export { DeviceErrorContext, type DeviceExceptionMode } from './context';
-export { devices, type Device, type DeviceSelector } from './devices';
-export type { ElementType } from './element-types';
+export type { Column } from './runtime/columns';
+export { DeviceArray } from './runtime/device-array';
+export type { HostArray } from './core/host-arrays';
+export { Int128Array, Uint128Array } from './core/wide-arrays';
+export { DeviceErrorContext, type DeviceExceptionMode } from './runtime/context';
+export { devices, type Device, type DeviceSelector } from './runtime/devices';
+export type { ElementType } from './core/element-types';
 export {
   DeviceError,
   DomainError,
@@ -16,14 +16,14 @@ export {
   RuntimeError,
   UnderflowError,
   type ErrorKind,
-} from './errors';
-export type { Kernel, LaunchOptions } from './launch/kernel';
-export * from './operations/catalogue';
-export { cast, checkBounds, removeTrailingZeros } from './operations/conversions';
-export { cumsum } from './operations/cumsum';
-export { dot, max, mean, min, sum } from './operations/reductions';
-export type { Rounding } from './operations/table';
-export type { Operand, OperationOptions } from './operations/types';
-export type { Capabilities, SubGroupProbe } from './probe';
-export { defaultQueue, Queue } from './queue';
-export type { Scalar } from './scalars';
+} from './core/errors';
+export type { Kernel, LaunchOptions } from './runtime/launch/kernel';
+export * from './api/catalogue';
+export { cast, checkBounds, removeTrailingZeros } from './api/conversions';
+export { cumsum } from './api/cumsum';
+export { dot, max, mean, min, sum } from './api/reductions';
+export type { Rounding } from './core/operations';
+export type { Operand, OperationOptions } from './api/types';
+export type { Capabilities, SubGroupProbe } from './runtime/probe';
+export { defaultQueue, Queue } from './runtime/queue';
+export type { Scalar } from './core/scalars';

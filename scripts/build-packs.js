@@ -27,11 +27,11 @@ function sourceOf(name) {
 const folderOf = (name) => path.join(root, 'build/packs', name);
 
 function build(name) {
-  return require('../dist/build').buildPack({
+  return require('../dist/tools/build').buildPack({
     sources: [sourceOf(name)],
     out: folderOf(name),
     workDir: path.join(root, 'build/pack-objects', name),
-    log: require('../dist/toolchain/run').announce,
+    log: require('../dist/tools/toolchain/run').announce,
   });
 }
 
@@ -39,7 +39,8 @@ function build(name) {
 function isPrebuilt(name) {
   if (!fs.existsSync(path.join(folderOf(name), 'manifest.json'))) return false;
   return (
-    Boolean(process.env.SAFE_SYCL_PREBUILT_PACKS) || !require('../dist/toolchain').findCompiler()
+    Boolean(process.env.SAFE_SYCL_PREBUILT_PACKS) ||
+    !require('../dist/tools/toolchain').findCompiler()
   );
 }
 

@@ -30,7 +30,7 @@ function dependenciesAreCurrent() {
 
 /** Installs the dependencies and compiles lib/, as far as either is out of date. */
 function buildJavaScript() {
-  // The lock of lib/toolchain/lock.ts, which is not compiled yet. Without flock we go on unlocked,
+  // The lock of lib/tools/toolchain/lock.ts, which is not compiled yet. Without flock we go on unlocked,
   // and the native build then explains what the platform lacks.
   fs.mkdirSync(path.join(root, 'build'), { recursive: true });
   const lock = fs.openSync(path.join(root, 'build/javascript.lock'), 'a');
@@ -49,7 +49,7 @@ function buildJavaScript() {
 
 async function main() {
   buildJavaScript();
-  await require('../dist/toolchain/native-build').buildNative();
+  await require('../dist/tools/toolchain/native-build').buildNative();
 }
 
 if (require.main === module) {

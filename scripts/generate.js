@@ -1,7 +1,8 @@
 'use strict';
 
 // Usage: node scripts/generate.js [--check]
-// Writes the files that follow from the table of operations. With --check, fails if one is stale.
+// Writes the files that follow from the table of operations and from the program's format.
+// With --check, fails if one is stale.
 
 const fs = require('node:fs');
 const path = require('node:path');
@@ -15,14 +16,17 @@ require.extensions['.ts'] = (module, file) => {
   const options = { module: ts.ModuleKind.CommonJS, target: ts.ScriptTarget.ES2022 };
   module._compile(ts.transpile(fs.readFileSync(file, 'utf8'), options), file);
 };
-const { FLOATS, SIGNED, UNSIGNED } = require('../lib/element-types.ts');
-const { POLICIES, TABLE, typesUnder } = require('../lib/operations/table.ts');
+const { FLOATS, SIGNED, UNSIGNED } = require('../lib/core/element-types.ts');
+const { POLICIES, TABLE, typesUnder } = require('../lib/core/operations.ts');
+const { formatModule, operationsHeader } = require('./generate-engine');
 
 const FAMILIES = [
   ['UnsignedType', 'unsigned', UNSIGNED],
   ['SignedType', 'signed', SIGNED],
   ['FloatType', 'float', FLOATS],
 ];
+
+const ROUNDED_STYLES = { bounded: 'rounding', validity: 'rounding_validity' };
 
 const POLICY_NOTES = {
   saturating: ['policy', 'Clamps to the limits of the type. A zero divisor still fails.'],
@@ -40,15 +44,20 @@ function spell(types, column, single) {
   );
 }
 
-function signature({ operands, result, rounds }, types, style = 'plain') {
+function signature(
+  { operands, result, rounds },
+  types,
+  style = result === 'bool' ? 'policy' : 'bounded',
+) {
   const union = spell(types, 0, (type) => `'${type}'`).join(' | ');
   if (operands.length === 1) return `Unary<${union}, '${result}'>`;
-  if (operands.length === 3) return `Ternary<${union}, '${rounds ? 'rounding' : style}'>`;
+  if (operands.length === 3)
+    return `Ternary<${union}, '${rounds ? ROUNDED_STYLES[style] : style}'>`;
   if (operands[1] !== 'T') return `Counted<${union}, '${operands[1]}'>`;
   return `Binary<${union}, '${result}', '${style}'>`;
 }
 
-const publicRows = Object.entries(TABLE).filter(([, row]) => !row.internal);
+const publicRows = Object.entries(TABLE).filter(([, row]) => !row.internal && !row.formulaOnly);
 
 function family(name, note, members) {
   const types = members.map(([key, type]) => `readonly ${key}: ${type};`).join('\n');
@@ -65,7 +74,7 @@ function catalogue(imports) {
   );
   const policies = POLICIES.slice(1).map((policy) => {
     const [style, note] = POLICY_NOTES[policy];
-    const rows = publicRows.filter(([, row]) => row.policies);
+    const rows = publicRows.filter(([, row]) => row.policies?.includes(policy));
     return family(
       policy,
       note,
@@ -82,7 +91,7 @@ function catalogue(imports) {
     ['mul', 'wideningMul'],
   ].map(([key, name]) => [key, signature(TABLE[name], TABLE[name].types), name, 'throwing']);
   return [
-    '// Made from lib/operations/table.ts by `npm run generate`. Do not edit.',
+    '// Made from lib/core/operations.ts by `npm run generate`. Do not edit.',
     imports,
     ...functions,
     ...policies,
@@ -98,12 +107,13 @@ function reference() {
       `\`${name}(${names.join(', ')})\``,
       spell(types, 1, (type) => `\`${type}\``).join(', '),
       results[result] ?? `\`${result}\``,
-      summary + (policies ? ' Has policies.' : ''),
+      summary +
+        (policies ? ` Has ${policies.length > 1 ? 'policies' : `a \`${policies[0]}\` form`}.` : ''),
     ];
     return `| ${cells.join(' | ')} |`;
   });
   return [
-    '<!-- Made from lib/operations/table.ts by `npm run generate`. Do not edit. -->\n',
+    '<!-- Made from lib/core/operations.ts by `npm run generate`. Do not edit. -->\n',
     '# Element-wise operations\n',
     'Each takes its operands, then options, and returns a promise of an array. [The TypeScript API](typescript.md)',
     'describes the options, the policies, `cast`, `checkBounds`, `removeTrailingZeros` and the reductions.',
@@ -114,23 +124,23 @@ function reference() {
   ].join('\n');
 }
 
-const TYPE_IMPORT = "import type { FloatType, SignedType, UnsignedType } from '../element-types';";
+const TYPE_IMPORT = "import type { FloatType, SignedType, UnsignedType } from '../core/element-types';";
 const OWN_IMPORTS = (from) =>
   `${TYPE_IMPORT}\nimport { define } from './${from}';\nimport type { Binary, Counted, Ternary, Unary } from './types';`;
 
 const FILES = {
-  'lib/operations/catalogue.ts': () => catalogue(OWN_IMPORTS('elementwise')),
+  'lib/api/catalogue.ts': () => catalogue(OWN_IMPORTS('elementwise')),
   'lib/arrow/catalogue.ts': () => catalogue(OWN_IMPORTS('elementwise')),
   'docs/operations.md': reference,
+  'lib/program/format.ts': formatModule,
+  'native/engine/operations.hpp': operationsHeader,
 };
 
 async function main() {
   for (const [name, write] of Object.entries(FILES)) {
     const filepath = path.join(root, name);
-    const text = await prettier.format(write(), {
-      ...(await prettier.resolveConfig(filepath)),
-      filepath,
-    });
+    const style = { ...(await prettier.resolveConfig(filepath)), filepath };
+    const text = name.endsWith('.hpp') ? write() : await prettier.format(write(), style);
     if (!process.argv.includes('--check')) {
       fs.writeFileSync(filepath, text);
     } else if (fs.readFileSync(filepath, 'utf8') !== text) {

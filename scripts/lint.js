@@ -30,7 +30,7 @@ function npmTool(name, args) {
 }
 
 async function clangFormat(files, fix) {
-  const compiler = await require('../dist/toolchain').ensureCompiler();
+  const compiler = await require('../dist/tools/toolchain').ensureCompiler();
   const program = compiler.tool('clang-format');
   if (!program) throw new Error('clang-format is neither in the toolchain nor on PATH');
   const mode = fix ? ['-i'] : ['--dry-run', '-Werror'];
@@ -67,7 +67,7 @@ async function main() {
   if (files.length === 0) throw new Error(`no project files in ${positionals.join(', ')}`);
 
   // A fresh clone has neither the checkers nor the code that finds clang-format.
-  const needed = ['node_modules/.bin/eslint', 'dist/toolchain/index.js'];
+  const needed = ['node_modules/.bin/eslint', 'dist/tools/toolchain/index.js'];
   if (!needed.every((file) => fs.existsSync(path.join(root, file)))) buildJavaScript();
 
   const failed = [];

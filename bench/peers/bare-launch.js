@@ -2,8 +2,8 @@
 
 const { execFileSync } = require('node:child_process');
 const path = require('node:path');
-const { capture } = require('../../dist/build/icpx');
-const { ensureCompiler } = require('../../dist/toolchain');
+const { capture } = require('../../dist/tools/build/icpx');
+const { ensureCompiler } = require('../../dist/tools/toolchain');
 
 /** Builds the program, and returns a function that runs it for its two times. */
 async function bareLaunch() {

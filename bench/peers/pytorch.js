@@ -3,7 +3,7 @@
 const { spawn } = require('node:child_process');
 const path = require('node:path');
 const { createInterface } = require('node:readline');
-const { FACTS } = require('../../dist/element-types');
+const { FACTS } = require('../../dist/core/element-types');
 const { bytesOf } = require('../data');
 
 const DTYPES = {

@@ -3,7 +3,7 @@
 const assert = require('node:assert');
 const { execFileSync } = require('node:child_process');
 const { add, mul, OverflowError } = require('safe-sycl');
-const { FACTS } = require('../../dist/element-types');
+const { FACTS } = require('../../dist/core/element-types');
 const { bytesOf, MODELS, operands, verify } = require('../data');
 const { figure, median, placed, race, within } = require('../measure');
 const { bareLaunch } = require('../peers/bare-launch');

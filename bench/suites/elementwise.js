@@ -1,8 +1,8 @@
 'use strict';
 
 const safe = require('safe-sycl');
-const { ELEMENT_TYPES, FACTS } = require('../../dist/element-types');
-const { chunkLength } = require('../../dist/operations/geometry');
+const { ELEMENT_TYPES, FACTS } = require('../../dist/core/element-types');
+const { chunkLength } = require('../../dist/api/geometry');
 const { MODELS, operands } = require('../data');
 const { figure, placed, race, verifyEach, within } = require('../measure');
 

@@ -2,7 +2,7 @@
 
 const assert = require('node:assert');
 const { dot, sum } = require('safe-sycl');
-const { INTEGERS, FACTS } = require('../../dist/element-types');
+const { INTEGERS, FACTS } = require('../../dist/core/element-types');
 const { MODELS, operands, total } = require('../data');
 const { figure, placed, race } = require('../measure');
 

@@ -1,23 +1,23 @@
-// Made from lib/operations/table.ts by `npm run generate`. Do not edit.
+// Made from lib/core/operations.ts by `npm run generate`. Do not edit.
 
-import type { FloatType, SignedType, UnsignedType } from '../element-types';
+import type { FloatType, SignedType, UnsignedType } from '../core/element-types';
 import { define } from './elementwise';
 import type { Binary, Counted, Ternary, Unary } from './types';
 
 /** `a + b`. */
-export const add: Binary<UnsignedType | SignedType | FloatType, 'T', 'plain'> = define('add');
+export const add: Binary<UnsignedType | SignedType | FloatType, 'T', 'bounded'> = define('add');
 
 /** `a - b`. */
-export const sub: Binary<UnsignedType | SignedType | FloatType, 'T', 'plain'> = define('sub');
+export const sub: Binary<UnsignedType | SignedType | FloatType, 'T', 'bounded'> = define('sub');
 
 /** `a * b`. */
-export const mul: Binary<UnsignedType | SignedType | FloatType, 'T', 'plain'> = define('mul');
+export const mul: Binary<UnsignedType | SignedType | FloatType, 'T', 'bounded'> = define('mul');
 
 /** `a / b`. Integers round toward zero. */
-export const div: Binary<UnsignedType | SignedType | FloatType, 'T', 'plain'> = define('div');
+export const div: Binary<UnsignedType | SignedType | FloatType, 'T', 'bounded'> = define('div');
 
 /** The remainder, with the sign of `a`. */
-export const mod: Binary<UnsignedType | SignedType, 'T', 'plain'> = define('mod');
+export const mod: Binary<UnsignedType | SignedType, 'T', 'bounded'> = define('mod');
 
 /** `-a`. A domain error for the least integer; a float never fails. */
 export const neg: Unary<SignedType | FloatType, 'T'> = define('neg');
@@ -28,20 +28,38 @@ export const abs: Unary<UnsignedType | SignedType | FloatType, 'T'> = define('ab
 /** `a * b / c`, rounded once. Only the result must fit. */
 export const mulDiv: Ternary<UnsignedType | SignedType, 'rounding'> = define('mulDiv');
 
+/** `a == b`. A NaN equals nothing. */
+export const eq: Binary<UnsignedType | SignedType | FloatType, 'bool', 'policy'> = define('eq');
+
+/** `a != b`. */
+export const ne: Binary<UnsignedType | SignedType | FloatType, 'bool', 'policy'> = define('ne');
+
+/** `a < b`. */
+export const lt: Binary<UnsignedType | SignedType | FloatType, 'bool', 'policy'> = define('lt');
+
+/** `a <= b`. */
+export const le: Binary<UnsignedType | SignedType | FloatType, 'bool', 'policy'> = define('le');
+
+/** `a > b`. */
+export const gt: Binary<UnsignedType | SignedType | FloatType, 'bool', 'policy'> = define('gt');
+
+/** `a >= b`. */
+export const ge: Binary<UnsignedType | SignedType | FloatType, 'bool', 'policy'> = define('ge');
+
 /** `a << b`. Fails if `b` reaches the width or a one-bit is lost. */
-export const shl: Binary<UnsignedType, 'T', 'plain'> = define('shl');
+export const shl: Binary<UnsignedType, 'T', 'bounded'> = define('shl');
 
 /** `a >> b`. Fails if `b` reaches the width. */
-export const shr: Binary<UnsignedType, 'T', 'plain'> = define('shr');
+export const shr: Binary<UnsignedType, 'T', 'bounded'> = define('shr');
 
 /** The bits set in both. */
-export const bitAnd: Binary<UnsignedType, 'T', 'plain'> = define('bitAnd');
+export const bitAnd: Binary<UnsignedType, 'T', 'bounded'> = define('bitAnd');
 
 /** The bits set in either. */
-export const bitOr: Binary<UnsignedType, 'T', 'plain'> = define('bitOr');
+export const bitOr: Binary<UnsignedType, 'T', 'bounded'> = define('bitOr');
 
 /** The bits set in exactly one. */
-export const bitXor: Binary<UnsignedType, 'T', 'plain'> = define('bitXor');
+export const bitXor: Binary<UnsignedType, 'T', 'bounded'> = define('bitXor');
 
 /** Every bit inverted. */
 export const bitNot: Unary<UnsignedType, 'T'> = define('bitNot');
@@ -113,29 +131,29 @@ export const ilog2: Unary<UnsignedType, 'i32'> = define('ilog2');
 export const ilog10: Unary<UnsignedType, 'i32'> = define('ilog10');
 
 /** The logarithm of `a` in base `b`, rounded down. */
-export const ilog: Binary<UnsignedType, 'i32', 'plain'> = define('ilog');
+export const ilog: Binary<UnsignedType, 'i32', 'bounded'> = define('ilog');
 
 /** `a` to the power `b`. */
-export const ipow: Binary<UnsignedType, 'T', 'plain'> = define('ipow');
+export const ipow: Binary<UnsignedType, 'T', 'bounded'> = define('ipow');
 
 /** The distance between the two. */
-export const absDiff: Binary<UnsignedType | SignedType, 'T', 'plain'> = define('absDiff');
+export const absDiff: Binary<UnsignedType | SignedType, 'T', 'bounded'> = define('absDiff');
 
 /** `a / b`, rounded up. */
-export const divCeil: Binary<UnsignedType | SignedType, 'T', 'plain'> = define('divCeil');
+export const divCeil: Binary<UnsignedType | SignedType, 'T', 'bounded'> = define('divCeil');
 
 /** The least multiple of `b` that is not below `a`. */
-export const nextMultipleOf: Binary<UnsignedType | SignedType, 'T', 'plain'> =
+export const nextMultipleOf: Binary<UnsignedType | SignedType, 'T', 'bounded'> =
   define('nextMultipleOf');
 
 /** The greatest common divisor of the magnitudes. */
-export const gcd: Binary<UnsignedType | SignedType, 'T', 'plain'> = define('gcd');
+export const gcd: Binary<UnsignedType | SignedType, 'T', 'bounded'> = define('gcd');
 
 /** The least common multiple of the magnitudes. */
-export const lcm: Binary<UnsignedType | SignedType, 'T', 'plain'> = define('lcm');
+export const lcm: Binary<UnsignedType | SignedType, 'T', 'bounded'> = define('lcm');
 
 /** Halfway between the two; a half rounds toward `a`. */
-export const midpoint: Binary<UnsignedType | SignedType, 'T', 'plain'> = define('midpoint');
+export const midpoint: Binary<UnsignedType | SignedType, 'T', 'bounded'> = define('midpoint');
 
 /** The sine. */
 export const sin: Unary<FloatType, 'T'> = define('sin');
@@ -156,7 +174,7 @@ export const acos: Unary<FloatType, 'T'> = define('acos');
 export const atan: Unary<FloatType, 'T'> = define('atan');
 
 /** The angle of the point with y = `a` and x = `b`. */
-export const atan2: Binary<FloatType, 'T', 'plain'> = define('atan2');
+export const atan2: Binary<FloatType, 'T', 'bounded'> = define('atan2');
 
 /** The hyperbolic sine. */
 export const sinh: Unary<FloatType, 'T'> = define('sinh');
@@ -207,10 +225,10 @@ export const sqrt: Unary<FloatType, 'T'> = define('sqrt');
 export const cbrt: Unary<FloatType, 'T'> = define('cbrt');
 
 /** `a` to the power `b`. */
-export const pow: Binary<FloatType, 'T', 'plain'> = define('pow');
+export const pow: Binary<FloatType, 'T', 'bounded'> = define('pow');
 
 /** The length of the vector (`a`, `b`). */
-export const hypot: Binary<FloatType, 'T', 'plain'> = define('hypot');
+export const hypot: Binary<FloatType, 'T', 'bounded'> = define('hypot');
 
 /** The error function. */
 export const erf: Unary<FloatType, 'T'> = define('erf');
@@ -246,28 +264,28 @@ export const rint: Unary<FloatType, 'T'> = define('rint');
 export const fabs: Unary<FloatType, 'T'> = define('fabs');
 
 /** The remainder of a quotient rounded toward zero. */
-export const fmod: Binary<FloatType, 'T', 'plain'> = define('fmod');
+export const fmod: Binary<FloatType, 'T', 'bounded'> = define('fmod');
 
 /** The remainder of a quotient rounded to nearest. */
-export const remainder: Binary<FloatType, 'T', 'plain'> = define('remainder');
+export const remainder: Binary<FloatType, 'T', 'bounded'> = define('remainder');
 
 /** `a - b` if that is positive, else 0. */
-export const fdim: Binary<FloatType, 'T', 'plain'> = define('fdim');
+export const fdim: Binary<FloatType, 'T', 'bounded'> = define('fdim');
 
 /** The smaller; a NaN loses to a number. */
-export const fmin: Binary<FloatType, 'T', 'plain'> = define('fmin');
+export const fmin: Binary<FloatType, 'T', 'bounded'> = define('fmin');
 
 /** The larger; a NaN loses to a number. */
-export const fmax: Binary<FloatType, 'T', 'plain'> = define('fmax');
+export const fmax: Binary<FloatType, 'T', 'bounded'> = define('fmax');
 
 /** The magnitude of `a` with the sign of `b`. */
-export const copysign: Binary<FloatType, 'T', 'plain'> = define('copysign');
+export const copysign: Binary<FloatType, 'T', 'bounded'> = define('copysign');
 
 /** The next float after `a` toward `b`. */
-export const nextafter: Binary<FloatType, 'T', 'plain'> = define('nextafter');
+export const nextafter: Binary<FloatType, 'T', 'bounded'> = define('nextafter');
 
 /** `a * b + c`, rounded once. */
-export const fma: Ternary<FloatType, 'plain'> = define('fma');
+export const fma: Ternary<FloatType, 'bounded'> = define('fma');
 
 /** `a` times 2 to the power `b`. */
 export const ldexp: Counted<FloatType, 'i32'> = define('ldexp');
@@ -312,22 +330,22 @@ export const isnormal: Unary<FloatType, 'bool'> = define('isnormal');
 export const signbit: Unary<FloatType, 'bool'> = define('signbit');
 
 /** Whether either is a NaN. */
-export const isunordered: Binary<FloatType, 'bool', 'plain'> = define('isunordered');
+export const isunordered: Binary<FloatType, 'bool', 'policy'> = define('isunordered');
 
 /** `a > b`. */
-export const isgreater: Binary<FloatType, 'bool', 'plain'> = define('isgreater');
+export const isgreater: Binary<FloatType, 'bool', 'policy'> = define('isgreater');
 
 /** `a >= b`. */
-export const isgreaterequal: Binary<FloatType, 'bool', 'plain'> = define('isgreaterequal');
+export const isgreaterequal: Binary<FloatType, 'bool', 'policy'> = define('isgreaterequal');
 
 /** `a < b`. */
-export const isless: Binary<FloatType, 'bool', 'plain'> = define('isless');
+export const isless: Binary<FloatType, 'bool', 'policy'> = define('isless');
 
 /** `a <= b`. */
-export const islessequal: Binary<FloatType, 'bool', 'plain'> = define('islessequal');
+export const islessequal: Binary<FloatType, 'bool', 'policy'> = define('islessequal');
 
 /** `a < b` or `a > b`. */
-export const islessgreater: Binary<FloatType, 'bool', 'plain'> = define('islessgreater');
+export const islessgreater: Binary<FloatType, 'bool', 'policy'> = define('islessgreater');
 
 /** Clamps to the limits of the type. A zero divisor still fails. */
 export const saturating: {
@@ -393,6 +411,7 @@ export const checked: {
   readonly mul: Binary<UnsignedType | SignedType, 'T', 'validity'>;
   readonly div: Binary<UnsignedType | SignedType, 'T', 'validity'>;
   readonly mod: Binary<UnsignedType | SignedType, 'T', 'validity'>;
+  readonly mulDiv: Ternary<UnsignedType | SignedType, 'rounding_validity'>;
   readonly shl: Binary<UnsignedType, 'T', 'validity'>;
   readonly shr: Binary<UnsignedType, 'T', 'validity'>;
 } = Object.freeze({
@@ -401,6 +420,7 @@ export const checked: {
   mul: define('mul', 'checked', 'checked.mul'),
   div: define('div', 'checked', 'checked.div'),
   mod: define('mod', 'checked', 'checked.mod'),
+  mulDiv: define('mulDiv', 'checked', 'checked.mulDiv'),
   shl: define('shl', 'checked', 'checked.shl'),
   shr: define('shr', 'checked', 'checked.shr'),
 });
@@ -410,12 +430,12 @@ export const widening: {
   readonly add: Binary<
     'u8' | 'u16' | 'u32' | 'u64' | 'i8' | 'i16' | 'i32' | 'i64',
     'wide',
-    'plain'
+    'bounded'
   >;
   readonly mul: Binary<
     'u8' | 'u16' | 'u32' | 'u64' | 'i8' | 'i16' | 'i32' | 'i64',
     'wide',
-    'plain'
+    'bounded'
   >;
 } = Object.freeze({
   add: define('wideningAdd', 'throwing', 'widening.add'),

@@ -1,12 +1,12 @@
 // The operations on one vector whose arguments or results do not fit a row of the table.
 
 import type { Int32, Vector } from 'apache-arrow';
-import { toOptions, typeError } from '../arguments';
-import type { HostArray } from '../arrays/host';
-import { CallSite } from '../call-site';
-import { FACTS, type UnsignedType } from '../element-types';
-import * as plain from '../operations/conversions';
-import type { Scalar } from '../scalars';
+import { toOptions, typeError } from '../core/arguments';
+import type { HostArray } from '../core/host-arrays';
+import { CallSite } from '../core/call-site';
+import { FACTS, type UnsignedType } from '../core/element-types';
+import * as plain from '../api/conversions';
+import type { Scalar } from '../core/scalars';
 import { toNamedType } from './data-types';
 import { toInput } from './inputs';
 import { vectorOf } from './results';

@@ -1,7 +1,7 @@
 import type { Vector } from 'apache-arrow';
-import { toOptions } from '../arguments';
-import { CallSite } from '../call-site';
-import { cumsum as plainCumsum } from '../operations/cumsum';
+import { toOptions } from '../core/arguments';
+import { CallSite } from '../core/call-site';
+import { cumsum as plainCumsum } from '../api/cumsum';
 import { toInput } from './inputs';
 import { vectorOf } from './results';
 import { runEach } from './run';

@@ -3,8 +3,8 @@
 
 import type * as Arrow from 'apache-arrow';
 import type { DataType, Decimal, Float, Int } from 'apache-arrow';
-import { toElementType, typeError } from '../arguments';
-import { FACTS, isElementType, type ElementType } from '../element-types';
+import { toElementType, typeError } from '../core/arguments';
+import { FACTS, isElementType, type ElementType } from '../core/element-types';
 
 /** As the Arrow format numbers them. */
 const TYPE_ID = { int: 2, float: 3, decimal: 7 };

@@ -1,11 +1,11 @@
 // Decimal128 is i128 arithmetic on unscaled values, with the declared precision as its bounds.
 
 import type { Decimal } from 'apache-arrow';
-import { expected, rangeError, typeError } from '../arguments';
-import { KIND } from '../failures';
+import { expected, rangeError, typeError } from '../core/arguments';
+import { KIND } from '../core/failures';
 import { isDataType, isDecimal, nameOf } from './data-types';
 import { listTypes, type Input } from './inputs';
-import { outOfRange, type PlacelessFailure } from '../failures';
+import { outOfRange, type PlacelessFailure } from '../core/failures';
 
 /** The greatest unscaled value. */
 export function limitOf(where: string, type: Decimal): bigint {

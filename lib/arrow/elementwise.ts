@@ -1,18 +1,18 @@
 // Turns a row of the table into a function on vectors. The row's plain function does the work.
 
 import type { Decimal, Vector } from 'apache-arrow';
-import { expected, toOptions, typeError } from '../arguments';
-import type { HostArray } from '../arrays/host';
-import { CallSite } from '../call-site';
-import { define as definePlain } from '../operations/elementwise';
-import { TABLE, typeOfSlot, type Policy, type Row, type RowName } from '../operations/table';
-import { isScalar } from '../scalars';
+import { expected, toOptions, typeError } from '../core/arguments';
+import type { HostArray } from '../core/host-arrays';
+import { CallSite } from '../core/call-site';
+import { define as definePlain } from '../api/elementwise';
+import { TABLE, typeOfSlot, type Policy, type Row, type RowName } from '../core/operations';
+import { isScalar } from '../core/scalars';
 import { packBits } from './bitmaps';
 import { commonDecimal, decimalFailure, limitOf, requireUnscaled } from './decimals';
-import { OPERAND_NAMES } from '../operations/call';
+import { OPERAND_NAMES } from '../api/call';
 import { isVector, toInput, type Input } from './inputs';
 import { vectorLike, vectorOf, type Chunk } from './results';
-import { type PlacelessFailure } from '../failures';
+import { type PlacelessFailure } from '../core/failures';
 import { runEach } from './run';
 import { split, type Segment } from './segments';
 

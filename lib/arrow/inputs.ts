@@ -1,9 +1,9 @@
 // Recognising the vectors that a call was given, from whichever copy of apache-arrow.
 
 import type { Data, DataType, Vector } from 'apache-arrow';
-import { expected, rangeError, typeError } from '../arguments';
-import { hostFacts } from '../arrays/host';
-import type { ElementType } from '../element-types';
+import { expected, rangeError, typeError } from '../core/arguments';
+import { hostFacts } from '../core/host-arrays';
+import type { ElementType } from '../core/element-types';
 import { elementTypeOf, isDataType, nameOf } from './data-types';
 
 export interface Input {

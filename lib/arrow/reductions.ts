@@ -1,17 +1,17 @@
 // Sums and extremes over every chunk. How a vector is chunked never changes the answer.
 
 import type { Decimal, Vector } from 'apache-arrow';
-import { toChoice, toOptions } from '../arguments';
-import { CallSite } from '../call-site';
-import { FACTS, INTEGERS, type ElementType } from '../element-types';
-import * as plain from '../operations/reductions';
-import { nearestQuotient } from '../operations/totals';
-import type { Scalar } from '../scalars';
+import { toChoice, toOptions } from '../core/arguments';
+import { CallSite } from '../core/call-site';
+import { FACTS, INTEGERS, type ElementType } from '../core/element-types';
+import * as plain from '../api/reductions';
+import { nearestQuotient } from '../api/totals';
+import type { Scalar } from '../core/scalars';
 import { isDecimal, nameOf, toNamedType } from './data-types';
 import { limitOf, totalDecimal } from './decimals';
-import { OPERAND_NAMES } from '../operations/call';
+import { OPERAND_NAMES } from '../api/call';
 import { toInput, type Input } from './inputs';
-import { failureAt, outOfRange } from '../failures';
+import { failureAt, outOfRange } from '../core/failures';
 import { runEach } from './run';
 import { join, split, type Segment } from './segments';
 import type { ArrowType, CommonOptions, SumOptions, Total, ValueOf } from './types';

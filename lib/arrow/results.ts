@@ -1,9 +1,9 @@
 // Wraps arrays as a vector, with no copy, in the classes of the caller's own apache-arrow.
 
 import type { DataType, Vector } from 'apache-arrow';
-import type { HostArray } from '../arrays/host';
-import { Int128Array } from '../arrays/wide';
-import type { ElementType } from '../element-types';
+import type { HostArray } from '../core/host-arrays';
+import { Int128Array } from '../core/wide-arrays';
+import type { ElementType } from '../core/element-types';
 import { newDataType } from './data-types';
 import type { Input } from './inputs';
 

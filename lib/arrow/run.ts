@@ -1,8 +1,8 @@
 // One call for each segment, and one verdict for them all.
 
-import type { CallSite } from '../call-site';
-import { DeviceError } from '../errors';
-import { failureAt, KIND, type PlacelessFailure } from '../failures';
+import type { CallSite } from '../core/call-site';
+import { DeviceError } from '../core/errors';
+import { failureAt, KIND, type PlacelessFailure } from '../core/failures';
 import type { Segment } from './segments';
 
 /** A segment's failure as the vector's. Undefined for an error that no check raised. */

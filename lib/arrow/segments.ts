@@ -1,9 +1,9 @@
 // Cuts vectors at every chunk boundary of any of them, so that each piece is one plain call.
 
 import type { Data } from 'apache-arrow';
-import { newHostArray, type HostArray } from '../arrays/host';
-import { Int128Array } from '../arrays/wide';
-import type { ElementType } from '../element-types';
+import { newHostArray, type HostArray } from '../core/host-arrays';
+import { Int128Array } from '../core/wide-arrays';
+import type { ElementType } from '../core/element-types';
 import { addNulls, allValid } from './bitmaps';
 import { requireSameLength, type Input } from './inputs';
 

@@ -1,13 +1,13 @@
 // The declarations of operations on vectors. The generated catalogue gives them the same parameters
-// as those of lib/operations/types.ts.
+// as those of lib/api/types.ts.
 
 import type * as Arrow from 'apache-arrow';
 import type { Bool, Decimal, Vector } from 'apache-arrow';
-import type { ElementType, FloatType, IntegerType } from '../element-types';
-import type { Rounding, Slot } from '../operations/table';
-import type { Style } from '../operations/types';
-import type { Queue } from '../queue';
-import type { Scalar } from '../scalars';
+import type { ElementType, FloatType, IntegerType } from '../core/element-types';
+import type { Rounding, Slot } from '../core/operations';
+import type { Style } from '../api/types';
+import type { Queue } from '../runtime/queue';
+import type { Scalar } from '../core/scalars';
 
 interface ArrowTypes {
   u8: Arrow.Uint8;
@@ -42,8 +42,10 @@ export type Total<T> = T extends ArrowType<FloatType> ? number : bigint;
 export type ValueOf<T> = T extends ArrowType<'u64' | 'i64'> | Decimal ? bigint : number;
 
 export interface CommonOptions {
-  /** By default `defaultQueue()`. */
+  /** By default the call runs on the host. */
   queue?: Queue;
+  /** Drops the call if it is still waiting, and stops it if it is running on the host. */
+  signal?: AbortSignal;
 }
 
 export interface OperationOptions extends CommonOptions {
@@ -78,11 +80,13 @@ type Accepted<Types extends ElementType, R extends Slot> = ArrowType<
 
 type OptionsFor<S extends Style, R extends Slot = 'T'> = R extends 'bool'
   ? CommonOptions
-  : S extends 'plain'
+  : S extends 'bounded'
     ? OperationOptions
     : S extends 'rounding'
       ? RoundingOptions
-      : CommonOptions;
+      : S extends 'rounding_validity'
+        ? CommonOptions & { rounding?: Rounding }
+        : CommonOptions;
 
 type Result<S extends Style, T extends Arrow.DataType> = Promise<
   S extends 'overflowed' ? { values: Vector<T>; overflowed: Vector<Bool> } : Vector<T>
@@ -93,8 +97,8 @@ type Like<T extends ArrowType> = Vector<NoInfer<T>> | Scalar;
 export interface Unary<Types extends ElementType, R extends Slot = 'T'> {
   <T extends ArrowType<Types>>(
     a: Vector<T>,
-    options?: OptionsFor<'plain', R>,
-  ): Result<'plain', Resolve<R, T>>;
+    options?: OptionsFor<'bounded', R>,
+  ): Result<'bounded', Resolve<R, T>>;
 }
 
 /** The second operand has a type of its own, as a count does. */
@@ -103,13 +107,13 @@ export interface Counted<Types extends ElementType, Count extends ElementType> {
     a: Vector<T>,
     b: Vector<ArrowType<Count>> | Scalar,
     options?: OperationOptions,
-  ): Result<'plain', T>;
+  ): Result<'bounded', T>;
 }
 
 export interface Binary<
   Types extends ElementType,
   R extends Slot = 'T',
-  S extends Style = 'plain',
+  S extends Style = 'bounded',
 > {
   <T extends Accepted<Types, R>>(
     a: Scalar,
@@ -123,7 +127,7 @@ export interface Binary<
   ): Result<S, Resolve<R, T>>;
 }
 
-export interface Ternary<Types extends ElementType, S extends Style = 'plain'> {
+export interface Ternary<Types extends ElementType, S extends Style = 'bounded'> {
   <T extends ArrowType<Types>>(
     a: Scalar,
     b: Scalar,

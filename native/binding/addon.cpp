@@ -1,4 +1,4 @@
-// The functions that lib/native/binding.ts declares. Queues, device arrays and kernels are numbers
+// The functions that lib/runtime/binding.ts declares. Queues, device arrays and kernels are numbers
 // to JavaScript, and live in tables that belong to one load of the addon on one thread.
 #include <napi.h>
 

@@ -1,4 +1,4 @@
-// Between the runtime's structs and the plain objects that lib/native/binding.ts declares.
+// Between the runtime's structs and the plain objects that lib/runtime/binding.ts declares.
 #pragma once
 
 #include <napi.h>

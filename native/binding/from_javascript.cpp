@@ -7,7 +7,7 @@
 namespace safe_sycl::binding {
 namespace {
 
-// The bits of `access` in lib/native/binding.ts.
+// The bits of `access` in lib/runtime/binding.ts.
 constexpr std::uint64_t read_bit = 1;
 constexpr std::uint64_t written_bit = 2;
 constexpr std::uint64_t fresh_bit = 4;

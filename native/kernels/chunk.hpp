@@ -18,7 +18,7 @@ namespace safe_numbers::builtin {
 
 using namespace detail;
 
-// lib/operations/geometry.ts sizes launches to match.
+// lib/api/geometry.ts sizes launches to match.
 template <class... T>
 #ifdef __NVPTX__
 inline constexpr unsigned chunk_length = 16 / std::max({sizeof(T)...});

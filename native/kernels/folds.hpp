@@ -1,6 +1,6 @@
 // What reductions accumulate. A fold has add(operands...), merge(other) and carry(); a float fold
 // also has spoiled(), true once it has met a bad element, and a `rule` that says what is bad.
-// lib/operations/totals.ts reads these structs.
+// lib/api/totals.ts reads these structs.
 #pragma once
 
 #include <cstdint>

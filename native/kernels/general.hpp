@@ -8,7 +8,7 @@
 
 namespace safe_numbers::builtin {
 
-// In the order of POLICIES in lib/operations/table.ts.
+// In the order of POLICIES in lib/core/operations.ts.
 enum class policy : std::uint8_t { throwing, saturating, wrapping, overflowing, checked };
 
 // Specialised by the generated sources, for the rows of the table that have policies.

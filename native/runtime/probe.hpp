@@ -9,7 +9,7 @@
 
 namespace safe_sycl {
 
-// lib/probe.ts reads this as four words.
+// lib/runtime/probe.ts reads this as four words.
 struct SubGroups {
   std::uint32_t width = 0;  // zero if the device could not be measured
   std::uint32_t lanes_match = 0;

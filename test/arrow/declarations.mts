@@ -1,10 +1,21 @@
 // Compiled by declarations.test.js, and never run.
 
 import { Int8 } from 'apache-arrow';
-import type { Bool, Decimal, Float64, Int32, Int64, Table, Uint64, Utf8, Vector } from 'apache-arrow';
+import type {
+  Bool,
+  Decimal,
+  Float64,
+  Int32,
+  Int64,
+  Table,
+  Uint64,
+  Utf8,
+  Vector,
+} from 'apache-arrow';
 import * as ops from 'safe-sycl/arrow';
 
-type Same<A, B> = (<T>() => T extends A ? 1 : 2) extends <T>() => T extends B ? 1 : 2 ? true : false;
+type Same<A, B> =
+  (<T>() => T extends A ? 1 : 2) extends <T>() => T extends B ? 1 : 2 ? true : false;
 declare function gives<Wanted>(): <Got>(
   promise: Promise<Got>,
   ...proof: Same<Got, Wanted> extends true ? [] : [never]

@@ -1,7 +1,7 @@
 'use strict';
 
 const { spawnSync } = require('node:child_process');
-const { TABLE } = require('../../dist/operations/table');
+const { TABLE } = require('../../dist/core/operations');
 const { modelOf } = require('./model');
 
 function run(args, env) {

@@ -4,7 +4,7 @@
 
 const fs = require('node:fs');
 const path = require('node:path');
-const { obstacleIn, repair } = require('../../dist/build/ptx-defects');
+const { obstacleIn, repair } = require('../../dist/tools/build/ptx-defects');
 
 const compare = (selector, kind) => `{
 prmt.b32 \t%r1, %r9, 0, ${selector};

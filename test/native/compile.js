@@ -7,7 +7,7 @@ const { spawnSync } = require('node:child_process');
 const crypto = require('node:crypto');
 const fs = require('node:fs');
 const path = require('node:path');
-const { findCompiler } = require('../../dist/toolchain');
+const { findCompiler } = require('../../dist/tools/toolchain');
 
 const root = path.resolve(__dirname, '../..');
 const includeDir = path.join(root, 'native/include');
@@ -83,7 +83,7 @@ function build(compiler, source, flags = []) {
 
 /** Runs a built program, which may fail. Kernels go to the CPU device. */
 function attempt(program, args = [], input = '') {
-  const { environment } = require('../../dist/toolchain').findRuntime();
+  const { environment } = require('../../dist/tools/toolchain').findRuntime();
   return spawn(program, args, { input, env: { ...environment, ONEAPI_DEVICE_SELECTOR: '*:cpu' } });
 }
 

@@ -22,7 +22,7 @@ const REQUIRED = [
 
 /** Where this machine keeps the checkout and the compiler. */
 function localPaths() {
-  const { cacheDir } = require('../../dist/toolchain');
+  const { cacheDir } = require('../../dist/tools/toolchain');
   const folders = [path.resolve(__dirname, '../..'), cacheDir(), os.homedir()];
   return folders.filter((folder) => folder !== '/').map((folder) => `${folder}/`);
 }

@@ -6,7 +6,7 @@
 const { execFileSync } = require('node:child_process');
 const fs = require('node:fs');
 const path = require('node:path');
-const { buildNative } = require('../../dist/toolchain/native-build');
+const { buildNative } = require('../../dist/tools/toolchain/native-build');
 const { BUILD_TIMEOUT, root, runNode, useKernels } = require('./support');
 
 const SEED = process.env.SAFE_SYCL_FUZZ_SEED ?? '1';
@@ -60,7 +60,10 @@ async function fuzz(driver, steps, environment) {
 }
 
 test('the addon that runs is the sanitized one', async () => {
-  const { stdout } = await sanitized(['-p', "require('../../dist/native/binding').nativeFolder()"]);
+  const { stdout } = await sanitized([
+    '-p',
+    "require('../../dist/runtime/binding').nativeFolder()",
+  ]);
   expect(stdout.trim()).toBe(out);
   expect(fs.readFileSync(path.join(out, 'safe_sycl.node')).includes('__asan_report')).toBe(true);
 });

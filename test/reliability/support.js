@@ -2,7 +2,7 @@
 
 const { execFile } = require('node:child_process');
 const path = require('node:path');
-const { buildPack } = require('../../dist/build');
+const { buildPack } = require('../../dist/tools/build');
 const { BUILD_TIMEOUT, ROOT: root } = require('../node');
 
 const PACK = path.join(root, 'build/packs/reliability');

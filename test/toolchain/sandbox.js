@@ -9,7 +9,7 @@ const os = require('node:os');
 const path = require('node:path');
 const { setTimeout: sleep } = require('node:timers/promises');
 
-const DIST = path.resolve(__dirname, '../../dist/toolchain');
+const DIST = path.resolve(__dirname, '../../dist/tools/toolchain');
 
 class Sandbox {
   home = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'safe-sycl-')));
@@ -55,7 +55,7 @@ class Sandbox {
     return lines.slice(0, -1).map((line) => JSON.parse(line));
   }
 
-  /** Starts evaluating an expression that sees the exports of lib/toolchain. */
+  /** Starts evaluating an expression that sees the exports of lib/tools/toolchain. */
   start(expression, environment = {}) {
     const script = `
       Object.assign(globalThis, require(${JSON.stringify(DIST)}));

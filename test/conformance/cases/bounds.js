@@ -4,7 +4,7 @@
 
 const assert = require('node:assert/strict');
 const safe = require('safe-sycl');
-const { TABLE } = require('../../../dist/operations/table');
+const { TABLE } = require('../../../dist/core/operations');
 const { pack } = require('../arrays');
 const { forTypes } = require('../define');
 const { conform, expectFailure } = require('../expect');

@@ -3,7 +3,7 @@
 // The policies. They judge a whole array in one call, so at 8 bits they are given every pair.
 
 const safe = require('safe-sycl');
-const { TABLE, POLICIES, typesUnder } = require('../../../dist/operations/table');
+const { TABLE, POLICIES, typesUnder } = require('../../../dist/core/operations');
 const { bitmap, columnsOf } = require('../arrays');
 const { forTypes } = require('../define');
 const { expectFailure, expectSame, expectValues, shownOperands } = require('../expect');

@@ -3,7 +3,7 @@
 // Every row of the table of operations, at every type that it takes.
 
 const safe = require('safe-sycl');
-const { TABLE, typeOfSlot } = require('../../../dist/operations/table');
+const { TABLE, typeOfSlot } = require('../../../dist/core/operations');
 const { forTypes } = require('../define');
 const { conform } = require('../expect');
 const { tuplesOf } = require('../inputs');

@@ -5,8 +5,8 @@
 // passes. It keeps the two promises that the addon cannot check: a kernel's definition matches its
 // library, and no buffer is resizable. Prints how often each outcome came.
 
-const { binding, run } = require('../../../dist/native/binding');
-const { nativeKernel, resolveKernel } = require('../../../dist/pack/load');
+const { binding, run } = require('../../../dist/runtime/binding');
+const { nativeKernel, resolveKernel } = require('../../../dist/runtime/pack/load');
 const { devices, offset } = require('../tools');
 const { generator } = require('./random');
 

@@ -1,0 +1,155 @@
+// The declarations of operations. A result's type follows from the operands', and operands of
+// different element types do not compile.
+
+import type { Column } from '../runtime/columns';
+import type { DeviceArray } from '../runtime/device-array';
+import type { HostArray, HostArrays } from '../core/host-arrays';
+import type { ElementType } from '../core/element-types';
+import type { Queue } from '../runtime/queue';
+import type { Scalar } from '../core/scalars';
+import type { Rounding, Slot } from '../core/operations';
+
+/** The element type of an array type. */
+export type TypeOf<A> =
+  A extends DeviceArray<infer T>
+    ? T
+    : { [T in ElementType]: A extends HostArrays[T] ? T : never }[ElementType];
+
+export type Operand<T extends ElementType = ElementType> = Column<T> | Scalar<T>;
+
+export interface CommonOptions {
+  /** By default the queue of the device arrays. With none, the call runs on the host. */
+  queue?: Queue;
+  /** Drops the call if it is still waiting, and stops it if it is running on the host. */
+  signal?: AbortSignal;
+  /** An Arrow bitmap, in which a clear bit marks a null. What lies under a null is never judged. */
+  validity?: Column<'u8'> | null;
+}
+
+export interface OutOptions<Out> extends CommonOptions {
+  /** Where to write the result, which may be one of the operands. */
+  out?: Out;
+}
+
+export interface OperationOptions<Out = Column> extends OutOptions<Out> {
+  /** Inclusive limits for the result, and for the operands of its type. */
+  bounds?: readonly [min: Scalar, max: Scalar];
+}
+
+export interface RoundingOptions<Out = Column> extends OperationOptions<Out> {
+  rounding?: Rounding;
+}
+
+interface Wider {
+  u8: 'u16';
+  u16: 'u32';
+  u32: 'u64';
+  u64: 'u128';
+  i8: 'i16';
+  i16: 'i32';
+  i32: 'i64';
+  i64: 'i128';
+}
+
+type Resolve<S extends Slot, T extends ElementType> = S extends 'T'
+  ? T
+  : S extends 'wide'
+    ? Wider[T & keyof Wider]
+    : S extends 'bool'
+      ? 'u8'
+      : S;
+
+/** On the device if any of the operands is. */
+export type Placed<Operands, T extends ElementType> = [Extract<Operands, DeviceArray>] extends [
+  never,
+]
+  ? HostArray<T>
+  : DeviceArray<T>;
+
+export type Values<Operands, T extends ElementType, Out> = [Out] extends [never]
+  ? Placed<Operands, T>
+  : Out;
+
+/** `bounded` takes `bounds`, `policy` does not, and the rest name the mask that they also give. */
+export type Style =
+  'bounded' | 'rounding' | 'policy' | 'overflowed' | 'validity' | 'rounding_validity';
+
+type OptionsFor<S extends Style, Out> = S extends 'bounded'
+  ? OperationOptions<Out>
+  : S extends 'rounding'
+    ? RoundingOptions<Out>
+    : S extends 'rounding_validity'
+      ? OutOptions<Out> & { rounding?: Rounding }
+      : OutOptions<Out>;
+
+type Result<S extends Style, Operands, T extends ElementType, Out> = Promise<
+  S extends 'overflowed' | `${string}validity`
+    ? { values: Values<Operands, T, Out> } & Record<
+        S extends 'overflowed' ? S : 'validity',
+        Placed<Values<Operands, T, Out>, 'u8'>
+      >
+    : Values<Operands, T, Out>
+>;
+
+export interface Unary<Types extends ElementType, R extends Slot = 'T'> {
+  <A extends Column<Types>, Out extends Column<Resolve<R, TypeOf<A>>> = never>(
+    a: A,
+    options?: OperationOptions<Out>,
+  ): Result<'bounded', A, Resolve<R, TypeOf<A>>, NoInfer<Out>>;
+}
+
+/** The second operand has a type of its own, as a count does. */
+export interface Counted<Types extends ElementType, Count extends ElementType> {
+  <A extends Column<Types>, B extends Operand<Count>, Out extends Column<TypeOf<A>> = never>(
+    a: A,
+    b: B,
+    options?: OperationOptions<Out>,
+  ): Result<'bounded', A | B, TypeOf<A>, NoInfer<Out>>;
+}
+
+export interface Binary<
+  Types extends ElementType,
+  R extends Slot = 'T',
+  S extends Style = 'bounded',
+> {
+  <B extends Column<Types>, Out extends Column<Resolve<R, TypeOf<B>>> = never>(
+    a: Scalar,
+    b: B,
+    options?: OptionsFor<S, Out>,
+  ): Result<S, B, Resolve<R, TypeOf<B>>, NoInfer<Out>>;
+  <
+    A extends Column<Types>,
+    B extends Operand<TypeOf<A>>,
+    Out extends Column<Resolve<R, TypeOf<A>>> = never,
+  >(
+    a: A,
+    b: B,
+    options?: OptionsFor<S, Out>,
+  ): Result<S, A | B, Resolve<R, TypeOf<A>>, NoInfer<Out>>;
+}
+
+export interface Ternary<Types extends ElementType, S extends Style = 'bounded'> {
+  <C extends Column<Types>, Out extends Column<TypeOf<C>> = never>(
+    a: Scalar,
+    b: Scalar,
+    c: C,
+    options?: OptionsFor<S, Out>,
+  ): Result<S, C, TypeOf<C>, NoInfer<Out>>;
+  <B extends Column<Types>, C extends Operand<TypeOf<B>>, Out extends Column<TypeOf<B>> = never>(
+    a: Scalar,
+    b: B,
+    c: C,
+    options?: OptionsFor<S, Out>,
+  ): Result<S, B | C, TypeOf<B>, NoInfer<Out>>;
+  <
+    A extends Column<Types>,
+    B extends Operand<TypeOf<A>>,
+    C extends Operand<TypeOf<A>>,
+    Out extends Column<TypeOf<A>> = never,
+  >(
+    a: A,
+    b: B,
+    c: C,
+    options?: OptionsFor<S, Out>,
+  ): Result<S, A | B | C, TypeOf<A>, NoInfer<Out>>;
+}

@@ -1,0 +1,76 @@
+// Turns what the addon reports into the public errors.
+
+import { rangeError, typeError } from './arguments';
+import type { CallSite } from './call-site';
+import {
+  DomainError,
+  InvalidArgumentError,
+  OverflowError,
+  RuntimeError,
+  UnderflowError,
+  type DeviceError,
+} from './errors';
+import type { Fault } from '../runtime/binding';
+
+/** In the order of error_kind in detail/failure.hpp. */
+const CLASSES = [RuntimeError, OverflowError, UnderflowError, InvalidArgumentError, DomainError];
+export const KIND = { overflow: 1, underflow: 2, domain: 4 } as const;
+
+export interface FailureFacts {
+  kind: number;
+  /** -1 when a total failed, rather than an element. */
+  index: number;
+  workItem?: number;
+  file: string;
+  line: number;
+  expression: string;
+  operands?: (number | bigint)[];
+  /** Shown in brackets after the expression. */
+  note?: string;
+}
+
+export function deviceError({ kind, note, ...details }: FailureFacts): DeviceError {
+  const { index, workItem = index, file, line, expression } = details;
+  // The kinds after `domain` are all ways to be outside the domain.
+  const Class = CLASSES[Math.min(kind, KIND.domain)];
+  const text = `Device error on thread ${workItem} at ${file}:${line}: ${expression}`;
+  return new Class(note ? `${text} (${note})` : text, details);
+}
+
+/** A failure whose place is the user's call. */
+export type PlacelessFailure = Omit<FailureFacts, 'file' | 'line'>;
+
+export function failureAt(site: CallSite, failure: PlacelessFailure): DeviceError {
+  return site.claim(deviceError({ ...failure, ...site.place() }));
+}
+
+/** For a result that is beyond a limit. `subject` is such as `i64 sum`. */
+export function outOfRange(
+  result: number | bigint,
+  subject: string,
+): Pick<FailureFacts, 'kind' | 'expression'> {
+  const [kind, word] = result > 0 ? [KIND.overflow, 'Overflow'] : [KIND.underflow, 'Underflow'];
+  return { kind, expression: `${word} detected in ${subject}` };
+}
+
+export function faultError(where: string, { fault, message }: Fault): Error {
+  const text = `${where}: ${message}`;
+  if (fault === 'limit') return rangeError(text);
+  if (fault === 'argument') return typeError(text);
+  const codes = {
+    backend: 'ERR_BACKEND',
+    out_of_memory: 'ERR_OUT_OF_MEMORY',
+    pack: 'ERR_PACK',
+    feature: 'ERR_UNSUPPORTED_FEATURE',
+  };
+  return new RuntimeError(text, { code: codes[fault] });
+}
+
+/** Calls the addon, and throws its fault as a public error. */
+export function native<T>(where: string, call: () => T): T {
+  try {
+    return call();
+  } catch (error) {
+    throw 'fault' in (error as Error) ? faultError(where, error as Fault) : error;
+  }
+}

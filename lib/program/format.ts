@@ -1,0 +1,213 @@
+// Made from native/engine/format.hpp by `npm run generate`. Do not edit.
+
+export const NONE = -1;
+export const MOST_INSTRUCTIONS = 16384;
+export const MOST_DIGITS = 38;
+export const EXACT_TOTAL_BYTES = 64;
+
+export const Op = {
+  load: 0,
+  load_masked: 1,
+  load_bits: 2,
+  load_wide: 3,
+  constant: 4,
+  null: 5,
+  row_index: 6,
+  lookup: 7,
+  is_in: 8,
+  apply: 9,
+  decimal: 10,
+  scale: 11,
+  decimal_to_float: 12,
+  float_to_decimal: 13,
+  both: 14,
+  either: 15,
+  choose: 16,
+  coalesce: 17,
+  is_null: 18,
+  or_null: 19,
+  ensure: 20,
+  cumsum: 21,
+  previous: 22,
+  filter: 23,
+  check: 24,
+  store: 25,
+  store_bits: 26,
+  key: 27,
+  sum: 28,
+  exact_sum: 29,
+  dot: 30,
+  exact_dot: 31,
+  mean: 32,
+  min: 33,
+  max: 34,
+  count: 35,
+} as const;
+
+export const TotalState = { present: 0, null: 1, overflow: 2, underflow: 3 } as const;
+
+export const Access = { read: 1, written: 2, fresh: 4 } as const;
+
+export interface Instruction {
+  op: number;
+  type: number;
+  a: number;
+  b: number;
+  c: number;
+  rule: number;
+  policy: number;
+  rounding: number;
+  low: number;
+  high: number;
+  shift: number;
+  digits: number;
+  column: number;
+  validity: number;
+  word0: number;
+  word1: number;
+  word2: number;
+  word3: number;
+}
+
+export const newInstruction = (): Instruction => ({
+  op: 0,
+  type: 0,
+  a: NONE,
+  b: NONE,
+  c: NONE,
+  rule: NONE,
+  policy: 0,
+  rounding: NONE,
+  low: NONE,
+  high: NONE,
+  shift: 0,
+  digits: NONE,
+  column: NONE,
+  validity: NONE,
+  word0: 0,
+  word1: 0,
+  word2: 0,
+  word3: 0,
+});
+
+export const INSTRUCTION_SIZE = 18;
+
+export function writeInstruction(to: Float64Array, at: number, record: Instruction): number {
+  to[at + 0] = record.op;
+  to[at + 1] = record.type;
+  to[at + 2] = record.a;
+  to[at + 3] = record.b;
+  to[at + 4] = record.c;
+  to[at + 5] = record.rule;
+  to[at + 6] = record.policy;
+  to[at + 7] = record.rounding;
+  to[at + 8] = record.low;
+  to[at + 9] = record.high;
+  to[at + 10] = record.shift;
+  to[at + 11] = record.digits;
+  to[at + 12] = record.column;
+  to[at + 13] = record.validity;
+  to[at + 14] = record.word0;
+  to[at + 15] = record.word1;
+  to[at + 16] = record.word2;
+  to[at + 17] = record.word3;
+  return at + 18;
+}
+
+export interface RegionRecord {
+  bytes: number;
+  access: number;
+}
+
+export const newRegionRecord = (): RegionRecord => ({ bytes: 0, access: 0 });
+
+export const REGION_RECORD_SIZE = 2;
+
+export function writeRegionRecord(to: Float64Array, at: number, record: RegionRecord): number {
+  to[at + 0] = record.bytes;
+  to[at + 1] = record.access;
+  return at + 2;
+}
+
+export interface ExecutionRecord {
+  instructions: number;
+  inputs: number;
+  outputs: number;
+  segments: number;
+  firstRow: number;
+  skipFailures: number;
+  carry: number;
+  last: number;
+}
+
+export const newExecutionRecord = (): ExecutionRecord => ({
+  instructions: 0,
+  inputs: 0,
+  outputs: 0,
+  segments: 0,
+  firstRow: 0,
+  skipFailures: 0,
+  carry: NONE,
+  last: 1,
+});
+
+export const EXECUTION_RECORD_SIZE = 8;
+
+export function writeExecutionRecord(
+  to: Float64Array,
+  at: number,
+  record: ExecutionRecord,
+): number {
+  to[at + 0] = record.instructions;
+  to[at + 1] = record.inputs;
+  to[at + 2] = record.outputs;
+  to[at + 3] = record.segments;
+  to[at + 4] = record.firstRow;
+  to[at + 5] = record.skipFailures;
+  to[at + 6] = record.carry;
+  to[at + 7] = record.last;
+  return at + 8;
+}
+
+export interface OutputRecord {
+  region: number;
+}
+
+export const newOutputRecord = (): OutputRecord => ({ region: NONE });
+
+export const OUTPUT_RECORD_SIZE = 1;
+
+export function writeOutputRecord(to: Float64Array, at: number, record: OutputRecord): number {
+  to[at + 0] = record.region;
+  return at + 1;
+}
+
+export interface SegmentRecord {
+  rows: number;
+}
+
+export const newSegmentRecord = (): SegmentRecord => ({ rows: 0 });
+
+export const SEGMENT_RECORD_SIZE = 1;
+
+export function writeSegmentRecord(to: Float64Array, at: number, record: SegmentRecord): number {
+  to[at + 0] = record.rows;
+  return at + 1;
+}
+
+export interface InputRecord {
+  region: number;
+  start: number;
+  length: number;
+}
+
+export const newInputRecord = (): InputRecord => ({ region: NONE, start: 0, length: 0 });
+
+export const INPUT_RECORD_SIZE = 3;
+
+export function writeInputRecord(to: Float64Array, at: number, record: InputRecord): number {
+  to[at + 0] = record.region;
+  to[at + 1] = record.start;
+  to[at + 2] = record.length;
+  return at + 3;
+}

@@ -1,0 +1,99 @@
+// Launches a kernel of a user's pack.
+
+import { expected, rangeError, toCount, toOptions, typeError } from '../../core/arguments';
+import { attach, toColumn } from '../columns';
+import type { Channel } from '../lane';
+import { FACTS, type ElementType } from '../../core/element-types';
+import { deviceError, failureAt, KIND } from '../../core/failures';
+import { Job } from '../job';
+import { READ, WRITTEN } from '../binding';
+import { addBoundsCheck, boundsFailure, type Bounds } from '../../api/bounds';
+import { resolveKernel } from '../pack/load';
+import type { ParameterEntry } from '../pack/manifest';
+import { bitsOf, isScalar, readElement, toElement } from '../../core/scalars';
+import { toShape } from './shape';
+
+function boundsOf({ bounds }: ParameterEntry, type: ElementType): Bounds | undefined {
+  const read = (hex: string): number | bigint => {
+    const limit = readElement(type, Buffer.from(hex, 'hex'));
+    return FACTS[type].float ? limit : BigInt(limit);
+  };
+  return bounds && [read(bounds[0]), read(bounds[1])];
+}
+
+function toScalarBits(
+  job: Job,
+  parameter: ParameterEntry,
+  type: ElementType,
+  value: unknown,
+): bigint {
+  const bounds = boundsOf(parameter, type);
+  const inside = (x: number | bigint): boolean => !bounds || (x >= bounds[0] && x <= bounds[1]);
+  // A float is judged after rounding. An integer that its storage cannot hold is out of bounds too.
+  const element =
+    isScalar(value) && !FACTS[type].float && !inside(value)
+      ? value
+      : toElement(`${job.where}: ${parameter.name}`, type, value);
+  if (!bounds || inside(element)) return bitsOf(type, element);
+  const note = `${parameter.name} is ${element}, and its bounds are ${bounds[0]} to ${bounds[1]}`;
+  const facts = { kind: KIND.domain, index: -1, expression: boundsFailure(type, element), note };
+  throw failureAt(job.site, { ...facts, operands: [element] });
+}
+
+function toArgument(job: Job, parameter: ParameterEntry, value: unknown): number | bigint {
+  const { name, kind, type } = parameter;
+  const what = `${job.where}: ${name}`;
+  if (value === undefined) throw typeError(`${job.where}: the argument '${name}' is missing`);
+  if (type === 'bool') {
+    if (typeof value !== 'boolean') throw expected(what, 'a boolean', value);
+    return BigInt(value);
+  }
+  if (kind === 'scalar') return toScalarBits(job, parameter, type, value);
+  if (kind === 'local') {
+    const length = toCount(`${what}, the length of a local array,`, value);
+    const [bytes, limit] = [length * FACTS[type].bytes, job.channel.device.localMemoryBytes];
+    if (bytes <= limit) return length;
+    throw rangeError(
+      `${what}: local memory of ${bytes} bytes exceeds the device's limit of ${limit}`,
+    );
+  }
+  // An `out` array goes to the device too, so that elements the kernel skips keep their values.
+  const column = toColumn(what, value, type);
+  const region = attach(job, column, kind === 'in' ? READ : READ | WRITTEN);
+  const bounds = boundsOf(parameter, type);
+  if (bounds && kind !== 'out') addBoundsCheck(job, column, region, bounds, name);
+  return region;
+}
+
+/** Throws at once for a bad argument. The promise is the launch's own verdict. */
+export function launch(
+  method: string,
+  channel: Channel,
+  handle: unknown,
+  args: unknown,
+  options: unknown,
+): Promise<void> {
+  const kernel = resolveKernel(method, handle);
+  const job = new Job(kernel.name, channel);
+  const shape = toShape(kernel.name, options, kernel, channel.device);
+  const given = toOptions(
+    kernel.name,
+    args,
+    kernel.parameters.map(({ name }) => name),
+    'argument',
+  );
+
+  if (kernel.needs.includes('warp_shuffle')) job.probe();
+  const values = kernel.parameters.map((parameter) =>
+    toArgument(job, parameter, given[parameter.name]),
+  );
+  job.launch(kernel, values, {
+    ...shape,
+    trap: channel.listener?.trap,
+    explain: ({ kind, index, file, line, message }) => {
+      const workItem = index < 0 ? index : index % (shape.range.at(-1) ?? 1);
+      return deviceError({ kind, index, workItem, file, line, expression: message });
+    },
+  });
+  return job.run();
+}

@@ -1,0 +1,61 @@
+// A pack's manifest.json. Packs that users have built must keep loading, so a change to this shape,
+// to kernel/abi.hpp or to detail/error_record.hpp is a new format beside this one.
+
+import { createHash } from 'node:crypto';
+import type { ElementType } from '../../core/element-types';
+
+export const PACK_FORMAT = 1;
+export const MANIFEST_FILE = 'manifest.json';
+
+// Each list is in the order of its C++ enum.
+export const FORMS = ['single_task', 'range', 'nd_range'] as const;
+export const CACHE_CONFIGS = ['large_slm', 'large_data'] as const;
+
+export type CacheConfig = (typeof CACHE_CONFIGS)[number];
+export type Feature = 'warp_shuffle';
+
+export interface ParameterEntry {
+  name: string;
+  kind: 'in' | 'out' | 'inout' | 'local' | 'scalar';
+  type: ElementType | 'bool';
+  /** The limits of a bounded type: the little-endian bytes of each, in hexadecimal. */
+  bounds?: [string, string];
+}
+
+export interface FileEntry {
+  /** Relative to the pack's folder. */
+  path: string;
+  sha256: string;
+}
+
+export interface KernelEntry {
+  name: string;
+  /** Its name in the SPIR-V and the PTX, which holds a hash of its source. */
+  symbol: string;
+  form: (typeof FORMS)[number];
+  dimensions: number;
+  parameters: ParameterEntry[];
+  needs: Feature[];
+  cacheConfig?: CacheConfig;
+  /** Absent if the compiler had no NVIDIA support. */
+  ptx?: FileEntry;
+}
+
+export interface Contents {
+  library: FileEntry;
+  kernels: KernelEntry[];
+}
+
+export interface Manifest extends Contents {
+  format: number;
+  /** Of `library` and `kernels`, so that a changed parameter is noticed before it is trusted. */
+  checksum: string;
+}
+
+export function sha256(data: string | Uint8Array): string {
+  return createHash('sha256').update(data).digest('hex');
+}
+
+export function checksumOf({ library, kernels }: Contents): string {
+  return sha256(JSON.stringify([library, kernels]));
+}

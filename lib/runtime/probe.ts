@@ -1,0 +1,51 @@
+// The public form of the sub-group probe, which native/runtime/probe.cpp runs.
+
+import { Channel } from './lane';
+import type { Device } from './devices';
+import { Job } from './job';
+import type { Feature } from './pack/manifest';
+
+export interface SubGroupProbe {
+  /** The sub-group size that the first work-item of the first shape reported. */
+  readonly width: number;
+  /** Every work-item of every shape reported that size, and a lane of its linear id modulo it. */
+  readonly laneMappingOk: boolean;
+  /** The first work-group shape, as [x, y], for which that failed. */
+  readonly failingShape: readonly [number, number] | null;
+}
+
+export interface Capabilities {
+  /** The measured sub-group width, or 1 if the device could not be measured. */
+  warpSize: number;
+  features: Feature[];
+}
+
+async function measure(device: Device): Promise<SubGroupProbe | null> {
+  // A channel of its own, so that the answer waits for no queue's work and outlives any queue.
+  const channel = new Channel(device);
+  try {
+    const answer = new Uint32Array(4);
+    const job = new Job('probeSubGroups', channel);
+    job.probe(job.region(answer, answer.byteLength));
+    await job.run();
+    const [width, lanesMatch, x, y] = answer;
+    if (width === 0) return null;
+    const failingShape = lanesMatch ? null : Object.freeze([x, y] as const);
+    return Object.freeze({ width, laneMappingOk: lanesMatch === 1, failingShape });
+  } finally {
+    channel.close();
+  }
+}
+
+const probes = new Map<string, Promise<SubGroupProbe | null>>();
+
+/** Measures each device once, on a context and queue of its own. Any failure gives null. */
+export function probe(device: Device): Promise<SubGroupProbe | null> {
+  const result = probes.get(device.id) ?? measure(device).catch(() => null);
+  probes.set(device.id, result);
+  return result;
+}
+
+export function capabilitiesOf(result: SubGroupProbe | null): Capabilities {
+  return { warpSize: result?.width ?? 1, features: result?.laneMappingOk ? ['warp_shuffle'] : [] };
+}

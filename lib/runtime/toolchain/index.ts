@@ -1,0 +1,31 @@
+// Finds an installed oneAPI or our conda-forge packages. It only looks at files.
+
+import { findCondaCompiler, findCondaRuntime } from './conda';
+import { findOneapiCompiler, findOneapiRuntime } from './oneapi';
+import { unsupportedPlatform } from './platform';
+import type { Compiler, Runtime, Source } from './types';
+
+export { cacheDir } from './cache';
+
+/** The SYCL runtime already on this machine. */
+export function findRuntime(): Runtime | undefined {
+  return find(findOneapiRuntime, findCondaRuntime);
+}
+
+/** The SYCL compiler already on this machine. */
+export function findCompiler(): Compiler | undefined {
+  return find(findOneapiCompiler, findCondaCompiler);
+}
+
+function find<T>(oneapi: () => T | undefined, conda: () => T | undefined): T | undefined {
+  if (unsupportedPlatform()) return undefined;
+  const forced = forcedSource();
+  return forced ? { oneapi, conda }[forced]() : (oneapi() ?? conda());
+}
+
+export function forcedSource(): Source | undefined {
+  const value = process.env.SAFE_SYCL_TOOLCHAIN;
+  if (!value) return undefined;
+  if (value === 'oneapi' || value === 'conda') return value;
+  throw new RangeError(`SAFE_SYCL_TOOLCHAIN must be 'oneapi' or 'conda', and is '${value}'.`);
+}

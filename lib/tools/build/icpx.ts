@@ -1,0 +1,91 @@
+// The compiler's command lines for a pack, and running them.
+
+import { spawn } from 'node:child_process';
+import { dirname, join } from 'node:path';
+import { PACKAGE_ROOT } from '../../core/package';
+import type { Compiler } from '../toolchain';
+
+export const INCLUDE_DIR = join(PACKAGE_ROOT, 'native/include');
+
+export interface CompileSettings {
+  includes: string[];
+  defines: string[];
+  /** Ahead-of-time targets for -fsycl-targets, built beside the portable SPIR-V. */
+  targets: string[];
+  /** Further compiler flags. */
+  flags: string[];
+}
+
+/** For every pass over a source file. */
+export function sourceFlags(
+  compiler: Compiler,
+  source: string,
+  settings: CompileSettings,
+): string[] {
+  return [
+    ...compiler.hostFlags,
+    ...['-std=c++20', '-O2', '-fsycl', '-DSAFE_NUMBERS_ENABLE_SYCL=1'],
+    // icpx defaults to fast math, which would change results and can remove checks.
+    ...['-fp-model=precise', '-ffp-contract=off', '-Wno-overriding-option'],
+    // Ranges may pass 2^31, and the launcher pads them itself.
+    ...['-fno-sycl-id-queries-fit-in-int', '-fsycl-range-rounding=disable'],
+    // Errors name files as the author does, not by where they were built.
+    `-fmacro-prefix-map=${dirname(source)}/=`,
+    `-fmacro-prefix-map=${INCLUDE_DIR}/=`,
+    ...[...settings.includes, INCLUDE_DIR].map((folder) => `-I${folder}`),
+    ...settings.defines.map((define) => `-D${define}`),
+    ...settings.flags,
+  ];
+}
+
+/** For compiling and for linking the library. */
+export function libraryFlags({ targets }: CompileSettings): string[] {
+  return [
+    `-fsycl-targets=${[...new Set(['spir64', ...targets])].join(',')}`,
+    // Each kernel is compiled by the device at its first use, and each file's device code is
+    // finished with that file, so that linking is quick.
+    ...['-fsycl-device-code-split=per_kernel', '-fno-sycl-rdc'],
+    ...['-foffload-fp32-prec-div', '-foffload-fp32-prec-sqrt'],
+    ...['-fPIC', '-fvisibility=hidden'],
+  ];
+}
+
+/** oneAPI's own NVIDIA link step needs a CUDA toolkit. This gives finished PTX without one. */
+export function ptxFlags({ libspirv, libdevice }: Compiler): string[] | undefined {
+  if (!libspirv) return undefined;
+  const linked = [libspirv, libdevice ?? []].flat();
+  return [
+    ...['-fsycl-targets=nvptx64-nvidia-cuda', '-Xsycl-target-backend', '--cuda-gpu-arch=sm_75'],
+    ...['-fsycl-device-only', '-S', '-fsycl-device-obj=asm', '-nocudalib'],
+    ...['-fno-sycl-dead-args-optimization', '-mllvm', '-enable-global-offset=false'],
+    ...['-Xclang', '-target-feature', '-Xclang', '+ptx70'],
+    ...['-foffload-fp32-prec-div', '-foffload-fp32-prec-sqrt'],
+    ...linked.flatMap((bitcode) => ['-Xclang', '-mlink-builtin-bitcode', '-Xclang', bitcode]),
+  ];
+}
+
+export interface Output {
+  stdout: string;
+  stderr: string;
+}
+
+/** Runs a program with no shell between. A failure's message holds all that it printed. */
+export function capture(
+  compiler: Compiler,
+  doing: string,
+  args: string[],
+  program = compiler.icpx,
+): Promise<Output> {
+  return new Promise((succeed, fail) => {
+    const env = { ...process.env, ...compiler.environment };
+    const child = spawn(program, args, { env, stdio: ['ignore', 'pipe', 'pipe'] });
+    const output = { stdout: '', stderr: '' };
+    child.stdout.setEncoding('utf8').on('data', (text: string) => (output.stdout += text));
+    child.stderr.setEncoding('utf8').on('data', (text: string) => (output.stderr += text));
+    child.on('error', fail);
+    child.on('close', (status) => {
+      if (status === 0) succeed(output);
+      else fail(new Error(`${doing} failed:\n${(output.stdout + output.stderr).trimEnd()}`));
+    });
+  });
+}

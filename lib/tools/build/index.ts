@@ -1,0 +1,111 @@
+// Builds a kernel pack: what `safe-sycl build` does, and how the built-in kernels are made.
+
+import * as fs from 'node:fs';
+import { availableParallelism } from 'node:os';
+import { join, resolve } from 'node:path';
+import { sha256, type KernelEntry } from '../../runtime/pack/manifest';
+import { cacheDir, ensureCompiler, type Compiler } from '../toolchain';
+import { withLock } from '../toolchain/lock';
+import { describeLibrary } from './describe';
+import { capture, libraryFlags, type CompileSettings } from './icpx';
+import { splitPtx } from './ptx';
+import { obstacleIn } from './ptx-defects';
+import { compileUnit, type Unit, type UnitContext } from './unit';
+import { requireReplaceable, writePack } from './write-pack';
+
+export interface PackOptions extends Partial<CompileSettings> {
+  sources: string[];
+  out: string;
+  /** Where objects are kept between builds. By default, in the per-user cache. */
+  workDir?: string;
+  log?: (message: string) => void;
+}
+
+/** Resolves to the kernels' names. */
+export async function buildPack(options: PackOptions): Promise<string[]> {
+  const sources = [...new Set(options.sources.map((source) => resolve(source)))];
+  const missing = sources.find(
+    (source) => !fs.statSync(source, { throwIfNoEntry: false })?.isFile(),
+  );
+  if (missing) throw new Error(`there is no source file ${missing}`);
+  const out = resolve(options.out);
+  requireReplaceable(out);
+
+  const compiler = await ensureCompiler();
+  const { includes = [], defines = [], targets = [], flags = [], log = () => {} } = options;
+  const settings = { includes: includes.map((path) => resolve(path)), defines, targets, flags };
+  const workDir = resolve(options.workDir ?? join(cacheDir(), 'packs', sha256(out).slice(0, 16)));
+  fs.mkdirSync(workDir, { recursive: true });
+
+  return withLock(join(workDir, 'lock'), async () => {
+    const context = { compiler, settings, workDir, schedule: scheduler(), log };
+    // Every pass has ended before the lock is given up, even if one fails.
+    const compiling = sources.map((source) => compileUnit(source, context));
+    await Promise.allSettled(compiling);
+    const units = await Promise.all(compiling);
+    const { library, kernels } = await link(units, context);
+    writePack(out, library, kernels, ptxModules(units, kernels, compiler, log));
+    return kernels.map((kernel) => kernel.name);
+  });
+}
+
+/** Runs as many passes at once as there are cores, and starts no more after one has failed. */
+function scheduler(): UnitContext['schedule'] {
+  let free = availableParallelism();
+  let failure: Promise<never> | undefined;
+  const waiting: (() => void)[] = [];
+  return async (pass) => {
+    if (free > 0) free--;
+    else await new Promise<void>((wake) => waiting.push(wake));
+    const result = failure ?? pass();
+    await result.catch(() => (failure = result as Promise<never>));
+    const next = waiting.shift();
+    if (next) next();
+    else free++;
+    return result;
+  };
+}
+
+async function link(
+  units: Unit[],
+  { compiler, settings, workDir }: UnitContext,
+): Promise<{ library: string; kernels: KernelEntry[] }> {
+  const library = join(workDir, 'kernels.so');
+  const record = join(workDir, 'kernels.json');
+  const key = units.map((unit) => unit.hash).join();
+  if (fs.existsSync(record) && fs.existsSync(library)) {
+    const earlier = JSON.parse(fs.readFileSync(record, 'utf8')) as { key: string; kernels: [] };
+    if (earlier.key === key) return { library, kernels: earlier.kernels };
+  }
+  fs.rmSync(record, { force: true });
+  await capture(compiler, 'linking', [
+    ...compiler.hostFlags,
+    ...['-fsycl', '-fp-model=precise', ...libraryFlags(settings)],
+    // Self-contained but for libsycl, and bound to its own symbols whatever else is loaded.
+    ...['-shared', '-static-intel', '-s', '-Wl,-Bsymbolic', '-Wl,-z,nodelete'],
+    ...units.map((unit) => unit.object),
+    ...['-o', library],
+  ]);
+  const kernels = await describeLibrary(compiler, library, workDir);
+  fs.writeFileSync(`${record}.new`, JSON.stringify({ key, kernels }));
+  fs.renameSync(`${record}.new`, record);
+  return { library, kernels };
+}
+
+function ptxModules(
+  units: Unit[],
+  kernels: KernelEntry[],
+  compiler: Compiler,
+  log: (message: string) => void,
+): Map<string, string> {
+  const files = units.flatMap((unit) => unit.ptx ?? []);
+  const modules = new Map(files.flatMap((file) => [...splitPtx(fs.readFileSync(file, 'utf8'))]));
+  if (!compiler.libspirv) log('warning: this compiler cannot build for NVIDIA GPUs');
+  for (const { name, symbol } of kernels) {
+    const obstacle = obstacleIn(modules.get(symbol) ?? '');
+    if (!obstacle) continue;
+    log(`warning: ${name} will not run on NVIDIA GPUs, ${obstacle}`);
+    modules.delete(symbol);
+  }
+  return modules;
+}

@@ -1,0 +1,98 @@
+import { parseArgs } from 'node:util';
+import { INCLUDE_DIR } from '../build/icpx';
+import { devices, searchAll, type Device } from '../../runtime/devices';
+import { OverflowError } from '../../core/errors';
+import { add } from '../../api/catalogue';
+import type { Capabilities, SubGroupProbe } from '../../runtime/probe';
+import { Queue } from '../../runtime/queue';
+import { findCompiler, findRuntime } from '../toolchain';
+
+type Examined = Device &
+  Partial<Capabilities> & { problem: string | null; subGroups?: SubGroupProbe | null };
+
+interface Report {
+  compiler: string | null;
+  /** What that compiler needs for a SYCL program of your own. */
+  compilerFlags: string[];
+  runtime: string | null;
+  includeDir: string;
+  devices: Examined[];
+  notes: string[];
+}
+
+/** A device works if it catches an overflow, at the right element. */
+async function examine(device: Device): Promise<Examined> {
+  let queue: Queue | undefined;
+  try {
+    queue = new Queue(device);
+    const outcome: unknown = await add(Uint8Array.of(1, 255), 1, { queue }).catch(
+      (error: unknown) => error,
+    );
+    if (!(outcome instanceof OverflowError && outcome.index === 1)) {
+      throw outcome instanceof Error ? outcome : new Error('it missed an overflow');
+    }
+    return {
+      ...device,
+      problem: null,
+      subGroups: await queue.probeSubGroups(),
+      ...(await queue.capabilities()),
+    };
+  } catch (error) {
+    return { ...device, problem: (error as Error).message };
+  } finally {
+    queue?.dispose();
+  }
+}
+
+async function investigate(): Promise<Report> {
+  const compiler = findCompiler();
+  const report: Report = {
+    compiler: compiler?.icpx ?? null,
+    compilerFlags: compiler ? [...compiler.hostFlags, `-Wl,-rpath,${compiler.libraryDir}`] : [],
+    runtime: findRuntime()?.root ?? null,
+    includeDir: INCLUDE_DIR,
+    devices: [],
+    notes: [],
+  };
+  try {
+    report.notes = searchAll().flatMap(({ problem }) => problem ?? []);
+    report.devices = await Promise.all(devices().map(examine));
+  } catch (error) {
+    report.notes.push((error as Error).message);
+  }
+  return report;
+}
+
+function describeProbe(probe: SubGroupProbe | null | undefined): string {
+  if (!probe) return 'no sub-groups';
+  const { width, failingShape } = probe;
+  const verdict = failingShape
+    ? `lanes fail at ${failingShape.join('x')}, so no warp_shuffle`
+    : 'warp_shuffle';
+  return `sub-groups of ${width}, ${verdict}`;
+}
+
+function print(report: Report): void {
+  console.log(`Runtime:  ${report.runtime ?? 'none (npx safe-sycl setup)'}`);
+  console.log(
+    `Compiler: ${report.compiler ?? 'none; only kernel authors need it (npx safe-sycl setup --compiler)'}`,
+  );
+  console.log(`Headers:  ${report.includeDir}`);
+  console.log(`Devices:${report.devices.length === 0 ? '  none' : ''}`);
+  for (const { id, type, name, memoryBytes, problem, subGroups } of report.devices) {
+    console.log(`  ${id}  ${type}  ${name}, ${(memoryBytes / 2 ** 30).toFixed(0)} GiB`);
+    console.log(
+      `    ${problem ? `does not work: ${problem}` : `works; ${describeProbe(subGroups)}`}`,
+    );
+  }
+  for (const note of report.notes) console.log(`Not available: ${note}`);
+}
+
+/** Fails unless some device works. */
+export async function doctor(args: string[]): Promise<number> {
+  const { values } = parseArgs({ args, options: { json: { type: 'boolean' } } });
+  const report = await investigate();
+  if (values.json) console.log(JSON.stringify(report, null, 2));
+  else print(report);
+  return report.devices.some(({ problem }) => !problem) ? 0 : 1;
+}

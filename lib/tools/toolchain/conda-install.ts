@@ -1,0 +1,59 @@
+import { readdirSync, renameSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
+import { basename, join } from 'node:path';
+import { installDir, isInstalled, markInstalled } from '../../runtime/toolchain/cache';
+import { withLock } from './lock';
+import { TBB, type PackageSet } from '../../runtime/toolchain/pins';
+import { announce, run } from './run';
+import { findProgram, isProgram, pathList } from '../../runtime/toolchain/search';
+
+/** The fastest conda client on this machine. */
+export function findPackageManager(): string | undefined {
+  const onPath = ['micromamba', 'mamba', 'conda'].flatMap((name) => findProgram(name) ?? []);
+  // Their shell hooks define a function and one of these variables, and may leave PATH alone.
+  return [...onPath, ...pathList('MAMBA_EXE'), ...pathList('CONDA_EXE')].find(isProgram);
+}
+
+/** Installs a set of packages into the cache, unless another process does first. Gives its folder. */
+export async function install(set: PackageSet, manager: string): Promise<string> {
+  const root = installDir(set);
+  try {
+    await withLock(`${root}.lock`, async (lock) => {
+      if (isInstalled(set)) return;
+      announce(`installing the SYCL ${set.name} (about ${set.size}, once) into ${root}`);
+      await create(manager, root, set.packages, lock);
+      await replaceTbb(manager, root, lock);
+      markInstalled(set);
+      announce(`the SYCL ${set.name} is ready, and needs no activating`);
+    });
+  } catch (cause) {
+    throw new Error(
+      `Could not install the SYCL ${set.name} into ${root} with ${basename(manager)}: ` +
+        `${(cause as Error).message}.\nIt needs access to conda-forge and about ${set.size} of ` +
+        'disk; SAFE_SYCL_CACHE chooses another folder. Running the command again starts afresh.',
+      { cause },
+    );
+  }
+  return root;
+}
+
+async function create(manager: string, root: string, args: string[], lock: number): Promise<void> {
+  await remove(root);
+  const channel = ['--override-channels', '--channel', 'conda-forge'];
+  await run(manager, ['create', '--yes', '--prefix', root, ...channel, ...args], { lock });
+}
+
+// The older tbb contradicts what the CPU driver's package declares, so a solver may refuse it or
+// remove the driver. Fetching it into a folder of its own leaves the solver no say.
+async function replaceTbb(manager: string, root: string, lock: number): Promise<void> {
+  const scratch = `${root}.tbb`;
+  await create(manager, scratch, ['--quiet', '--no-deps', TBB], lock);
+  for (const name of readdirSync(join(scratch, 'lib'))) {
+    if (name.startsWith('libtbb')) renameSync(join(scratch, 'lib', name), join(root, 'lib', name));
+  }
+  await remove(scratch);
+}
+
+function remove(folder: string): Promise<void> {
+  return rm(folder, { recursive: true, force: true });
+}

@@ -1,0 +1,89 @@
+'use strict';
+
+// What TypeScript and C++ must agree on is stated in one of them, and written out here for the other.
+
+const fs = require('node:fs');
+const path = require('node:path');
+const { ELEMENT_TYPES } = require('../lib/core/element-types.ts');
+const { POLICIES, ROUNDINGS, RULES } = require('../lib/core/operations.ts');
+
+const FORMAT = 'native/engine/format.hpp';
+
+const camel = (name) => name.replace(/_(\w)/g, (_, letter) => letter.toUpperCase());
+
+/** The constants, enums and structs of the format, as TypeScript. */
+function formatModule() {
+  const source = fs.readFileSync(path.join(__dirname, '..', FORMAT), 'utf8').replace(/\/\/.*/g, '');
+  const all = (pattern, text = source) =>
+    [...text.matchAll(pattern)].map((match) => match.slice(1));
+
+  const constants = all(/constexpr \S+ (\w+) = (-?\d+);/g).map(
+    ([name, value]) => `export const ${name.toUpperCase()} = ${value};`,
+  );
+  const enums = all(/enum class (\w+) : \S+ \{([^}]*)\}/g).map(([name, body]) => {
+    const members = all(/(\w+)(?: = (\d+))?,/g, body).map(([key, n], i) => `${key}: ${n ?? i}`);
+    return `export const ${name} = { ${members.join()} } as const;`;
+  });
+  const structs = all(/struct (\w+) \{([^}]*)\}/g).map(([name, body]) => {
+    // An enum's default is its first member.
+    const fields = all(/(\w+) = (\S+);/g, body).map(([field, value]) => [
+      camel(field),
+      value.includes('::') ? 0 : value.toUpperCase(),
+    ]);
+    const writes = fields.map(([field], i) => `to[at + ${i}] = record.${field};`);
+    return `export interface ${name} { ${fields.map(([field]) => `${field}: number;`).join('')} }
+
+      export const new${name} = (): ${name} => ({ ${fields.map((pair) => pair.join(':')).join()} });
+
+      export const ${name.replace(/\B[A-Z]/g, '_$&').toUpperCase()}_SIZE = ${fields.length};
+
+      export function write${name}(to: Float64Array, at: number, record: ${name}): number {
+        ${writes.join('')}
+        return at + ${fields.length};
+      }`;
+  });
+  const notice = `// Made from ${FORMAT} by \`npm run generate\`. Do not edit.`;
+  return [notice, constants.join('\n'), ...enums, ...structs].join('\n\n');
+}
+
+const typeSet = (types = []) =>
+  `0x${types.reduce((set, type) => set | (1 << ELEMENT_TYPES.indexOf(type)), 0).toString(16)}`;
+
+function ruleRow([name, { types, tuned, policies, operands }]) {
+  const rule = name.replace(/^(convert\w*)_to_(\w+)/, '$1<raw::$2>');
+  const slots = operands.map((slot) => (slot === 'T' ? 'Same' : `raw::${slot}`));
+  const facts = [`rules::${rule}`, typeSet(types), typeSet(tuned), Boolean(policies), ...slots];
+  return `  X(${name}, ${facts.join(', ')})`;
+}
+
+/** The element types, policies and rules, as C++. */
+function operationsHeader() {
+  const asserts = ROUNDINGS.map(
+    (name, i) => `static_assert(static_cast<int>(safe_numbers::rounding::${name}) == ${i});`,
+  );
+  return `// Made from lib/core/operations.ts by \`npm run generate\`. Do not edit.
+// clang-format off
+#pragma once
+
+#include <cstdint>
+#include <safe_numbers/rounding.hpp>
+
+// X(name, rule, its types, those with a lean kernel, whether it has policies, operands...). A set of
+// types has a bit for each Type, and \`Same\` is the type that the rule is applied at.
+#define SAFE_SYCL_RULES(X) \\
+${[...RULES].map(ruleRow).join(' \\\n')}
+
+#define SAFE_SYCL_TYPES(X) ${ELEMENT_TYPES.map((type) => `X(${type})`).join(' ')}
+
+namespace safe_sycl::engine {
+
+enum class Type : std::int64_t { ${ELEMENT_TYPES.join(', ')} };
+enum class Policy : std::int64_t { ${POLICIES.join(', ')} };
+
+${asserts.join('\n')}
+
+}  // namespace safe_sycl::engine
+`;
+}
+
+module.exports = { formatModule, operationsHeader };
