@@ -1,8 +1,18 @@
-# Builds the addon, its SYCL back end and the built-in kernel pack. Run it through `npm run build`,
-# which finds icpx and calls cmake-js. The header-only library alone is native/CMakeLists.txt.
+# Builds the addon and, when the compiler is icpx, its SYCL back end and the built-in kernel pack.
+# With g++ or clang the addon has the host device alone. Run it through `npm run build`, which finds
+# a compiler and calls cmake-js. The header-only library alone is native/CMakeLists.txt.
 cmake_minimum_required(VERSION 3.20)
 project(safe_sycl LANGUAGES CXX)
 
+string(COMPARE EQUAL "${CMAKE_CXX_COMPILER_ID}" IntelLLVM is_icpx)
+
+# Every compiler has warnings of its own, and a new one must not stop a user's build.
+set(is_pinned_compiler OFF)
+if(is_icpx AND CMAKE_CXX_COMPILER_VERSION MATCHES "^2025\\.3\\.")
+  set(is_pinned_compiler ON)
+endif()
+
+option(SAFE_SYCL_WERROR "Treat warnings as errors" ${is_pinned_compiler})
 set(SAFE_SYCL_NODE node CACHE FILEPATH "The Node.js that runs the pack builder")
 set(SAFE_SYCL_OUT "${PROJECT_SOURCE_DIR}/build/Release" CACHE PATH "Where the products go")
 
@@ -10,6 +20,7 @@ set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${SAFE_SYCL_OUT}")
 set(CMAKE_SHARED_MODULE_PREFIX "")
 set(CMAKE_SKIP_RPATH ON)
@@ -17,26 +28,43 @@ set(CMAKE_SKIP_RPATH ON)
 add_subdirectory(native)
 find_package(Threads REQUIRED)
 
-add_compile_options(-Wall -Wextra -Wconversion -Wshadow -Werror)
-# Driver threads may outlive the worker that loaded us, so neither library is ever unloaded.
-add_link_options(-Wl,-z,nodelete)
-if(CMAKE_CXX_COMPILER_ID STREQUAL "IntelLLVM")
-  # Fast math would switch on flush-to-zero for the whole process.
-  add_compile_options(-fp-model=precise)
+add_compile_options(-Wall -Wextra -Wconversion -Wshadow $<$<BOOL:${SAFE_SYCL_WERROR}>:-Werror>)
+if(APPLE)
+  # Node-API's functions are found in the process that loads the addon.
+  add_link_options("SHELL:-undefined dynamic_lookup")
+else()
+  # Our threads and a driver's may outlive the worker that loaded us, so nothing is ever unloaded.
+  add_link_options(-Wl,-z,nodelete)
+endif()
+if(is_icpx)
+  # Fast math would switch on flush-to-zero for the whole process. The model allows contraction,
+  # which the addon then forbids on purpose.
+  add_compile_options(-fp-model=precise -Wno-overriding-option)
   add_link_options(-fp-model=precise -static-intel -s)
+elseif(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  # These notes are about linking with what older versions of GCC compiled.
+  add_compile_options(-Wno-psabi)
 endif()
 
 # It has no SYCL in it, so it loads anywhere and can drive an NVIDIA card on its own.
-file(GLOB addon_sources CONFIGURE_DEPENDS
-  native/binding/*.cpp native/runtime/*.cpp native/runtime/cuda/*.cpp)
+file(GLOB addon_sources CONFIGURE_DEPENDS native/binding/*.cpp native/engine/*.cpp
+  native/runtime/*.cpp native/runtime/host/*.cpp native/runtime/cuda/*.cpp)
 add_library(safe_sycl MODULE ${addon_sources})
 set_target_properties(safe_sycl PROPERTIES SUFFIX ".node")
 target_include_directories(safe_sycl SYSTEM PRIVATE ${CMAKE_JS_INC})
 target_compile_definitions(safe_sycl PRIVATE
   NAPI_VERSION=8 NAPI_CPP_EXCEPTIONS NODE_API_SWALLOW_UNTHROWABLE_EXCEPTIONS)
+# A fused multiply-add would round differently from the other devices. There is no -march, because
+# the hot loops pick their instructions at run time.
+target_compile_options(safe_sycl PRIVATE -O3 -ffp-contract=off -fno-math-errno -fno-strict-aliasing)
 target_link_libraries(safe_sycl PRIVATE safe_numbers::safe_numbers Threads::Threads ${CMAKE_DL_LIBS})
 
-add_library(sycl_backend MODULE native/runtime/sycl/backend.cpp native/runtime/sycl/stream.cpp)
+if(NOT is_icpx)
+  return()
+endif()
+
+file(GLOB backend_sources CONFIGURE_DEPENDS native/runtime/sycl/*.cpp)
+add_library(sycl_backend MODULE ${backend_sources})
 target_compile_options(sycl_backend PRIVATE -fsycl)
 target_link_options(sycl_backend PRIVATE -fsycl)
 target_link_libraries(sycl_backend PRIVATE safe_numbers::safe_numbers ${CMAKE_DL_LIBS})
