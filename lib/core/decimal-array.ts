@@ -1,0 +1,98 @@
+// A column of exact decimals: whole numbers in an array, and a type that places the point.
+
+import { inspect, type InspectOptions } from 'node:util';
+import { expected } from './arguments';
+import { formatDecimal } from './decimal-text';
+import { isDecimalType, type DecimalType } from './decimal-type';
+import { hostFacts } from './host-arrays';
+import type { Int128Array } from './wide-arrays';
+
+export interface DecimalParts {
+  readonly type: DecimalType;
+  readonly unscaled: BigInt64Array | Int128Array;
+}
+
+const parts = new WeakMap<object, DecimalParts>();
+
+/** Undefined unless the value is a DecimalArray. No subclass or look-alike can alter the answer. */
+export function decimalParts(value: unknown): DecimalParts | undefined {
+  return parts.get(value as object);
+}
+
+/**
+ * Elements are read as strings, with `at` or by iterating. `column` makes one from text.
+ *
+ *     [...new DecimalArray(BigInt64Array.of(1999n), decimal(15, 2))]; // [ '19.99' ]
+ */
+export class DecimalArray implements Iterable<string> {
+  declare readonly type: DecimalType;
+  /** Each value times ten to the power of the scale. */
+  declare readonly unscaled: BigInt64Array | Int128Array;
+
+  /** Shares the memory of `unscaled`, and does not look at its values. */
+  constructor(unscaled: BigInt64Array | Int128Array, type: DecimalType) {
+    const what = 'DecimalArray: the unscaled values';
+    const storage = hostFacts(what, unscaled)?.type;
+    if (storage !== 'i64' && storage !== 'i128') {
+      throw expected(what, 'a BigInt64Array or an Int128Array', unscaled);
+    }
+    if (!isDecimalType(type)) {
+      throw expected('DecimalArray: the type', 'made by decimal(precision, scale)', type);
+    }
+    parts.set(this, { type, unscaled });
+    // Own properties, because deep equality sees no others.
+    Object.defineProperties(this, {
+      type: { value: type, enumerable: true },
+      unscaled: { value: unscaled, enumerable: true },
+    });
+    // So that `array[0] = '1'` throws in strict code, instead of adding a property in silence.
+    if (new.target === DecimalArray) Object.preventExtensions(this);
+  }
+
+  get [Symbol.toStringTag](): 'DecimalArray' {
+    // An error that refuses a look-alike must not call it a DecimalArray.
+    return parts.has(this) ? 'DecimalArray' : (undefined as never);
+  }
+
+  get length(): number {
+    return this.unscaled.length;
+  }
+
+  at(index: number): string | undefined {
+    const value = this.unscaled.at(index);
+    return value === undefined ? undefined : formatDecimal(value, this.type.scale);
+  }
+
+  /** A view of the same memory. */
+  subarray(start?: number, end?: number): DecimalArray {
+    return new DecimalArray(this.unscaled.subarray(start, end), this.type);
+  }
+
+  /** A copy. */
+  slice(start?: number, end?: number): DecimalArray {
+    return new DecimalArray(this.unscaled.slice(start, end), this.type);
+  }
+
+  /** Strings, because a JSON number would be read back as a float. */
+  toJSON(): string[] {
+    return [...this];
+  }
+
+  *[Symbol.iterator](): IterableIterator<string> {
+    for (const value of this.unscaled) yield formatDecimal(value, this.type.scale);
+  }
+
+  toString(): string {
+    return this.toJSON().join(',');
+  }
+
+  [inspect.custom](_depth: number, options: InspectOptions): string | this {
+    if (!parts.has(this)) return this;
+    const first = this.subarray(0, options.maxArrayLength ?? Infinity).toJSON();
+    const more = this.length - first.length;
+    const tail = { [inspect.custom]: () => `... ${more} more item${more > 1 ? 's' : ''}` };
+    const items = more > 0 ? [...first, tail] : first;
+    const list = inspect(items, { ...options, depth: 1, maxArrayLength: null });
+    return `DecimalArray(${this.length}) ${String(this.type)} ${list}`;
+  }
+}

@@ -1,0 +1,35 @@
+// Single decimals as text: results on their way out, and the literals of formulas.
+
+import { expected, rangeError, shown } from './arguments';
+import { MAX_PRECISION } from './decimal-type';
+
+/** With exactly `scale` digits after the point, and never an exponent. */
+export function formatDecimal(unscaled: bigint, scale: number): string {
+  if (scale === 0) return String(unscaled);
+  const digits = String(unscaled < 0n ? -unscaled : unscaled).padStart(scale + 1, '0');
+  return `${unscaled < 0n ? '-' : ''}${digits.slice(0, -scale)}.${digits.slice(-scale)}`;
+}
+
+export interface DecimalLiteral {
+  unscaled: bigint;
+  scale: number;
+  precision: number;
+}
+
+const LITERAL = /^([+-]?)(?=\.?\d)(\d*)(?:\.(\d*))?(?:e([+-]?\d+))?$/i;
+
+/** The scale is that of the text, so '1.50' has two places. The precision is the least that fits. */
+export function parseLiteral(what: string, text: string): DecimalLiteral {
+  const match = typeof text === 'string' ? LITERAL.exec(text.trim().replace('\u2212', '-')) : null;
+  if (!match) throw expected(what, "a decimal number such as '-1234.50'", text);
+  const [, sign, whole, fraction = '', exponent = '0'] = match;
+  const digits = (whole + fraction).replace(/^0+/, '');
+  const places = fraction.length - Number(exponent);
+  const scale = Math.max(places, 0);
+  const zeros = digits === '' ? 0 : Math.max(-places, 0);
+  const precision = Math.max(digits.length + zeros, scale, 1);
+  if (precision > MAX_PRECISION) {
+    throw rangeError(`${what} needs more than ${MAX_PRECISION} digits (got ${shown(text)})`);
+  }
+  return { unscaled: BigInt(`${sign}0${digits}${'0'.repeat(zeros)}`), scale, precision };
+}
