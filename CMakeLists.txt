@@ -16,6 +16,11 @@ option(SAFE_SYCL_WERROR "Treat warnings as errors" ${is_pinned_compiler})
 set(SAFE_SYCL_NODE node CACHE FILEPATH "The Node.js that runs the pack builder")
 set(SAFE_SYCL_OUT "${PROJECT_SOURCE_DIR}/build/Release" CACHE PATH "Where the products go")
 
+# The host's loops rely on the -O3 of this type to be vectorised.
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release)
+endif()
+
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
@@ -56,7 +61,7 @@ target_compile_definitions(safe_sycl PRIVATE
   NAPI_VERSION=8 NAPI_CPP_EXCEPTIONS NODE_API_SWALLOW_UNTHROWABLE_EXCEPTIONS)
 # A fused multiply-add would round differently from the other devices. There is no -march, because
 # the hot loops pick their instructions at run time.
-target_compile_options(safe_sycl PRIVATE -O3 -ffp-contract=off -fno-math-errno -fno-strict-aliasing)
+target_compile_options(safe_sycl PRIVATE -ffp-contract=off -fno-math-errno -fno-strict-aliasing)
 target_link_libraries(safe_sycl PRIVATE safe_numbers::safe_numbers Threads::Threads ${CMAKE_DL_LIBS})
 
 if(NOT is_icpx)
