@@ -1,91 +1,146 @@
-// What every built-in operation does with its arguments before a kernel is chosen.
+// What every built-in function does with its arrays and options, on the way to a program.
 
-import { rangeError, typeError } from '../core/arguments';
-import { attach, NEW_RESULT, newColumn, toColumn, type ColumnFacts } from '../runtime/columns';
-import { FACTS, type ElementType } from '../core/element-types';
+import { rangeError, toSignal, typeError } from '../core/arguments';
+import type { ElementType } from '../core/element-types';
 import { deviceError } from '../core/failures';
+import { Program, type ValueId } from '../program/program';
+import { newColumn, toColumn, type Column, type ColumnFacts } from '../runtime/columns';
+import { operandsOf, wholeSegment, type Outcome, type Output } from '../runtime/execution';
+import { hostDevice } from '../runtime/host';
 import { Job } from '../runtime/job';
-import { READ, WRITTEN, type Failure } from '../runtime/binding';
-import { channelOf, defaultQueue } from '../runtime/queue';
-import { readElement } from '../core/scalars';
+import { isMask, setMask } from '../runtime/masks';
+import { laneOf, sharedLane } from '../runtime/queue';
 
 /** What errors call the operands, by how many there are. */
 export const OPERAND_NAMES = [['the operand'], ['left', 'right'], ['a', 'b', 'c']];
 
-export interface Call {
-  job: Job;
-  length: number;
-  /** Whether a new result belongs on the device. */
-  onDevice: boolean;
-  /** The region of the validity bitmap, which is empty if there is none. */
-  validity: number;
-  hasNulls: boolean;
-  out: ColumnFacts | undefined;
-}
+export const COMMON_OPTIONS = ['queue', 'signal', 'validity'] as const;
 
-/** As a predicate's result is. Read as a bitmap, it would make seven elements in eight null. */
-function isBytePerElement({ array, channel, length }: ColumnFacts, elements: number): boolean {
-  if (length !== elements) return false;
-  // Arrow pads a bitmap to 64 bytes, and a device array's contents are out of sight.
-  if (channel) return elements > 64;
-  const bytes = array as Uint8Array;
-  return bytes.every((byte) => byte <= 1) && bytes.includes(1, 1);
-}
+export type CallOptions = Partial<Record<'queue' | 'signal' | 'validity' | 'out', unknown>>;
 
-/** `arrays` are the operands that are not scalars. There is at least one. */
-export function beginCall(
+/** Work runs on the queue that is named, else where its device arrays are, else on the host. */
+export function startJob(
   where: string,
-  arrays: ColumnFacts[],
-  options: { queue?: unknown; validity?: unknown; out?: unknown },
-  resultType?: ElementType,
-): Call {
-  const out =
-    options.out === undefined ? undefined : toColumn(`${where}: out`, options.out, resultType);
-  const [{ length }] = arrays;
-  const name = ({ what }: ColumnFacts): string => what.slice(where.length + 2);
-  for (const other of out ? [...arrays, out] : arrays) {
-    if (other.length === length) continue;
-    throw rangeError(
-      `${where}: lengths differ (${name(arrays[0])} ${length}, ${name(other)} ${other.length})`,
-    );
-  }
-
-  const given = options.validity ?? undefined;
-  const validity = given === undefined ? undefined : toColumn(`${where}: validity`, given, 'u8');
-  const bytes = Math.ceil(length / 8);
-  if (validity && validity.length < bytes) {
-    throw rangeError(
-      `${where}: validity needs ${bytes} bytes for ${length} elements (got ${validity.length})`,
-    );
-  }
-
-  if (validity && isBytePerElement(validity, length)) {
-    throw typeError(
-      `${where}: validity must have a bit for each element, and this has a byte for each`,
-    );
-  }
-
-  const home = arrays.find((array) => array.channel)?.channel;
-  const channel =
+  columns: (ColumnFacts | undefined)[],
+  options: Pick<CallOptions, 'queue' | 'signal'>,
+): Job {
+  const signal = toSignal(where, options.signal);
+  const own =
     options.queue === undefined
-      ? (home ?? out?.channel ?? validity?.channel ?? channelOf(where, defaultQueue()))
-      : channelOf(`${where}: queue`, options.queue);
-  const job = new Job(where, channel);
-  return {
-    job,
-    length,
-    onDevice: (out ? out.channel : home) !== undefined,
-    validity: validity ? attach(job, validity, READ, bytes) : job.absent,
-    hasNulls: validity !== undefined,
-    out,
-  };
+      ? columns.find((column) => column?.lane)?.lane
+      : laneOf(`${where}: queue`, options.queue);
+  if (own) return new Job(where, own, own.device, signal);
+  const { lane, named } = sharedLane();
+  return new Job(where, lane, named ? lane.device : hostDevice(), signal);
 }
 
-/** The array that the kernel will write all of: `out`, or a new one. */
-export function attachResult(call: Call, type: ElementType): [ColumnFacts, number] {
-  const { job, out, onDevice, length } = call;
-  const result = out ?? newColumn(job, onDevice, type, length);
-  return [result, attach(job, result, out ? WRITTEN : NEW_RESULT)];
+/** Which of `rows` elements are null: a bitmap, or a predicate's result with a byte for each. */
+export interface Validity {
+  column: ColumnFacts;
+  op: 'load' | 'load_masked';
+}
+
+export function toValidity(what: string, value: unknown, rows: number): Validity | undefined {
+  if (value === undefined || value === null) return undefined;
+  const column = toColumn(what, value, 'u8');
+  const mask = isMask(column.array);
+  const bytes = mask ? rows : Math.ceil(rows / 8);
+  if (column.length >= bytes) return { column, op: mask ? 'load_masked' : 'load' };
+  const kind = mask ? ", a predicate's result," : '';
+  throw rangeError(
+    `${what}${kind} needs ${bytes} bytes for ${rows} elements (got ${column.length})`,
+  );
+}
+
+function requireOneLength(where: string, first: ColumnFacts, other: ColumnFacts): void {
+  if (other.length === first.length) return;
+  const lengths = [first, other].map(
+    ({ what, length }) => `${what.slice(where.length + 2)} ${length}`,
+  );
+  throw rangeError(`${where}: lengths differ (${lengths.join(', ')})`);
+}
+
+/** One call of an eager function: its program, and the arrays that the program reads and writes. */
+export class Call {
+  readonly program = new Program();
+  readonly job: Job;
+  readonly out: ColumnFacts | undefined;
+  private readonly length: number;
+  /** Whether a new result belongs on the device. */
+  private readonly onDevice: boolean;
+  private readonly validity: Validity | undefined;
+  private readonly inputs: ColumnFacts[] = [];
+  private readonly outputs: Output[] = [];
+
+  /** `arrays` are the operands that are not scalars. There is at least one. */
+  constructor(
+    where: string,
+    arrays: ColumnFacts[],
+    options: CallOptions,
+    resultType?: ElementType,
+  ) {
+    const out =
+      options.out === undefined ? undefined : toColumn(`${where}: out`, options.out, resultType);
+    for (const other of arrays) requireOneLength(where, arrays[0], other);
+    if (out) requireOneLength(where, arrays[0], out);
+    this.out = out;
+    this.length = arrays[0].length;
+    this.validity = toValidity(`${where}: validity`, options.validity, this.length);
+    const home = arrays.find((array) => array.lane);
+    this.onDevice = (out ?? home)?.lane !== undefined;
+    this.job = startJob(where, [home, out, this.validity?.column], options);
+  }
+
+  get hasNulls(): boolean {
+    return this.validity !== undefined;
+  }
+
+  /** The first operand that is loaded carries the nulls, which is enough to make the row null. */
+  load(column: ColumnFacts): ValueId {
+    const nulls = this.inputs.length === 0 ? this.validity : undefined;
+    return this.program.emit(nulls?.op ?? 'load', column.type, {
+      column: this.input(column),
+      validity: nulls && this.input(nulls.column),
+    });
+  }
+
+  /** Writes the value to `out`, or to a new array, and gives that. */
+  store(value: ValueId, validity?: number): Column {
+    const type = this.program.typeOf(value);
+    const result = this.out ?? newColumn(this.job, this.onDevice, type, this.length);
+    if (this.out && type === 'u8') setMask(result.array, false);
+    const column = this.output(result, !this.out);
+    this.program.emit('store', type, { a: value, column, validity });
+    return result.array;
+  }
+
+  newBitmap(): { array: Column; output: number } {
+    const bitmap = newColumn(this.job, this.onDevice, 'u8', Math.ceil(this.length / 8));
+    return { array: bitmap.array, output: this.output(bitmap, true) };
+  }
+
+  /** Rejects for the first row that fails. `note` words its operands, which have `types`. */
+  run(types: ElementType[], note: (operands: (number | bigint)[]) => string): Promise<Outcome> {
+    const { job, program, outputs } = this;
+    const segments = [wholeSegment(this.length, this.inputs)];
+    job.execute({ program, segments, outputs }, (failure) => {
+      const operands = operandsOf(failure, types);
+      const { kind, row: index, message: expression } = failure;
+      const place = job.site.place();
+      return deviceError({ kind, index, expression, operands, note: note(operands), ...place });
+    });
+    return job.run();
+  }
+
+  private input(column: ColumnFacts): number {
+    this.inputs.push(column);
+    return this.program.newInput();
+  }
+
+  private output(column: ColumnFacts, fresh: boolean): number {
+    this.outputs.push({ column, fresh });
+    return this.program.newOutput();
+  }
 }
 
 export function requireType(
@@ -95,28 +150,4 @@ export function requireType(
 ): void {
   if (supported.includes(type)) return;
   throw typeError(`${where}: ${type} is not supported (it takes ${supported.join(', ')})`);
-}
-
-/** The error for a built-in kernel's failure. `note` words the operands that it recorded. */
-export function explainOperands(
-  job: Job,
-  types: ElementType[],
-  note: (operands: (number | bigint)[]) => string,
-): (failure: Failure) => Error {
-  return ({ kind, index, message, operands: bytes }) => {
-    let offset = 0;
-    const operands = types.map((type) => {
-      offset += FACTS[type].bytes;
-      return readElement(type, bytes.subarray(offset - FACTS[type].bytes));
-    });
-    const place = job.site.place();
-    return deviceError({
-      kind,
-      index,
-      expression: message,
-      operands,
-      note: note(operands),
-      ...place,
-    });
-  };
 }

@@ -4,6 +4,7 @@ import { expected, toChoice, toElementType, toOptions, typeError } from '../core
 import { toColumn, type Column } from '../runtime/columns';
 import { FACTS, type ElementType, type UnsignedType } from '../core/element-types';
 import type { Scalar } from '../core/scalars';
+import { COMMON_OPTIONS } from './call';
 import { apply, operationFor } from './elementwise';
 import { castRow, ROUNDINGS, ruleOf, TABLE } from '../core/operations';
 import type { CommonOptions, OutOptions, Placed, RoundingOptions, TypeOf, Values } from './types';
@@ -20,7 +21,7 @@ export async function cast<A extends Column, T extends ElementType, Out extends 
   type: T,
   options?: RoundingOptions<Out>,
 ): Promise<Values<A, T, NoInfer<Out>>> {
-  const given = toOptions('cast', options, ['queue', 'out', 'validity', 'bounds', 'rounding']);
+  const given = toOptions('cast', options, [...COMMON_OPTIONS, 'out', 'bounds', 'rounding']);
   const from = toColumn('cast: the operand', a).type;
   const to = toElementType('cast: the type', type);
   const rounds = given.rounding !== undefined;
@@ -47,7 +48,7 @@ export async function checkBounds<A extends Column, Out extends Column<TypeOf<A>
   options?: OutOptions<Out>,
 ): Promise<[Out] extends [never] ? A : NoInfer<Out>> {
   if (bounds === undefined) throw expected('checkBounds: bounds', '[min, max]', bounds);
-  const given = { ...toOptions('checkBounds', options, ['queue', 'out', 'validity']), bounds };
+  const given = { ...toOptions('checkBounds', options, [...COMMON_OPTIONS, 'out']), bounds };
   return apply(
     operationFor('identity', 'throwing', 'checkBounds'),
     [a],
@@ -62,7 +63,7 @@ export async function removeTrailingZeros<A extends Column<UnsignedType>>(
   options?: CommonOptions,
 ): Promise<{ trimmedNumber: Placed<A, TypeOf<A>>; numberOfRemovedZeros: Placed<A, 'i32'> }> {
   const where = 'removeTrailingZeros';
-  const given = toOptions(where, options, ['queue', 'validity']);
+  const given = toOptions(where, options, COMMON_OPTIONS);
   const [trimmedNumber, numberOfRemovedZeros] = await Promise.all(
     (['trimmedNumber', 'numberOfRemovedZeros'] as const).map((name) =>
       apply(operationFor(name, 'throwing', where), [a], given),

@@ -1,13 +1,7 @@
-// Turns a row of the table into a function, and a call of it into a job.
+// Turns a row of the table into a function, and a call of it into a program.
 
 import { expected, toChoice, toOptions, typeError } from '../core/arguments';
-import { attach, columnFacts, newColumn, type Column, type ColumnFacts } from '../runtime/columns';
 import type { ElementType } from '../core/element-types';
-import { READ, WRITTEN } from '../runtime/binding';
-import { bitsOf, isScalar, toElement } from '../core/scalars';
-import { toBounds } from './bounds';
-import { attachResult, beginCall, OPERAND_NAMES, requireType, type Call } from './call';
-import { addMap } from './map';
 import {
   ROUNDINGS,
   ruleOf,
@@ -18,6 +12,10 @@ import {
   type Row,
   type RowName,
 } from '../core/operations';
+import { isScalar, toBounds, toElement, type Bounds } from '../core/scalars';
+import { columnFacts, type ColumnFacts } from '../runtime/columns';
+import { isMask, setMask } from '../runtime/masks';
+import { Call, COMMON_OPTIONS, OPERAND_NAMES, requireType } from './call';
 
 export interface Operation {
   /** Its public name, for errors. */
@@ -28,10 +26,10 @@ export interface Operation {
 }
 
 export type Options = Partial<
-  Record<'queue' | 'out' | 'validity' | 'bounds' | 'rounding', unknown>
+  Record<'queue' | 'signal' | 'out' | 'validity' | 'bounds' | 'rounding', unknown>
 >;
 
-const MASKS: Partial<Record<Policy, string>> = { overflowing: 'overflowed', checked: 'validity' };
+const BITMAPS: Partial<Record<Policy, string>> = { overflowing: 'overflowed', checked: 'validity' };
 
 export function operationFor(
   name: RowName,
@@ -45,7 +43,7 @@ export function operationFor(
 export function define(name: RowName, policy?: Policy, where?: string): never {
   const operation = operationFor(name, policy, where);
   const { operands, rounds, result } = operation.row;
-  const names: (keyof Options)[] = ['queue', 'out', 'validity'];
+  const names: (keyof Options)[] = [...COMMON_OPTIONS, 'out'];
   if (operation.policy === 'throwing' && result !== 'bool') names.push('bounds');
   if (rounds) names.push('rounding');
 
@@ -87,17 +85,26 @@ function readOperands(
   return [columns, type];
 }
 
-/** The mask of `overflowing` or `checked`. Kernels flip its bits in whole 32-bit words. */
-function attachMask({ job, length, onDevice }: Call, policy: Policy): [Column, number] {
-  const [bytes, padded] = [Math.ceil(length / 8), Math.ceil(length / 32) * 4];
-  const mask = newColumn(job, onDevice, 'u8', onDevice ? bytes : padded);
-  const region = attach(job, mask, WRITTEN, padded);
-  job.fill(region, policy === 'checked' ? 0xff : 0);
-  return [onDevice ? mask.array : (mask.array as Uint8Array).subarray(0, bytes), region];
+function describe({ symbol }: Row, operands: unknown[], bounds: Bounds | undefined): string {
+  const listed = operands.map((x) => (Object.is(x, -0) ? '-0' : x));
+  const limits = bounds ? `, with bounds ${bounds[0]} to ${bounds[1]}` : '';
+  return listed.join(symbol ? ` ${symbol} ` : ', ') + limits;
 }
 
-/** With `checkOnly` and no `out`, nothing is written, and the result is the first operand. */
-export async function apply(
+const KEEPS_MASKS = new Set(['bit_and', 'bit_or', 'bit_xor', 'identity']);
+
+/** A predicate gives a mask, and so does combining or copying masks. */
+function givesMask({ rule, row }: Operation, args: unknown[]): boolean {
+  if (row.result === 'bool') return true;
+  const isCondition = (x: unknown): boolean => (isScalar(x) ? x <= 1 : isMask(x as object));
+  return KEEPS_MASKS.has(rule) && row.operands.every((_, i) => isCondition(args[i]));
+}
+
+/**
+ * Throws for a bad argument. With `checkOnly` and no `out`, nothing is written, and the result is
+ * the first operand.
+ */
+export function apply(
   operation: Operation,
   args: unknown[],
   options: Options,
@@ -106,14 +113,11 @@ export async function apply(
   const { where, rule, row, policy } = operation;
   const [columns, type] = readOperands(operation, args);
   const resultType = typeOfSlot(row.result, type);
-  const scalars = row.operands.map((slot, i) => {
-    if (columns[i]) return 0n;
-    const [what, own] = [
-      `${where}: ${OPERAND_NAMES[columns.length - 1][i]}`,
-      typeOfSlot(slot, type),
-    ];
-    return bitsOf(own, toElement(what, own, args[i]));
-  });
+  const types = row.operands.map((slot) => typeOfSlot(slot, type));
+  const names = OPERAND_NAMES[types.length - 1];
+  const scalars = types.map((own, i) =>
+    columns[i] ? 0 : toElement(`${where}: ${names[i]}`, own, args[i]),
+  );
   const bounds =
     options.bounds === undefined
       ? undefined
@@ -123,37 +127,28 @@ export async function apply(
       ? undefined
       : toChoice(`${where}: rounding`, options.rounding, ROUNDINGS);
 
-  const call = beginCall(
-    where,
-    columns.filter((column) => column !== undefined),
-    options,
-    resultType,
+  const arrays = columns.filter((column) => column !== undefined);
+  const call = new Call(where, arrays, options, resultType);
+  const { program } = call;
+  const [a, b, c] = columns.map((column, i) =>
+    column ? call.load(column) : program.constant(types[i], scalars[i]),
   );
-  const { job, length } = call;
-  const arrays = columns.map((column) => (column ? attach(job, column, READ) : job.absent));
-  const [values, result] = checkOnly && !call.out ? [columns[0]] : attachResult(call, resultType);
-  const maskName = MASKS[policy];
-  const [mask, flags] = maskName ? attachMask(call, policy) : [];
-  const validity = call.hasNulls ? call.validity : undefined;
-  const note = (operands: unknown[]): string =>
-    operands.map((x) => (Object.is(x, -0) ? '-0' : x)).join(row.symbol ? ` ${row.symbol} ` : ', ') +
-    (bounds ? `, with bounds ${bounds[0]} to ${bounds[1]}` : '');
+  const low = bounds && program.constant(resultType, bounds[0]);
+  const high = bounds && program.constant(resultType, bounds[1]);
+  const bitmapName = BITMAPS[policy];
+  const bitmap = bitmapName ? call.newBitmap() : undefined;
+  const column = policy === 'overflowing' ? bitmap?.output : undefined;
+  const fields = { a, b, c, rule, policy, rounding, low, high, column };
+  const value = program.emit('apply', resultType, fields);
 
-  addMap(job, {
-    rule,
-    row,
-    type,
-    length,
-    arrays,
-    scalars,
-    result,
-    validity,
-    flags,
-    policy,
-    rounding,
-    bounds,
-    note,
-  });
-  await job.run();
-  return maskName ? { values: values?.array, [maskName]: mask } : values?.array;
+  let values: unknown = args[0];
+  if (checkOnly && !call.out) {
+    program.emit('check', resultType, { a: value });
+  } else {
+    const mask = resultType === 'u8' && givesMask(operation, args);
+    values = call.store(value, policy === 'checked' ? bitmap?.output : undefined);
+    if (mask) setMask(values as object, true);
+  }
+  const result = bitmapName ? { values, [bitmapName]: bitmap?.array } : values;
+  return call.run(types, (operands) => describe(row, operands, bounds)).then(() => result);
 }

@@ -1,8 +1,6 @@
 // Sums and extremes. Nulls take no part in any of them.
 
 import { toChoice, toOptions, typeError } from '../core/arguments';
-import { attach, toColumn, type Column } from '../runtime/columns';
-import type { CallSite } from '../core/call-site';
 import {
   FACTS,
   FLOATS,
@@ -13,11 +11,11 @@ import {
   type Value,
 } from '../core/element-types';
 import { failureAt, outOfRange } from '../core/failures';
-import { READ, WRITTEN } from '../runtime/binding';
-import { builtinKernel } from '../runtime/pack/load';
-import { beginCall, explainOperands, OPERAND_NAMES } from './call';
-import { reductionTiling } from './geometry';
-import { exactTotal, extreme, floatTotal, foldBytes, nearestQuotient, type Fold } from './totals';
+import { readElement } from '../core/scalars';
+import { TotalState } from '../program/format';
+import { toColumn, type Column, type ColumnFacts } from '../runtime/columns';
+import { exactTotal, type TotalColumn } from '../runtime/execution';
+import { Call, COMMON_OPTIONS, OPERAND_NAMES, type CallOptions } from './call';
 import type { CommonOptions, TypeOf } from './types';
 
 export type Total<T extends ElementType> = T extends FloatType ? number : bigint;
@@ -27,83 +25,87 @@ export interface SumOptions<T extends ElementType = ElementType> extends CommonO
   type?: T extends FloatType ? FloatType : IntegerType;
 }
 
-interface Reduced {
-  type: ElementType;
-  /** The elements that are not null. */
-  count: number;
-  fold: Uint8Array;
-  site: CallSite;
-}
+type Fold = 'sum' | 'exact_sum' | 'dot' | 'exact_dot' | 'mean' | 'min' | 'max';
 
-async function reduce(
-  where: string,
-  fold: Fold,
-  operands: unknown[],
-  options: object,
-): Promise<Reduced> {
+function readOperands(where: string, operands: unknown[]): ColumnFacts[] {
   const names = OPERAND_NAMES[operands.length - 1];
   const columns = operands.map((operand, i) => toColumn(`${where}: ${names[i]}`, operand));
   const [{ type }, other] = columns;
-  if (other && other.type !== type)
-    throw typeError(`${where}: types differ (left ${type}, right ${other.type})`);
-  const { job, length, validity } = beginCall(where, columns, options);
-
-  // The kernel puts the number of nulls before the fold.
-  const state = new Uint8Array(8 + foldBytes(fold, type));
-  const { groups, lanes } = reductionTiling(job.channel.device, type, length);
-  const total = job.region(state, state.length, WRITTEN);
-  const partials = groups === 1 ? total : job.scratch(groups * state.length);
-  const arrays = columns.map((column) => attach(job, column, READ));
-  const kernel = builtinKernel(`${fold}_${type}`);
-  const shared = (lanes * state.length) / 8;
-  const { absent } = job;
-
-  job.launch(kernel, [BigInt(length), ...arrays, validity, absent, partials, shared], {
-    range: [groups * lanes],
-    group: [lanes],
-    explain: FACTS[type].float
-      ? explainOperands(
-          job,
-          columns.map(() => type),
-          (x) => x.join(' * '),
-        )
-      : undefined,
-  });
-  if (groups > 1) {
-    const args = [0n, ...arrays.map(() => absent), absent, partials, total, shared];
-    job.launch(kernel, args, { range: [lanes], group: [lanes] });
-  }
-  await job.run();
-  const nulls = Number(new DataView(state.buffer).getBigUint64(0, true));
-  return { type, count: length - nulls, fold: state.subarray(8), site: job.site };
+  if (!other || other.type === type) return columns;
+  throw typeError(`${where}: types differ (left ${type}, right ${other.type})`);
 }
 
-async function total(fold: 'sum' | 'dot', operands: unknown[], options: unknown): Promise<never> {
-  const given = toOptions(fold, options, ['queue', 'validity', 'type']);
-  const own = toColumn(`${fold}: ${OPERAND_NAMES[operands.length - 1][0]}`, operands[0]).type;
-  const { float } = FACTS[own];
+/** One total of the columns for each of `types`. */
+async function fold(
+  call: Call,
+  op: Fold,
+  columns: ColumnFacts[],
+  types: ElementType[],
+): Promise<TotalColumn[]> {
+  const [a, b] = columns.map((column) => call.load(column));
+  for (const type of types) call.program.emit(op, type, { a, b });
+  const operandTypes = columns.map(({ type }) => type);
+  return (await call.run(operandTypes, (operands) => operands.join(' * '))).totals;
+}
+
+function valueOf<T extends ElementType>(type: T, total: TotalColumn): Value<T> | null {
+  if (total.states?.[0] === TotalState.null) return null;
+  return readElement(type, new Uint8Array(total.values));
+}
+
+/** Infinite if it is too large for its type. */
+function floatOf(type: ElementType, total: TotalColumn): number {
+  const state = total.states?.[0];
+  if (state === TotalState.overflow) return Infinity;
+  return state === TotalState.underflow ? -Infinity : Number(valueOf(type, total) ?? 0);
+}
+
+async function total(name: 'sum' | 'dot', operands: unknown[], options: unknown): Promise<never> {
+  const given = toOptions(name, options, [...COMMON_OPTIONS, 'type']);
+  const columns = readOperands(name, operands);
+  const [{ type }] = columns;
+  const { float } = FACTS[type];
   const limit =
     given.type === undefined
-      ? own
-      : toChoice<ElementType>(`${fold}: type`, given.type, float ? FLOATS : INTEGERS);
-  const reduced = await reduce(fold, fold, operands, given);
+      ? type
+      : toChoice<ElementType>(`${name}: type`, given.type, float ? FLOATS : INTEGERS);
+  const call = new Call(name, columns, given);
+  const site = float || given.type !== undefined ? call.job.site : undefined;
 
-  const exact = float ? floatTotal(own, reduced.fold) : exactTotal(reduced.fold);
-  const value = limit === 'f32' ? Math.fround(exact as number) : exact;
-  const { min, max } = FACTS[limit];
-  if (float ? Number.isFinite(value) : given.type === undefined || (value >= min && value <= max)) {
-    return value as never;
+  let exact: number | bigint;
+  if (float) {
+    // The second total is for the message, if the first does not fit.
+    const [rounded, wide] = await fold(call, name, columns, [limit, 'f64']);
+    const value = floatOf(limit, rounded);
+    if (Number.isFinite(value)) return value as never;
+    exact = floatOf('f64', wide);
+  } else {
+    exact = exactTotal((await fold(call, `exact_${name}`, columns, [type]))[0]);
+    const { min, max } = FACTS[limit];
+    if (!site || (exact >= min && exact <= max)) return exact as never;
   }
-  throw failureAt(reduced.site, {
-    ...outOfRange(value, `${limit} ${fold}`),
+  throw failureAt(site ?? call.job.site, {
+    ...outOfRange(exact, `${limit} ${name}`),
     index: -1,
     note: `the total is ${exact}`,
   });
 }
 
+async function statistic(
+  name: 'mean' | 'min' | 'max',
+  a: unknown,
+  options: unknown,
+): Promise<never> {
+  const given: CallOptions = toOptions(name, options, COMMON_OPTIONS);
+  const columns = readOperands(name, [a]);
+  const type = name === 'mean' ? 'f64' : columns[0].type;
+  const [result] = await fold(new Call(name, columns, given), name, columns, [type]);
+  return valueOf(type, result) as never;
+}
+
 /**
- * For integers the exact total, as a bigint. For floats a compensated sum, the same on every run on
- * a device. With no elements, zero.
+ * For integers the exact total, as a bigint. For floats the exact total rounded once, which is the
+ * same on every device. With no elements, zero.
  *
  *     await sum(BigInt64Array.of(2n, 2n ** 63n - 1n)); // 9223372036854775809n
  */
@@ -123,28 +125,9 @@ export function dot<A extends Column>(
   return total('dot', [a, b], options);
 }
 
-/** The mean, which for integers is correctly rounded. With no elements, null. */
-export async function mean(a: Column, options?: CommonOptions): Promise<number | null> {
-  const { type, count, fold } = await reduce(
-    'mean',
-    'sum',
-    [a],
-    toOptions('mean', options, ['queue', 'validity']),
-  );
-  if (count === 0) return null;
-  return FACTS[type].float
-    ? floatTotal(type, fold, count)
-    : nearestQuotient(exactTotal(fold), count);
-}
-
-async function extremeOf(where: 'min' | 'max', a: unknown, options: unknown): Promise<never> {
-  const { type, count, fold } = await reduce(
-    where,
-    'extremes',
-    [a],
-    toOptions(where, options, ['queue', 'validity']),
-  );
-  return (count === 0 ? null : extreme(type, fold, where === 'max')) as never;
+/** The nearest number to the exact mean. With no elements, null. */
+export function mean(a: Column, options?: CommonOptions): Promise<number | null> {
+  return statistic('mean', a, options);
 }
 
 /** The least element. A NaN is a DomainError, and -0 is below 0. With no elements, null. */
@@ -152,7 +135,7 @@ export function min<A extends Column>(
   a: A,
   options?: CommonOptions,
 ): Promise<Value<TypeOf<A>> | null> {
-  return extremeOf('min', a, options);
+  return statistic('min', a, options);
 }
 
 /** The greatest element. A NaN is a DomainError, and 0 is above -0. With no elements, null. */
@@ -160,5 +143,5 @@ export function max<A extends Column>(
   a: A,
   options?: CommonOptions,
 ): Promise<Value<TypeOf<A>> | null> {
-  return extremeOf('max', a, options);
+  return statistic('max', a, options);
 }

@@ -1,19 +1,15 @@
 // The declarations of operations. A result's type follows from the operands', and operands of
 // different element types do not compile.
 
-import type { Column } from '../runtime/columns';
+import type { Column, TypeOf } from '../runtime/columns';
 import type { DeviceArray } from '../runtime/device-array';
-import type { HostArray, HostArrays } from '../core/host-arrays';
+import type { HostArray } from '../core/host-arrays';
 import type { ElementType } from '../core/element-types';
 import type { Queue } from '../runtime/queue';
 import type { Scalar } from '../core/scalars';
 import type { Rounding, Slot } from '../core/operations';
 
-/** The element type of an array type. */
-export type TypeOf<A> =
-  A extends DeviceArray<infer T>
-    ? T
-    : { [T in ElementType]: A extends HostArrays[T] ? T : never }[ElementType];
+export type { TypeOf };
 
 export type Operand<T extends ElementType = ElementType> = Column<T> | Scalar<T>;
 
@@ -22,7 +18,7 @@ export interface CommonOptions {
   queue?: Queue;
   /** Drops the call if it is still waiting, and stops it if it is running on the host. */
   signal?: AbortSignal;
-  /** An Arrow bitmap, in which a clear bit marks a null. What lies under a null is never judged. */
+  /** An Arrow bitmap, in which a clear bit marks a null, or the result of a predicate. */
   validity?: Column<'u8'> | null;
 }
 

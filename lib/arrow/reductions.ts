@@ -5,7 +5,7 @@ import { toChoice, toOptions } from '../core/arguments';
 import { CallSite } from '../core/call-site';
 import { FACTS, INTEGERS, type ElementType } from '../core/element-types';
 import * as plain from '../api/reductions';
-import { nearestQuotient } from '../api/totals';
+import { nearestQuotient } from './totals';
 import type { Scalar } from '../core/scalars';
 import { isDecimal, nameOf, toNamedType } from './data-types';
 import { limitOf, totalDecimal } from './decimals';

@@ -42,6 +42,16 @@ export function toCount(what: string, value: unknown, least = 0): number {
   throw rangeError(`${what} must be a whole number, ${least} or more (got ${value})`);
 }
 
+/** Known by its members, since a test runner or a polyfill may have a class of its own. */
+export function toSignal(where: string, value: unknown): AbortSignal | undefined {
+  if (value === undefined) return undefined;
+  const { aborted, addEventListener } = (value ?? {}) as Record<string, unknown>;
+  if (typeof aborted === 'boolean' && typeof addEventListener === 'function') {
+    return value as AbortSignal;
+  }
+  throw expected(`${where}: signal`, 'an AbortSignal', value);
+}
+
 /**
  * Reads each option once, so that a getter cannot change anything after it has been checked, and
  * refuses one that is misspelt, which would otherwise switch a check off in silence.

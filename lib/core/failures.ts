@@ -10,7 +10,6 @@ import {
   UnderflowError,
   type DeviceError,
 } from './errors';
-import type { Fault } from '../runtime/binding';
 
 /** In the order of error_kind in detail/failure.hpp. */
 const CLASSES = [RuntimeError, OverflowError, UnderflowError, InvalidArgumentError, DomainError];
@@ -51,6 +50,12 @@ export function outOfRange(
 ): Pick<FailureFacts, 'kind' | 'expression'> {
   const [kind, word] = result > 0 ? [KIND.overflow, 'Overflow'] : [KIND.underflow, 'Underflow'];
   return { kind, expression: `${word} detected in ${subject}` };
+}
+
+/** What the addon throws or reports when anything other than a check has failed. */
+export interface Fault {
+  fault: 'backend' | 'out_of_memory' | 'limit' | 'argument' | 'pack' | 'feature';
+  message: string;
 }
 
 export function faultError(where: string, { fault, message }: Fault): Error {

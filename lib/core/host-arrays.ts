@@ -2,9 +2,8 @@
 
 import { types } from 'node:util';
 import { typeError } from './arguments';
-import { FACTS, type ElementType } from './element-types';
+import type { ElementType } from './element-types';
 import { RuntimeError } from './errors';
-import { binding } from '../runtime/binding';
 import { Int128Array, Uint128Array, wideArrays } from './wide-arrays';
 
 export interface HostArrays {
@@ -91,6 +90,11 @@ export function snapshot(memory: ArrayBufferView, bytes: number): Uint8Array {
   return new Uint8Array(buffer, wide ? memory.byteOffset : offsetOf(memory), bytes).slice();
 }
 
+export function arrayOver<T extends ElementType>(type: T, buffer: ArrayBuffer): HostArray<T> {
+  const Class: new (buffer: ArrayBuffer) => unknown = CONSTRUCTORS[type];
+  return new Class(buffer) as HostArray<T>;
+}
+
 export function newHostArray<T extends ElementType>(
   where: string,
   type: T,
@@ -102,19 +106,4 @@ export function newHostArray<T extends ElementType>(
     const message = `${where}: no room for a typed array of ${length} ${type} elements`;
     throw new RuntimeError(message, { code: 'ERR_OUT_OF_MEMORY', cause });
   }
-}
-
-/** Below this the system's allocator reuses memory by itself. */
-const POOLED_FROM = 4 * 2 ** 20;
-
-/** It may hold an earlier result, so it must be written in full before anyone sees it. */
-export function newResultArray<T extends ElementType>(
-  where: string,
-  type: T,
-  length: number,
-): HostArray<T> {
-  const bytes = length * FACTS[type].bytes;
-  const buffer = bytes >= POOLED_FROM ? binding().resultBuffer(bytes) : undefined;
-  const Class: new (buffer: ArrayBuffer) => unknown = CONSTRUCTORS[type];
-  return buffer ? (new Class(buffer) as HostArray<T>) : newHostArray(where, type, length);
 }

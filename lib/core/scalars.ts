@@ -9,6 +9,9 @@ export type Scalar<T extends ElementType = ElementType> = number | bigint;
 
 const scratch = new DataView(new ArrayBuffer(8));
 
+/** Inclusive limits, as `toElement` gives them. */
+export type Bounds = [min: number | bigint, max: number | bigint];
+
 export function isScalar(value: unknown): value is Scalar {
   return typeof value === 'number' || typeof value === 'bigint';
 }
@@ -45,6 +48,14 @@ function toFloat(what: string, type: ElementType, value: Scalar): number {
       : Number.isFinite(rounded) === Number.isFinite(value) && (rounded === 0) === (value === 0);
   if (kept) return rounded;
   throw rangeError(`${what} does not fit ${type} (got ${value})`);
+}
+
+export function toBounds(what: string, type: ElementType, value: unknown): Bounds {
+  if (!Array.isArray(value) || value.length !== 2) throw expected(what, '[min, max]', value);
+  const min = toElement(`${what}: min`, type, value[0]);
+  const max = toElement(`${what}: max`, type, value[1]);
+  if (min <= max) return [min, max];
+  throw rangeError(`${what} must be in order and not NaN (got ${min} to ${max})`);
 }
 
 /** The bits of a value that `toElement` gave, as the binding takes them. */

@@ -1,16 +1,17 @@
-// The addon's functions, and loading it. Nothing is loaded until a device is wanted.
+// The addon's functions, and loading it. Nothing is loaded until there is work for it.
 
 import { dirname } from 'node:path';
 import { RuntimeError } from '../core/errors';
 import { PACKAGE_ROOT } from '../core/package';
-import { unsupportedPlatform } from './toolchain/platform';
+import type { Fault } from '../core/failures';
+import type { Outcome } from './execution';
 
 export interface NativeDevice {
-  /** Such as `'opencl:0'` or `'cuda:1'`. */
+  /** Such as `'host:0'`, `'opencl:0'` or `'cuda:1'`. */
   readonly id: string;
   readonly name: string;
   readonly type: 'cpu' | 'gpu';
-  readonly backend: 'opencl' | 'level_zero' | 'cuda';
+  readonly backend: 'host' | 'opencl' | 'level_zero' | 'cuda';
   readonly supportsF64: boolean;
   /** Whether kernels use typed arrays where they lie, with no copy. */
   readonly sharesHostMemory: boolean;
@@ -31,20 +32,11 @@ export interface KernelDefinition {
   form: number;
   dimensions: number;
   /** `kind` is 0 for a scalar, 1 for an array and 2 for local memory. */
-  parameters: { kind: number; bytes: number }[];
+  parameters: { name: string; kind: number; bytes: number }[];
 }
 
-/** What kernels do with a host array. FRESH says that its pages have never been touched. */
-export const READ = 1;
-export const WRITTEN = 2;
-export const FRESH = 4;
-
-export interface Region {
-  /** A device array's number, host memory, or nothing for scratch memory on the device. */
-  memory: number | ArrayBufferView | undefined;
-  bytes: number;
-  access: number;
-}
+/** A device array's number, or host memory. */
+export type Memory = number | ArrayBufferView;
 
 export interface LaunchStep {
   kernel: number;
@@ -54,59 +46,84 @@ export interface LaunchStep {
   group: readonly number[] | undefined;
   cache: number;
   trap: boolean;
-  judged: boolean;
 }
 
+/** A number is where an ExecutionRecord starts among the job's numbers. */
 export type Step =
+  | number
   | LaunchStep
   | { from: number; to: number }
   | { fill: number; byte: number }
   | { probe: number; to?: number };
 
-/** A failed check, as the device recorded it. */
-export interface Failure {
+/** A failed check, as a user's kernel recorded it. */
+export interface KernelFailure {
   step: number;
   kind: number;
   index: number;
   file: string;
   line: number;
   message: string;
-  operands: Uint8Array;
 }
 
-/** Anything else that went wrong. It is also what the functions below throw. */
-export interface Fault {
-  fault: 'backend' | 'out_of_memory' | 'limit' | 'argument' | 'pack' | 'feature';
-  message: string;
-}
+/** How a job ended. A number is the `rows` of an Outcome that has nothing else to tell. */
+export type Ending = number | (Outcome & { step: number }) | KernelFailure | Fault;
 
-export type Verdict = Failure | Fault | undefined;
+/** Where a job runs. `now` is the host too, on the caller's own thread if the job is small. */
+export const PLACE = { device: 0, host: 1, now: 2 } as const;
 
 export interface Binding {
-  start(onVerdict: (job: number, verdict: Verdict) => void): void;
-  /** Drops the jobs that have not started, waits for the others, and takes no more. */
+  /**
+   * False if this JavaScript engine's buffers cannot be held safely, or `copy` asks for that. Jobs
+   * then work on copies, and each waits for `begin`.
+   */
+  start(onEnd: (job: number, ending: Ending) => void, copy: boolean): boolean;
+  /** Drops the jobs that have not started, ends the others, and takes no more. */
   stop(): void;
+  hostDevice(setup: { threads: number; memoryBytes: number; vectors: number }): NativeDevice;
   cudaDevices(): NativeDevice[];
   syclDevices(setup: { preload: string[]; environment: object; library: string }): NativeDevice[];
-  openQueue(device: string): number;
+  /** A queue can always use the host, and also one other device once that is attached. */
+  openQueue(): number;
+  attach(queue: number, device: string): void;
   closeQueue(queue: number): void;
-  allocate(queue: number, bytes: number): number;
+  allocate(queue: number, bytes: number, place: number): number;
   release(queue: number, array: number): void;
+  openCarry(): number;
+  closeCarry(carry: number): void;
   /** Not zeroed. Undefined if the pool cannot serve that size. */
   resultBuffer(bytes: number): ArrayBuffer | undefined;
   defineKernel(definition: KernelDefinition): number;
-  run(queue: number, regions: Region[], steps: Step[]): number;
+  /**
+   * Undefined unless the job has ended already. `builtin` is asked, once for each name, for the
+   * kernel that a program needs on a device.
+   */
+  run(
+    queue: number,
+    job: number,
+    place: number,
+    memories: Memory[],
+    numbers: Float64Array,
+    steps: Step[],
+    builtin?: (name: string) => KernelDefinition,
+  ): Ending | undefined;
+  begin(queue: number, job: number): void;
+  /** True if the job had not started, and so will never end. Otherwise it ends as soon as it can. */
+  cancel(queue: number, job: number): boolean;
 }
 
-const waiting = new Map<number, (verdict: Verdict) => void>();
+/** Bun and Deno lack V8's shared pointer to a buffer, and Electron's is of another C++ library. */
+const FOREIGN_ENGINES = ['bun', 'deno', 'electron'];
+
+/** Who is to hear of each job's end. */
+export const waiting = new Map<number, (ending: Ending) => void>();
+let holdsBuffers = true;
 let loaded: Binding | undefined;
 let file: string | undefined;
 
 /** node-gyp-build looks in build/Release first, so an old prebuild never hides a new build. */
 function addonFile(): string {
   if (file) return file;
-  const unsupported = unsupportedPlatform();
-  if (unsupported) throw new RuntimeError(unsupported, { code: 'ERR_UNSUPPORTED_PLATFORM' });
   try {
     // eslint-disable-next-line @typescript-eslint/no-require-imports
     const gypBuild = require('node-gyp-build') as { path(root: string): string };
@@ -123,7 +140,7 @@ export function nativeFolder(): string {
 }
 
 // Not `require`, whose cache can outlive this module, as it does under Jest or a hot reload. Each
-// copy of this module needs a load of its own to hear its verdicts.
+// copy of this module needs a load of its own to hear of its jobs.
 function loadAddon(path: string): Binding {
   const addon = { exports: {} };
   try {
@@ -140,22 +157,17 @@ function loadAddon(path: string): Binding {
 export function binding(): Binding {
   if (loaded) return loaded;
   const addon = loadAddon(addonFile());
-  addon.start((job, verdict) => {
-    waiting.get(job)?.(verdict);
-    waiting.delete(job);
-  });
+  const copy =
+    Boolean(process.env.SAFE_SYCL_COPY_BUFFERS) ||
+    FOREIGN_ENGINES.some((name) => name in process.versions);
+  holdsBuffers = addon.start((job, ending) => waiting.get(job)?.(ending), copy);
   // process.exit() unloads the drivers without running Node's clean-up hooks. This goes first,
   // because a listener that throws or exits keeps the later ones from running.
   process.prependListener('exit', () => addon.stop());
   return (loaded = addon);
 }
 
-/** Starts a job. `onVerdict` is called once, from the event loop. */
-export function run(
-  queue: number,
-  regions: Region[],
-  steps: Step[],
-  onVerdict: (verdict: Verdict) => void,
-): void {
-  waiting.set(binding().run(queue, regions, steps), onVerdict);
+/** Whether jobs use JavaScript's own memory. If not, each is begun only when its turn has come. */
+export function canHoldBuffers(): boolean {
+  return holdsBuffers;
 }

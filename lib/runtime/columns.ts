@@ -1,27 +1,26 @@
-// Host and device arrays under one description, and how either joins a job.
+// Host and device arrays under one description.
 
 import { expected, typeError } from '../core/arguments';
-import type { Channel } from './lane';
-import { FACTS, type ElementType } from '../core/element-types';
-import { LogicError } from '../core/errors';
-import type { Job } from './job';
-import { FRESH, WRITTEN } from './binding';
+import type { ElementType } from '../core/element-types';
+import { hostFacts, type HostArray, type HostArrays } from '../core/host-arrays';
 import { allocationOf, idOf, newDeviceArray, type DeviceArray } from './device-array';
-import { hostFacts, newResultArray, snapshot, type HostArray } from '../core/host-arrays';
+import type { Place } from './execution';
+import type { Job } from './job';
+import type { Lane } from './lane';
+import { newResultArray } from './results';
 
 /** A typed array or a DeviceArray. */
 export type Column<T extends ElementType = ElementType> = HostArray<T> | DeviceArray<T>;
 
-export interface ColumnFacts {
-  /** How errors name it, such as `add: out`. */
-  what: string;
+/** The element type of an array type. */
+export type TypeOf<A> =
+  A extends DeviceArray<infer T>
+    ? T
+    : { [T in ElementType]: A extends HostArrays[T] ? T : never }[ElementType];
+
+export interface ColumnFacts extends Place {
   array: Column;
-  type: ElementType;
-  length: number;
-  memory: number | ArrayBufferView;
-  resizable: boolean;
-  /** Set for a device array. */
-  channel?: Channel;
+  lane: Lane | undefined;
 }
 
 /** Undefined if the value is neither kind of array. */
@@ -29,11 +28,13 @@ export function columnFacts(what: string, value: unknown): ColumnFacts | undefin
   const array = value as Column;
   const allocation = allocationOf(value);
   if (allocation) {
-    const { type, length, channel } = allocation;
-    return { what, array, type, length, memory: idOf(what, allocation), resizable: false, channel };
+    const { type, length, lane } = allocation;
+    return { what, array, type, length, memory: idOf(what, allocation), resizable: false, lane };
   }
   const host = hostFacts(what, value);
-  return host && { what, array, ...host };
+  if (!host) return undefined;
+  const { type, length, memory, resizable } = host;
+  return { what, array, type, length, memory, resizable, lane: undefined };
 }
 
 export function toColumn(what: string, value: unknown, type?: ElementType): ColumnFacts {
@@ -52,23 +53,9 @@ export function newColumn(
   type: ElementType,
   length: number,
 ): ColumnFacts {
-  const { where, channel } = job;
+  const { where, lane } = job;
   if (!onDevice) return toColumn(where, newResultArray(where, type, length));
-  const array = newDeviceArray(where, channel, type, length);
+  const array = newDeviceArray(where, lane, type, length);
   job.onFailure(() => array.dispose());
   return toColumn(where, array);
-}
-
-export const NEW_RESULT = WRITTEN | FRESH;
-
-/** Makes the array a region of the job, and returns the region's index. */
-export function attach(job: Job, column: ColumnFacts, access: number, bytes?: number): number {
-  const { what, type, length, memory, channel } = column;
-  bytes ??= length * FACTS[type].bytes;
-  if (channel && channel !== job.channel) {
-    throw new LogicError(`${what} belongs to another queue`, 'ERR_WRONG_QUEUE');
-  }
-  if (!column.resizable) return job.region(memory, bytes, access);
-  if (access & WRITTEN) throw typeError(`${what} cannot be written: its buffer is resizable`);
-  return job.region(snapshot(memory as ArrayBufferView, bytes), bytes, access);
 }

@@ -1,12 +1,12 @@
 import { toChoice } from '../core/arguments';
-import type { Channel } from './lane';
+import type { Lane } from './lane';
 import { LogicError } from '../core/errors';
-import { channelOf, type Queue } from './queue';
+import { laneOf, type Queue } from './queue';
 
 const MODES = ['trapped', 'untrapped'] as const;
 export type DeviceExceptionMode = (typeof MODES)[number];
 
-/** Launches that one `synchronize` answers for. They end in order, so the first error is kept. */
+/** Launches that one `synchronize` answers for. The earliest one's error is kept. */
 class Batch {
   error: Error | undefined;
   ended: Promise<unknown> = Promise.resolve();
@@ -49,33 +49,35 @@ function keep(batch: Batch, error: Error): void {
  *     await context.synchronize();
  */
 export class DeviceErrorContext {
-  readonly #channel: Channel;
+  readonly #lane: Lane;
   readonly #listener = {
     trap: false,
     hear: (launch: Promise<void>): void => {
       const batch = this.#batch;
-      batch.ended = launch.catch((error: Error) => keep(batch, error));
+      // An aborted launch can end before an earlier one, so outcomes are read in their order.
+      launch.catch(() => {});
+      batch.ended = batch.ended.then(() => launch).catch((error: Error) => keep(batch, error));
     },
   };
   #batch = new Batch();
 
   constructor(queue: Queue, mode: DeviceExceptionMode = 'untrapped') {
-    this.#channel = channelOf('DeviceErrorContext: the queue', queue);
-    this.#channel.requireOpen('DeviceErrorContext');
+    this.#lane = laneOf('DeviceErrorContext: the queue', queue);
+    this.#lane.requireOpen('DeviceErrorContext');
     this.#listener.trap = toChoice('DeviceErrorContext: the mode', mode, MODES) === 'trapped';
-    if (this.#channel.listener) {
+    if (this.#lane.listener) {
       throw new LogicError(
         'Only one DeviceErrorContext may exist at a time on a queue',
         'ERR_SECOND_CONTEXT',
       );
     }
-    this.#channel.listener = this.#listener;
+    this.#lane.listener = this.#listener;
   }
 
   /** Waits for the queue, then throws the earliest submitted launch's error, if any, and is clean. */
   async synchronize(): Promise<void> {
     const batch = this.#take('synchronize');
-    await Promise.all([batch.ended, this.#channel.latest]);
+    await Promise.all([batch.ended, this.#lane.latest]);
     unread.delete(batch);
     if (batch.error) throw batch.error;
   }
@@ -94,9 +96,9 @@ export class DeviceErrorContext {
 
   /** An error that was never read becomes a process warning. Safe to call twice. */
   dispose(): void {
-    if (this.#channel.listener !== this.#listener) return;
+    if (this.#lane.listener !== this.#listener) return;
     const batch = this.#take('dispose');
-    this.#channel.listener = undefined;
+    this.#lane.listener = undefined;
     void batch.ended.then(() => warnIfUnread(batch, 'it was disposed'));
   }
 
@@ -105,7 +107,7 @@ export class DeviceErrorContext {
   }
 
   #requireLive(where: string): void {
-    if (this.#channel.listener === this.#listener) return;
+    if (this.#lane.listener === this.#listener) return;
     throw new LogicError(`${where}: the DeviceErrorContext has been disposed`, 'ERR_DISPOSED');
   }
 

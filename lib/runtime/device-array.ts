@@ -1,14 +1,16 @@
 import { inspect } from 'node:util';
-import { expected, typeError } from '../core/arguments';
-import type { Channel } from './lane';
+import { expected, toOptions, toSignal, typeError } from '../core/arguments';
+import type { Lane } from './lane';
 import { FACTS, type ElementType } from '../core/element-types';
 import { LogicError } from '../core/errors';
 import { Job } from './job';
-import { FRESH } from './binding';
-import { hostFacts, newResultArray, type HostArray } from '../core/host-arrays';
+import { Access } from '../program/format';
+import { isMask, setMask } from './masks';
+import { newResultArray } from './results';
+import { hostFacts, type HostArray } from '../core/host-arrays';
 
 export interface Allocation {
-  channel: Channel;
+  lane: Lane;
   type: ElementType;
   length: number;
   /** Undefined once disposed. */
@@ -20,7 +22,7 @@ const collected = new FinalizationRegistry(release);
 let making = false;
 
 function release(allocation: Allocation): void {
-  if (allocation.id !== undefined) allocation.channel.release(allocation.id);
+  if (allocation.id !== undefined) allocation.lane.release(allocation.id);
   allocation.id = undefined;
 }
 
@@ -49,13 +51,16 @@ export class DeviceArray<T extends ElementType = ElementType> {
   }
 
   /** A copy of the array, as it is after the work submitted so far. */
-  async download(): Promise<HostArray<T>> {
-    const { channel, type, length } = own(this);
+  async download(options?: { signal?: AbortSignal }): Promise<HostArray<T>> {
+    const { lane, type, length } = own(this);
+    const { signal } = toOptions('download', options, ['signal']);
     const memory = idOf('download: the array', own(this));
     const copy = newResultArray('download', type, length);
+    const target = hostFacts('', copy)?.memory as ArrayBufferView;
     const bytes = length * FACTS[type].bytes;
-    const job = new Job('download', channel);
-    job.copy(job.region(memory, bytes), job.region(hostFacts('', copy)?.memory, bytes, FRESH));
+    const job = new Job('download', lane, lane.device, toSignal('download', signal));
+    job.copy(job.region(memory, bytes), job.region(target, bytes, Access.fresh));
+    if (isMask(this)) setMask(copy, true);
     await job.run();
     return copy as HostArray<T>;
   }
@@ -75,8 +80,8 @@ export class DeviceArray<T extends ElementType = ElementType> {
   }
 
   [inspect.custom](): string {
-    const { channel, type, length, id } = own(this);
-    const place = id === undefined || channel.closed ? 'disposed' : `on ${channel.device.id}`;
+    const { lane, type, length, id } = own(this);
+    const place = id === undefined || lane.closed ? 'disposed' : `on ${lane.device.id}`;
     return `DeviceArray<${type}>(${length}) ${place}`;
   }
 }
@@ -84,15 +89,15 @@ export class DeviceArray<T extends ElementType = ElementType> {
 /** Its contents are whatever was there before, so the caller must write all of it. */
 export function newDeviceArray<T extends ElementType>(
   where: string,
-  channel: Channel,
+  lane: Lane,
   type: T,
   length: number,
 ): DeviceArray<T> {
   const allocation = {
-    channel,
+    lane,
     type,
     length,
-    id: channel.allocate(where, length * FACTS[type].bytes),
+    id: lane.allocate(where, length * FACTS[type].bytes),
   };
   making = true;
   const array = new DeviceArray<T>();
@@ -107,8 +112,8 @@ export function allocationOf(value: unknown): Allocation | undefined {
   return allocations.get(value as object);
 }
 
-export function idOf(what: string, { id, channel }: Allocation): number {
+export function idOf(what: string, { id, lane }: Allocation): number {
   if (id === undefined) throw new LogicError(`${what} has been disposed`, 'ERR_DISPOSED');
-  if (channel.closed) throw new LogicError(`${what} was disposed with its queue`, 'ERR_DISPOSED');
+  if (lane.closed) throw new LogicError(`${what} was disposed with its queue`, 'ERR_DISPOSED');
   return id;
 }

@@ -1,11 +1,25 @@
 // One run of a program over columns, and what comes of it.
 
+import type { ElementType } from '../core/element-types';
+import { readElement } from '../core/scalars';
 import type { Program } from '../program/program';
-import type { ColumnFacts } from './columns';
+
+/** Where the elements of a host or device array lie. */
+export interface Place {
+  /** How errors name it, such as `add: out`. */
+  what: string;
+  type: ElementType;
+  length: number;
+  /** A device array's number, or host memory. */
+  memory: number | ArrayBufferView;
+  resizable: boolean;
+  /** The lane of a device array. */
+  lane: object | undefined;
+}
 
 /** The part of an array that is one input of one segment. A bitmap is a u8 array, counted in bits. */
 export interface Input {
-  column: ColumnFacts;
+  column: Place;
   start: number;
   /** The segment's rows, or all the elements of a table. */
   length: number;
@@ -18,7 +32,7 @@ export interface Segment {
 }
 
 export interface Output {
-  column: ColumnFacts;
+  column: Place;
   /** It is a new array, rather than one of the caller's. */
   fresh: boolean;
 }
@@ -54,11 +68,26 @@ export interface RowFailure {
 
 export const OPERAND_BYTES = 16;
 
+export function operandsOf({ operands }: RowFailure, types: ElementType[]): (number | bigint)[] {
+  return types.map((type, i) => readElement(type, operands.subarray(i * OPERAND_BYTES)));
+}
+
+/** One segment of `rows` rows, from the start of each array. */
+export function wholeSegment(rows: number, columns: Place[]): Segment {
+  return { rows, inputs: columns.map((column) => ({ column, start: 0, length: rows })) };
+}
+
 export interface TotalColumn {
   /** One element for each group. It is 0 where the state is not `present`. */
   values: ArrayBuffer;
   /** A TotalState for each group, unless all are present. */
   states?: Uint8Array;
+}
+
+/** The value of an exact_sum or an exact_dot. */
+export function exactTotal({ values }: TotalColumn): bigint {
+  const bits = new BigUint64Array(values).reduceRight((high, word) => (high << 64n) | word, 0n);
+  return BigInt.asIntN(8 * values.byteLength, bits);
 }
 
 export interface Outcome {

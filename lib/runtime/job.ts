@@ -1,36 +1,41 @@
-// Builds one call's device work, runs it, and turns its verdict into the call's own error.
+// Builds one call's work, runs it, and turns how it ended into the call's own result or error.
 
 import { CallSite } from '../core/call-site';
-import type { Channel } from './lane';
 import { faultError } from '../core/failures';
-import type { Failure, LaunchStep, Region, Step } from './binding';
-import { stayAwake } from './stay-awake';
+import type { Ending, KernelFailure, LaunchStep, Memory } from './binding';
+import type { Device } from './devices';
+import type { Execution, Outcome, Place, RowFailure } from './execution';
+import type { Lane } from './lane';
+import { Message } from './message';
 import { builtinKernel, nativeKernel, type LoadedKernel } from './pack/load';
 import { CACHE_CONFIGS, type CacheConfig } from './pack/manifest';
+import { stayAwake } from './stay-awake';
 
 export interface LaunchSettings {
   range: readonly number[];
   group?: readonly number[];
   cacheConfig?: CacheConfig;
   trap?: boolean;
-  /** Makes the error for a failed check. Without it, the kernel is taken to record none. */
-  explain?: (failure: Failure) => Error;
+  /** Makes the error for a failed check. */
+  explain: (failure: KernelFailure) => Error;
 }
 
 export class Job {
   private caller: CallSite | undefined;
-  private readonly regions: Region[] = [];
-  private readonly steps: Step[] = [];
-  private readonly explanations: LaunchSettings['explain'][] = [];
+  private readonly message: Message;
+  /** By step. */
+  private readonly explanations: (((failure: never) => Error) | undefined)[] = [];
   private readonly cleanUps: (() => void)[] = [];
-  private nothing: number | undefined;
 
-  /** `where` is the public function, for errors. */
+  /** `where` is the public function, for errors. `device` is the lane's own, or the host. */
   constructor(
     readonly where: string,
-    readonly channel: Channel,
+    readonly lane: Lane,
+    readonly device: Device,
+    readonly signal?: AbortSignal,
   ) {
-    channel.requireOpen(where);
+    lane.requireOpen(where);
+    this.message = new Message(lane);
   }
 
   /** Known from the first time it is asked for, which must be within the user's call. */
@@ -38,46 +43,45 @@ export class Job {
     return (this.caller ??= new CallSite());
   }
 
-  region(memory: Region['memory'], bytes: number, access = 0): number {
-    return this.regions.push({ memory, bytes, access }) - 1;
+  region(memory: Memory, bytes: number, access = 0): number {
+    return this.message.region(memory, bytes, access);
   }
 
-  /** Device memory that lasts for this job, with any contents. */
-  scratch(bytes: number): number {
-    return this.region(undefined, bytes);
-  }
-
-  /** An empty array, for a kernel parameter that this call does not use. */
-  get absent(): number {
-    return (this.nothing ??= this.scratch(0));
+  attach(column: Place, access: number): number {
+    return this.message.attach(column, access);
   }
 
   copy(from: number, to: number): void {
-    this.steps.push({ from, to });
+    this.message.steps.push({ from, to });
   }
 
   fill(region: number, byte: number): void {
-    this.steps.push({ fill: region, byte });
+    this.message.steps.push({ fill: region, byte });
   }
 
   /** Writes the sub-group probe's result to a region. Without one, it demands warp_shuffle. */
   probe(to?: number): void {
-    const probe = nativeKernel(this.where, builtinKernel('probe'), this.channel.device);
-    this.steps.push(to === undefined ? { probe } : { probe, to });
+    const probe = nativeKernel(this.where, builtinKernel('probe'), this.device);
+    this.message.steps.push(to === undefined ? { probe } : { probe, to });
   }
 
   launch(kernel: LoadedKernel, args: LaunchStep['args'], settings: LaunchSettings): void {
     const { range, group, cacheConfig, trap = false, explain } = settings;
-    this.explanations[this.steps.length] = explain;
-    this.steps.push({
-      kernel: nativeKernel(this.where, kernel, this.channel.device),
+    this.explanations[this.message.steps.length] = explain;
+    this.message.steps.push({
+      kernel: nativeKernel(this.where, kernel, this.device),
       args,
       range,
       group,
       cache: cacheConfig ? CACHE_CONFIGS.indexOf(cacheConfig) : CACHE_CONFIGS.length,
       trap,
-      judged: explain !== undefined,
     });
+  }
+
+  /** With `explain`, a failing row rejects the job. Without, failures are part of its outcome. */
+  execute(execution: Execution, explain?: (failure: RowFailure) => Error): void {
+    this.explanations[this.message.steps.length] = explain;
+    this.message.execute(execution);
   }
 
   onFailure(cleanUp: () => void): void {
@@ -85,19 +89,30 @@ export class Job {
   }
 
   /** Submits at once, so calls run in the order they were made. Throws if it cannot. */
-  run(): Promise<void> {
-    const ended = this.channel.run(this.where, this.regions, this.steps);
+  run(): Promise<Outcome> {
+    const { where, lane, device, message, signal } = this;
+    const ending = signal?.aborted ? 0 : lane.run(where, device, message, signal);
+    if (!(ending instanceof Promise)) return new Promise((resolve) => resolve(this.finish(ending)));
     // The dearest part of a small call, so it is done while the device is already at work.
-    const { site } = this;
-    stayAwake(ended, this.channel.device);
-    return ended.then((verdict) => {
-      if (!verdict) return;
-      for (const cleanUp of this.cleanUps) cleanUp();
-      const error =
-        'fault' in verdict
-          ? faultError(this.where, verdict)
-          : this.explanations[verdict.step]?.(verdict);
-      throw site.claim(error as Error);
-    });
+    void this.site;
+    stayAwake(ending, device);
+    return ending.then((late) => this.finish(late));
+  }
+
+  private finish(ending: Ending): Outcome {
+    if (this.signal?.aborted) this.fail(this.signal.reason);
+    if (typeof ending === 'number') return { rows: ending, failures: [], totals: [] };
+    if ('fault' in ending) this.fail(this.site.claim(faultError(this.where, ending)));
+    const failure = 'failures' in ending ? ending.failures[0] : ending;
+    const error = failure && this.explanations[ending.step]?.(failure as never);
+    if (error) this.fail(this.site.claim(error));
+    // The stack is gone by the time that the caller looks at the failures.
+    if (failure) void this.site;
+    return ending as Outcome;
+  }
+
+  private fail(reason: unknown): never {
+    for (const cleanUp of this.cleanUps) cleanUp();
+    throw reason;
   }
 }

@@ -1,11 +1,23 @@
-// The inside of a Queue: the native queue, which lives as long as anything here refers to it.
+// The inside of a Queue: a line of jobs that run one after another, on the host or on one other
+// device. The native queue lives as long as anything refers to its lane.
 
-import type { Device } from './devices';
 import { LogicError } from '../core/errors';
 import { native } from '../core/failures';
-import { binding, run, type Region, type Step, type Verdict } from './binding';
+import { onAbort } from './abort';
+import { binding, canHoldBuffers, PLACE, waiting, type Ending } from './binding';
+import { kernelDevice, type Device } from './devices';
+import type { Message } from './message';
+import { builtinKernel, definitionOf } from './pack/load';
 
 const collected = new FinalizationRegistry((id: number) => binding().closeQueue(id));
+
+/**
+ * A job that runs on the caller's thread settles without a turn of the event loop, so an endless
+ * chain of them would starve timers and sockets. After this many, one goes to a queue's thread.
+ */
+const MOST_JOBS_IN_A_TURN = 256;
+let jobsInThisTurn = 0;
+let lastJob = 0;
 
 /** Where a live DeviceErrorContext takes the outcomes of `submit`. */
 export interface Listener {
@@ -13,16 +25,31 @@ export interface Listener {
   hear(launch: Promise<void>): void;
 }
 
-export class Channel {
+export class Lane {
   closed = false;
   listener: Listener | undefined;
-  /** Settles, and never rejects, when the latest job has ended. Jobs end in order. */
+  /** Settles, and never rejects, when all the jobs so far have ended. */
   latest: Promise<unknown> = Promise.resolve();
+  private unfinished = 0;
+  private attached: Device | undefined;
   private readonly id: number;
 
-  constructor(readonly device: Device) {
-    this.id = native('Queue', () => binding().openQueue(device.id));
+  /** `device` is where its device arrays live. */
+  constructor(public device: Device) {
+    this.id = native('Queue', () => binding().openQueue());
     collected.register(this, this.id, this);
+    this.moveTo(device);
+  }
+
+  /** Only for a lane that has used nothing but the host, and has no arrays. */
+  moveTo(device: Device): void {
+    if (device.backend !== 'host') this.attach('Queue', device);
+    this.device = device;
+  }
+
+  /** The device that runs this lane's launches, opened first if need be. */
+  openKernelDevice(where: string): Device {
+    return this.attached ?? this.attach(where, kernelDevice(where, this.device));
   }
 
   requireOpen(where: string): void {
@@ -31,26 +58,84 @@ export class Channel {
 
   allocate(where: string, bytes: number): number {
     this.requireOpen(where);
-    return native(where, () => binding().allocate(this.id, Math.min(bytes, 2 ** 53)));
+    const place = this.device.backend === 'host' ? PLACE.host : PLACE.device;
+    return native(where, () => binding().allocate(this.id, Math.min(bytes, 2 ** 53), place));
   }
 
   release(array: number): void {
     if (!this.closed) binding().release(this.id, array);
   }
 
-  run(where: string, regions: Region[], steps: Step[]): Promise<Verdict> {
-    this.requireOpen(where);
-    let settle!: (verdict: Verdict) => void;
-    const ended = new Promise<Verdict>((resolve) => (settle = resolve));
-    native(where, () => run(this.id, regions, steps, settle));
-    return (this.latest = ended);
+  /** Room for a stream's totals and running values, from one of its batches to the next. */
+  openCarry(): number {
+    return native('from', () => binding().openCarry());
   }
 
-  /** Jobs already started still run to their ends. */
+  /** A job that is using it keeps it until it has ended. */
+  closeCarry(carry: number): void {
+    binding().closeCarry(carry);
+  }
+
+  /** Gives the ending itself if the job was small enough to run at once. */
+  run(
+    where: string,
+    device: Device,
+    message: Message,
+    signal: AbortSignal | undefined,
+  ): Ending | Promise<Ending> {
+    this.requireOpen(where);
+    const job = ++lastJob;
+    const onHost = device.backend === 'host';
+    const mayRunNow = this.unfinished === 0 && jobsInThisTurn < MOST_JOBS_IN_A_TURN;
+    const place = !onHost ? PLACE.device : mayRunNow ? PLACE.now : PLACE.host;
+    const builtin = onHost
+      ? undefined
+      : (name: string) => definitionOf(builtinKernel(name), device);
+    const { memories, steps } = message;
+    const ending = native(where, () =>
+      binding().run(this.id, job, place, memories, message.numbers(), steps, builtin),
+    );
+    if (ending === undefined) return this.follow(job, signal);
+    jobsInThisTurn++;
+    return ending;
+  }
+
+  /** Jobs already submitted still run to their ends. */
   close(): void {
     if (this.closed) return;
     this.closed = true;
     collected.unregister(this);
-    binding().closeQueue(this.id);
+    // A job that is still in line may yet have to be begun or cancelled.
+    if (this.unfinished === 0) binding().closeQueue(this.id);
+  }
+
+  private attach(where: string, device: Device): Device {
+    native(where, () => binding().attach(this.id, device.id));
+    return (this.attached = device);
+  }
+
+  private follow(job: number, signal: AbortSignal | undefined): Promise<Ending> {
+    const earlier = this.latest;
+    const ended = new Promise<Ending>((resolve) => {
+      const end = (ending: Ending): void => {
+        waiting.delete(job);
+        unwatch?.();
+        jobsInThisTurn = 0;
+        if (--this.unfinished === 0 && this.closed) binding().closeQueue(this.id);
+        resolve(ending);
+      };
+      const unwatch = signal && onAbort(signal, () => binding().cancel(this.id, job) && end(0));
+      waiting.set(job, end);
+    });
+    if (!canHoldBuffers()) {
+      // Its copies are made when the jobs before it have written theirs back.
+      const begin = (): unknown => waiting.has(job) && binding().begin(this.id, job);
+      if (this.unfinished === 0) begin();
+      else void earlier.then(begin);
+    }
+    this.unfinished++;
+    // A job that is dropped ends before the ones ahead of it.
+    this.latest = signal ? earlier.then(() => ended) : ended;
+    return ended;
   }
 }

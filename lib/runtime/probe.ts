@@ -1,7 +1,7 @@
 // The public form of the sub-group probe, which native/runtime/probe.cpp runs.
 
-import { Channel } from './lane';
-import type { Device } from './devices';
+import { Lane } from './lane';
+import { kernelDevice, type Device } from './devices';
 import { Job } from './job';
 import type { Feature } from './pack/manifest';
 
@@ -21,11 +21,11 @@ export interface Capabilities {
 }
 
 async function measure(device: Device): Promise<SubGroupProbe | null> {
-  // A channel of its own, so that the answer waits for no queue's work and outlives any queue.
-  const channel = new Channel(device);
+  // A lane of its own, so that the answer waits for no queue's work and outlives any queue.
+  const lane = new Lane(device);
   try {
     const answer = new Uint32Array(4);
-    const job = new Job('probeSubGroups', channel);
+    const job = new Job('probeSubGroups', lane, device);
     job.probe(job.region(answer, answer.byteLength));
     await job.run();
     const [width, lanesMatch, x, y] = answer;
@@ -33,14 +33,18 @@ async function measure(device: Device): Promise<SubGroupProbe | null> {
     const failingShape = lanesMatch ? null : Object.freeze([x, y] as const);
     return Object.freeze({ width, laneMappingOk: lanesMatch === 1, failingShape });
   } finally {
-    channel.close();
+    lane.close();
   }
 }
 
 const probes = new Map<string, Promise<SubGroupProbe | null>>();
 
-/** Measures each device once, on a context and queue of its own. Any failure gives null. */
-export function probe(device: Device): Promise<SubGroupProbe | null> {
+/**
+ * Measures each device once, on a context and queue of its own. Any failure gives null, except that
+ * the host has no answer until there is a SYCL runtime for it to hand kernels to.
+ */
+export async function probe(where: string, own: Device): Promise<SubGroupProbe | null> {
+  const device = kernelDevice(where, own);
   const result = probes.get(device.id) ?? measure(device).catch(() => null);
   probes.set(device.id, result);
   return result;

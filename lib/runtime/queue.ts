@@ -1,29 +1,33 @@
 import { inspect } from 'node:util';
-import { expected, toCount, toElementType } from '../core/arguments';
-import { attach, newColumn, toColumn } from './columns';
+import { expected, toCount, toElementType, toOptions, toSignal } from '../core/arguments';
+import { onAbort } from './abort';
+import { newColumn, toColumn, type TypeOf } from './columns';
 import type { DeviceArray } from './device-array';
 import type { HostArray } from '../core/host-arrays';
-import { Channel } from './lane';
-import { selectDevice, type Device, type DeviceSelector } from './devices';
+import { Lane } from './lane';
+import { hostDevice } from './host';
+import { namesDevice, selectDevice, type Device, type DeviceSelector } from './devices';
 import { FACTS, type ElementType } from '../core/element-types';
 import { LogicError } from '../core/errors';
 import { Job } from './job';
 import type { Kernel, LaunchRest } from './launch/kernel';
 import { launch } from './launch/launch';
-import type { TypeOf } from '../api/types';
+import { isMask, setMask } from './masks';
 import type { KernelEntry } from './pack/manifest';
 import { capabilitiesOf, probe, type Capabilities, type SubGroupProbe } from './probe';
 
 type Form = KernelEntry['form'];
-const channels = new WeakMap<object, Channel>();
+const lanes = new WeakMap<object, Lane>();
+/** The lane for the next Queue to take as its own. */
+let adopted: Lane | undefined;
 
-export function channelOf(what: string, queue: unknown): Channel {
-  const channel = channels.get(queue as object);
-  if (!channel) throw expected(what, 'a Queue', queue);
-  return channel;
+export function laneOf(what: string, queue: unknown): Lane {
+  const lane = lanes.get(queue as object);
+  if (!lane) throw expected(what, 'a Queue', queue);
+  return lane;
 }
 
-const own = (queue: unknown): Channel => channelOf('the receiver', queue);
+const own = (queue: unknown): Lane => laneOf('the receiver', queue);
 
 /**
  * Runs work on one device, in the order it was asked for, off the event loop. Until a call has
@@ -35,7 +39,7 @@ const own = (queue: unknown): Channel => channelOf('the receiver', queue);
 export class Queue {
   /** With no selector: the device that SAFE_SYCL_DEVICE names, else the best one. */
   constructor(selector?: DeviceSelector) {
-    channels.set(this, new Channel(selectDevice(selector)));
+    lanes.set(this, adopted ?? new Lane(selectDevice(selector)));
   }
 
   get device(): Device {
@@ -43,20 +47,25 @@ export class Queue {
   }
 
   /** Copies a typed array to the device. */
-  async upload<A extends HostArray>(array: A): Promise<DeviceArray<TypeOf<A>>> {
-    const job = new Job('upload', own(this));
+  async upload<A extends HostArray>(
+    array: A,
+    options?: { signal?: AbortSignal },
+  ): Promise<DeviceArray<TypeOf<A>>> {
+    const { signal } = toOptions('upload', options, ['signal']);
+    const job = new Job('upload', own(this), this.device, toSignal('upload', signal));
     const source = toColumn('upload: the array', array);
-    if (source.channel) throw expected(source.what, 'a typed array', array);
-    const from = attach(job, source, 0);
+    if (source.lane) throw expected(source.what, 'a typed array', array);
+    const from = job.attach(source, 0);
     const target = newColumn(job, true, source.type, source.length);
-    job.copy(from, attach(job, target, 0));
+    job.copy(from, job.attach(target, 0));
+    if (isMask(array)) setMask(target.array, true);
     await job.run();
     return target.array as DeviceArray<TypeOf<A>>;
   }
 
   /** A device array of zeros. */
   alloc<T extends ElementType>(type: T, length: number): DeviceArray<T> {
-    const job = new Job('alloc', own(this));
+    const job = new Job('alloc', own(this), this.device);
     toElementType('alloc: the type', type);
     const target = newColumn(job, true, type, toCount('alloc: the length', length));
     job.fill(job.region(target.memory, target.length * FACTS[type].bytes), 0);
@@ -80,8 +89,8 @@ export class Queue {
     args: NoInfer<Args>,
     ...[options]: LaunchRest<F, N>
   ): void {
-    const channel = own(this);
-    const { listener } = channel;
+    const lane = own(this);
+    const { listener } = lane;
     if (!listener) {
       const remedy = 'Make one with new DeviceErrorContext(queue), or await queue.launch instead';
       throw new LogicError(
@@ -89,21 +98,27 @@ export class Queue {
         'ERR_NO_CONTEXT',
       );
     }
-    listener.hear(launch('submit', channel, kernel, args, options));
+    listener.hear(launch('submit', lane, kernel, args, options));
   }
 
   /** Resolves when all work so far has ended. Each call reports its own error; this reports none. */
-  async wait(): Promise<void> {
-    await own(this).latest;
+  async wait(options?: { signal?: AbortSignal }): Promise<void> {
+    const signal = toSignal('wait', toOptions('wait', options, ['signal']).signal);
+    const { latest } = own(this);
+    if (signal && !signal.aborted) {
+      await new Promise<void>((wake) => void latest.then(onAbort(signal, wake)).then(wake));
+    }
+    if (signal?.aborted) throw signal.reason;
+    await latest;
   }
 
-  /** How the device lays out sub-groups, or null if it could not be measured. Never rejects. */
+  /** How the device lays out sub-groups, or null if it could not be measured. */
   probeSubGroups(): Promise<SubGroupProbe | null> {
-    return probe(this.device);
+    return probe('probeSubGroups', this.device);
   }
 
   async capabilities(): Promise<Capabilities> {
-    return capabilitiesOf(await probe(this.device));
+    return capabilitiesOf(await probe('capabilities', this.device));
   }
 
   /** Frees the queue and its arrays once the work so far has ended. Safe to call twice. */
@@ -121,10 +136,34 @@ export class Queue {
   }
 }
 
-let shared: Queue | undefined;
+interface Shared {
+  lane: Lane;
+  /** SAFE_SYCL_DEVICE chose the lane's device, so calls that name no queue run there. */
+  named: boolean;
+  queue?: Queue;
+}
 
-/** The queue of operations that name none. If it is disposed of, the next call makes another. */
-export function defaultQueue(): Queue {
-  if (!shared || own(shared).closed) shared = new Queue();
+let shared: Shared | undefined;
+
+/** The default queue's lane, which opens no driver before its Queue is asked for. */
+export function sharedLane(): Shared {
+  if (!shared || shared.lane.closed) {
+    const named = namesDevice();
+    shared = { lane: new Lane(named ? selectDevice(undefined) : hostDevice()), named };
+  }
   return shared;
+}
+
+/**
+ * The queue, on the best device, whose order calls that name none take their place in. If it is
+ * disposed of, the next call makes another.
+ */
+export function defaultQueue(): Queue {
+  const current = sharedLane();
+  if (current.queue) return current.queue;
+  if (!current.named) current.lane.moveTo(selectDevice(undefined));
+  adopted = current.lane;
+  current.queue = new Queue();
+  adopted = undefined;
+  return current.queue;
 }

@@ -26,6 +26,8 @@ type Extents<Dimensions> = Dimensions extends 1
 export type LaunchOptions<F extends Form = Form, Dimensions = number> = {
   /** A request, which a device may ignore. */
   cacheConfig?: CacheConfig;
+  /** Drops the launch if it is still waiting. A kernel that has started runs to its end. */
+  signal?: AbortSignal;
 } & {
   single_task: { range?: undefined; localRange?: undefined };
   range: { range: Extents<Dimensions>; localRange?: undefined };

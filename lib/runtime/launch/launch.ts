@@ -1,16 +1,23 @@
 // Launches a kernel of a user's pack.
 
-import { expected, rangeError, toCount, toOptions, typeError } from '../../core/arguments';
-import { attach, toColumn } from '../columns';
-import type { Channel } from '../lane';
+import {
+  expected,
+  rangeError,
+  toCount,
+  toOptions,
+  toSignal,
+  typeError,
+} from '../../core/arguments';
+import { toColumn } from '../columns';
+import type { Lane } from '../lane';
 import { FACTS, type ElementType } from '../../core/element-types';
 import { deviceError, failureAt, KIND } from '../../core/failures';
 import { Job } from '../job';
-import { READ, WRITTEN } from '../binding';
-import { addBoundsCheck, boundsFailure, type Bounds } from '../../api/bounds';
+import { Access } from '../../program/format';
+import { addBoundsCheck, boundsFailure } from './bounds';
 import { resolveKernel } from '../pack/load';
 import type { ParameterEntry } from '../pack/manifest';
-import { bitsOf, isScalar, readElement, toElement } from '../../core/scalars';
+import { bitsOf, isScalar, readElement, toElement, type Bounds } from '../../core/scalars';
 import { toShape } from './shape';
 
 function boundsOf({ bounds }: ParameterEntry, type: ElementType): Bounds | undefined {
@@ -51,7 +58,7 @@ function toArgument(job: Job, parameter: ParameterEntry, value: unknown): number
   if (kind === 'scalar') return toScalarBits(job, parameter, type, value);
   if (kind === 'local') {
     const length = toCount(`${what}, the length of a local array,`, value);
-    const [bytes, limit] = [length * FACTS[type].bytes, job.channel.device.localMemoryBytes];
+    const [bytes, limit] = [length * FACTS[type].bytes, job.device.localMemoryBytes];
     if (bytes <= limit) return length;
     throw rangeError(
       `${what}: local memory of ${bytes} bytes exceeds the device's limit of ${limit}`,
@@ -59,23 +66,25 @@ function toArgument(job: Job, parameter: ParameterEntry, value: unknown): number
   }
   // An `out` array goes to the device too, so that elements the kernel skips keep their values.
   const column = toColumn(what, value, type);
-  const region = attach(job, column, kind === 'in' ? READ : READ | WRITTEN);
+  const region = job.attach(column, Access.read | (kind === 'in' ? 0 : Access.written));
   const bounds = boundsOf(parameter, type);
-  if (bounds && kind !== 'out') addBoundsCheck(job, column, region, bounds, name);
+  if (bounds && kind !== 'out') addBoundsCheck(job, column, bounds, name);
   return region;
 }
 
-/** Throws at once for a bad argument. The promise is the launch's own verdict. */
+/** Throws at once for a bad argument. The promise rejects with the launch's own error. */
 export function launch(
   method: string,
-  channel: Channel,
+  lane: Lane,
   handle: unknown,
   args: unknown,
   options: unknown,
 ): Promise<void> {
   const kernel = resolveKernel(method, handle);
-  const job = new Job(kernel.name, channel);
-  const shape = toShape(kernel.name, options, kernel, channel.device);
+  lane.requireOpen(kernel.name);
+  const device = lane.openKernelDevice(kernel.name);
+  const { signal, ...shape } = toShape(kernel.name, options, kernel, device);
+  const job = new Job(kernel.name, lane, device, toSignal(kernel.name, signal));
   const given = toOptions(
     kernel.name,
     args,
@@ -89,11 +98,11 @@ export function launch(
   );
   job.launch(kernel, values, {
     ...shape,
-    trap: channel.listener?.trap,
+    trap: lane.listener?.trap,
     explain: ({ kind, index, file, line, message }) => {
       const workItem = index < 0 ? index : index % (shape.range.at(-1) ?? 1);
       return deviceError({ kind, index, workItem, file, line, expression: message });
     },
   });
-  return job.run();
+  return job.run().then(() => {});
 }

@@ -72,11 +72,12 @@ export function toShape(
   value: unknown,
   kernel: KernelEntry,
   device: Device,
-): LaunchSettings {
+): Pick<LaunchSettings, 'range' | 'group' | 'cacheConfig'> & { signal: unknown } {
   const names = { single_task: [], range: ['range'], nd_range: ['range', 'localRange'] } as const;
-  const options = toOptions(where, value, [...names[kernel.form], 'cacheConfig']);
+  const options = toOptions(where, value, [...names[kernel.form], 'cacheConfig', 'signal']);
+  const { signal } = options;
   const cacheConfig = toCacheConfig(where, options.cacheConfig, kernel);
-  if (kernel.form === 'single_task') return { range: [], cacheConfig };
+  if (kernel.form === 'single_task') return { range: [], cacheConfig, signal };
 
   const range = toExtents(`${where}: range`, options.range, kernel.dimensions, 0);
   const grouped = kernel.form === 'nd_range';
@@ -89,5 +90,6 @@ export function toShape(
     range,
     group: grouped ? toGroup(where, options.localRange, range, device) : undefined,
     cacheConfig,
+    signal,
   };
 }

@@ -6,7 +6,7 @@ import { expected } from '../../core/arguments';
 import type { Device } from '../devices';
 import { FACTS } from '../../core/element-types';
 import { RuntimeError } from '../../core/errors';
-import { binding, nativeFolder } from '../binding';
+import { binding, nativeFolder, type KernelDefinition } from '../binding';
 import {
   checksumOf,
   FORMS,
@@ -55,8 +55,7 @@ function readManifest(folder: string): Manifest {
   return manifest;
 }
 
-function readPack(folder: string): Pack {
-  const { library, kernels } = readManifest(folder);
+function readPack(folder: string, { library, kernels } = readManifest(folder)): Pack {
   const pack: Pack = { folder, library, kernels: new Map(), verified: new Set() };
   for (const kernel of kernels) pack.kernels.set(kernel.name, { ...kernel, pack });
   return pack;
@@ -103,34 +102,46 @@ export function resolveKernel(where: string, handle: unknown): LoadedKernel {
   if (typeof folder !== 'string' || typeof name !== 'string') {
     throw expected(`${where}: the kernel`, 'an export of a pack made by safe-sycl build', handle);
   }
-  const key = `${folder}\0${readManifest(folder).checksum}`;
-  const pack = packs.get(key) ?? readPack(folder);
+  const manifest = readManifest(folder);
+  const key = `${folder}\0${manifest.checksum}`;
+  const pack = packs.get(key) ?? readPack(folder, manifest);
   packs.set(key, pack);
   const kernel = kernelIn(pack, name);
   resolved.set(handle as object, kernel);
   return kernel;
 }
 
-/** The addon's number for a kernel, once the file that this device needs has been verified. */
-export function nativeKernel(where: string, kernel: LoadedKernel, device: Device): number {
+/** A kernel as the addon takes it, once the file that this device needs has been verified. */
+export function definitionOf(kernel: LoadedKernel, device: Device): KernelDefinition {
   const { pack, name, symbol, ptx, dimensions } = kernel;
-  const file = device.backend === 'cuda' ? ptx : pack.library;
-  if (!file) throw refuse(pack.folder, `was built without code for NVIDIA GPUs for ${name}.`);
-  verify(pack, file);
-  if (!device.supportsF64 && kernel.parameters.some(({ type }) => type === 'f64')) {
-    const message = `${where}: ${device.name} has no f64 arithmetic; use the CPU device`;
-    throw new RuntimeError(message, { code: 'ERR_UNSUPPORTED_FEATURE' });
-  }
-  return (kernel.id ??= binding().defineKernel({
+  requireCode(kernel, device);
+  return {
     name,
     symbol,
     library: join(pack.folder, pack.library.path),
     ptx: join(pack.folder, ptx?.path ?? ''),
     form: FORMS.indexOf(kernel.form),
     dimensions,
-    parameters: kernel.parameters.map(({ kind, type }) => ({
+    parameters: kernel.parameters.map(({ name, kind, type }) => ({
+      name,
       kind: kind === 'scalar' ? 0 : kind === 'local' ? 2 : 1,
       bytes: type === 'bool' ? 1 : FACTS[type].bytes,
     })),
-  }));
+  };
+}
+
+function requireCode({ pack, name, ptx }: LoadedKernel, device: Device): void {
+  const file = device.backend === 'cuda' ? ptx : pack.library;
+  if (!file) throw refuse(pack.folder, `was built without code for NVIDIA GPUs for ${name}.`);
+  verify(pack, file);
+}
+
+/** The addon's number for a kernel. */
+export function nativeKernel(where: string, kernel: LoadedKernel, device: Device): number {
+  requireCode(kernel, device);
+  if (!device.supportsF64 && kernel.parameters.some(({ type }) => type === 'f64')) {
+    const message = `${where}: ${device.name} has no f64 arithmetic; use the CPU device`;
+    throw new RuntimeError(message, { code: 'ERR_UNSUPPORTED_FEATURE' });
+  }
+  return (kernel.id ??= binding().defineKernel(definitionOf(kernel, device)));
 }

@@ -1,7 +1,6 @@
 // A pack's manifest.json. Packs that users have built must keep loading, so a change to this shape,
 // to kernel/abi.hpp or to detail/error_record.hpp is a new format beside this one.
 
-import { createHash } from 'node:crypto';
 import type { ElementType } from '../../core/element-types';
 
 export const PACK_FORMAT = 1;
@@ -53,7 +52,8 @@ export interface Manifest extends Contents {
 }
 
 export function sha256(data: string | Uint8Array): string {
-  return createHash('sha256').update(data).digest('hex');
+  // Loaded only now, since it takes longer than the rest of the package and only packs need it.
+  return process.getBuiltinModule('node:crypto').createHash('sha256').update(data).digest('hex');
 }
 
 export function checksumOf({ library, kernels }: Contents): string {

@@ -1,0 +1,32 @@
+// A kernel's bounded parameters are checked before it starts, since it trusts their types.
+
+import { FACTS, type ElementType } from '../../core/element-types';
+import { failureAt } from '../../core/failures';
+import type { Bounds } from '../../core/scalars';
+import { Program } from '../../program/program';
+import { operandsOf, wholeSegment, type Place } from '../execution';
+import type { Job } from '../job';
+
+/** The words of rules::within_bounds, for a scalar that never reaches the device. */
+export function boundsFailure(type: ElementType, value: number | bigint): string {
+  const { float, signed } = FACTS[type];
+  if (float && Number.isNaN(value)) return 'bounded_float NaN value';
+  return `bounded_${float ? 'float' : signed ? 'int' : 'uint'} value out of range`;
+}
+
+/** Adds a step that ends the job at the first element of an array that is outside the bounds. */
+export function addBoundsCheck(job: Job, column: Place, [min, max]: Bounds, name: string): void {
+  const { type, length } = column;
+  const program = new Program();
+  const a = program.emit('load', type, { column: program.newInput() });
+  const [low, high] = [program.constant(type, min), program.constant(type, max)];
+  program.emit('check', type, {
+    a: program.emit('apply', type, { a, rule: 'identity', low, high }),
+  });
+  job.execute({ program, segments: [wholeSegment(length, [column])], outputs: [] }, (failure) => {
+    const operands = operandsOf(failure, [type]);
+    const note = `${name} holds ${operands[0]}, and its bounds are ${min} to ${max}`;
+    const { kind, row: index, message: expression } = failure;
+    return failureAt(job.site, { kind, index, expression, operands, note });
+  });
+}

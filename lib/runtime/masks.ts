@@ -1,0 +1,39 @@
+// A predicate gives a mask, with a byte for each element, where a validity bitmap has a bit. Both are
+// u8 arrays, and their contents cannot tell them apart, so the memory of masks is remembered.
+
+import { types } from 'node:util';
+
+type Span = readonly [start: number, end: number];
+
+/** By buffer, so that any view of a mask is one too. A device array is its own key. */
+const spans = new WeakMap<object, Span[]>();
+
+function locate(array: object): [key: object, span: Span] {
+  if (!types.isUint8Array(array)) return [array, [0, Infinity]];
+  return [array.buffer, [array.byteOffset, array.byteOffset + array.length]];
+}
+
+export function isMask(array: object): boolean {
+  const [key, [start, end]] = locate(array);
+  return spans.get(key)?.some(([from, to]) => from <= start && end <= to) ?? false;
+}
+
+/** Says what a u8 array is about to be filled with. */
+export function setMask(array: object, mask: boolean): void {
+  const [key, [start, end]] = locate(array);
+  const known = spans.get(key);
+  if (!known && !mask) return;
+  const kept: Span[] = [];
+  let [first, last] = [start, end];
+  for (const [from, to] of known ?? []) {
+    if (to < start || from > end) {
+      kept.push([from, to]);
+    } else if (mask) {
+      [first, last] = [Math.min(first, from), Math.max(last, to)];
+    } else {
+      if (from < start) kept.push([from, start]);
+      if (to > end) kept.push([end, to]);
+    }
+  }
+  spans.set(key, mask ? [...kept, [first, last]] : kept);
+}

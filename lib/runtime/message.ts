@@ -1,0 +1,121 @@
+// A job in the form that the addon reads. Records travel as numbers in one typed array, because
+// reading an object's fields from native code would cost a small call more than its arithmetic.
+
+import { typeError } from '../core/arguments';
+import { FACTS } from '../core/element-types';
+import { LogicError } from '../core/errors';
+import { snapshot } from '../core/host-arrays';
+import * as format from '../program/format';
+import type { Memory, Step } from './binding';
+import type { Execution, Place } from './execution';
+
+const { Access, NONE } = format;
+
+/** The addon copies what it needs before it returns, so all but large jobs share this. */
+const shared = new Float64Array(4096);
+
+interface Attached {
+  /** Where its step is. */
+  step: number;
+  execution: Execution;
+  /** The region of each output, and then of each input of each segment. */
+  regions: number[];
+}
+
+function sizeOf({ program, outputs, segments }: Execution): number {
+  return (
+    format.EXECUTION_RECORD_SIZE +
+    program.instructions.length * format.INSTRUCTION_SIZE +
+    outputs.length * format.OUTPUT_RECORD_SIZE +
+    segments.length * (format.SEGMENT_RECORD_SIZE + program.inputs * format.INPUT_RECORD_SIZE)
+  );
+}
+
+function writeExecution(to: Float64Array, at: number, { execution, regions }: Attached): number {
+  const { program, outputs, segments } = execution;
+  at = format.writeExecutionRecord(to, at, {
+    instructions: program.instructions.length,
+    inputs: program.inputs,
+    outputs: outputs.length,
+    segments: segments.length,
+    firstRow: execution.firstRow ?? 0,
+    skipFailures: execution.skipFailures ? 1 : 0,
+    carry: execution.carry ?? NONE,
+    last: execution.last === false ? 0 : 1,
+  });
+  for (const instruction of program.instructions) at = format.writeInstruction(to, at, instruction);
+  let next = 0;
+  while (next < outputs.length) at = format.writeOutputRecord(to, at, { region: regions[next++] });
+  for (const { rows, inputs } of segments) {
+    at = format.writeSegmentRecord(to, at, { rows });
+    for (let i = 0; i < program.inputs; i++) {
+      const input = inputs[i];
+      const record = {
+        region: regions[next++],
+        start: input?.start ?? 0,
+        length: input?.length ?? 0,
+      };
+      at = format.writeInputRecord(to, at, record);
+    }
+  }
+  return at;
+}
+
+export class Message {
+  readonly memories: Memory[] = [];
+  readonly steps: Step[] = [];
+  private readonly regions: format.RegionRecord[] = [];
+  private readonly executions: Attached[] = [];
+
+  /** `lane` is the one that its device arrays must belong to. */
+  constructor(private readonly lane: object) {}
+
+  region(memory: Memory, bytes: number, access: number): number {
+    this.memories.push(memory);
+    return this.regions.push({ bytes, access }) - 1;
+  }
+
+  /** Makes the array a region, and returns the region's index. */
+  attach({ what, type, length, memory, lane, resizable }: Place, access: number): number {
+    const bytes = length * FACTS[type].bytes;
+    if (lane && lane !== this.lane) {
+      throw new LogicError(`${what} belongs to another queue`, 'ERR_WRONG_QUEUE');
+    }
+    if (!resizable) return this.region(memory, bytes, access);
+    if (access & Access.written) {
+      throw typeError(`${what} cannot be written: its buffer is resizable`);
+    }
+    return this.region(snapshot(memory as ArrayBufferView, bytes), bytes, access);
+  }
+
+  execute(execution: Execution): void {
+    const regions = execution.outputs.map(({ column, fresh }) =>
+      this.attach(column, fresh ? Access.written | Access.fresh : Access.written),
+    );
+    // Segments often share an array, such as a table, or one that they are all slices of.
+    const known = execution.segments.length > 1 ? new Map<Place, number>() : undefined;
+    for (const { inputs } of execution.segments) {
+      for (let i = 0; i < execution.program.inputs; i++) {
+        const column = inputs[i]?.column;
+        const region = column ? (known?.get(column) ?? this.attach(column, Access.read)) : NONE;
+        if (column) known?.set(column, region);
+        regions.push(region);
+      }
+    }
+    this.executions.push({ step: this.steps.push(0) - 1, execution, regions });
+  }
+
+  /** Valid until the next message is asked for its own. It also completes `steps`. */
+  numbers(): Float64Array {
+    let size = this.regions.length * format.REGION_RECORD_SIZE;
+    for (const { execution } of this.executions) size += sizeOf(execution);
+    const numbers = size <= shared.length ? shared : new Float64Array(size);
+    let at = 0;
+    for (const region of this.regions) at = format.writeRegionRecord(numbers, at, region);
+    for (const attached of this.executions) {
+      this.steps[attached.step] = at;
+      at = writeExecution(numbers, at, attached);
+    }
+    return numbers;
+  }
+}
