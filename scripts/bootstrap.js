@@ -1,7 +1,7 @@
 'use strict';
 
-// Compiles lib/ for a copy that came from git and so has no dist/. npm runs this as `prepare`, and
-// the safe-sycl command runs it too, because npm may have been told to skip scripts.
+// Compiles lib/ for a copy that came from git and so has no dist/. `prepare` does this, and so does
+// the safe-sycl command, because npm may have been told to skip scripts.
 
 const { execFileSync } = require('node:child_process');
 const fs = require('node:fs');
@@ -42,7 +42,5 @@ function bootstrap() {
     fs.rmSync(folder, { recursive: true, force: true });
   }
 }
-
-if (require.main === module) bootstrap();
 
 module.exports = { bootstrap };

@@ -30,8 +30,8 @@ function dependenciesAreCurrent() {
 
 /** Installs the dependencies and compiles lib/, as far as either is out of date. */
 function buildJavaScript() {
-  // The lock of lib/tools/toolchain/lock.ts, which is not compiled yet. Without flock we go on unlocked,
-  // and the native build then explains what the platform lacks.
+  // The lock of lib/tools/toolchain/lock.ts, which is not compiled yet. Without flock, as on macOS,
+  // we go on unlocked.
   fs.mkdirSync(path.join(root, 'build'), { recursive: true });
   const lock = fs.openSync(path.join(root, 'build/javascript.lock'), 'a');
   try {

@@ -1,14 +1,16 @@
 'use strict';
 
-// Makes prebuilds/linux-x64 from an up-to-date build. prebuildify has node-gyp delete the build
-// folder first, so it is given a stand-in project whose binding.gyp leads back to this one.
+// Makes prebuilds/ from an up-to-date build. prebuildify has node-gyp delete the build folder
+// first, so it is given a stand-in project whose binding.gyp leads back to this one.
 
 const { execFileSync } = require('node:child_process');
 const fs = require('node:fs');
 const path = require('node:path');
 const { buildJavaScript } = require('./build');
+const { buildArm64, canBuildArm64, CROSS_COMPILER } = require('./build-arm64');
 
 const root = path.resolve(__dirname, '..');
+const prebuilds = path.join(root, 'prebuilds');
 
 function prebuildifyIn(stage) {
   for (const name of ['binding.gyp', 'package.json']) {
@@ -30,13 +32,39 @@ function prebuildifyIn(stage) {
   });
 }
 
-buildJavaScript();
-const prebuilds = path.join(root, 'prebuilds');
-fs.rmSync(prebuilds, { recursive: true, force: true });
-const stage = fs.mkdtempSync(path.join(root, 'build/prebuildify-'));
-try {
-  prebuildifyIn(stage);
-  fs.renameSync(path.join(stage, 'prebuilds'), prebuilds);
-} finally {
-  fs.rmSync(stage, { recursive: true, force: true });
+function makeX64() {
+  const stage = fs.mkdtempSync(path.join(root, 'build/prebuildify-'));
+  try {
+    prebuildifyIn(stage);
+    fs.renameSync(path.join(stage, 'prebuilds'), prebuilds);
+  } finally {
+    fs.rmSync(stage, { recursive: true, force: true });
+  }
 }
+
+async function makeArm64() {
+  if (canBuildArm64()) {
+    fs.cpSync(await buildArm64(), path.join(prebuilds, 'linux-arm64/safe-sycl.node'));
+    return;
+  }
+  console.error(
+    `safe-sycl: ${CROSS_COMPILER} is not on PATH, so this package will have no linux-arm64 ` +
+      'prebuild, and its users on Arm must compile one with `npx safe-sycl setup`. Do not publish ' +
+      'it. On Debian and Ubuntu, .ci/install-arm64-tools installs that compiler.',
+  );
+}
+
+async function main() {
+  buildJavaScript();
+  // Without this the build would settle for the host device, and the package would lack its kernels.
+  const compiler = await require('../dist/tools/toolchain').compilerOrReason();
+  if (typeof compiler === 'string') throw new Error(`a package cannot be made here. ${compiler}`);
+  fs.rmSync(prebuilds, { recursive: true, force: true });
+  makeX64();
+  await makeArm64();
+}
+
+main().catch((error) => {
+  console.error(`safe-sycl: ${error.message}`);
+  process.exitCode = 1;
+});

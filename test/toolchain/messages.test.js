@@ -27,7 +27,7 @@ test('forcing conda asks for a package manager', async () => {
 
 test('a misspelt source is refused', async () => {
   const { error } = await box.run('findRuntime()', { SAFE_SYCL_TOOLCHAIN: 'intel' });
-  expect(error).toBe("SAFE_SYCL_TOOLCHAIN must be 'oneapi' or 'conda', and is 'intel'.");
+  expect(error).toBe("SAFE_SYCL_TOOLCHAIN must be 'oneapi', 'conda' or 'none', and is 'intel'.");
 });
 
 test('a cache that cannot be made names the variable that moves it', async () => {
@@ -40,10 +40,10 @@ test('a cache that cannot be made names the variable that moves it', async () =>
 test.each([
   ['platform', 'darwin', 'darwin on x64'],
   ['arch', 'arm64', 'linux on arm64'],
-])('%s %s is told that it is unsupported', async (property, value, description) => {
+])('%s %s is told that SYCL does not run there', async (property, value, description) => {
   box.addManager('micromamba');
   const pretend = `Object.defineProperty(process, '${property}', { value: '${value}' })`;
   const { error } = await box.run(`${pretend}, ensureRuntime()`);
-  expect(error).toBe(`safe-sycl needs Linux on x64 with glibc, and this is ${description}.`);
+  expect(error).toBe(`SYCL needs Linux on x64 with glibc, and this is ${description}.`);
   expect(box.calls()).toEqual([]);
 });

@@ -20,12 +20,15 @@ export function findCompiler(): Compiler | undefined {
 function find<T>(oneapi: () => T | undefined, conda: () => T | undefined): T | undefined {
   if (unsupportedPlatform()) return undefined;
   const forced = forcedSource();
+  if (forced === 'none') return undefined;
   return forced ? { oneapi, conda }[forced]() : (oneapi() ?? conda());
 }
 
-export function forcedSource(): Source | undefined {
+export function forcedSource(): Source | 'none' | undefined {
   const value = process.env.SAFE_SYCL_TOOLCHAIN;
   if (!value) return undefined;
-  if (value === 'oneapi' || value === 'conda') return value;
-  throw new RangeError(`SAFE_SYCL_TOOLCHAIN must be 'oneapi' or 'conda', and is '${value}'.`);
+  if (value === 'oneapi' || value === 'conda' || value === 'none') return value;
+  throw new RangeError(
+    `SAFE_SYCL_TOOLCHAIN must be 'oneapi', 'conda' or 'none', and is '${value}'.`,
+  );
 }

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 
-/** Says why the SYCL runtime cannot work on this machine, or gives `undefined` when it can. */
+/** Says why SYCL cannot work on this machine, if it cannot. The host device does not need it. */
 export function unsupportedPlatform(): string | undefined {
-  const needs = 'safe-sycl needs Linux on x64 with glibc';
+  const needs = 'SYCL needs Linux on x64 with glibc';
   if (process.platform !== 'linux' || process.arch !== 'x64') {
     return `${needs}, and this is ${process.platform} on ${process.arch}.`;
   }

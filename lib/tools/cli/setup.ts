@@ -1,31 +1,43 @@
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { nativeFolder } from '../../runtime/binding';
-import { MANIFEST_FILE } from '../../runtime/pack/manifest';
-import { ensureCompiler, ensureRuntime } from '../toolchain';
-import { buildNative } from '../toolchain/native-build';
+import { binding, nativeFolder } from '../../runtime/binding';
+import { compilerOrReason, ensureCompiler, ensureRuntime } from '../toolchain';
+import { buildNative, buildWithoutSycl, HOST_ONLY, isWhole } from '../toolchain/native-build';
 import { announce } from '../toolchain/run';
 
-/** False for a copy from git, and after an interrupted build. */
-function isBuilt(): boolean {
+/** False for a copy that was never built, and for a prebuild that does not suit this system. */
+function addonLoads(): boolean {
   try {
-    const parts = ['sycl_backend.so', join('kernels', MANIFEST_FILE)];
-    return parts.every((part) => existsSync(join(nativeFolder(), part)));
+    binding();
+    return true;
   } catch {
     return false;
   }
 }
 
+/** Builds as much of what this copy lacks as can be built here. Tells whether it is then whole. */
+async function complete(): Promise<boolean> {
+  const loads = addonLoads();
+  if (loads && isWhole(nativeFolder())) return true;
+
+  const compiler = await compilerOrReason();
+  if (typeof compiler === 'string') {
+    if (loads) announce(`${HOST_ONLY} ${compiler}`);
+    else await buildWithoutSycl(compiler);
+    return false;
+  }
+  announce('this copy has no prebuilt kernels, so it is being compiled; that takes some minutes');
+  await buildNative();
+  return true;
+}
+
 export async function setup(args: string[]): Promise<number> {
   const { values } = parseArgs({ args, options: { compiler: { type: 'boolean' } } });
-  const built = isBuilt();
-  if (values.compiler || !built) console.log(`Compiler: ${(await ensureCompiler()).icpx}`);
-  console.log(`SYCL runtime: ${(await ensureRuntime()).root}`);
-  if (!built) {
-    announce('this copy has no prebuild, so it is being compiled; that takes several minutes');
-    await buildNative();
+  if (values.compiler) console.log(`Compiler: ${(await ensureCompiler()).icpx}`);
+  if (await complete()) {
+    console.log(`SYCL runtime: ${(await ensureRuntime()).root}`);
+    console.log('Ready. To try the devices: npx safe-sycl doctor');
+  } else {
+    console.log('Ready, with the host device alone. To try it: npx safe-sycl doctor');
   }
-  console.log('Ready. To try the devices: npx safe-sycl doctor');
   return 0;
 }

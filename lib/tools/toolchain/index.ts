@@ -21,11 +21,26 @@ export async function ensureCompiler(): Promise<Compiler> {
   return findCompiler() ?? condaCompiler(await installOrExplain(COMPILER));
 }
 
+/**
+ * The SYCL compiler, or why it cannot be had. A user who names a source of it with
+ * SAFE_SYCL_TOOLCHAIN wants SYCL, and gets the error instead.
+ */
+export async function compilerOrReason(): Promise<Compiler | string> {
+  const forced = forcedSource();
+  try {
+    return await ensureCompiler();
+  } catch (error) {
+    if (forced && forced !== 'none' && !unsupportedPlatform()) throw error;
+    return (error as Error).message;
+  }
+}
+
 function installOrExplain(set: PackageSet): Promise<string> {
   const unsupported = unsupportedPlatform();
   if (unsupported) throw new Error(unsupported);
 
   const forced = forcedSource();
+  if (forced === 'none') throw new Error("SAFE_SYCL_TOOLCHAIN is 'none', which turns SYCL off.");
   const manager = forced === 'oneapi' ? undefined : findPackageManager();
   if (manager) return install(set, manager);
 

@@ -8,12 +8,16 @@ import { dirname } from 'node:path';
 import { announce, run } from './run';
 import { findProgram, pathList } from '../../runtime/toolchain/search';
 
+export function findFlock(): string | undefined {
+  return findProgram('flock', [...pathList('PATH'), '/usr/bin', '/bin']);
+}
+
 /**
  * Runs `work` while holding the lock at `path`. `work` should hand the descriptor to the programs
  * it starts, so that one which outlives us keeps the next owner out until it has stopped writing.
  */
 export async function withLock<T>(path: string, work: (lock: number) => Promise<T>): Promise<T> {
-  const flock = findProgram('flock', [...pathList('PATH'), '/usr/bin', '/bin']);
+  const flock = findFlock();
   if (!flock) throw new Error('safe-sycl needs the flock program. Install util-linux.');
 
   // The file is never removed: a waiter would then hold a lock on a file that newcomers do not see.

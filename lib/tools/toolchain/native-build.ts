@@ -1,103 +1,54 @@
-import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+// A build is whole when icpx made it. Any other compiler makes the addon alone, whose one device is
+// the host.
+
+import { existsSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { PACKAGE_ROOT } from '../../core/package';
-import { ensureCompiler, type Compiler } from './index';
-import { withLock } from './lock';
-import { run } from './run';
+import { MANIFEST_FILE } from '../../runtime/pack/manifest';
+import { syclTools, systemTools } from './build-tools';
+import { runCmake, type BuildOptions } from './cmake';
+import { compilerOrReason } from './index';
+import { announce } from './run';
 
-export interface BuildOptions {
-  /** A CMake target. By default, all that the default target builds. */
-  target?: string;
-  /** The CMake tree, relative to the package root. `build/cmake` by default. */
-  buildDir?: string;
-  /** CMake cache variables. */
-  defines?: Record<string, string>;
+const BACK_END = 'sycl_backend.so';
+const KERNELS = 'kernels';
+
+export const HOST_ONLY =
+  'this build has the host device alone, which runs every built-in call. It leaves out GPUs, ' +
+  'the SYCL CPU device and kernel packs.';
+
+/** Whether the addon in `folder` has the rest beside it. It has not after an interrupted build. */
+export function isWhole(folder: string): boolean {
+  return [BACK_END, join(KERNELS, MANIFEST_FILE)].every((part) => existsSync(join(folder, part)));
 }
 
-/** What Ninja prints even when everything is up to date. */
-const IDLE_OUTPUT = /^ninja: no work to do|Re-checking globbed directories/;
-
-/** Brings the native code up to date, installing the compiler first if need be. */
+/**
+ * Brings the native code up to date, installing icpx first if need be. Where that cannot be had, it
+ * builds the host device alone and says why.
+ */
 export async function buildNative(options: BuildOptions = {}): Promise<void> {
-  const compiler = await ensureCompiler();
-  const tree = resolve(PACKAGE_ROOT, options.buildDir ?? 'build/cmake');
-  const cmake = requireTool(compiler, 'cmake');
-  const target = options.target ? ['--target', options.target] : [];
-
-  await withLock(`${tree}.lock`, async (lock) => {
-    await configure(compiler, tree, options.defines ?? {}, lock);
-    // All that `cmake-js build` does, without a process in between that would drop the lock.
-    await run(cmake, ['--build', tree, ...target], {
-      environment: compiler.environment,
-      lock,
-      hide: IDLE_OUTPUT,
-    });
-  });
+  const compiler = await compilerOrReason();
+  if (typeof compiler === 'string') await buildWithoutSycl(compiler, options);
+  else await runCmake(syclTools(compiler), options);
 }
 
-/** Configures a tree whose settings have changed. Ninja itself notices edits to CMakeLists.txt. */
-async function configure(
-  compiler: Compiler,
-  tree: string,
-  defines: Record<string, string>,
-  lock: number,
+/** Builds the host device alone, and tells the user `reason` whether or not that succeeds. */
+export async function buildWithoutSycl(reason: string, options: BuildOptions = {}): Promise<void> {
+  try {
+    await buildHostOnly(options);
+  } catch (cause) {
+    const message = `${(cause as Error).message}\nicpx could not be used instead. ${reason}`;
+    throw new Error(message, { cause });
+  }
+  announce(`${HOST_ONLY} ${reason}`);
+}
+
+/** Builds the addon alone, with `options.compiler` or the system's. It downloads nothing. */
+export async function buildHostOnly(
+  options: BuildOptions & { compiler?: string } = {},
 ): Promise<void> {
-  const args = cmakeJsArguments(compiler, tree, defines);
-  const settings = JSON.stringify(args);
-  const stamp = join(tree, 'safe-sycl-settings.json');
-  if (existsSync(stamp) && readFileSync(stamp, 'utf8') === settings) return;
-
-  rmSync(stamp, { force: true });
-  // The cache would keep a variable that is no longer given, and the former compiler.
-  rmSync(join(tree, 'CMakeCache.txt'), { force: true });
-  const cmakeJs = require.resolve('cmake-js/bin/cmake-js');
-  await run(process.execPath, [cmakeJs, ...args], {
-    name: 'cmake-js',
-    environment: compiler.environment,
-    lock,
-  });
-  writeFileSync(stamp, settings);
-}
-
-// cmake-js takes the Node-API headers from node-api-headers, and downloads none, because
-// package.json has `binary.napi_versions`.
-function cmakeJsArguments(
-  compiler: Compiler,
-  tree: string,
-  defines: Record<string, string>,
-): string[] {
-  const variables = {
-    CMAKE_MAKE_PROGRAM: requireTool(compiler, 'ninja'),
-    CMAKE_CXX_FLAGS: compiler.hostFlags.map(quoted).join(' '),
-    SAFE_SYCL_NODE: process.execPath,
-    ...defines,
-  };
-  return [
-    'configure',
-    '--log-level=error',
-    `--directory=${PACKAGE_ROOT}`,
-    `--out=${tree}`,
-    '--config=Release',
-    '--generator=Ninja',
-    `--cmake-path=${requireTool(compiler, 'cmake')}`,
-    // Unless it is given both compilers, cmake-js insists on finding g++ or clang++.
-    `--cc=${join(compiler.root, 'bin/icx')}`,
-    `--cxx=${compiler.icpx}`,
-    // After `--`, because cmake-js overrides a CMAKE_CXX_FLAGS given as one of its own options.
-    '--',
-    ...Object.entries(variables).map(([name, value]) => `-D${name}=${value}`),
-  ];
-}
-
-function quoted(flag: string): string {
-  return /\s/.test(flag) ? `"${flag}"` : flag;
-}
-
-function requireTool(compiler: Compiler, name: string): string {
-  const path = compiler.tool(name);
-  if (path) return path;
-  throw new Error(
-    `Building safe-sycl needs ${name}, which is not on PATH. Install it, or set ` +
-      'SAFE_SYCL_TOOLCHAIN=conda to use a toolchain that includes it.',
-  );
+  await runCmake(systemTools(options.compiler), { ...options, target: 'safe_sycl' });
+  // What an earlier whole build left there may not match the new addon.
+  const out = options.defines?.SAFE_SYCL_OUT ?? join(PACKAGE_ROOT, 'build/Release');
+  for (const part of [BACK_END, KERNELS]) rmSync(join(out, part), { recursive: true, force: true });
 }
