@@ -124,7 +124,8 @@ function reference() {
   ].join('\n');
 }
 
-const TYPE_IMPORT = "import type { FloatType, SignedType, UnsignedType } from '../core/element-types';";
+const TYPE_IMPORT =
+  "import type { FloatType, SignedType, UnsignedType } from '../core/element-types';";
 const OWN_IMPORTS = (from) =>
   `${TYPE_IMPORT}\nimport { define } from './${from}';\nimport type { Binary, Counted, Ternary, Unary } from './types';`;
 

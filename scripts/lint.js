@@ -8,6 +8,8 @@ const fs = require('node:fs');
 const path = require('node:path');
 const { parseArgs } = require('node:util');
 const { buildJavaScript } = require('./build');
+const { clangTidy } = require('./lint/clang-tidy');
+const { includeFaults } = require('./lint/includes');
 
 const root = path.resolve(__dirname, '..');
 
@@ -37,6 +39,12 @@ async function clangFormat(files, fix) {
   return passes(program, [...mode, ...files], compiler.environment);
 }
 
+function includeDirection() {
+  const faults = includeFaults(path.join(root, 'native'));
+  for (const fault of faults) console.log(`native: ${fault}`);
+  return faults.length === 0;
+}
+
 const checkers = [
   {
     name: 'eslint',
@@ -55,7 +63,10 @@ const checkers = [
     pattern: /\.ts$/,
     check: () => npmTool('tsc', ['--noEmit', '--tsBuildInfoFile', 'build/lint.tsbuildinfo']),
   },
+  { name: 'dependency-cruiser', pattern: /^lib\//, check: () => npmTool('depcruise', ['lib']) },
   { name: 'clang-format', pattern: /\.[ch]pp$/, check: clangFormat },
+  { name: 'includes', pattern: /^native\/.*\.[ch]pp$/, check: includeDirection },
+  { name: 'clang-tidy', pattern: /^native\/.*\.cpp$/, check: clangTidy },
 ];
 
 async function main() {

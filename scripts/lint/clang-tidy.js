@@ -1,0 +1,65 @@
+'use strict';
+
+// Runs clang-tidy on sources under native/, and through them on the headers that .clang-tidy names.
+
+const { execFile } = require('node:child_process');
+const fs = require('node:fs');
+const { availableParallelism } = require('node:os');
+const path = require('node:path');
+
+const root = path.resolve(__dirname, '../..');
+const TREE = 'build/cmake';
+
+const KERNELS = 'native/kernels';
+
+// CMake has the flags of its own sources. The kernels' headers have no source but those that the
+// build generates, so they are read along with the one that is written by hand.
+function argumentsFor(file, compiler) {
+  if (!file.startsWith(KERNELS)) return ['-p', TREE, file];
+  const headers = fs
+    .readdirSync(path.join(root, KERNELS), { recursive: true })
+    .filter((name) => name.endsWith('.hpp'))
+    .flatMap((name) => ['-include', path.join(root, KERNELS, name)]);
+  const flags = ['-std=c++20', '-fsycl', '-DSAFE_NUMBERS_ENABLE_SYCL', '-Inative/include'];
+  return [file, '--', ...flags, ...compiler.hostFlags, ...headers];
+}
+
+function tidy(program, file, compiler) {
+  const env = { ...process.env, ...compiler.environment };
+  const args = ['--quiet', ...argumentsFor(file, compiler)];
+  return new Promise((resolve) => {
+    execFile(program, args, { cwd: root, env, maxBuffer: 2 ** 28 }, (error, stdout, stderr) =>
+      resolve(error ? stdout || `${file}: ${stderr || error.message}\n` : ''),
+    );
+  });
+}
+
+/** Resolves to whether `files` are clean. */
+async function clangTidy(files) {
+  const compiler = await require('../../dist/tools/toolchain').ensureCompiler();
+  const program = compiler.tool('clang-tidy');
+  if (!program) throw new Error('clang-tidy is neither in the toolchain nor on PATH');
+  const { buildNative } = require('../../dist/tools/toolchain/native-build');
+  // This target brings the tree's compile_commands.json up to date, and compiles nothing.
+  await buildNative({ buildDir: TREE, target: 'build.ninja' });
+
+  // A header's finding comes once from every source that includes it.
+  const findings = new Set();
+  const size = (file) => fs.statSync(path.join(root, file)).size;
+  const waiting = files.toSorted((a, b) => size(b) - size(a));
+  const work = async () => {
+    while (waiting.length > 0) {
+      const output = await tidy(program, waiting.shift(), compiler);
+      for (const finding of output.split(/^(?=\S+:\d+:\d+: error: )/m)) {
+        const [heading] = finding.split('\n', 1);
+        if (!finding || findings.has(heading)) continue;
+        findings.add(heading);
+        process.stdout.write(finding);
+      }
+    }
+  };
+  await Promise.all(Array.from({ length: availableParallelism() }, work));
+  return findings.size === 0;
+}
+
+module.exports = { clangTidy };
