@@ -22,6 +22,7 @@ export {
 export type { Kernel, LaunchOptions } from './runtime/launch/kernel';
 export * from './api/catalogue';
 export { cast, checkBounds, removeTrailingZeros } from './api/conversions';
+export { column, type ColumnOptions } from './api/column';
 export { cumsum } from './api/cumsum';
 export { dot, max, mean, min, sum } from './api/reductions';
 export type { Rounding } from './core/operations';

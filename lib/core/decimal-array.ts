@@ -2,7 +2,7 @@
 
 import { inspect, type InspectOptions } from 'node:util';
 import { expected } from './arguments';
-import { formatDecimal } from './decimal-text';
+import { formatDecimal, shortFormatter } from './decimal-text';
 import { isDecimalType, type DecimalType } from './decimal-type';
 import { hostFacts } from './host-arrays';
 import type { Int128Array } from './wide-arrays';
@@ -17,6 +17,27 @@ const parts = new WeakMap<object, DecimalParts>();
 /** Undefined unless the value is a DecimalArray. No subclass or look-alike can alter the answer. */
 export function decimalParts(value: unknown): DecimalParts | undefined {
   return parts.get(value as object);
+}
+
+/** Values that a double holds exactly, as most do, are formatted without making a bigint. */
+function textReader({ unscaled, type: { scale } }: DecimalParts): (index: number) => string {
+  // It throws if the buffer was transferred, which would otherwise pass for an empty column.
+  hostFacts('the DecimalArray', unscaled);
+  const { buffer, byteOffset, byteLength, BYTES_PER_ELEMENT: bytes } = unscaled;
+  const view = new DataView(buffer, byteOffset, byteLength);
+  const format = shortFormatter(scale);
+  return (index) => {
+    const at = index * bytes;
+    const high = view.getInt32(at + 4, true);
+    const value = high * 2 ** 32 + view.getUint32(at, true);
+    const sign = high >> 31;
+    const fits64 =
+      bytes === 8 ||
+      (view.getInt32(at + 8, true) === sign && view.getInt32(at + 12, true) === sign);
+    return fits64 && Math.abs(value) <= Number.MAX_SAFE_INTEGER
+      ? format(value)
+      : formatDecimal(unscaled.at(index) as bigint, scale);
+  };
 }
 
 /**
@@ -75,11 +96,25 @@ export class DecimalArray implements Iterable<string> {
 
   /** Strings, because a JSON number would be read back as a float. */
   toJSON(): string[] {
-    return [...this];
+    const { length } = this;
+    const read = textReader(this);
+    const texts = new Array<string>(length);
+    for (let i = 0; i < length; i++) texts[i] = read(i);
+    return texts;
   }
 
-  *[Symbol.iterator](): IterableIterator<string> {
-    for (const value of this.unscaled) yield formatDecimal(value, this.type.scale);
+  [Symbol.iterator](): IterableIterator<string> {
+    const { length } = this;
+    const read = textReader(this);
+    let i = 0;
+    // A generator is slower.
+    return {
+      next: () =>
+        i < length ? { value: read(i++), done: false } : { value: undefined, done: true },
+      [Symbol.iterator]() {
+        return this;
+      },
+    };
   }
 
   toString(): string {

@@ -10,6 +10,32 @@ export function formatDecimal(unscaled: bigint, scale: number): string {
   return `${unscaled < 0n ? '-' : ''}${digits.slice(0, -scale)}.${digits.slice(-scale)}`;
 }
 
+const TRIPLES = Array.from({ length: 1000 }, (_, n) => String(n).padStart(3, '0'));
+const LEADS = TRIPLES.map((_, n) => String(n));
+const NEGATIVE_LEADS = LEADS.map((lead) => `-${lead}`);
+const fractionsByScale: string[][] = [['']];
+
+/** Gives a quicker `formatDecimal` for safe integers, which joins digits that are text already. */
+export function shortFormatter(scale: number): (unscaled: number) => string {
+  if (scale > 4) return (unscaled) => formatDecimal(BigInt(unscaled), scale);
+  const unit = 10 ** scale;
+  const fractions = (fractionsByScale[scale] ??= Array.from(
+    { length: unit },
+    (_, n) => `.${String(n).padStart(scale, '0')}`,
+  ));
+  return (unscaled) => {
+    const size = Math.abs(unscaled);
+    let rest = Math.floor(size / unit);
+    let text = fractions[size - rest * unit];
+    while (rest >= 1000) {
+      const next = Math.floor(rest / 1000);
+      text = TRIPLES[rest - next * 1000] + text;
+      rest = next;
+    }
+    return (unscaled < 0 ? NEGATIVE_LEADS : LEADS)[rest] + text;
+  };
+}
+
 export interface DecimalLiteral {
   unscaled: bigint;
   scale: number;

@@ -11,7 +11,7 @@ const EXPORTS = `
   devices Queue defaultQueue DeviceArray DeviceErrorContext Int128Array Uint128Array
   DeviceError OverflowError UnderflowError DomainError InvalidArgumentError RuntimeError LogicError
   saturating wrapping overflowing checked widening
-  decimal DecimalArray
+  decimal DecimalArray column
   cast checkBounds sum dot min max mean cumsum
   add sub mul div mod neg abs mulDiv shl shr bitAnd bitOr bitXor bitNot
   hasSingleBit isPower2 bitCeil bitFloor bitWidth popcount countlZero countlOne countrZero countrOne
