@@ -6,23 +6,25 @@ const { rounded } = require('./report');
 
 const SHOWN = {
   cpu: [
-    'elementwise/u8 add',
+    'formulas/TPC-H Q1',
+    'formulas/TPC-H Q6',
+    'formulas/sum by 1,000 keys',
+    'formulas/sum by a million dense keys',
+    'formulas/invoice lines',
     'elementwise/i64 mul',
     'peers/i64 mul',
-    'peers/i128 mul',
-    'peers/i64 sum',
-    'peers/i64 dot',
+    'peers/i64 sum, money',
   ],
   gpu: ['u8 add', 'i32 mul', 'i64 mul', 'i128 mul', 'f32 div'].map((work) => `elementwise/${work}`),
 };
 const COLOURS = { ours: '#1a7f64', unchecked: '#9aa4ad' };
 const LABELS = {
   ours: 'safe-sycl',
-  unchecked: 'same kernel, unchecked',
-  Polars: 'Polars (unchecked)',
+  unchecked: 'the same, unchecked',
+  Polars: 'Polars (rounds or wraps)',
   PyTorch: 'PyTorch (unchecked)',
 };
-const [WIDTH, LEFT, LONGEST, ROW] = [760, 250, 400, 17];
+const [WIDTH, LEFT, LONGEST, ROW] = [760, 180, 490, 17];
 
 function text(x, y, content, style = '') {
   const escaped = content.replace(/[<&]/g, (character) => `&#${character.charCodeAt(0)};`);
@@ -30,16 +32,20 @@ function text(x, y, content, style = '') {
 }
 
 function chart({ device, operandBytes, results }) {
-  const rows = results.filter(({ suite, work }) => SHOWN[device.type].includes(`${suite}/${work}`));
-  const title = `${device.name}, ${device.computeUnits} compute units, operands of ${operandBytes / 2 ** 20} MiB`;
+  const rows = SHOWN[device.type].flatMap((shown) =>
+    results.filter(({ suite, work }) => `${suite}/${work}` === shown),
+  );
+  const title = `${device.name}, ${device.computeUnits} compute units`;
   const parts = [
     text(12, 22, title, 'font-weight="bold"'),
     text(12, 40, 'Median time of a whole call; shorter is better. Each group has its own scale.'),
   ];
   let y = 56;
-  for (const { work, times } of rows) {
+  for (const { suite, work, times } of rows) {
+    const size = suite === 'formulas' ? '6 million rows' : `${operandBytes / 2 ** 20} MiB`;
     const slowest = Math.max(...Object.values(times));
-    parts.push(text(12, y + 12, work, 'font-weight="bold"'));
+    parts.push(text(12, y + 12, `${work} (${size})`, 'font-weight="bold"'));
+    y += ROW;
     for (const [name, time] of Object.entries(times)) {
       const length = ((LONGEST * time) / slowest).toFixed(1);
       parts.push(

@@ -1,5 +1,7 @@
 'use strict';
 
+const { execFileSync } = require('node:child_process');
+const path = require('node:path');
 const { cast, DeviceArray } = require('safe-sycl');
 const { bytesOf, verify } = require('./data');
 
@@ -7,20 +9,45 @@ function median(values) {
   return values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
 }
 
+const [LEAST_ROUNDS, LONGEST_RACE_MS] = [5, 3000];
+
 /**
- * Median milliseconds of whole calls, by contender. They take turns, both ways round, so that a busy moment on the
- * machine falls on all alike. The first two rounds, which compile kernels, do not count.
+ * Median milliseconds of whole calls, by contender. They take turns, both ways round, so that a busy
+ * moment on the machine falls on all alike. A contender may be an array of forms, of which the
+ * quickest counts, or undefined if it is absent. The first rounds, which compile code, do not count,
+ * and a slow race is cut short. With `repeats`, a turn is so many calls, for work too short to time.
  */
-async function race(contenders, rounds = 41) {
-  const samples = Object.entries(contenders).map(([name, call]) => ({ name, call, times: [] }));
+async function race(contenders, rounds = 41, repeats = 1) {
+  const forms = Object.entries(contenders).flatMap(([name, calls]) =>
+    [calls ?? []].flat().map((call) => ({ name, call, times: [] })),
+  );
+  const began = performance.now();
   for (let round = -2; round < rounds; round++) {
-    for (const { call, times } of round % 2 === 0 ? samples : samples.toReversed()) {
+    if (round >= LEAST_ROUNDS && performance.now() - began > LONGEST_RACE_MS) break;
+    for (const { call, times } of round % 2 === 0 ? forms : forms.toReversed()) {
       const start = performance.now();
-      await call();
-      if (round >= 0) times.push(performance.now() - start);
+      for (let i = 0; i < repeats; i++) {
+        const result = call();
+        if (result instanceof Promise) await result;
+      }
+      if (round >= 0) times.push((performance.now() - start) / repeats);
     }
   }
-  return Object.fromEntries(samples.map(({ name, times }) => [name, median(times)]));
+  const best = {};
+  for (const { name, times } of forms) best[name] = Math.min(best[name] ?? Infinity, median(times));
+  return best;
+}
+
+/** Makes a thing when it is first wanted, so that a part of a run pays only for what it uses. */
+function once(make) {
+  let made;
+  return () => (made ??= [make()])[0];
+}
+
+/** Runs a script of bench/processes in a process of its own, and gives the JSON that it prints. */
+function inProcess(script, ...args) {
+  const file = path.join(__dirname, 'processes', script);
+  return JSON.parse(execFileSync(process.execPath, [file, ...args], { encoding: 'utf8' }));
 }
 
 /** Calls `use` with the operands where a user would keep them: as they are on a CPU, else uploaded. */
@@ -42,7 +69,7 @@ async function zero(queue, out) {
 
 /** Runs each contender once on a spoiled `out`, and checks all that it wrote. */
 async function verifyEach(queue, data, out, contenders, model) {
-  for (const call of Object.values(contenders)) {
+  for (const call of Object.values(contenders).flat()) {
     const onDevice = out instanceof DeviceArray;
     if (onDevice) await zero(queue, out);
     else bytesOf(out).fill(0xa5);
@@ -66,4 +93,20 @@ const faster = (against, ours, theirs, least) => ({
 });
 const figure = (against, value, unit, limits) => ({ against, kind: unit, value, ...limits });
 
-module.exports = { faster, figure, median, placed, race, verifyEach, within };
+/** Our speed against every other contender's, with the least that is wanted of some. */
+function againstPeers({ ours, ...peers }, targets = {}) {
+  return Object.entries(peers).map(([peer, time]) => faster(peer, ours, time, targets[peer]));
+}
+
+module.exports = {
+  againstPeers,
+  faster,
+  figure,
+  inProcess,
+  median,
+  once,
+  placed,
+  race,
+  verifyEach,
+  within,
+};

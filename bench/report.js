@@ -18,9 +18,10 @@ function describe(ratio) {
   return (phrases[kind] ?? `${against} ${rounded(value)} ${kind}`) + verdict;
 }
 
-function line({ work, times, ratios }) {
+function line({ work, times, ratios, note }) {
   const medians = Object.entries(times).map(([name, time]) => `${name} ${rounded(time)}`);
-  return `  ${work.padEnd(30)}${ratios.map(describe).join('; ')}  (ms: ${medians.join(', ')})`;
+  const figures = `${ratios.map(describe).join('; ')}  (ms: ${medians.join(', ')})`;
+  return `  ${work.padEnd(33)} ${figures}${note ? `\n${' '.repeat(36)}${note}` : ''}`;
 }
 
 module.exports = { isMet, line, rounded };

@@ -1,7 +1,8 @@
 // The built-in kernels' own code, with rules that check nothing.
 #include <cstdint>
+#include <functional>
 
-#include "plain.hpp"
+#include "lean.hpp"
 
 namespace safe_numbers::builtin {
 
@@ -23,8 +24,8 @@ struct unchecked {
 };
 
 #define UNCHECKED(name, operation, T)                 \
-  using name = plain<unchecked<std::operation<>>, T>; \
-  SAFE_NUMBERS_KERNEL(name, count, result, a, b, a_scalar, b_scalar, serial)
+  using name = lean<unchecked<std::operation<>>, T>;  \
+  SAFE_NUMBERS_KERNEL(name, result, a, b, a_scalar, b_scalar)
 #define ARITHMETIC(type, T)        \
   UNCHECKED(add_##type, plus, T);  \
   UNCHECKED(sub_##type, minus, T); \

@@ -1,34 +1,68 @@
 'use strict';
 
-/** An in-memory table `t` with the operands as columns `a` and `b`. Loading it is never timed. */
-async function duckdbTable({ type, length, pattern }) {
-  const { DuckDBInstance } = require('@duckdb/node-api');
-  const instance = await DuckDBInstance.create(':memory:');
+const { bytesOf } = require('../data');
+const { assertAnswer } = require('../queries/answer');
+const { optional } = require('./optional');
+
+const CHUNK_ROWS = 2048;
+
+/** A database in memory, or undefined if DuckDB is absent. Loading a table is never timed. */
+async function openDuckdb(threads) {
+  const api = optional('@duckdb/node-api');
+  if (!api) return undefined;
+  const bindings = require('@duckdb/node-bindings');
+  const instance = await api.DuckDBInstance.create(':memory:', { threads: String(threads) });
   const connection = await instance.connect();
-  const [column, append] =
-    type === 'i128' ? ['HUGEINT', 'appendHugeInt'] : ['BIGINT', 'appendBigInt'];
-  await connection.run(`CREATE TABLE pattern (i BIGINT, a ${column}, b ${column})`);
-  const appender = await connection.createAppender('pattern');
-  pattern.forEach(([a, b], i) => {
-    appender.appendBigInt(BigInt(i));
-    appender[append](a);
-    appender[append](b);
-    appender.endRow();
-  });
-  appender.closeSync();
-  await connection.run(
-    `CREATE TABLE t AS SELECT a, b FROM range(${length}) r JOIN pattern ON r.range % ${pattern.length} = i`,
-  );
-  return {
-    select: async (expression, from = 't') =>
-      (await connection.runAndReadAll(`SELECT ${expression} FROM ${from}`)).getRows()[0][0],
-    store: (expression) =>
-      connection.run(`CREATE OR REPLACE TEMP TABLE result AS SELECT ${expression} AS x FROM t`),
-    close() {
-      connection.closeSync();
-      instance.closeSync();
-    },
-  };
+
+  /** `columns` maps each name to its SQL type and an array laid out as DuckDB keeps that type. */
+  async function load(table, columns) {
+    const definitions = Object.entries(columns).map(([name, [type]]) => `${name} ${type} NOT NULL`);
+    await connection.run(`CREATE OR REPLACE TABLE ${table} (${definitions.join(', ')})`);
+    const arrays = Object.values(columns).map(([, array]) => array);
+    const appender = await connection.createAppender(table);
+    const chunk = api.DuckDBDataChunk.create(arrays.map((_, i) => appender.columnType(i)));
+    const [{ length }] = arrays;
+    for (let start = 0; start < length; start += CHUNK_ROWS) {
+      const rows = Math.min(CHUNK_ROWS, length - start);
+      chunk.reset();
+      chunk.rowCount = rows;
+      arrays.forEach((array, i) => {
+        const { buffer, byteOffset, byteLength } = bytesOf(array.subarray(start, start + rows));
+        const vector = bindings.data_chunk_get_vector(chunk.chunk, i);
+        bindings.copy_data_to_vector(vector, 0, buffer, byteOffset, byteLength);
+      });
+      appender.appendDataChunk(chunk);
+    }
+    appender.closeSync();
+  }
+
+  /**
+   * `rows` gives a query's answer, to be checked. `run` is the contender: it leaves the answer in
+   * DuckDB's own columns, as making JavaScript values of them can take longer than the query.
+   */
+  async function prepare(sql) {
+    const statement = await connection.prepare(sql);
+    return {
+      rows: async () => (await statement.runAndReadAll()).getRows(),
+      run: async () => (await statement.run()).closeSync(),
+    };
+  }
+
+  /** A query as a contender, once it has given the answer. It need not sort its groups, as we do. */
+  async function contender(sql, answer) {
+    const sorted = await connection.runAndReadAll(`SELECT * FROM (${sql}) ORDER BY ALL`);
+    const exact = (cell, i) =>
+      i < answer.keys && typeof cell === 'number' ? BigInt(cell) : (cell.value ?? cell);
+    const columns = sorted.getColumns().map((cells, i) => cells.map((cell) => exact(cell, i)));
+    assertAnswer('DuckDB', columns, answer);
+    return (await prepare(sql)).run;
+  }
+
+  function close() {
+    connection.closeSync();
+    instance.closeSync();
+  }
+  return { load, prepare, contender, close, execute: (sql) => connection.run(sql) };
 }
 
-module.exports = { duckdbTable };
+module.exports = { openDuckdb };

@@ -2,88 +2,96 @@
 
 const assert = require('node:assert');
 const safe = require('safe-sycl');
-const { MODELS, operands, total } = require('../data');
-const { faster, race, verifyEach } = require('../measure');
-const { duckdbTable } = require('../peers/duckdb');
-const javascript = require('../peers/javascript');
+const { MODELS, operands, total, verify } = require('../data');
+const { againstPeers, race, verifyEach } = require('../measure');
+const { openDuckdb } = require('../peers/duckdb');
+const { checkedLoop } = require('../peers/javascript');
+const { loadPolars } = require('../peers/polars');
 
-const polarsSeries = (array) => require('nodejs-polars').Series('x', array);
-
-// The least speed-up wanted over each peer.
-const TARGETS = {
-  'i64 add': { JavaScript: 1.5 },
-  'i64 mul': { JavaScript: 1.5 },
-  'i128 add': { JavaScript: 10, DuckDB: 2 },
-  'i128 mul': { JavaScript: 10, DuckDB: 2 },
-  'i64 sum': { DuckDB: 3, Polars: 1 },
-  // DuckDB's statistics prove that these cannot overflow, and it then adds them unchecked.
-  'i64 sum of small values': { DuckDB: 3, Polars: 1 },
-  'i64 dot': { DuckDB: 3 },
+const CASES = {
+  'i64 add': 'add',
+  'i64 mul': 'mul',
+  'i128 add': 'add',
+  'i128 mul': 'mul',
+  'i64 sum, money': 'money',
+  'i64 sum, full-range': 'add',
+  'i64 dot, money': 'money',
+  'i64 dot, full-range': 'full-range',
 };
+const WIDE_BYTES = 2 ** 24;
 
-// DuckDB is timed twice: making the column of results, as we do, and only finding the largest.
-async function elementwise(queue, name, data, table) {
-  const { type, a, b, out, pattern } = data;
+// DuckDB and Polars allocate their results, which is much of their time. So DuckDB is also timed
+// finding only the largest result.
+async function elementwise(queue, name, data, duckdb, series) {
+  const { a, b, out, pattern } = data;
+  const model = MODELS[name];
   const contenders = {
     ours: () => safe[name](a, b, { out, queue }),
-    JavaScript: () => javascript[`${name}_${type}`](a, b, out),
+    JavaScript: checkedLoop(name, data),
   };
-  await verifyEach(queue, data, out, contenders, MODELS[name]);
-  const expression = `a ${name === 'add' ? '+' : '*'} b`;
-  contenders.DuckDB = () => table.store(expression);
-  contenders['DuckDB, no column'] = () => table.select(`max(${expression})`);
-  const results = pattern.map(([x, y]) => MODELS[name](x, y));
-  await contenders.DuckDB();
-  assert.equal(
-    await table.select('sum(x % 1000)', 'result'),
-    total(data, (x, y) => MODELS[name](x, y) % 1000n),
-  );
-  assert.equal(
-    await contenders['DuckDB, no column'](),
-    results.reduce((x, y) => (x > y ? x : y)),
-  );
-  if (type === 'i64') {
-    const [x, y] = [polarsSeries(a), polarsSeries(b)];
-    contenders.Polars = () => x[name](y);
-    assert.equal(contenders.Polars().slice(7, 1).toTypedArray()[0], results[7]);
+  await verifyEach(queue, data, out, contenders, model);
+  if (duckdb) {
+    const expression = `a ${name === 'add' ? '+' : '*'} b`;
+    const store = await duckdb.prepare(
+      `CREATE OR REPLACE TEMP TABLE result AS SELECT ${expression} AS x FROM t`,
+    );
+    await store.run();
+    const digest = await duckdb.prepare('SELECT sum(x % 1000003) FROM result');
+    assert.deepEqual(await digest.rows(), [[total(data, (x, y) => model(x, y) % 1_000_003n)]]);
+    const largest = await duckdb.prepare(`SELECT max(${expression}) FROM t`);
+    const results = pattern.map(([x, y]) => model(x, y));
+    assert.deepEqual(await largest.rows(), [[results.reduce((x, y) => (x > y ? x : y))]]);
+    Object.assign(contenders, { DuckDB: store.run, 'DuckDB, no column': largest.run });
+  }
+  if (series) {
+    contenders.Polars = () => series[0][name](series[1]);
+    verify(data, contenders.Polars().toTypedArray(), model);
   }
   return contenders;
 }
 
-// Polars wraps at 64 bits, so that is all its total is held to.
-async function reduction(queue, name, data, table) {
+// Polars wraps at 64 bits and answers with a number, so that is all its total is held to.
+async function reduction(queue, name, data, duckdb, series) {
   const { a, b } = data;
   const dot = name === 'dot';
   const exact = total(data, dot ? MODELS.mul : (x) => x);
   const contenders = {
     ours: () => (dot ? safe.dot(a, b, { queue }) : safe.sum(a, { queue })),
-    JavaScript: () => javascript[`${name}_i64`](a, b),
-    DuckDB: () => table.select(dot ? 'sum(a * b)' : 'sum(a)'),
+    JavaScript: checkedLoop(name, data),
   };
-  for (const call of Object.values(contenders)) assert.equal(await call(), exact);
-  const [x, y] = [polarsSeries(a), polarsSeries(b)];
-  contenders.Polars = () => (dot ? x.mul(y) : x).sum();
-  assert.equal(Number(contenders.Polars()), Number(BigInt.asIntN(64, exact)));
+  for (const call of Object.values(contenders).flat()) assert.strictEqual(await call(), exact);
+  if (duckdb) {
+    const query = await duckdb.prepare(`SELECT sum(${dot ? 'a * b' : 'a'}) FROM t`);
+    assert.deepEqual(await query.rows(), [[exact]]);
+    contenders.DuckDB = query.run;
+  }
+  if (series) {
+    contenders.Polars = () => (dot ? series[0].mul(series[1]) : series[0]).sum();
+    assert.equal(Number(contenders.Polars()), Number(BigInt.asIntN(64, exact)));
+  }
   return contenders;
 }
 
-/** On the CPU, against a checked JavaScript loop, DuckDB, and Polars, which does not check. */
-module.exports = async function peers({ queue, bytes, gpu, wanted, report }) {
-  for (const [work, targets] of Object.entries(gpu ? {} : TARGETS)) {
-    if (!wanted(work)) continue;
-    const [type, name] = work.split(' ');
-    const data = operands(type, /(add|sum)$/.test(work) ? 'add' : 'mul', bytes);
-    const table = await duckdbTable(data);
-    const prepare = name in MODELS ? elementwise : reduction;
-    const { JavaScript, ...quick } = await prepare(queue, name, data, table);
-    // A loop that makes garbage runs apart, so that collecting it slows nobody else.
-    const times = { ...(await race(quick, 21)), ...(await race({ JavaScript }, 3)) };
-    table.close();
-    const others = Object.keys(times).filter((peer) => peer !== 'ours');
-    report(
-      work,
-      times,
-      others.map((peer) => faster(peer, times.ours, times[peer], targets[peer])),
-    );
+async function compare({ queue, threads, large }, type, name, shape) {
+  const wide = type === 'i128';
+  const data = wide ? operands(type, shape, WIDE_BYTES) : large(type, shape);
+  const duckdb = await openDuckdb(threads);
+  const column = wide ? 'HUGEINT' : 'BIGINT';
+  await duckdb?.load('t', { a: [column, data.a], b: [column, data.b] });
+  const polars = wide ? undefined : loadPolars(threads);
+  const series = polars && [data.a, data.b].map((array) => polars.Series('x', array));
+  const prepare = name in MODELS ? elementwise : reduction;
+  const { JavaScript, ...quick } = await prepare(queue, name, data, duckdb, series);
+  // A loop that makes garbage runs apart, so that collecting it slows nobody else.
+  const times = { ...(await race(quick, 11)), ...(await race({ JavaScript }, 3)) };
+  duckdb?.close();
+  return { times, ratios: againstPeers(times), note: wide ? 'Operands of 16 MiB.' : undefined };
+}
+
+/** Single calls against a checked JavaScript loop, DuckDB, and Polars, which does not check. */
+module.exports = async function peers(bench) {
+  for (const [work, shape] of Object.entries(CASES)) {
+    const [type, name] = work.split(/,? /);
+    await bench.row(work, () => compare(bench, type, name, shape));
   }
 };

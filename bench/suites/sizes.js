@@ -2,87 +2,82 @@
 
 const assert = require('node:assert');
 const { execFileSync } = require('node:child_process');
-const fs = require('node:fs');
 const { add, sum } = require('safe-sycl');
 const { FACTS } = require('../../dist/core/element-types');
-const { bytesOf, MODELS, operands, verify } = require('../data');
+const { bytesOf, MODELS, operands } = require('../data');
 const { faster, figure, placed, race, verifyEach } = require('../measure');
-const javascript = require('../peers/javascript');
+const { watchMemory } = require('../memory');
+const { checkedLoop } = require('../peers/javascript');
 
-const MIB = 2 ** 20;
-
-/** Returns a function that gives the most memory taken since, on the host and on an NVIDIA card. */
-function watchMemory({ backend, id }) {
-  const query = [
-    '--query-gpu=memory.used',
-    '--format=csv,noheader,nounits',
-    '-i',
-    id.split(':')[1],
-  ];
-  const card = () => (backend === 'cuda' ? Number(execFileSync('nvidia-smi', query)) * MIB : 0);
-  const peak = () => /VmHWM:\s*(\d+)/.exec(fs.readFileSync('/proc/self/status', 'utf8'))[1] * 1024;
-  fs.writeFileSync('/proc/self/clear_refs', '5');
-  const before = peak() + card();
-  return () => peak() + card() - before;
+function cardMB({ backend, id }) {
+  if (backend !== 'cuda') return 0;
+  const query = ['--query-gpu=memory.used', '--format=csv,noheader,nounits'];
+  return (Number(execFileSync('nvidia-smi', [...query, '-i', id.split(':')[1]])) * 2 ** 20) / 1e6;
 }
 
-async function growth({ queue, report }) {
-  for (let power = 20; power <= 28; power += 2) {
-    const data = operands('i32', 'add', 4 * 2 ** power);
-    await placed(queue, data, async ({ a, b, out }) => {
-      const contenders = { ours: () => add(a, b, { out, queue }) };
-      await verifyEach(queue, data, out, contenders, MODELS.add);
-      const taken = watchMemory(queue.device);
-      const times = await race(contenders, 15);
-      await sum(out, { queue });
-      report(`i32 add, 2^${power} elements`, times, [
-        figure('per element', (times.ours * 1e9) / data.length, 'ps'),
-        figure('extra memory', taken() / MIB, 'MiB', { most: 256 }),
-      ]);
-    });
-  }
+function growth({ queue }, length) {
+  const data = operands('i32', 'add', 4 * length);
+  return placed(queue, data, async ({ a, b, out }) => {
+    const contenders = { ours: () => add(a, b, { out, queue }) };
+    await verifyEach(queue, data, out, contenders, MODELS.add);
+    const [card, taken] = [cardMB(queue.device), await watchMemory()];
+    const times = await race(contenders, 15);
+    await sum(out, { queue });
+    const ratios = [
+      figure('per element', (times.ours * 1e9) / length, 'ps'),
+      figure('extra memory', taken() + cardMB(queue.device) - card, 'MB', { most: 256 }),
+    ];
+    return { times, ratios };
+  });
 }
 
 // Typed arrays in and out, so a GPU pays for its transfers.
-async function payOff({ queue, report }) {
-  for (const type of ['i32', 'i64', 'i128']) {
-    for (let power = 8; power <= 22; power += 2) {
-      const data = operands(type, 'add', FACTS[type].bytes * 2 ** power);
-      const { a, b, out } = data;
-      const rounds = power < 16 ? 301 : 15;
-      const times = await race({ ours: () => add(a, b, { out, queue }) }, rounds);
-      verify(data, out, MODELS.add);
-      Object.assign(
-        times,
-        await race(
-          { JavaScript: () => javascript[`add_${type}`](a, b, out) },
-          Math.ceil(rounds / 3),
-        ),
-      );
-      report(`${type} add from the host, 2^${power}`, times, [
-        faster('JavaScript', times.ours, times.JavaScript),
-      ]);
-    }
-  }
+async function payOff({ queue, host }, type, length) {
+  const data = operands(type, 'add', FACTS[type].bytes * length);
+  const { a, b, out } = data;
+  const contenders = {
+    ours: () => add(a, b, { out, queue }),
+    JavaScript: checkedLoop('add', data),
+  };
+  await verifyEach(queue, data, out, contenders, MODELS.add);
+  const repeats = Math.ceil((type === 'i128' ? 2 ** 13 : 2 ** 18) / length);
+  const times = await race(contenders, 41, repeats);
+  const least = host && type === 'i64' && length >= 2 ** 12 ? 1 : undefined;
+  return { times, ratios: [faster('JavaScript', times.ours, times.JavaScript, least)] };
 }
 
-async function transfers({ queue, bytes, gpu, report }) {
-  if (!gpu) return;
-  const { a } = operands('u32', 'add', bytes);
+async function transfer({ queue, bytes, large }, direction) {
+  const { a } = large('u32', 'add');
   const uploaded = await queue.upload(a);
   assert(bytesOf(await uploaded.download()).equals(bytesOf(a)));
   const calls = {
     upload: async () => (await queue.upload(a)).dispose(),
     download: () => uploaded.download(),
   };
-  for (const [work, ours] of Object.entries(calls)) {
-    const times = await race({ ours }, 11);
-    report(work, times, [figure('rate', bytes / times.ours / 1e6, 'GB/s', { least: 20 })]);
-  }
+  const times = await race({ ours: calls[direction] }, 11);
   uploaded.dispose();
+  return { times, ratios: [figure('rate', bytes / times.ours / 1e6, 'GB/s', { least: 20 })] };
 }
 
-/** How time and memory follow size, and from what size the device pays off. */
+const POWERS = {
+  i32: [8, 10, 12, 14, 16, 18, 20],
+  i64: [8, 10, 11, 12, 13, 14, 15, 16, 17, 18, 20, 22],
+  i128: [6, 8, 10, 12, 14],
+};
+
+/** How time and memory follow size, and from what size a call beats a loop. */
 module.exports = async function sizes(bench) {
-  for (const part of [transfers, growth, payOff]) if (bench.wanted(part.name)) await part(bench);
+  for (const direction of bench.gpu ? ['upload', 'download'] : []) {
+    await bench.row(direction, () => transfer(bench, direction));
+  }
+  for (const [type, powers] of Object.entries(POWERS)) {
+    for (const power of powers) {
+      await bench.row(`${type} add against a loop, 2^${power}`, () =>
+        payOff(bench, type, 2 ** power),
+      );
+    }
+  }
+  for (let power = 20; power <= (bench.gpu ? 28 : 26); power += 2) {
+    await bench.row(`i32 add, 2^${power} elements`, () => growth(bench, 2 ** power));
+  }
 };

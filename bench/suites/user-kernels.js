@@ -1,7 +1,8 @@
 'use strict';
 
-const { MODELS, operands } = require('../data');
-const { placed, race, verifyEach, within } = require('../measure');
+const { MODELS } = require('../data');
+const { once, placed, race, verifyEach, within } = require('../measure');
+const { loadPack } = require('../peers/kernels');
 
 const STREAM_LIMITS = { u8: 2, i8: 2, u16: 2, i16: 2, u32: 1.3, i32: 1.3, u64: 1.3, i64: 1.3 };
 
@@ -14,44 +15,27 @@ function chainModel(type) {
 }
 
 /** The kernels of bench/kernels/user.cpp. Their targets are for the CPU. */
-module.exports = async function userKernels({ queue, bytes, kernels, gpu, wanted, report }) {
-  const compare = (data, model, names, rounds) =>
-    placed(queue, data, async ({ a, b, out }) => {
-      const contenders = {};
-      for (const [label, name] of Object.entries(names)) {
-        const kernel = kernels[`${name}_${data.type}`];
-        contenders[label] = () =>
-          queue.launch(kernel, { a, b, result: out }, { range: data.length });
-      }
+module.exports = async function userKernels({ queue, gpu, large, row }) {
+  const pack = once(() => loadPack('user'));
+  async function compare(type, model, [ours, unchecked], most) {
+    const [kernels, data] = [await pack(), large(type, 'add')];
+    const times = await placed(queue, data, async ({ a, b, out }) => {
+      const launch = (name) => () =>
+        queue.launch(kernels[`${name}_${type}`], { a, b, result: out }, { range: data.length });
+      const contenders = { ours: launch(ours), unchecked: launch(unchecked) };
       await verifyEach(queue, data, out, contenders, model);
-      return race(contenders, rounds);
+      return race(contenders);
     });
-  const limit = (most) => (gpu ? undefined : most);
+    const ratio = within('unchecked', times.ours, times.unchecked, gpu ? undefined : most);
+    return { times, ratios: [ratio] };
+  }
 
   for (const [type, most] of Object.entries(STREAM_LIMITS)) {
-    if (!wanted(`${type} stream`)) continue;
-    const names = { ours: 'stream', unchecked: 'bare_stream' };
-    const times = await compare(operands(type, 'add', bytes), MODELS.add, names);
-    report(`${type} stream`, times, [
-      within('unchecked', times.ours, times.unchecked, limit(most)),
-    ]);
+    await row(`${type} stream`, () => compare(type, MODELS.add, ['stream', 'bare_stream'], most));
   }
-  for (const type of ['f32', 'f64'].filter((candidate) => wanted(`${candidate} chain`))) {
-    const names = { plain: 'chain', gathered: 'gathered_chain', unchecked: 'bare_chain' };
-    const { unchecked, ...ours } = await compare(
-      operands(type, 'add', bytes),
-      chainModel(type),
-      names,
-      7,
-    );
-    for (const [style, most] of [
-      ['plain', 3],
-      ['gathered', 1.3],
-    ]) {
-      const times = { ours: ours[style], unchecked };
-      report(`${type} chain, ${style}`, times, [
-        within('unchecked', times.ours, unchecked, limit(most)),
-      ]);
-    }
+  for (const type of ['f32', 'f64']) {
+    const chain = (name, most) => compare(type, chainModel(type), [name, 'bare_chain'], most);
+    await row(`${type} chain, plain`, () => chain('chain', 3));
+    await row(`${type} chain, gathered`, () => chain('gathered_chain', 1.3));
   }
 };

@@ -1,0 +1,34 @@
+'use strict';
+
+// Usage: node stream.js [DEVICE]
+// Totals Q1 over a stream of 100 million rows. Every batch is new memory, so keeping any would show.
+// With no device it only takes the batches and drops them.
+
+const { Queue } = require('safe-sycl');
+const api = require('safe-sycl/arrow');
+const { watchMemory } = require('../memory');
+const { arrowColumns, assertArrow, batchesOf } = require('../queries/arrow');
+const { lineItems } = require('../queries/tables');
+const { Q1 } = require('../queries/tpch');
+
+const [ROWS, COPIES, BATCH_ROWS] = [1_000_000, 100, 50_000];
+
+async function main(device) {
+  const items = lineItems(ROWS);
+  const [columns, answer] = [arrowColumns(items), Q1.answer(items, BigInt(COPIES))];
+  const bytes = Object.values(columns).reduce((sum, { data }) => sum + data.byteLength, 0);
+  async function* stream() {
+    for (let copy = 0; copy < COPIES; copy++) yield* batchesOf(columns, BATCH_ROWS);
+  }
+
+  const [taken, start] = [await watchMemory(), performance.now()];
+  if (device) {
+    assertArrow(await Q1.formula(api, stream(), String, { queue: new Queue(device) }), answer);
+  } else {
+    for await (const batch of stream()) void batch;
+  }
+  const memory = taken() - (bytes * BATCH_ROWS) / ROWS / 1e6;
+  console.log(JSON.stringify({ time: performance.now() - start, memory }));
+}
+
+main(process.argv[2]);

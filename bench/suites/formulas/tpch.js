@@ -1,0 +1,78 @@
+'use strict';
+
+const safe = require('safe-sycl');
+const { againstPeers, figure, inProcess, once, race, within } = require('../../measure');
+const { openDuckdb } = require('../../peers/duckdb');
+const { fromCents, loadPolars, onBothEngines } = require('../../peers/polars');
+const { assertOurs } = require('../../queries/answer');
+const { day, lineItems, mapColumns, withDecimals } = require('../../queries/tables');
+const { loadItems, onTables, Q1, Q6 } = require('../../queries/tpch');
+
+const POLARS_ROUNDS =
+  'Polars rounds each product of decimals to cents, so its totals are not exact.';
+const LETTERS = { flag: 'ANR', status: 'FO' };
+
+async function loadAll(threads, rows) {
+  const items = lineItems(rows);
+  const [duckdb, pl] = [await openDuckdb(threads), loadPolars(threads)];
+  const tables = duckdb && (await loadItems(duckdb, items));
+  const decimals = ['quantity', 'price', 'discount', 'tax'];
+  const frame = pl
+    ?.DataFrame(mapColumns(items, (array, name) => pl.Series(name, array)))
+    .withColumns(...decimals.map((name) => fromCents(pl, name)), pl.col('shipped').cast(pl.Date));
+  return { items, duckdb, tables, pl, frame };
+}
+
+async function checkedFormula(queue, query, columns, answer) {
+  const ours = () => query.formula(safe, columns, day, { queue });
+  assertOurs(await ours(), answer);
+  return ours;
+}
+
+async function compare({ queue }, { items, duckdb, tables, pl, frame }, query, least) {
+  const answer = query.answer(items);
+  const times = await race({
+    ours: await checkedFormula(queue, query, withDecimals(items), answer),
+    DuckDB: duckdb && (await onTables(duckdb, tables, query, answer)),
+  });
+  // Polars goes on freeing memory after it has answered, so it runs apart.
+  const Polars = pl && onBothEngines(pl, query.polars(pl, frame), answer);
+  Object.assign(times, await race({ Polars }, 5));
+  return { times, ratios: againstPeers(times, { DuckDB: least }), note: pl && POLARS_ROUNDS };
+}
+
+async function stringKeys({ queue }, { items, duckdb }) {
+  const answer = Q1.answer(items);
+  const strings = mapColumns(LETTERS, (letters, name) =>
+    Array.from(items[name], (x) => letters[x]),
+  );
+  await duckdb?.execute(`CREATE TABLE strings AS
+    SELECT * REPLACE (flag::VARCHAR AS flag, status::VARCHAR AS status) FROM lettered`);
+  const times = await race({
+    ours: await checkedFormula(queue, Q1, { ...withDecimals(items), ...strings }, answer),
+    DuckDB: await duckdb?.contender(Q1.sql('strings'), answer),
+  });
+  const note = 'We read arrays of JavaScript strings, and DuckDB its own VARCHAR.';
+  return { times, ratios: againstPeers(times), note };
+}
+
+// The larger is ten times the usual table, since a tenth of that would fit in the last cache.
+function tenTimes({ queue }, rows) {
+  const { times, moreMemory } = inProcess('ten-times.js', queue.device.id, rows);
+  const ratios = [
+    within('a tenth', times.ours, times['a tenth'], 11),
+    // The target is none, and the margin is for the JavaScript heap.
+    figure('more memory', moreMemory, 'MB', { most: 2 }),
+  ];
+  return { times, ratios };
+}
+
+module.exports = async function tpch(bench, rows) {
+  let loaded;
+  const load = once(async () => (loaded = await loadAll(bench.threads, rows)));
+  await bench.row('TPC-H Q1', async () => compare(bench, await load(), Q1, 5));
+  await bench.row('TPC-H Q6', async () => compare(bench, await load(), Q6, 3));
+  await bench.row('TPC-H Q1, string keys', async () => stringKeys(bench, await load()));
+  loaded?.duckdb?.close();
+  await bench.row('ten times the rows of Q1', () => tenTimes(bench, rows));
+};
