@@ -23,8 +23,8 @@ struct unchecked {
   }
 };
 
-#define UNCHECKED(name, operation, T)                 \
-  using name = lean<unchecked<std::operation<>>, T>;  \
+#define UNCHECKED(name, operation, T)                \
+  using name = lean<unchecked<std::operation<>>, T>; \
   SAFE_NUMBERS_KERNEL(name, result, a, b, a_scalar, b_scalar)
 #define ARITHMETIC(type, T)        \
   UNCHECKED(add_##type, plus, T);  \

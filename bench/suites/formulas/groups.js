@@ -64,7 +64,8 @@ async function groupedSum({ queue, threads }, rows, { count, sparse, least }) {
   duckdb.close();
   const pl = loadPolars(threads);
   Object.assign(times, await race({ Polars: pl && polarsForms(pl, data) }, 3));
-  const note = 'Our groups are sorted, and the peers leave theirs in any order.';
+  const tuned = duckdb.forms.length > 1 ? ' DuckDB may raise its perfect_ht_threshold.' : '';
+  const note = `Our groups are sorted, and the peers leave theirs in any order.${tuned}`;
   return { times, ratios: againstPeers(times, { DuckDB: least }), note };
 }
 
