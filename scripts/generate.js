@@ -20,11 +20,16 @@ const { FLOATS, SIGNED, UNSIGNED } = require('../lib/core/element-types.ts');
 const { POLICIES, TABLE, typesUnder } = require('../lib/core/operations.ts');
 const { formatModule, operationsHeader } = require('./generate-engine');
 
+const NOTICE = '// Made from lib/core/operations.ts by `npm run generate`. Do not edit.';
+
 const FAMILIES = [
   ['UnsignedType', 'unsigned', UNSIGNED],
   ['SignedType', 'signed', SIGNED],
   ['FloatType', 'float', FLOATS],
 ];
+
+/** These take decimals too. Those forms, and their methods, are declared by hand. */
+const ON_DECIMALS = 'add sub mul div mod neg abs mulDiv round eq ne lt le gt ge'.split(' ');
 
 const ROUNDED_STYLES = { bounded: 'rounding', validity: 'rounding_validity' };
 
@@ -67,10 +72,16 @@ function family(name, note, members) {
   return `/** ${note} */\nexport const ${name}: {\n${types}\n} = Object.freeze({\n${values.join()}\n});`;
 }
 
+/** The forms that an operation has for decimals, which lib/api/decimal-types.ts declares. */
+function decimalForms(name, policy = 'throwing') {
+  const has = ON_DECIMALS.includes(name) && (policy === 'throwing' || policy === 'checked');
+  return has ? `DecimalForms<'${policy}'>['${name}'] & ` : '';
+}
+
 function catalogue(imports) {
   const functions = publicRows.map(
     ([name, row]) =>
-      `/** ${row.summary} */\nexport const ${name}: ${signature(row, row.types)} = define('${name}');`,
+      `/** ${row.summary} */\nexport const ${name}: ${decimalForms(name)}${signature(row, row.types)} = define('${name}');`,
   );
   const policies = POLICIES.slice(1).map((policy) => {
     const [style, note] = POLICY_NOTES[policy];
@@ -80,7 +91,7 @@ function catalogue(imports) {
       note,
       rows.map(([name, row]) => [
         name,
-        signature(row, typesUnder(policy, row), style),
+        decimalForms(name, policy) + signature(row, typesUnder(policy, row), style),
         name,
         policy,
       ]),
@@ -91,11 +102,29 @@ function catalogue(imports) {
     ['mul', 'wideningMul'],
   ].map(([key, name]) => [key, signature(TABLE[name], TABLE[name].types), name, 'throwing']);
   return [
-    '// Made from lib/core/operations.ts by `npm run generate`. Do not edit.',
+    NOTICE,
     imports,
     ...functions,
     ...policies,
     family('widening', 'The exact result, in the type of twice the width.', widened),
+  ].join('\n\n');
+}
+
+function methods() {
+  const lines = publicRows
+    .filter(([name]) => !ON_DECIMALS.includes(name))
+    .map(([name, { operands, types, result, summary }]) => {
+      const union = spell(types, 0, (type) => `'${type}'`).join(' | ');
+      const counted = operands.length === 2 && operands[1] !== 'T';
+      const shape = counted ? 'Counted' : ['Unary', 'Binary', 'Ternary'][operands.length - 1];
+      const last = counted ? operands[1] : result;
+      return `/** ${summary} */\nreadonly ${name}: ${shape}Method<T, N, ${union}, '${last}'>;`;
+    });
+  return [
+    NOTICE,
+    `${TYPE_IMPORT}\nimport type { BinaryMethod, CountedMethod, TernaryMethod, UnaryMethod } from './expression-types';`,
+    '/** The element-wise operations as methods. The expression itself is `a`. */\n' +
+      `export interface TableMethods<T, N> {\n${lines.join('\n')}\n}`,
   ].join('\n\n');
 }
 
@@ -127,11 +156,12 @@ function reference() {
 const TYPE_IMPORT =
   "import type { FloatType, SignedType, UnsignedType } from '../core/element-types';";
 const OWN_IMPORTS = (from) =>
-  `${TYPE_IMPORT}\nimport { define } from './${from}';\nimport type { Binary, Counted, Ternary, Unary } from './types';`;
+  `${TYPE_IMPORT}\nimport type { DecimalForms } from '../api/decimal-types';\nimport { define } from './${from}';\nimport type { Binary, Counted, Ternary, Unary } from './types';`;
 
 const FILES = {
   'lib/api/catalogue.ts': () => catalogue(OWN_IMPORTS('elementwise')),
   'lib/arrow/catalogue.ts': () => catalogue(OWN_IMPORTS('elementwise')),
+  'lib/program/table-methods.ts': methods,
   'docs/operations.md': reference,
   'lib/program/format.ts': formatModule,
   'native/engine/operations.hpp': operationsHeader,

@@ -1,26 +1,36 @@
 // The element-wise operations whose arguments or results do not fit a row of the table.
 
 import { expected, toChoice, toElementType, toOptions, typeError } from '../core/arguments';
-import { toColumn, type Column } from '../runtime/columns';
+import { isDecimalType, type DecimalType } from '../core/decimal-type';
+import { decimalTypeOf, toColumn, type Column, type DecimalColumn } from '../runtime/columns';
 import { FACTS, type ElementType, type UnsignedType } from '../core/element-types';
 import type { Scalar } from '../core/scalars';
 import { COMMON_OPTIONS } from './call';
+import { castDecimals, checkDecimals } from './decimals';
+import type { DecimalScalar, PlacedDecimals } from './decimal-types';
 import { apply, operationFor } from './elementwise';
-import { castRow, ROUNDINGS, ruleOf, TABLE } from '../core/operations';
+import { castRow, ROUNDINGS, ruleOf, TABLE, type Rounding } from '../core/operations';
 import type { CommonOptions, OutOptions, Placed, RoundingOptions, TypeOf, Values } from './types';
 
 /**
  * Converts to another element type, and refuses a value that does not fit. From a float to an
  * integer it also refuses NaN, and a fraction unless `rounding` is given. To a float it rounds to
- * nearest.
+ * nearest. To or from a decimal, it refuses to lose a digit unless `rounding` is given.
  *
  *     await cast(Float64Array.of(2.5), 'i32', { rounding: 'half_to_even' }); // Int32Array [ 2 ]
  */
-export async function cast<A extends Column, T extends ElementType, Out extends Column<T> = never>(
+export function cast<A extends Column | DecimalColumn>(
   a: A,
-  type: T,
-  options?: RoundingOptions<Out>,
-): Promise<Values<A, T, NoInfer<Out>>> {
+  type: DecimalType,
+  options?: OutOptions<DecimalColumn> & { rounding?: Rounding },
+): Promise<PlacedDecimals<A>>;
+export function cast<
+  A extends Column | DecimalColumn,
+  T extends ElementType,
+  Out extends Column<T> = never,
+>(a: A, type: T, options?: RoundingOptions<Out>): Promise<Values<A, T, NoInfer<Out>>>;
+export async function cast(a: unknown, type: unknown, options?: unknown): Promise<unknown> {
+  if (decimalTypeOf(a) || isDecimalType(type)) return castDecimals(a, type, options);
   const given = toOptions('cast', options, [...COMMON_OPTIONS, 'out', 'bounds', 'rounding']);
   const from = toColumn('cast: the operand', a).type;
   const to = toElementType('cast: the type', type);
@@ -38,23 +48,29 @@ export async function cast<A extends Column, T extends ElementType, Out extends 
     row,
     policy: 'throwing',
   } as const;
-  return apply(operation, [a], given) as Promise<never>;
+  return apply(operation, [a], given);
 }
 
 /** Rejects with a DomainError for the first element outside [min, max]. Resolves to `a` itself. */
-export async function checkBounds<A extends Column, Out extends Column<TypeOf<A>> = never>(
+export function checkBounds<A extends DecimalColumn>(
+  a: A,
+  bounds: readonly [min: DecimalScalar, max: DecimalScalar],
+  options?: CommonOptions,
+): Promise<A>;
+export function checkBounds<A extends Column, Out extends Column<TypeOf<A>> = never>(
   a: A,
   bounds: readonly [min: Scalar, max: Scalar],
   options?: OutOptions<Out>,
-): Promise<[Out] extends [never] ? A : NoInfer<Out>> {
+): Promise<[Out] extends [never] ? A : NoInfer<Out>>;
+export async function checkBounds(
+  a: unknown,
+  bounds: unknown,
+  options?: unknown,
+): Promise<unknown> {
+  if (decimalTypeOf(a)) return checkDecimals(a, bounds, options);
   if (bounds === undefined) throw expected('checkBounds: bounds', '[min, max]', bounds);
   const given = { ...toOptions('checkBounds', options, [...COMMON_OPTIONS, 'out']), bounds };
-  return apply(
-    operationFor('identity', 'throwing', 'checkBounds'),
-    [a],
-    given,
-    true,
-  ) as Promise<never>;
+  return apply(operationFor('identity', 'throwing', 'checkBounds'), [a], given, true);
 }
 
 /** Strips decimal zeros: 1200 gives 12 and 2, and 0 gives 0 and 0. */

@@ -1,18 +1,26 @@
 import { toOptions } from '../core/arguments';
 import { FACTS } from '../core/element-types';
-import { toColumn, type Column } from '../runtime/columns';
+import { decimalTypeOf, toColumn, type Column, type DecimalColumn } from '../runtime/columns';
 import { Call, COMMON_OPTIONS } from './call';
+import type { PlacedDecimals } from './decimal-types';
+import { cumsumDecimals } from './decimals';
 import type { OutOptions, TypeOf, Values } from './types';
 
 /**
  * The running sums, in the operand's type. It fails at the first that does not fit. A null adds
- * nothing, and its slot gets the sum so far.
+ * nothing, and its slot gets the sum so far. Decimals have 38 digits.
  */
-export async function cumsum<A extends Column, Out extends Column<TypeOf<A>> = never>(
+export function cumsum<A extends DecimalColumn>(
+  a: A,
+  options?: OutOptions<DecimalColumn>,
+): Promise<PlacedDecimals<A>>;
+export function cumsum<A extends Column, Out extends Column<TypeOf<A>> = never>(
   a: A,
   options?: OutOptions<Out>,
-): Promise<Values<A, TypeOf<A>, NoInfer<Out>>> {
+): Promise<Values<A, TypeOf<A>, NoInfer<Out>>>;
+export async function cumsum(a: unknown, options?: unknown): Promise<unknown> {
   const given = toOptions('cumsum', options, [...COMMON_OPTIONS, 'out']);
+  if (decimalTypeOf(a)) return cumsumDecimals(a, given);
   const column = toColumn('cumsum: the operand', a);
   const { type } = column;
   const call = new Call('cumsum', [column], given, type);
@@ -24,5 +32,5 @@ export async function cumsum<A extends Column, Out extends Column<TypeOf<A>> = n
   }
   const sums = call.store(program.emit('cumsum', type, { a: term }));
   await call.run([type, type], (operands) => operands.join(' + '));
-  return sums as never;
+  return sums;
 }

@@ -16,6 +16,7 @@ import { isScalar, toBounds, toElement, type Bounds } from '../core/scalars';
 import { columnFacts, type ColumnFacts } from '../runtime/columns';
 import { isMask, setMask } from '../runtime/masks';
 import { Call, COMMON_OPTIONS, OPERAND_NAMES, requireType } from './call';
+import { needsExactRules, operateExactly } from './decimals';
 
 export interface Operation {
   /** Its public name, for errors. */
@@ -48,7 +49,9 @@ export function define(name: RowName, policy?: Policy, where?: string): never {
   if (rounds) names.push('rounding');
 
   const call = async (...args: unknown[]): Promise<unknown> =>
-    apply(operation, args, toOptions(operation.where, args[operands.length], names));
+    needsExactRules(name, operation.policy, args)
+      ? operateExactly(operation.where, name, operation.policy, args)
+      : apply(operation, args, toOptions(operation.where, args[operands.length], names));
   return Object.defineProperty(call, 'name', { value: operation.where }) as never;
 }
 

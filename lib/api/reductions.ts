@@ -12,10 +12,19 @@ import {
 } from '../core/element-types';
 import { failureAt, outOfRange } from '../core/failures';
 import { readElement } from '../core/scalars';
+import type { ScaleOptions } from '../program/expression-types';
 import { TotalState } from '../program/format';
-import { toColumn, type Column, type ColumnFacts } from '../runtime/columns';
+import {
+  decimalTypeOf,
+  toColumn,
+  type Column,
+  type ColumnFacts,
+  type DecimalColumn,
+} from '../runtime/columns';
 import { exactTotal, type TotalColumn } from '../runtime/execution';
 import { Call, COMMON_OPTIONS, OPERAND_NAMES, type CallOptions } from './call';
+import type { DecimalSumOptions, ExactColumn } from './decimal-types';
+import { decimalStatistic, hasScale, sumDecimals } from './decimals';
 import type { CommonOptions, TypeOf } from './types';
 
 export type Total<T extends ElementType> = T extends FloatType ? number : bigint;
@@ -61,6 +70,7 @@ function floatOf(type: ElementType, total: TotalColumn): number {
 }
 
 async function total(name: 'sum' | 'dot', operands: unknown[], options: unknown): Promise<never> {
+  if (operands.some(decimalTypeOf)) return sumDecimals(name, operands, options) as Promise<never>;
   const given = toOptions(name, options, [...COMMON_OPTIONS, 'type']);
   const columns = readOperands(name, operands);
   const [{ type }] = columns;
@@ -96,6 +106,9 @@ async function statistic(
   a: unknown,
   options: unknown,
 ): Promise<never> {
+  if (decimalTypeOf(a) || (name === 'mean' && hasScale(options))) {
+    return decimalStatistic(name, a, options) as Promise<never>;
+  }
   const given: CallOptions = toOptions(name, options, COMMON_OPTIONS);
   const columns = readOperands(name, [a]);
   const type = name === 'mean' ? 'f64' : columns[0].type;
@@ -103,6 +116,8 @@ async function statistic(
   return valueOf(type, result) as never;
 }
 
+/** The exact total of decimals, which must fit 38 digits. With no elements, zero. */
+export function sum(a: DecimalColumn, options?: DecimalSumOptions): Promise<string>;
 /**
  * For integers the exact total, as a bigint. For floats the exact total rounded once, which is the
  * same on every device. With no elements, zero.
@@ -112,36 +127,51 @@ async function statistic(
 export function sum<A extends Column>(
   a: A,
   options?: SumOptions<TypeOf<A>>,
-): Promise<Total<TypeOf<A>>> {
+): Promise<Total<TypeOf<A>>>;
+export function sum(a: unknown, options?: unknown): Promise<unknown> {
   return total('sum', [a], options);
 }
 
+/** The exact sum of the products, whose scales add. With `{ scale, rounding }`, it is rounded once. */
+export function dot(
+  ...args:
+    | [a: DecimalColumn, b: ExactColumn, options?: DecimalSumOptions & Partial<ScaleOptions>]
+    | [a: ExactColumn, b: DecimalColumn, options?: DecimalSumOptions & Partial<ScaleOptions>]
+): Promise<string>;
 /** The sum of the products, as `sum` would give it. For integers no product has to fit. */
 export function dot<A extends Column>(
   a: A,
   b: Column<TypeOf<A>>,
   options?: SumOptions<TypeOf<A>>,
-): Promise<Total<TypeOf<A>>> {
+): Promise<Total<TypeOf<A>>>;
+export function dot(a: unknown, b: unknown, options?: unknown): Promise<unknown> {
   return total('dot', [a, b], options);
 }
 
+/** The exact mean, rounded once to a decimal. With no elements, null. */
+export function mean(a: ExactColumn, options: CommonOptions & ScaleOptions): Promise<string | null>;
 /** The nearest number to the exact mean. With no elements, null. */
-export function mean(a: Column, options?: CommonOptions): Promise<number | null> {
+export function mean(a: Column, options?: CommonOptions): Promise<number | null>;
+export function mean(a: unknown, options?: unknown): Promise<unknown> {
   return statistic('mean', a, options);
 }
 
 /** The least element. A NaN is a DomainError, and -0 is below 0. With no elements, null. */
+export function min(a: DecimalColumn, options?: CommonOptions): Promise<string | null>;
 export function min<A extends Column>(
   a: A,
   options?: CommonOptions,
-): Promise<Value<TypeOf<A>> | null> {
+): Promise<Value<TypeOf<A>> | null>;
+export function min(a: unknown, options?: unknown): Promise<unknown> {
   return statistic('min', a, options);
 }
 
 /** The greatest element. A NaN is a DomainError, and 0 is above -0. With no elements, null. */
+export function max(a: DecimalColumn, options?: CommonOptions): Promise<string | null>;
 export function max<A extends Column>(
   a: A,
   options?: CommonOptions,
-): Promise<Value<TypeOf<A>> | null> {
+): Promise<Value<TypeOf<A>> | null>;
+export function max(a: unknown, options?: unknown): Promise<unknown> {
   return statistic('max', a, options);
 }

@@ -4,6 +4,7 @@
 import type { Column, TypeOf } from '../runtime/columns';
 import type { DeviceArray } from '../runtime/device-array';
 import type { HostArray } from '../core/host-arrays';
+import type { DecimalType } from '../core/decimal-type';
 import type { ElementType } from '../core/element-types';
 import type { Queue } from '../runtime/queue';
 import type { Scalar } from '../core/scalars';
@@ -56,9 +57,9 @@ type Resolve<S extends Slot, T extends ElementType> = S extends 'T'
       : S;
 
 /** On the device if any of the operands is. */
-export type Placed<Operands, T extends ElementType> = [Extract<Operands, DeviceArray>] extends [
-  never,
-]
+export type Placed<Operands, T extends ElementType> = [
+  Extract<Operands, DeviceArray | DeviceArray<DecimalType>>,
+] extends [never]
   ? HostArray<T>
   : DeviceArray<T>;
 

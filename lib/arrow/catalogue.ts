@@ -1,50 +1,65 @@
 // Made from lib/core/operations.ts by `npm run generate`. Do not edit.
 
 import type { FloatType, SignedType, UnsignedType } from '../core/element-types';
+import type { DecimalForms } from '../api/decimal-types';
 import { define } from './elementwise';
 import type { Binary, Counted, Ternary, Unary } from './types';
 
 /** `a + b`. */
-export const add: Binary<UnsignedType | SignedType | FloatType, 'T', 'bounded'> = define('add');
+export const add: DecimalForms<'throwing'>['add'] &
+  Binary<UnsignedType | SignedType | FloatType, 'T', 'bounded'> = define('add');
 
 /** `a - b`. */
-export const sub: Binary<UnsignedType | SignedType | FloatType, 'T', 'bounded'> = define('sub');
+export const sub: DecimalForms<'throwing'>['sub'] &
+  Binary<UnsignedType | SignedType | FloatType, 'T', 'bounded'> = define('sub');
 
 /** `a * b`. */
-export const mul: Binary<UnsignedType | SignedType | FloatType, 'T', 'bounded'> = define('mul');
+export const mul: DecimalForms<'throwing'>['mul'] &
+  Binary<UnsignedType | SignedType | FloatType, 'T', 'bounded'> = define('mul');
 
 /** `a / b`. Integers round toward zero. */
-export const div: Binary<UnsignedType | SignedType | FloatType, 'T', 'bounded'> = define('div');
+export const div: DecimalForms<'throwing'>['div'] &
+  Binary<UnsignedType | SignedType | FloatType, 'T', 'bounded'> = define('div');
 
 /** The remainder, with the sign of `a`. */
-export const mod: Binary<UnsignedType | SignedType, 'T', 'bounded'> = define('mod');
+export const mod: DecimalForms<'throwing'>['mod'] &
+  Binary<UnsignedType | SignedType, 'T', 'bounded'> = define('mod');
 
 /** `-a`. A domain error for the least integer; a float never fails. */
-export const neg: Unary<SignedType | FloatType, 'T'> = define('neg');
+export const neg: DecimalForms<'throwing'>['neg'] & Unary<SignedType | FloatType, 'T'> =
+  define('neg');
 
 /** The magnitude. */
-export const abs: Unary<UnsignedType | SignedType | FloatType, 'T'> = define('abs');
+export const abs: DecimalForms<'throwing'>['abs'] &
+  Unary<UnsignedType | SignedType | FloatType, 'T'> = define('abs');
 
 /** `a * b / c`, rounded once. Only the result must fit. */
-export const mulDiv: Ternary<UnsignedType | SignedType, 'rounding'> = define('mulDiv');
+export const mulDiv: DecimalForms<'throwing'>['mulDiv'] &
+  Ternary<UnsignedType | SignedType, 'rounding'> = define('mulDiv');
 
 /** `a == b`. A NaN equals nothing. */
-export const eq: Binary<UnsignedType | SignedType | FloatType, 'bool', 'policy'> = define('eq');
+export const eq: DecimalForms<'throwing'>['eq'] &
+  Binary<UnsignedType | SignedType | FloatType, 'bool', 'policy'> = define('eq');
 
 /** `a != b`. */
-export const ne: Binary<UnsignedType | SignedType | FloatType, 'bool', 'policy'> = define('ne');
+export const ne: DecimalForms<'throwing'>['ne'] &
+  Binary<UnsignedType | SignedType | FloatType, 'bool', 'policy'> = define('ne');
 
 /** `a < b`. */
-export const lt: Binary<UnsignedType | SignedType | FloatType, 'bool', 'policy'> = define('lt');
+export const lt: DecimalForms<'throwing'>['lt'] &
+  Binary<UnsignedType | SignedType | FloatType, 'bool', 'policy'> = define('lt');
 
 /** `a <= b`. */
-export const le: Binary<UnsignedType | SignedType | FloatType, 'bool', 'policy'> = define('le');
+export const le: DecimalForms<'throwing'>['le'] &
+  Binary<UnsignedType | SignedType | FloatType, 'bool', 'policy'> = define('le');
 
 /** `a > b`. */
-export const gt: Binary<UnsignedType | SignedType | FloatType, 'bool', 'policy'> = define('gt');
+export const gt: DecimalForms<'throwing'>['gt'] &
+  Binary<UnsignedType | SignedType | FloatType, 'bool', 'policy'> = define('gt');
 
 /** `a >= b`. */
-export const ge: Binary<UnsignedType | SignedType | FloatType, 'bool', 'policy'> = define('ge');
+export const ge: DecimalForms<'throwing'>['ge'] &
+  Binary<UnsignedType | SignedType | FloatType, 'bool', 'policy'> = define('ge');
 
 /** `a << b`. Fails if `b` reaches the width or a one-bit is lost. */
 export const shl: Binary<UnsignedType, 'T', 'bounded'> = define('shl');
@@ -252,7 +267,7 @@ export const ceil: Unary<FloatType, 'T'> = define('ceil');
 export const trunc: Unary<FloatType, 'T'> = define('trunc');
 
 /** Rounded to nearest, halves away from zero. */
-export const round: Unary<FloatType, 'T'> = define('round');
+export const round: DecimalForms<'throwing'>['round'] & Unary<FloatType, 'T'> = define('round');
 
 /** Rounded to nearest, halves to even. */
 export const nearbyint: Unary<FloatType, 'T'> = define('nearbyint');
@@ -406,12 +421,13 @@ export const overflowing: {
 
 /** Never fails: an element with no result becomes null. */
 export const checked: {
-  readonly add: Binary<UnsignedType | SignedType, 'T', 'validity'>;
-  readonly sub: Binary<UnsignedType | SignedType, 'T', 'validity'>;
-  readonly mul: Binary<UnsignedType | SignedType, 'T', 'validity'>;
-  readonly div: Binary<UnsignedType | SignedType, 'T', 'validity'>;
-  readonly mod: Binary<UnsignedType | SignedType, 'T', 'validity'>;
-  readonly mulDiv: Ternary<UnsignedType | SignedType, 'rounding_validity'>;
+  readonly add: DecimalForms<'checked'>['add'] & Binary<UnsignedType | SignedType, 'T', 'validity'>;
+  readonly sub: DecimalForms<'checked'>['sub'] & Binary<UnsignedType | SignedType, 'T', 'validity'>;
+  readonly mul: DecimalForms<'checked'>['mul'] & Binary<UnsignedType | SignedType, 'T', 'validity'>;
+  readonly div: DecimalForms<'checked'>['div'] & Binary<UnsignedType | SignedType, 'T', 'validity'>;
+  readonly mod: DecimalForms<'checked'>['mod'] & Binary<UnsignedType | SignedType, 'T', 'validity'>;
+  readonly mulDiv: DecimalForms<'checked'>['mulDiv'] &
+    Ternary<UnsignedType | SignedType, 'rounding_validity'>;
   readonly shl: Binary<UnsignedType, 'T', 'validity'>;
   readonly shr: Binary<UnsignedType, 'T', 'validity'>;
 } = Object.freeze({

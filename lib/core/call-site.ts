@@ -6,28 +6,53 @@ import { CODE_ROOT } from './package';
 
 const FRAME = /^\s+at (?:async )?(?:.*? \()?(.+):(\d+):\d+\)?$/;
 
+interface Place {
+  file: string;
+  line: number;
+}
+
+/** Runs `act` with stacks cut to `frames`, since each frame that is captured takes time. */
+export function withStackLimit<T>(frames: number, act: () => T): T {
+  const usual = Error.stackTraceLimit;
+  // Unlike an assignment, this does not throw where Error is frozen.
+  Reflect.set(Error, 'stackTraceLimit', frames);
+  try {
+    return act();
+  } finally {
+    Reflect.set(Error, 'stackTraceLimit', usual);
+  }
+}
+
 /** Capturing is cheap. The text is only made if something fails. */
 export class CallSite {
   declare private stack?: string;
+  // One site may be blamed for many rows.
+  declare private found?: Place;
+  declare private text?: string;
 
-  constructor() {
-    Error.captureStackTrace(this, CallSite);
+  /** The stack starts at whatever called `callee`. */
+  constructor(callee: object = CallSite) {
+    Error.captureStackTrace(this, callee as () => void);
   }
 
   /** The first frame outside this package and Node itself. */
-  place(): { file: string; line: number } {
+  place(): Place {
+    return (this.found ??= this.find());
+  }
+
+  /** Gives an error this stack in place of its own. */
+  claim<E extends Error>(error: E): E {
+    error.stack = `${error.name}: ${error.message}${(this.text ??= ['', ...this.frames()].join('\n'))}`;
+    return error;
+  }
+
+  private find(): Place {
     for (const frame of this.frames()) {
       const [, file, line] = FRAME.exec(frame) ?? [];
       if (!file || file.startsWith('node:')) continue;
       return { file: file.startsWith('file:') ? fileURLToPath(file) : file, line: Number(line) };
     }
     return { file: '<unknown>', line: 0 };
-  }
-
-  /** Gives an error this stack in place of its own. */
-  claim<E extends Error>(error: E): E {
-    error.stack = [`${error.name}: ${error.message}`, ...this.frames()].join('\n');
-    return error;
   }
 
   private frames(): string[] {

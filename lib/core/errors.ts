@@ -2,6 +2,9 @@
 
 export type ErrorKind = 'overflow' | 'underflow' | 'domain' | 'invalid_argument' | 'unknown';
 
+/** By name. A decimal is a string. */
+export type GroupKeys = Readonly<Record<string, number | bigint | string | null>>;
+
 export interface DeviceErrorDetails {
   code?: string;
   index?: number;
@@ -9,7 +12,9 @@ export interface DeviceErrorDetails {
   file?: string;
   line?: number;
   expression?: string;
-  operands?: readonly (number | bigint)[];
+  operands?: readonly (number | bigint | string)[];
+  output?: string;
+  group?: GroupKeys;
   cause?: unknown;
 }
 
@@ -27,8 +32,12 @@ export class DeviceError extends Error {
   readonly line: number;
   /** What failed, such as `'Overflow detected in u16 addition'`. */
   readonly expression: string;
-  /** The failing element's operands. Only built-in operations have any. */
-  readonly operands: readonly (number | bigint)[];
+  /** The failing element's operands. Only built-in operations have any. A decimal is a string. */
+  readonly operands: readonly (number | bigint | string)[];
+  /** In a formula, the name of the result or key that was being computed. */
+  declare readonly output?: string;
+  /** In a grouped formula, the keys of the group whose total failed. */
+  declare readonly group?: GroupKeys;
 
   constructor(message: string, details: DeviceErrorDetails = {}, kind: ErrorKind = 'unknown') {
     super(message, 'cause' in details ? { cause: details.cause } : undefined);
@@ -42,6 +51,8 @@ export class DeviceError extends Error {
     // Hidden from JSON.stringify, which a logger may call and which refuses a bigint.
     this.operands = details.operands ?? [];
     Object.defineProperty(this, 'operands', { enumerable: false });
+    if (details.output !== undefined) this.output = details.output;
+    if (details.group) Object.defineProperty(this, 'group', { value: details.group });
   }
 }
 

@@ -1,7 +1,7 @@
 // Turns what the addon reports into the public errors.
 
-import { rangeError, typeError } from './arguments';
-import type { CallSite } from './call-site';
+import { rangeError, shown, typeError } from './arguments';
+import { withStackLimit, type CallSite } from './call-site';
 import {
   DomainError,
   InvalidArgumentError,
@@ -9,11 +9,15 @@ import {
   RuntimeError,
   UnderflowError,
   type DeviceError,
+  type GroupKeys,
 } from './errors';
 
 /** In the order of error_kind in detail/failure.hpp. */
 const CLASSES = [RuntimeError, OverflowError, UnderflowError, InvalidArgumentError, DomainError];
 export const KIND = { overflow: 1, underflow: 2, domain: 4 } as const;
+
+// The kinds after `domain` are all ways to be outside the domain.
+const classOf = (kind: number): typeof RuntimeError => CLASSES[Math.min(kind, KIND.domain)];
 
 export interface FailureFacts {
   kind: number;
@@ -23,15 +27,14 @@ export interface FailureFacts {
   file: string;
   line: number;
   expression: string;
-  operands?: (number | bigint)[];
+  operands?: (number | bigint | string)[];
   /** Shown in brackets after the expression. */
   note?: string;
 }
 
 export function deviceError({ kind, note, ...details }: FailureFacts): DeviceError {
   const { index, workItem = index, file, line, expression } = details;
-  // The kinds after `domain` are all ways to be outside the domain.
-  const Class = CLASSES[Math.min(kind, KIND.domain)];
+  const Class = classOf(kind);
   const text = `Device error on thread ${workItem} at ${file}:${line}: ${expression}`;
   return new Class(note ? `${text} (${note})` : text, details);
 }
@@ -41,6 +44,23 @@ export type PlacelessFailure = Omit<FailureFacts, 'file' | 'line'>;
 
 export function failureAt(site: CallSite, failure: PlacelessFailure): DeviceError {
   return site.claim(deviceError({ ...failure, ...site.place() }));
+}
+
+/** A formula's failure, in a row or, with an index of -1, in a total. */
+export function formulaError(
+  site: CallSite,
+  { kind, note, index, expression, operands }: PlacelessFailure,
+  output?: string,
+  group?: GroupKeys,
+): DeviceError {
+  const { file, line } = site.place();
+  const keys = Object.entries(group ?? {}).map(([name, key]) => `${name} ${shown(key)}`);
+  const subject =
+    index >= 0 ? `row ${index}` : group ? `the group with ${keys.join(', ')}` : 'a total';
+  const during = output === undefined ? '' : `, computing '${output}'`;
+  const text = `Error in ${subject} at ${file}:${line}${during}: ${expression}${note ? ` (${note})` : ''}`;
+  const details = { index, file, line, expression, operands, output, group };
+  return site.claim(withStackLimit(0, () => new (classOf(kind))(text, details)));
 }
 
 /** For a result that is beyond a limit. `subject` is such as `i64 sum`. */

@@ -74,7 +74,12 @@ export function readElement<T extends ElementType>(type: T, bytes: Uint8Array): 
   const { bytes: size, signed, float } = FACTS[type];
   const view = new DataView(bytes.buffer, bytes.byteOffset, size);
   if (float) return (size === 4 ? view.getFloat32(0, true) : view.getFloat64(0, true)) as Value<T>;
-  const bits = bytes.subarray(0, size).reduceRight((high, byte) => (high << 8n) | BigInt(byte), 0n);
-  const value = signed ? BigInt.asIntN(size * 8, bits) : bits;
-  return (size > 4 ? value : Number(value)) as Value<T>;
+  if (size <= 4) {
+    const unused = 32 - size * 8;
+    const top =
+      bytes.subarray(0, size).reduceRight((high, byte) => (high << 8) | byte, 0) << unused;
+    return (signed ? top >> unused : top >>> unused) as Value<T>;
+  }
+  const high = signed ? view.getBigInt64(size - 8, true) : view.getBigUint64(size - 8, true);
+  return (size === 8 ? high : (high << 64n) | view.getBigUint64(0, true)) as Value<T>;
 }

@@ -1,6 +1,8 @@
 // Host and device arrays under one description.
 
 import { expected, typeError } from '../core/arguments';
+import { DecimalArray, decimalParts } from '../core/decimal-array';
+import type { DecimalType } from '../core/decimal-type';
 import type { ElementType } from '../core/element-types';
 import { hostFacts, type HostArray, type HostArrays } from '../core/host-arrays';
 import { allocationOf, idOf, newDeviceArray, type DeviceArray } from './device-array';
@@ -14,7 +16,7 @@ export type Column<T extends ElementType = ElementType> = HostArray<T> | DeviceA
 
 /** The element type of an array type. */
 export type TypeOf<A> =
-  A extends DeviceArray<infer T>
+  A extends DeviceArray<infer T extends ElementType>
     ? T
     : { [T in ElementType]: A extends HostArrays[T] ? T : never }[ElementType];
 
@@ -23,8 +25,31 @@ export interface ColumnFacts extends Place {
   lane: Lane | undefined;
 }
 
-/** Undefined if the value is neither kind of array. */
+/** A DecimalArray, or one that was uploaded. */
+export type DecimalColumn = DecimalArray | DeviceArray<DecimalType>;
+
+export function decimalTypeOf(value: unknown): DecimalType | undefined {
+  return decimalParts(value)?.type ?? allocationOf(value)?.decimal;
+}
+
+/** Undefined if the value is neither kind of array. Decimals are refused. */
 export function columnFacts(what: string, value: unknown): ColumnFacts | undefined {
+  const type = decimalTypeOf(value);
+  if (type) throw typeError(`${what} holds ${String(type)}, and decimals are not supported here`);
+  return storedFacts(what, value);
+}
+
+/** The column that `stored` holds the unscaled values of. */
+export function asDecimals(stored: Column, type: DecimalType): DecimalColumn {
+  const allocation = allocationOf(stored);
+  if (!allocation) return new DecimalArray(stored as BigInt64Array, type);
+  allocation.decimal = type;
+  return stored as never;
+}
+
+/** As columnFacts, and for decimals the facts of their unscaled values. */
+export function storedFacts(what: string, given: unknown): ColumnFacts | undefined {
+  const value = decimalParts(given)?.unscaled ?? given;
   const array = value as Column;
   const allocation = allocationOf(value);
   if (allocation) {

@@ -1,5 +1,7 @@
 import { inspect } from 'node:util';
 import { expected, toOptions, toSignal, typeError } from '../core/arguments';
+import { DecimalArray } from '../core/decimal-array';
+import type { DecimalType } from '../core/decimal-type';
 import type { Lane } from './lane';
 import { FACTS, type ElementType } from '../core/element-types';
 import { LogicError } from '../core/errors';
@@ -12,6 +14,8 @@ import { hostFacts, type HostArray } from '../core/host-arrays';
 export interface Allocation {
   lane: Lane;
   type: ElementType;
+  /** Set if the elements are unscaled decimals. */
+  decimal?: DecimalType;
   length: number;
   /** Undefined once disposed. */
   id: number | undefined;
@@ -36,14 +40,15 @@ function own(array: object): Allocation {
  * An array in a device's memory, from `queue.upload`, `queue.alloc` or an operation on others. It
  * belongs to that queue. The collector frees it in the end, and `dispose` does so at once.
  */
-export class DeviceArray<T extends ElementType = ElementType> {
+export class DeviceArray<T extends ElementType | DecimalType = ElementType> {
   /** @internal */
   constructor() {
     if (!making) throw typeError('a DeviceArray comes from queue.upload or queue.alloc');
   }
 
   get type(): T {
-    return own(this).type as T;
+    const { decimal, type } = own(this);
+    return (decimal ?? type) as T;
   }
 
   get length(): number {
@@ -51,8 +56,13 @@ export class DeviceArray<T extends ElementType = ElementType> {
   }
 
   /** A copy of the array, as it is after the work submitted so far. */
-  async download(options?: { signal?: AbortSignal }): Promise<HostArray<T>> {
-    const { lane, type, length } = own(this);
+  download(
+    this: DeviceArray<DecimalType>,
+    options?: { signal?: AbortSignal },
+  ): Promise<DecimalArray>;
+  download(options?: { signal?: AbortSignal }): Promise<HostArray<T & ElementType>>;
+  async download(options?: { signal?: AbortSignal }): Promise<unknown> {
+    const { lane, type, decimal, length } = own(this);
     const { signal } = toOptions('download', options, ['signal']);
     const memory = idOf('download: the array', own(this));
     const copy = newResultArray('download', type, length);
@@ -62,7 +72,7 @@ export class DeviceArray<T extends ElementType = ElementType> {
     job.copy(job.region(memory, bytes), job.region(target, bytes, Access.fresh));
     if (isMask(this)) setMask(copy, true);
     await job.run();
-    return copy as HostArray<T>;
+    return decimal ? new DecimalArray(copy as BigInt64Array, decimal) : copy;
   }
 
   /** Work already submitted keeps the memory until it has finished. Safe to call twice. */
@@ -80,9 +90,9 @@ export class DeviceArray<T extends ElementType = ElementType> {
   }
 
   [inspect.custom](): string {
-    const { lane, type, length, id } = own(this);
+    const { lane, length, id } = own(this);
     const place = id === undefined || lane.closed ? 'disposed' : `on ${lane.device.id}`;
-    return `DeviceArray<${type}>(${length}) ${place}`;
+    return `DeviceArray<${String(this.type)}>(${length}) ${place}`;
   }
 }
 

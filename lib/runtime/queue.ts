@@ -1,7 +1,9 @@
 import { inspect } from 'node:util';
 import { expected, toCount, toElementType, toOptions, toSignal } from '../core/arguments';
+import { decimalParts, type DecimalArray } from '../core/decimal-array';
+import type { DecimalType } from '../core/decimal-type';
 import { onAbort } from './abort';
-import { newColumn, toColumn, type TypeOf } from './columns';
+import { asDecimals, newColumn, toColumn, type TypeOf } from './columns';
 import type { DeviceArray } from './device-array';
 import type { HostArray } from '../core/host-arrays';
 import { Lane } from './lane';
@@ -46,21 +48,30 @@ export class Queue {
     return own(this).device;
   }
 
-  /** Copies a typed array to the device. */
-  async upload<A extends HostArray>(
+  /** Copies a typed array or a DecimalArray to the device. */
+  upload(
+    array: DecimalArray,
+    options?: { signal?: AbortSignal },
+  ): Promise<DeviceArray<DecimalType>>;
+  upload<A extends HostArray>(
     array: A,
     options?: { signal?: AbortSignal },
-  ): Promise<DeviceArray<TypeOf<A>>> {
+  ): Promise<DeviceArray<TypeOf<A>>>;
+  async upload(
+    array: HostArray | DecimalArray,
+    options?: { signal?: AbortSignal },
+  ): Promise<unknown> {
     const { signal } = toOptions('upload', options, ['signal']);
     const job = new Job('upload', own(this), this.device, toSignal('upload', signal));
-    const source = toColumn('upload: the array', array);
+    const decimals = decimalParts(array);
+    const source = toColumn('upload: the array', decimals?.unscaled ?? array);
     if (source.lane) throw expected(source.what, 'a typed array', array);
     const from = job.attach(source, 0);
     const target = newColumn(job, true, source.type, source.length);
     job.copy(from, job.attach(target, 0));
     if (isMask(array)) setMask(target.array, true);
     await job.run();
-    return target.array as DeviceArray<TypeOf<A>>;
+    return decimals ? asDecimals(target.array, decimals.type) : target.array;
   }
 
   /** A device array of zeros. */

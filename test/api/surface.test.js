@@ -12,6 +12,7 @@ const EXPORTS = `
   DeviceError OverflowError UnderflowError DomainError InvalidArgumentError RuntimeError LogicError
   saturating wrapping overflowing checked widening
   decimal DecimalArray column
+  from lit when count rowIndex lookup
   cast checkBounds sum dot min max mean cumsum
   add sub mul div mod neg abs mulDiv shl shr bitAnd bitOr bitXor bitNot
   hasSingleBit isPower2 bitCeil bitFloor bitWidth popcount countlZero countlOne countrZero countrOne

@@ -1,0 +1,71 @@
+// `lookup`, and the other arrays that a formula holds whole.
+
+import type { ElementType, IntegerType } from '../../core/element-types';
+import { newHostArray } from '../../core/host-arrays';
+import { builder, toTerm } from '../../program/expression';
+import type { Expression } from '../../program/expression-types';
+import type { NullsOf, NumberLiteral, Of } from '../../program/kinds';
+import { alone } from '../../program/rules/literals';
+import { unsupported } from '../../program/rules/wording';
+import type { Dictionary } from '../../program/strings';
+import { Node, UNKNOWN, type Invocation, type Term, type ValueList } from '../../program/terms';
+import { isInteger } from '../../program/value-types';
+import type { Input } from '../../runtime/execution';
+import { toPlainColumn, validityInput, valuesInput, type PlainColumn } from './columns';
+import { columnTerm, Fixed, PART, placeOf, slotOf, whole } from './format';
+import type { ColumnKind, ColumnNulls, TableColumn } from './types';
+
+export type Index = Of<IntegerType | NumberLiteral> | number | bigint;
+
+class LookupTable extends Fixed {
+  constructor(private readonly column: PlainColumn) {
+    super();
+  }
+
+  inputs(strings: Dictionary): (Input | undefined)[] {
+    const values = valuesInput(this.column, strings, true);
+    return [values, validityInput(this.column, 'load'), values];
+  }
+}
+
+export function lookUp(call: Invocation, column: PlainColumn, given: unknown): Term {
+  const index = alone(call, toTerm(call, given));
+  if (index.type === 'unknown') return UNKNOWN;
+  if (!isInteger(index.type)) throw unsupported(call, index.type, 'an integer as the index');
+  const { type, values, nullable } = column;
+  const owner = new LookupTable(column);
+  const expression = `Index out of range in a lookup of ${values.length} elements`;
+  const stored: ElementType = Array.isArray(values) ? 'u32' : values.type;
+  const node = new Node('lookup', stored, {
+    a: index.node,
+    column: slotOf(owner, PART.values, false),
+    validity: column.validity && slotOf(owner, PART.validity, false),
+    blame: call.blame([index], (kind) => ({ kind, expression })),
+  });
+  return columnTerm(type, nullable || index.nullable, () => node);
+}
+
+/**
+ * The element of `array` at each row's `index`. An index outside it is an InvalidArgumentError.
+ *
+ *     r.net.mul(lookup(taxRates, r.category));
+ */
+export const lookup: <A extends TableColumn, I extends Index>(
+  array: A,
+  index: I,
+) => Expression<ColumnKind<A>, ColumnNulls<A> | NullsOf<I>> = builder(
+  'lookup',
+  2,
+  (call, [array, index]) => lookUp(call, toPlainColumn('lookup: the array', array), index),
+);
+
+/** The table of an `is_in`, which must ascend. */
+export function listInput({ type, values }: ValueList, strings: Dictionary): Input {
+  const elements = [...new Set(values)].map((value) =>
+    typeof value === 'string' ? strings.add(value) : value,
+  );
+  elements.sort((a, b) => (a < b ? -1 : 1));
+  const array = newHostArray('isIn', type, elements.length);
+  array.set((array.BYTES_PER_ELEMENT <= 4 ? elements.map(Number) : elements) as never);
+  return whole(placeOf(array));
+}

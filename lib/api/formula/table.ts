@@ -1,0 +1,82 @@
+// `from`, and the tables that it gives. A table only remembers; each call builds its formula anew.
+
+import { expected, typeError } from '../../core/arguments';
+import { aggregating } from './aggregate';
+import { isStream } from './batches';
+import type { Format } from './format';
+import { PLAIN } from './plain';
+import type { Callback } from './row';
+import { Run, type Source } from './run';
+import { selecting } from './select';
+import type { Columns, RowOf, Table as DeclaredTable } from './types';
+
+function toCallback(where: string, value: unknown): Callback {
+  if (typeof value === 'function') return value as Callback;
+  throw expected(`${where}: the formula`, 'a function of the row', value);
+}
+
+function byNames(names: unknown[]): Callback {
+  if (names.length === 0) throw typeError('groupBy: it needs at least one key');
+  for (const name of names) {
+    if (typeof name !== 'string') throw expected('groupBy: each key', "a column's name", name);
+  }
+  return (row) => Object.fromEntries((names as string[]).map((name) => [name, row[name]]));
+}
+
+class Table {
+  readonly #source: Source;
+  readonly #filters: readonly Callback[];
+
+  constructor(source: Source, filters: readonly Callback[]) {
+    this.#source = source;
+    this.#filters = filters;
+  }
+
+  filter(condition: unknown): Table {
+    return new Table(this.#source, [...this.#filters, toCallback('filter', condition)]);
+  }
+
+  async select(columns: unknown, options?: unknown): Promise<unknown> {
+    const planner = selecting(toCallback('select', columns));
+    return new Run('select', this.#source, this.#filters, planner, options).start();
+  }
+
+  aggregate(totals: unknown, options?: unknown): Promise<unknown> {
+    return this.#aggregate(undefined, totals, options);
+  }
+
+  groupBy(...keys: unknown[]): Pick<Table, 'aggregate'> {
+    const callback =
+      keys.length === 1 && typeof keys[0] === 'function' ? (keys[0] as Callback) : byNames(keys);
+    return { aggregate: (totals, options) => this.#aggregate(callback, totals, options) };
+  }
+
+  async #aggregate(
+    keys: Callback | undefined,
+    totals: unknown,
+    options: unknown,
+  ): Promise<unknown> {
+    const planner = aggregating(toCallback('aggregate', totals), keys);
+    return new Run('aggregate', this.#source, this.#filters, planner, options).start();
+  }
+}
+
+export function tableOver(format: Format, data: unknown): never {
+  const streamed = !format.isBatch(data);
+  if (streamed && !isStream(data))
+    throw expected('from: the table', `${format.tables}, or a stream of them`, data);
+  return new Table({ format, data: data, streamed }, []) as never;
+}
+
+/**
+ * Starts a formula over an object of equally long columns, or over a stream of such objects.
+ *
+ *     await from({ price, quantity }).aggregate((r) => ({ due: r.price.mul(r.quantity).sum() }));
+ */
+export function from<C extends Columns>(
+  batches: Iterable<C> | AsyncIterable<C>,
+): DeclaredTable<RowOf<C>>;
+export function from<C extends Columns>(columns: C): DeclaredTable<RowOf<C>>;
+export function from(data: unknown): unknown {
+  return tableOver(PLAIN, data);
+}

@@ -1,0 +1,126 @@
+// The declarations of tables. Rows follow from the columns, and results from the expressions.
+
+import type { DecimalArray } from '../../core/decimal-array';
+import type { ElementType, FloatType, Value } from '../../core/element-types';
+import type { DeviceError } from '../../core/errors';
+import type { HostArray } from '../../core/host-arrays';
+import type { Expression } from '../../program/expression-types';
+import type { IfTyped, Kind, KindOf, Nulls, NullsOf, Of, Own, Untyped } from '../../program/kinds';
+import type { Column, DecimalColumn, TypeOf } from '../../runtime/columns';
+import type { CommonOptions } from '../types';
+
+type Values = Column | DecimalColumn | readonly string[];
+
+export type TableColumn =
+  | Values
+  | {
+      values: Values | readonly (string | null | undefined)[];
+      validity: CommonOptions['validity'];
+    };
+
+/** Any object will do, because only the columns that a formula uses are looked at. */
+export type Columns = object;
+
+export type ColumnKind<C> = IfTyped<
+  C,
+  C extends { validity: unknown; values: infer V }
+    ? ColumnKind<V>
+    : C extends DecimalColumn
+      ? 'decimal'
+      : C extends readonly unknown[]
+        ? 'string'
+        : TypeOf<C>
+>;
+
+export type ColumnNulls<C> = C extends { validity: unknown } ? Nulls : never;
+
+export type RowOf<C> = IfTyped<
+  C,
+  {
+    readonly [K in keyof C as C[K] extends TableColumn ? K : never]: Expression<
+      ColumnKind<C[K]>,
+      ColumnNulls<C[K]>
+    >;
+  },
+  Readonly<Record<string, Expression<Untyped>>>
+>;
+
+export interface FormulaOptions extends Pick<CommonOptions, 'queue' | 'signal'> {
+  /** Is told of every failing row, in order. The row is then left out, as if filtered. */
+  onError?: (error: DeviceError) => void;
+}
+
+/** The kind of an expression as a result. */
+export type ResultKind<E> = Own<KindOf<E>, 'string'>;
+
+type ArrayOf<T> = T extends ElementType
+  ? HostArray<T>
+  : T extends 'decimal'
+    ? DecimalArray
+    : T extends 'string'
+      ? string[]
+      : T extends 'bool'
+        ? Uint8Array
+        : BigInt64Array | Int32Array;
+
+type ColumnOf<E> = IfTyped<
+  KindOf<E>,
+  'null' extends NullsOf<E>
+    ? { values: ArrayOf<ResultKind<E>>; validity: Uint8Array }
+    : ArrayOf<ResultKind<E>>
+>;
+
+type ScalarOf<T> = IfTyped<
+  T,
+  T extends ElementType
+    ? Value<T>
+    : T extends 'decimal' | 'string'
+      ? string
+      : T extends 'bool'
+        ? number
+        : T extends 'duration'
+          ? bigint
+          : bigint | number
+>;
+
+export type Scalars<E> = {
+  -readonly [K in keyof E]:
+    ScalarOf<ResultKind<E[K]>> | ([NullsOf<E[K]>] extends [never] ? never : null);
+} & {};
+
+/** What a table of the expressions `E` is in each format. lib/arrow adds its own. */
+export interface ResultTables<E> {
+  plain: { -readonly [K in keyof E]: ColumnOf<E[K]> } & {};
+}
+
+type FormatName = keyof ResultTables<object>;
+type Named<T = Kind> = Readonly<Record<string, Of<T>>>;
+type Key = Exclude<Kind, FloatType>;
+type KeyNames<Row> = { [K in keyof Row]: Row[K] extends Of<Key> ? K : never }[keyof Row] & string;
+
+export interface GroupedTable<Row, Keys, F extends FormatName = 'plain'> {
+  /** The keys, ascending with null last, and each group's totals. */
+  aggregate<E extends Named>(
+    totals: (row: Row) => E,
+    options?: FormulaOptions,
+  ): Promise<ResultTables<Keys & E>[F]>;
+}
+
+export interface Table<Row, F extends FormatName = 'plain'> {
+  /** The rows where the condition is true. */
+  filter(condition: (row: Row) => Of<'bool' | 'u8'>): Table<Row, F>;
+  /** New columns, in row order. */
+  select<E extends Named>(
+    columns: (row: Row) => E,
+    options?: FormulaOptions,
+  ): Promise<ResultTables<E>[F]>;
+  /** Totals over all the rows. With no values to fold, any but a count is null. */
+  aggregate<E extends Named>(
+    totals: (row: Row) => E,
+    options?: FormulaOptions,
+  ): Promise<Scalars<E>>;
+  groupBy<Keys extends Named<Key>>(keys: (row: Row) => Keys): GroupedTable<Row, Keys, F>;
+  groupBy<Name extends KeyNames<Row>>(
+    ...names: [Name, ...Name[]]
+  ): GroupedTable<Row, Pick<Row, Name>, F>;
+}

@@ -1,0 +1,45 @@
+// Puts an instruction's failure in the terms of the formula that it came from.
+
+import { formatDecimal } from '../core/decimal-text';
+import { FACTS, type ElementType } from '../core/element-types';
+import type { Dictionary } from './strings';
+import type { Node, Shown, Wording } from './terms';
+import { elementTypeOf, isDecimal, type ValueType } from './value-types';
+
+/** An element, at whatever width it was computed, as the user knows it. */
+export function toScalar(type: ValueType, element: Shown, strings: Dictionary): Shown {
+  if (typeof element === 'string') return element;
+  if (type === 'string') return strings.strings[Number(element)];
+  if (isDecimal(type)) return formatDecimal(BigInt(element), type.scale);
+  const { float, bytes } = FACTS[elementTypeOf(type)];
+  return float || bytes <= 4 ? Number(element) : BigInt(element);
+}
+
+export interface Explanation extends Wording {
+  operands: Shown[];
+  note: string;
+}
+
+/** `read` gives the failed instruction's operands, from their types. */
+export function explain(
+  node: Node,
+  wording: Wording,
+  read: (types: ElementType[]) => (number | bigint)[],
+  strings: Dictionary,
+): Explanation {
+  const { operands: terms = [], words, symbol } = node.blame ?? {};
+  const sources = node.op === 'cumsum' ? [node, node] : [node.a, node.b, node.c];
+  const elements = read(terms.map((_, i) => (sources[i] ?? node).type));
+  const operands: Shown[] = [];
+  terms.forEach((term, i) => {
+    if (!term) return;
+    // A constant may have been rescaled on its way into the instruction.
+    const element = term.node.op === 'constant' ? (term.node.value as Shown) : elements[i];
+    operands.push(toScalar(term.type, element, strings));
+  });
+  const { kind, expression } = words?.(wording.kind, operands) ?? wording;
+  const note = operands
+    .map((x) => (Object.is(x, -0) ? '-0' : x))
+    .join(symbol ? ` ${symbol} ` : ', ');
+  return { kind, expression, operands, note };
+}

@@ -1,0 +1,214 @@
+// The declarations of an expression's methods.
+
+import type { FloatType, IntegerType, SignedType, UnsignedType } from '../core/element-types';
+import type { Rounding } from '../core/operations';
+import type {
+  Common,
+  Comparable,
+  Computed,
+  Condition,
+  DecimalOperand,
+  DurationOperand,
+  ExactKind,
+  IfTyped,
+  InstantOperand,
+  Kind,
+  KindNamed,
+  KindOf,
+  Like,
+  LiteralKind,
+  Nulls,
+  NullsOf,
+  NumberLiteral,
+  NumericKind,
+  Of,
+  Own,
+  Same,
+  TimeKind,
+  TypeName,
+} from './kinds';
+import type { TableMethods } from './table-methods';
+
+/** The scale of a decimal result, and how it is rounded to that. */
+export interface ScaleOptions {
+  scale: number;
+  rounding: Rounding;
+}
+
+export interface RunningOptions {
+  /** Rows with different values of it are kept apart. */
+  by?: Of<Exclude<Kind, FloatType>>;
+}
+
+type Gives<R, Types, T> = R extends 'T'
+  ? [Types, T] extends [FloatType, LiteralKind]
+    ? IfTyped<T, 'f64'>
+    : Computed<T>
+  : R;
+
+export type UnaryMethod<T, N, Types, R> = (
+  this: Of<Types | NumberLiteral>,
+) => Expression<Gives<R, Types, T>, N>;
+
+export type BinaryMethod<T, N, Types, R> = <B extends Same<T, Types>>(
+  this: Of<Types | NumberLiteral>,
+  b: B,
+) => Expression<Gives<R, Types, T | KindOf<B>>, N | NullsOf<B>>;
+
+export type TernaryMethod<T, N, Types, R> = <B extends Same<T, Types>, C extends Same<T, Types>>(
+  this: Of<Types | NumberLiteral>,
+  b: B,
+  c: C,
+) => Expression<Gives<R, Types, T | KindOf<B | C>>, N | NullsOf<B | C>>;
+
+export type CountedMethod<T, N, Types, Count> = <B extends Same<Count>>(
+  this: Of<Types | NumberLiteral>,
+  b: B,
+) => Expression<Gives<'T', Types, T>, N | NullsOf<B>>;
+
+type PolicyMethods<T, N> = Of<T, N> &
+  Readonly<
+    Record<'add' | 'sub' | 'mul' | 'div' | 'mod', BinaryMethod<T, N, IntegerType, 'T'>> &
+      Record<'shl' | 'shr', BinaryMethod<T, N, UnsignedType, 'T'>>
+  >;
+
+type Numeric = Of<NumericKind | 'duration'>;
+type Exact = Of<ExactKind | LiteralKind>;
+type Ordered = Of<Exclude<Kind, 'string'>>;
+type Result<T, N, B> = Expression<Computed<T | KindOf<B>>, N | NullsOf<B>>;
+type Test<N, B> = Expression<'bool', N | NullsOf<B>>;
+type Total<T, N> = Expression<T, N | 'null if no rows'>;
+
+type Addend<T> = T extends TimeKind
+  ? DurationOperand | (T extends 'duration' ? InstantOperand : never)
+  : Like<T>;
+type Subtrahend<T> = T extends 'instant' ? InstantOperand | Of<'duration'> : Like<T>;
+type Factor<T> = T extends 'duration'
+  ? Same<IntegerType>
+  : T extends IntegerType
+    ? Like<T> | Of<'duration'>
+    : Like<T>;
+type Divisor<T> = T extends 'duration' ? Same<IntegerType> : Same<T>;
+
+type Sum<T> = IfTyped<T, 'instant' extends T ? 'instant' : Computed<T>>;
+type Difference<T, B> = IfTyped<
+  T,
+  T extends 'instant'
+    ? B extends Of<'duration'> | `${'' | '-'}P${string}`
+      ? T
+      : 'duration'
+    : Computed<T | KindOf<B>>
+>;
+
+/** A value for each row, or a total of them, to be computed when the formula runs. */
+export interface Expression<T = Kind, N = never> extends Of<T, N>, TableMethods<T, N> {
+  add<B extends Addend<T>>(
+    this: Of<NumericKind | TimeKind>,
+    b: B,
+  ): Expression<Sum<T | KindOf<B>>, N | NullsOf<B>>;
+  sub<B extends Subtrahend<T>>(
+    this: Of<NumericKind | TimeKind>,
+    b: B,
+  ): Expression<Difference<T, B>, N | NullsOf<B>>;
+  /** The product, rounded once to a decimal. */
+  mul<B extends DecimalOperand>(this: Exact, b: B, options: ScaleOptions): Result<'decimal', N, B>;
+  /** A product of decimals is exact: their scales add. */
+  mul<B extends Factor<T>>(this: Numeric, b: B): Result<T, N, B>;
+  /** The quotient, rounded once to a decimal. */
+  div<B extends DecimalOperand>(this: Exact, b: B, options: ScaleOptions): Result<'decimal', N, B>;
+  /** Integers round toward zero. Decimals need `{ scale, rounding }`. */
+  div<B extends Divisor<T>>(
+    this: Of<Exclude<NumericKind, 'decimal' | 'text literal'> | 'duration'>,
+    b: B,
+  ): Result<T, N, B>;
+  /** The remainder, with the sign of this value. */
+  mod<B extends Like<T>>(this: Exact, b: B): Result<T, N, B>;
+  /** `this * b / c`, rounded once. Only the result must fit. */
+  mulDiv<B extends DecimalOperand, C extends DecimalOperand>(
+    this: Exact,
+    b: B,
+    c: C,
+    options: ScaleOptions,
+  ): Expression<'decimal', N | NullsOf<B | C>>;
+  mulDiv<B extends Same<T, IntegerType>, C extends Same<T, IntegerType>>(
+    this: Of<IntegerType | NumberLiteral>,
+    b: B,
+    c: C,
+    options?: { rounding?: Rounding },
+  ): Result<T, N, B | C>;
+  neg(
+    this: Of<SignedType | FloatType | 'decimal' | 'duration' | LiteralKind>,
+  ): Expression<Own<T>, N>;
+  abs(this: Numeric): Expression<Own<T>, N>;
+  /** A float rounded to nearest, halves away from zero. */
+  round(this: Of<FloatType | NumberLiteral>): Expression<Gives<'T', FloatType, T>, N>;
+  /** A decimal with `scale` digits after the point. */
+  round(this: Exact, scale: number, rounding: Rounding): Expression<'decimal', N>;
+  /** Integer arithmetic that clamps to the limits of the type. */
+  readonly saturating: PolicyMethods<T, N>;
+  /** Integer arithmetic that keeps the low bits. */
+  readonly wrapping: PolicyMethods<T, N>;
+
+  /** Fails for a value that does not fit, and for one that would lose a digit unless `rounding` is given. */
+  cast<To extends TypeName>(
+    this: Ordered,
+    type: To,
+    options?: { rounding?: Rounding },
+  ): Expression<KindNamed<To>, N>;
+
+  eq<B extends Comparable<T>>(b: B): Test<N, B>;
+  ne<B extends Comparable<T>>(b: B): Test<N, B>;
+  lt<B extends Comparable<T>>(this: Ordered, b: B): Test<N, B>;
+  le<B extends Comparable<T>>(this: Ordered, b: B): Test<N, B>;
+  gt<B extends Comparable<T>>(this: Ordered, b: B): Test<N, B>;
+  ge<B extends Comparable<T>>(this: Ordered, b: B): Test<N, B>;
+  /** Both ends are included. */
+  between<B extends Comparable<T>, C extends Comparable<T>>(
+    this: Ordered,
+    low: B,
+    high: C,
+  ): Test<N, B | C>;
+  isIn(values: Iterable<Exclude<Like<T>, Of>> & object): Test<N, never>;
+  least<B extends Like<T>>(this: Of<NumericKind | TimeKind>, b: B): Result<T, N, B>;
+  greatest<B extends Like<T>>(this: Of<NumericKind | TimeKind>, b: B): Result<T, N, B>;
+
+  /** Where this is false, `b` cannot fail. */
+  and<B extends Condition>(this: Of<'bool' | 'u8'>, b: B): Test<N, B>;
+  /** Where this is true, `b` cannot fail. */
+  or<B extends Condition>(this: Of<'bool' | 'u8'>, b: B): Test<N, B>;
+  not(this: Of<'bool' | 'u8'>): Test<N, never>;
+
+  isNull(): Expression<'bool'>;
+  /** This value, or `b` where it is null. */
+  coalesce<B extends Like<T>>(
+    b: B,
+  ): Expression<Own<Common<T | KindOf<B>>, 'string'>, N & NullsOf<B>>;
+  /** Null wherever anything inside this expression fails. */
+  orNull(): Expression<Own<T, 'string'>, Nulls>;
+
+  /** This value, or a DomainError if it is outside the limits. A limit of null is no limit. */
+  checkBounds(
+    this: Ordered,
+    min: Comparable<T> | null,
+    max: Comparable<T> | null,
+  ): Expression<Own<T>, N>;
+  /** This value, or a DomainError with the message if the condition is not true. */
+  ensure(condition: Condition, message: string): Expression<Own<T, 'string'>, N>;
+
+  /** The running sum over the rows that are kept. A null adds nothing, and stays null. */
+  cumsum(this: Numeric, options?: RunningOptions): Expression<Own<T>, N>;
+  /** The value in the row that was kept before this one, and null in the first. */
+  previous(options?: RunningOptions): Expression<Own<T, 'string'>, Nulls>;
+
+  /** Exact for integers, which give an `i128`, and for decimals. */
+  sum(this: Numeric): Total<Summed<Own<T>>, N>;
+  min(this: Ordered): Total<Own<T>, N>;
+  max(this: Ordered): Total<Own<T>, N>;
+  mean(this: Exact, options: ScaleOptions): Total<'decimal', N>;
+  /** Decimals need `{ scale, rounding }`. */
+  mean(this: Of<IntegerType | FloatType | NumberLiteral>): Total<'f64', N>;
+  /** The number of values that are not null. */
+  count(): Expression<'i64'>;
+}
+
+type Summed<T> = IfTyped<T, T extends IntegerType ? 'i128' : T>;

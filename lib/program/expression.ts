@@ -1,0 +1,172 @@
+// The objects that a formula's callback works with. Each method reads its arguments, applies a rule
+// and, if that can fail, notes the line that called it.
+
+import { inspect } from 'node:util';
+import { expected, toOptions, typeError } from '../core/arguments';
+import { CallSite, withStackLimit } from '../core/call-site';
+import { TABLE, type Policy, type Row, type RowName } from '../core/operations';
+import { operate, optionsOf, round } from './rules/arithmetic';
+import { cast, toValueType } from './rules/casts';
+import { between, compare, COMPARISONS, isIn } from './rules/comparisons';
+import { isLiteral, literal } from './rules/literals';
+import * as logic from './rules/logic';
+import * as totals from './rules/totals';
+import { nameOf } from './rules/wording';
+import { Invocation, UNKNOWN, type Term } from './terms';
+
+/** Undefined unless the value is an expression. */
+export let termOf: (value: unknown) => Term | undefined;
+
+/** Has no methods itself, so that `a.saturating` can hold `a` and offer only its own. */
+class Holder {
+  readonly #term: Term;
+
+  constructor(term: Term) {
+    this.#term = term;
+  }
+
+  static {
+    termOf = (value) =>
+      typeof value === 'object' && value !== null && #term in value ? value.#term : undefined;
+  }
+}
+
+class Saturating extends Holder {}
+class Wrapping extends Holder {}
+
+export class Expression extends Holder {
+  get saturating(): Holder {
+    return new Saturating(termOf(this) as Term);
+  }
+
+  get wrapping(): Holder {
+    return new Wrapping(termOf(this) as Term);
+  }
+
+  [Symbol.toPrimitive](hint: string): never {
+    const advice =
+      hint === 'number'
+        ? 'a.sub(b), a.mul(b), a.div(b) or a.mod(b), and compare with a.gt(b), a.ge(b), a.lt(b) or a.le(b)'
+        : 'a.add(b) for a + b, and a.eq(b) or a.ne(b) to compare';
+    throw typeError(
+      `an expression stands for every row, and is not a JavaScript value: use ${advice}`,
+    );
+  }
+
+  [inspect.custom](): string {
+    return `Expression<${nameOf(termOf(this)?.type ?? 'unknown')}>`;
+  }
+}
+
+export function toTerm({ name }: Invocation, value: unknown): Term {
+  const term = termOf(value);
+  if (term) return term;
+  if (isLiteral(value)) return literal(value);
+  const hint = value === null ? '; use isNull() or coalesce() for nulls' : '';
+  throw expected(`${name}: an operand`, `an expression or a literal${hint}`, value);
+}
+
+type Build = (call: Invocation, args: unknown[], self: unknown) => Term;
+
+/** A function or method of formulas, which takes up to `most` arguments. */
+export function builder(name: string, most: number, build: Build): (...args: unknown[]) => never {
+  function built(this: unknown, ...args: unknown[]): never {
+    if (args.length > most && args.slice(most).some((extra) => extra !== undefined)) {
+      throw typeError(`${name}: too many arguments (it takes ${most}, and got ${args.length})`);
+    }
+    const call = new Invocation(name);
+    const term = build(call, args, this);
+    if (call.mayFail) call.site = withStackLimit(1, () => new CallSite(built));
+    return new Expression(term) as never;
+  }
+  return Object.defineProperty(built, 'name', { value: name });
+}
+
+type Rule = (call: Invocation, x: Term, args: unknown[]) => Term;
+
+/** For a rule that has its own answer when an operand is of unknown type. */
+function lenient(
+  name: string,
+  most: number,
+  rule: Rule,
+  owner: object = Expression.prototype,
+): void {
+  const value = builder(name, most, (call, args, self) => {
+    const x = termOf(self);
+    if (!x) throw expected(`${name}: the receiver`, 'an expression', self);
+    return rule(call, x, args);
+  });
+  Object.defineProperty(owner, name.split('.').at(-1) as string, { value });
+}
+
+const isUnknown = (value: unknown): boolean => termOf(value)?.type === 'unknown';
+
+function method(name: string, most: number, rule: Rule, owner?: object): void {
+  const known: Rule = (call, x, args) =>
+    x.type === 'unknown' || args.some(isUnknown) ? UNKNOWN : rule(call, x, args);
+  lenient(name, most, known, owner);
+}
+
+function tableMethod(name: RowName, policy: Policy, owner?: object): void {
+  const { length } = TABLE[name].operands;
+  const hasOptions = policy === 'throwing' && optionsOf(name).length > 0;
+  const rule: Rule = (call, x, args) => {
+    const operands = [x];
+    while (operands.length < length) operands.push(toTerm(call, args[operands.length - 1]));
+    return operate(call, name, policy, operands, args[length - 1]);
+  };
+  method(owner ? `${policy}.${name}` : name, length - Number(!hasOptions), rule, owner);
+}
+
+for (const [key, row] of Object.entries<Row>(TABLE)) {
+  const name = key as RowName;
+  if (row.internal || name === 'round' || COMPARISONS.includes(name as 'eq')) continue;
+  tableMethod(name, 'throwing');
+  if (row.policies?.includes('saturating')) tableMethod(name, 'saturating', Saturating.prototype);
+  if (row.policies?.includes('wrapping')) tableMethod(name, 'wrapping', Wrapping.prototype);
+}
+method('round', 2, (call, x, [scale, rounding]) => round(call, x, scale, rounding));
+lenient('cast', 2, (call, x, [type, options]) =>
+  cast(
+    call,
+    x,
+    toValueType('cast: the type', type),
+    toOptions('cast', options, ['rounding']).rounding,
+  ),
+);
+
+for (const name of COMPARISONS)
+  method(name, 1, (call, x, [b]) => compare(call, name, x, toTerm(call, b)));
+method('between', 2, (call, x, [low, high]) =>
+  between(call, x, toTerm(call, low), toTerm(call, high)),
+);
+method('isIn', 1, (call, x, [values]) => isIn(call, x, values));
+
+lenient('and', 1, (call, x, [b]) => logic.connect(call, 'both', x, toTerm(call, b)));
+lenient('or', 1, (call, x, [b]) => logic.connect(call, 'either', x, toTerm(call, b)));
+method('not', 0, logic.not);
+lenient('isNull', 0, logic.isNull);
+lenient('coalesce', 1, (call, x, [b]) => logic.coalesce(call, x, toTerm(call, b)));
+method('orNull', 0, logic.orNull);
+method('ensure', 2, (call, x, [rule, message]) =>
+  logic.ensure(call, x, toTerm(call, rule), message),
+);
+method('checkBounds', 2, (call, x, [min, max]) => {
+  const limit = (value: unknown): Term | undefined =>
+    value === null ? undefined : toTerm(call, value);
+  return logic.checkBounds(call, x, limit(min), limit(max));
+});
+
+for (const name of ['cumsum', 'previous'] as const) {
+  method(name, 1, (call, x, [options]) => {
+    const { by } = toOptions(name, options, ['by']);
+    if (by !== undefined && !termOf(by))
+      throw expected(`${name}: by`, 'an expression, such as r.account', by);
+    return totals[name](call, x, termOf(by));
+  });
+}
+method('sum', 0, totals.sum);
+method('mean', 1, (call, x, [options]) => totals.mean(call, x, options));
+for (const name of ['min', 'max'] as const)
+  method(name, 0, (call, x) => totals.extreme(call, name, x));
+lenient('count', 0, (call, x) => totals.count(call, x));

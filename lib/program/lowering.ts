@@ -1,0 +1,144 @@
+// Turns nodes into a program, in the order in which a plain loop would evaluate them.
+
+import { MOST_INSTRUCTIONS, type Op } from './format';
+import { Program, type Fields, type ValueId } from './program';
+import type { Dictionary } from './strings';
+import { tooLarge, type Node, type Slot } from './terms';
+
+/** The operations whose `b` and `c` do not count in every row. */
+const LAZY = new Set(['both', 'either', 'choose', 'coalesce', 'ensure']);
+/** Two of these that look alike may see different rows, if a filter lies between them. */
+const RUNNING = new Set(['cumsum', 'previous']);
+
+/** Sees each node before it is lowered. It may refuse it, or give another in its place. */
+export type Vetting = (node: Node) => Node | undefined;
+
+export class Lowering {
+  readonly program = new Program();
+  /** By `program.newInput()`. */
+  readonly slots: Slot[] = [];
+  /** By instruction: the node that it came from. */
+  readonly nodes: (Node | undefined)[] = [];
+  /** By instruction: the result that a sink belongs to. */
+  readonly names: (string | undefined)[] = [];
+
+  private readonly ids = new Map<Node, ValueId>();
+  /** By instruction: the later ones that can be shared, and have it as their last operand. */
+  private readonly users: ValueId[][] = [];
+  private readonly constants = new Map<unknown, ValueId[]>();
+
+  constructor(
+    private readonly strings: Dictionary,
+    private readonly vet: Vetting,
+  ) {}
+
+  input(slot: Slot): number {
+    const known = this.slots.indexOf(slot);
+    if (known >= 0) return known;
+    this.slots.push(slot);
+    return this.program.newInput();
+  }
+
+  /** Lowers a node and all that it needs. A formula may be too deep for recursion. */
+  value(root: Node): ValueId {
+    const { ids } = this;
+    const [stack, certain] = [[root], [true]];
+    while (stack.length > 0) {
+      const node = stack[stack.length - 1];
+      const always = certain[stack.length - 1];
+      if (!ids.has(node)) {
+        const other = this.vet(node);
+        const next = other
+          ? this.missing(other)
+          : (this.missing(node.a) ?? this.missing(node.b) ?? this.missing(node.c));
+        if (next) {
+          const lazy = node.op === 'or_null' || (next !== node.a && LAZY.has(node.op));
+          stack.push(next);
+          certain.push(always && !lazy);
+          continue;
+        }
+        ids.set(node, other ? (ids.get(other) as ValueId) : this.emit(node, always));
+      }
+      stack.pop();
+      certain.pop();
+    }
+    return ids.get(root) as ValueId;
+  }
+
+  sink(op: keyof typeof Op, node: Node, name?: string, fields: Fields = {}): ValueId {
+    const id = this.checked(this.program.emit(op, node.type, { ...fields, a: this.value(node) }));
+    this.names[id] = name;
+    return id;
+  }
+
+  /** A total that is like an earlier one is given that one's instruction. */
+  total(node: Node, name: string): ValueId {
+    for (const operand of [node.a, node.b]) if (operand) this.value(operand);
+    const id = this.emit(node, true);
+    this.names[id] ??= name;
+    return id;
+  }
+
+  private missing(node: Node | undefined): Node | undefined {
+    return node && !this.ids.has(node) ? node : undefined;
+  }
+
+  private checked(id: ValueId): ValueId {
+    if (id >= MOST_INSTRUCTIONS) throw tooLarge();
+    return id;
+  }
+
+  private idOf(node: Node | undefined): ValueId | undefined {
+    return node && this.ids.get(node);
+  }
+
+  private constant({ type, value }: Node): ValueId {
+    const element =
+      typeof value === 'string' ? BigInt(this.strings.add(value)) : (value as number | bigint);
+    // A Map takes -0 for 0.
+    const key = Object.is(element, -0) ? '-0' : element;
+    const alike = this.constants.get(key) ?? [];
+    const known = alike.find((id) => this.program.typeOf(id) === type);
+    if (known !== undefined) return known;
+    const id = this.checked(this.program.constant(type, element));
+    this.constants.set(key, [...alike, id]);
+    return id;
+  }
+
+  private isLike(x: Node, y: Node): boolean {
+    return (
+      x.op === y.op &&
+      x.rule === y.rule &&
+      x.type === y.type &&
+      x.policy === y.policy &&
+      x.rounding === y.rounding &&
+      x.shift === y.shift &&
+      x.digits === y.digits &&
+      x.column === y.column &&
+      this.idOf(x.a) === this.idOf(y.a) &&
+      this.idOf(x.b) === this.idOf(y.b) &&
+      this.idOf(x.c) === this.idOf(y.c)
+    );
+  }
+
+  /**
+   * An instruction that can fail is blamed on the first node that it came from. So later nodes may
+   * share it only if that one is `always` evaluated, and would have failed before them.
+   */
+  private emit(node: Node, always: boolean): ValueId {
+    if (node.op === 'constant') return this.constant(node);
+    const [a, b, c] = [this.idOf(node.a), this.idOf(node.b), this.idOf(node.c)];
+    const peers = a === undefined ? undefined : (this.users[Math.max(a, b ?? 0, c ?? 0)] ??= []);
+    const known = peers?.find((id) => this.isLike(this.nodes[id] as Node, node));
+    if (known !== undefined) return known;
+
+    const { rule, policy, rounding, shift, digits } = node;
+    const column = node.column && this.input(node.column);
+    const validity = node.validity && this.input(node.validity);
+    const fields = { a, b, c, rule, policy, rounding, shift, digits, column, validity };
+    const id = this.checked(this.program.emit(node.op, node.type, fields));
+    this.nodes[id] = node;
+    if ((always || !node.blame) && !RUNNING.has(node.op)) peers?.push(id);
+    return id;
+  }
+}

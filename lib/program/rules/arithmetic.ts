@@ -1,0 +1,134 @@
+// The rows of the table of operations, as they apply to terms.
+
+import { toChoice, toOptions, typeError } from '../../core/arguments';
+import type { ElementType } from '../../core/element-types';
+import {
+  ROUNDINGS,
+  ruleOf,
+  TABLE,
+  typeOfSlot,
+  typesUnder,
+  type Policy,
+  type Row,
+  type RowName,
+} from '../../core/operations';
+import { Node, term, type Invocation, type Term } from '../terms';
+import { isDecimal, isTime } from '../value-types';
+import { aligned, exact, scaled, signed, toScaling } from './decimals';
+import { alone, hasText, settle, together } from './literals';
+import { onTimes } from './time';
+import { typesDiffer, unsupported } from './wording';
+
+const RULE_NAMES = new Map(
+  Object.entries<Row>(TABLE).map(([name, row]) => [name, ruleOf(name, row)]),
+);
+const SCALED = ['mul', 'div', 'mulDiv'];
+const ALIGNED = ['add', 'sub', 'mod', 'least', 'greatest'];
+
+/** The operations that take decimals. */
+export const ON_DECIMALS: ReadonlySet<string> = new Set([...SCALED, ...ALIGNED, 'neg', 'abs']);
+
+/** The options that an operation takes, of those that shape its result. */
+export const optionsOf = (name: string): ('scale' | 'rounding')[] =>
+  [...SCALED, 'dot', 'mean'].includes(name) ? ['scale', 'rounding'] : [];
+
+export type ResultOptions = Partial<Record<'scale' | 'rounding', unknown>>;
+
+function onDecimals(
+  call: Invocation,
+  name: string,
+  operands: Term[],
+  { scale, rounding }: ResultOptions,
+): Term {
+  const [x, y, z] = operands.map((operand) => exact(call, operand));
+  if (!y) return signed(call, name, x);
+  if (ALIGNED.includes(name)) return aligned(call, name, x, y);
+  if (name === 'mul' && scale === undefined && rounding === undefined) {
+    return scaled(call, 'multiplication', [x, y]);
+  }
+  const to = toScaling(call.name, scale, rounding);
+  if (name === 'div') return scaled(call, 'division', [x, undefined, y], to);
+  return scaled(call, z ? 'mulDiv' : 'multiplication', [x, y, z], to);
+}
+
+function onElements(
+  call: Invocation,
+  name: RowName,
+  policy: Policy,
+  given: Term[],
+  options: ResultOptions,
+): Term {
+  const row: Row = TABLE[name];
+  const counted = row.operands[1] !== undefined && row.operands[1] !== 'T';
+  const floatsOnly = row.types[0] === 'f32' && given.every(({ type }) => type === 'literal');
+  const own = (counted ? [given[0]] : given).map((x) => (floatsOnly ? settle(call, x, 'f64') : x));
+  const operands = together(call, own, true);
+  const type = operands[0].type as ElementType;
+  const types = typesUnder(policy, row);
+  if (!types.includes(type)) throw unsupported(call, type, types.join(', '));
+  const other = operands.find((x) => x.type !== type);
+  if (other) throw typesDiffer(call, operands[0], other);
+  if (counted) {
+    const wanted = typeOfSlot(row.operands[1], type);
+    const count = settle(call, given[1], wanted);
+    if (count.type !== wanted) throw unsupported(call, count.type, `a count of ${wanted}`);
+    operands.push(count);
+  }
+  if (options.rounding !== undefined && !row.rounds) {
+    throw typeError(`${call.name}: rounding goes with a scale, which makes the result a decimal`);
+  }
+
+  const result = typeOfSlot(row.result, type);
+  const mayFail =
+    row.result !== 'bool' && (policy === 'throwing' || name === 'div' || name === 'mod');
+  const node = new Node('apply', result, {
+    rule: RULE_NAMES.get(name),
+    a: operands[0].node,
+    b: operands[1]?.node,
+    c: operands[2]?.node,
+    policy,
+    rounding: row.rounds
+      ? toChoice(`${call.name}: rounding`, options.rounding ?? 'toward_zero', ROUNDINGS)
+      : undefined,
+    blame: mayFail ? call.blame(operands, undefined, row.symbol) : undefined,
+  });
+  return term(
+    row.result === 'bool' ? 'bool' : result,
+    node,
+    operands.some((x) => x.nullable),
+  );
+}
+
+export function operate(
+  call: Invocation,
+  name: RowName,
+  policy: Policy,
+  operands: Term[],
+  given?: unknown,
+): Term {
+  const options = given === undefined ? {} : toOptions(call.name, given, optionsOf(name));
+  if (policy === 'throwing' && ON_DECIMALS.has(name)) {
+    if (operands.some(({ type }) => isTime(type))) {
+      toOptions(call.name, given, []);
+      return onTimes(call, name, operands);
+    }
+    if (options.scale !== undefined || operands.some((x) => isDecimal(x.type) || hasText(x))) {
+      return onDecimals(call, name, operands, options);
+    }
+  }
+  return onElements(call, name, policy, operands, options);
+}
+
+/** With no arguments, the float function of that name. */
+export function round(call: Invocation, x: Term, scale: unknown, rounding: unknown): Term {
+  if (scale === undefined && rounding === undefined && !isDecimal(x.type)) {
+    return operate(call, 'round', 'throwing', [x]);
+  }
+  if (scale === undefined || rounding === undefined) {
+    throw typeError(
+      `${call.name}: it needs a scale and a rounding, as in round(2, 'half_to_even')`,
+    );
+  }
+  const to = toScaling(call.name, scale, rounding);
+  return scaled(call, 'rounding', [exact(call, alone(call, x, true))], to);
+}

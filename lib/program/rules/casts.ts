@@ -1,0 +1,194 @@
+// Conversions. As in the eager `cast`, a value that does not fit is a domain error.
+
+import { expected, toChoice, typeError } from '../../core/arguments';
+import { isDecimalType, MAX_PRECISION, type DecimalType } from '../../core/decimal-type';
+import { ELEMENT_TYPES, FACTS, isElementType, type ElementType } from '../../core/element-types';
+import { ROUNDINGS, type Rounding } from '../../core/operations';
+import {
+  after,
+  constant,
+  converted,
+  Node,
+  nullOf,
+  term,
+  test,
+  type Invocation,
+  type Term,
+} from '../terms';
+import {
+  elementTypeOf,
+  isDecimal,
+  isElement,
+  isFloat,
+  isInteger,
+  isTime,
+  NANOSECONDS,
+  sameType,
+  scaleOf,
+  type TimeType,
+  type ValueType,
+} from '../value-types';
+import { alone } from './literals';
+import { isDuration } from './time';
+import { castWords } from './wording';
+
+/** Reads a type that is named in another library's way. Undefined if the value is not one. */
+type TypeReader = (what: string, value: unknown) => ValueType | undefined;
+
+let readForeignType: TypeReader | undefined;
+
+/** There is one kind of expression, so an adapter teaches it the names of its types. */
+export function acceptTypes(read: TypeReader): void {
+  readForeignType = read;
+}
+
+export function toValueType(what: string, value: unknown): ValueType {
+  if (isElementType(value) || isDecimalType(value) || value === 'bool') return value;
+  const type = readForeignType?.(what, value);
+  if (type) return type;
+  const names = ELEMENT_TYPES.map((name) => `'${name}'`).join(', ');
+  throw expected(what, `one of ${names}, 'bool', or decimal(precision, scale)`, value);
+}
+
+/** `value` as the integer type `to`. If it does not fit, the error shows `x`, which it came from. */
+function narrowed(call: Invocation, x: Term, value: Node, to: ValueType): Node {
+  const element = elementTypeOf(to);
+  const [from, own] = [FACTS[value.type], FACTS[element]];
+  if (own.min <= from.min && own.max >= from.max) return converted(value, element);
+  const blame = call.blame([x], castWords(x.type, to, true));
+  if (value === x.node) return converted(value, element, blame);
+  const limit = (rule: string, n: bigint): Node => test(rule, value, constant(value.type, n));
+  const fits = test(
+    'bit_and',
+    limit('ge', own.min),
+    limit('le', own.max < from.max ? own.max : from.max),
+  );
+  return after(
+    new Node('ensure', x.node.type, { a: x.node, b: fits, blame }),
+    converted(value, element),
+  );
+}
+
+function toDecimal(call: Invocation, x: Term, type: DecimalType, rounding?: Rounding): Term {
+  const [shift, digits] = [type.scale - scaleOf(x.type), type.precision];
+  const blame = call.blame([x], castWords(x.type, type));
+  if (isFloat(x.type)) {
+    const node = new Node('float_to_decimal', 'i128', {
+      a: x.node,
+      shift,
+      digits,
+      rounding,
+      blame,
+    });
+    return term(type, node, x.nullable, digits);
+  }
+  const a = converted(
+    x.node,
+    'i128',
+    x.type === 'u128' ? call.blame([x], castWords(x.type, type, true)) : undefined,
+  );
+  return term(
+    type,
+    new Node('scale', 'i128', { a, shift, digits, rounding, blame }),
+    x.nullable,
+    digits,
+  );
+}
+
+function fromDecimal(call: Invocation, x: Term, to: ElementType, rounding?: Rounding): Node {
+  const [a, shift] = [x.node, scaleOf(x.type)];
+  const blame = call.blame([x], castWords(x.type, to));
+  if (isFloat(to)) return new Node('decimal_to_float', to, { a, shift, blame });
+  if (shift === 0) return narrowed(call, x, a, to);
+  const whole = new Node('scale', 'i128', {
+    a,
+    shift: -shift,
+    digits: MAX_PRECISION,
+    rounding,
+    blame,
+  });
+  return narrowed(call, x, whole, to);
+}
+
+function amongElements(call: Invocation, x: Term, to: ElementType, rounding?: Rounding): Node {
+  const [from, own] = [FACTS[x.node.type], FACTS[to]];
+  if (rounding && from.float && !own.float) {
+    const rule = `convert_rounded_to_${to}`;
+    return new Node('apply', to, { rule, a: x.node, rounding, blame: call.blame([x]) });
+  }
+  const isSafe =
+    to === 'f64' || (!from.float && !own.float && own.min <= from.min && own.max >= from.max);
+  return converted(x.node, to, isSafe || x.node.type === to ? undefined : call.blame([x]));
+}
+
+/** Only 0 and 1 fit. */
+function toCondition(call: Invocation, x: Term): Node {
+  const { node, type } = x;
+  const is = (n: number): Node =>
+    test(
+      'eq',
+      node,
+      constant(node.type, isFloat(type) ? n : BigInt(n) * 10n ** BigInt(scaleOf(type))),
+    );
+  const one = is(1);
+  const blame = call.blame([x], (_, [value]) => {
+    const kind = Number(value) > 0 && Number(value) < 1 ? Infinity : 0;
+    return castWords(type, 'bool')(kind, [value]);
+  });
+  return after(
+    new Node('ensure', node.type, { a: node, b: test('bit_or', is(0), one), blame }),
+    one,
+  );
+}
+
+function amongTimes(
+  call: Invocation,
+  x: Term,
+  from: TimeType,
+  to: TimeType,
+  rounding?: Rounding,
+): Node {
+  // A date in milliseconds is still a whole number of days.
+  const step = NANOSECONDS[to.kind === 'date' ? 'day' : to.unit];
+  let value = new Node('scale', 'i128', {
+    a: converted(x.node, 'i128'),
+    b: constant('i128', NANOSECONDS[from.unit]),
+    c: constant('i128', step),
+    digits: MAX_PRECISION,
+    rounding,
+    blame: call.blame([x], castWords(from, to)),
+  });
+  if (step !== NANOSECONDS[to.unit]) {
+    const b = constant('i128', step / NANOSECONDS[to.unit]);
+    value = new Node('apply', 'i128', { rule: 'mul', a: value, b });
+  }
+  return narrowed(call, x, value, to);
+}
+
+function withTime(call: Invocation, x: Term, to: ValueType, rounding?: Rounding): Node {
+  const from = x.type;
+  if (isTime(from) && isTime(to) && isDuration(from) === isDuration(to)) {
+    return amongTimes(call, x, from, to, rounding);
+  }
+  if (isInteger(from) || isInteger(to)) return narrowed(call, x, x.node, to);
+  throw typeError(`${call.name}: there is no conversion from ${String(from)} to ${String(to)}`);
+}
+
+export function cast(call: Invocation, operand: Term, to: ValueType, given?: unknown): Term {
+  const rounding =
+    given === undefined ? undefined : toChoice(`${call.name}: rounding`, given, ROUNDINGS);
+  if (isFloat(to) && rounding && rounding !== 'half_to_even') {
+    throw typeError(`${call.name}: to ${to} there is only half_to_even rounding`);
+  }
+  if (operand.type === 'unknown') return nullOf(to);
+  const x = alone(call, operand, true);
+  if (x.type === 'string' || to === 'string') {
+    throw typeError(`${call.name}: strings are not converted; column(strings, type) reads numbers`);
+  }
+  if (sameType(x.type, to) && !isDecimal(to)) return x;
+  if (isTime(x.type) || isTime(to)) return term(to, withTime(call, x, to, rounding), x.nullable);
+  if (isDecimal(to)) return toDecimal(call, x, to, rounding);
+  if (!isElement(to)) return term(to, toCondition(call, x), x.nullable);
+  const convert = isDecimal(x.type) ? fromDecimal : amongElements;
+  return term(to, convert(call, x, to, rounding), x.nullable);
+}

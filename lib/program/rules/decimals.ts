@@ -1,0 +1,161 @@
+// The type and scale rules of decimal arithmetic. Every decimal is computed as an i128.
+
+import { rangeError, toChoice, toCount, typeError } from '../../core/arguments';
+import { decimal, MAX_PRECISION, type DecimalType } from '../../core/decimal-type';
+import { FACTS, INTEGERS } from '../../core/element-types';
+import { ROUNDINGS, type Rounding } from '../../core/operations';
+import { constant, converted, Node, term, type Invocation, type Term } from '../terms';
+import { isDecimal, isExact, type ValueType } from '../value-types';
+import { decimalTypeOf, powerOfTen, settle } from './literals';
+import { arithmeticWords, rangeWords, unsupported } from './wording';
+
+export interface Scaling {
+  scale: number;
+  rounding: Rounding;
+}
+
+/** An integer or a decimal, ready for decimal arithmetic. `type` is still what the user sees. */
+export interface Exact extends Term {
+  scale: number;
+  /** The digits that its type has before the point. */
+  whole: number;
+}
+
+const digits = MAX_PRECISION;
+/** The digits that adding two numbers can add, rounded up. */
+const CARRY = 0.302;
+const DIGITS = new Map<ValueType, number>(INTEGERS.map((x) => [x, String(FACTS[x].max).length]));
+
+export const decimalOf = (whole: number, scale: number): DecimalType =>
+  decimal(Math.min(Math.max(whole + scale, 1), digits), scale);
+
+export function toScaling(where: string, scale: unknown, rounding: unknown): Scaling {
+  if (scale === undefined || rounding === undefined) {
+    throw typeError(
+      `${where}: a decimal result needs both a scale and a rounding: { scale, rounding }`,
+    );
+  }
+  const places = toCount(`${where}: scale`, scale);
+  if (places > digits)
+    throw rangeError(`${where}: scale must be from 0 to ${digits} (got ${places})`);
+  return { scale: places, rounding: toChoice(`${where}: rounding`, rounding, ROUNDINGS) };
+}
+
+export function exact(call: Invocation, operand: Term): Exact {
+  const x =
+    operand.type === 'literal' ? settle(call, operand, decimalTypeOf(call, operand)) : operand;
+  const { type, nullable, bound, stored } = x;
+  if (!isExact(type)) throw unsupported(call, type, 'decimals and integers here; cast it first');
+  if (isDecimal(type)) {
+    const { precision, scale } = type;
+    return { type, node: x.node, nullable, bound, stored, scale, whole: precision - scale };
+  }
+  const blame =
+    type === 'u128' ? call.blame([x], rangeWords(decimal(digits, 0), 'operand')) : undefined;
+  const node = converted(x.node, 'i128', blame);
+  return { type, node, nullable, bound, stored, scale: 0, whole: DIGITS.get(type) as number };
+}
+
+/** A constant is rescaled here, once, rather than in every row. */
+function prescaled(x: Exact, scale: number): [Node, number] {
+  const { node } = x;
+  if (node.op !== 'constant' || x.bound + scale - x.scale > digits) return [node, x.scale];
+  return [constant('i128', (node.value as bigint) * powerOfTen(scale - x.scale)), scale];
+}
+
+const NOUNS: Record<string, [noun: string, symbol?: string]> = {
+  add: ['addition', '+'],
+  sub: ['subtraction', '-'],
+  mod: ['modulo', '%'],
+  least: ['least'],
+  greatest: ['greatest'],
+};
+
+/** add, sub, mod, least and greatest, which work at the larger scale. */
+export function aligned(call: Invocation, rule: string, x: Exact, y: Exact): Term {
+  const scale = Math.max(x.scale, y.scale);
+  const carries = rule === 'add' || rule === 'sub';
+  const type = decimalOf(Math.max(x.whole, y.whole) + Number(carries), scale);
+  const bound = Math.max(x.bound - x.scale, y.bound - y.scale) + scale + (carries ? CARRY : 0);
+  const [noun, symbol] = NOUNS[rule];
+  const blame =
+    bound > digits || rule === 'mod'
+      ? call.blame([x, y], arithmeticWords(type, noun), symbol)
+      : undefined;
+  const [[a, left], [b, right]] = [prescaled(x, scale), prescaled(y, scale)];
+  const node = new Node('decimal', 'i128', { rule, a, b, shift: right - left, digits, blame });
+  return term(type, node, x.nullable || y.nullable, Math.min(bound, digits));
+}
+
+/** x * y / z, of which y and z may be left out, rounded once. With no `to`, it is exact. */
+export function scaled(
+  call: Invocation,
+  noun: string,
+  [x, y, z]: [Exact, Exact?, Exact?],
+  to?: Scaling,
+): Term {
+  const own = x.scale + (y?.scale ?? 0) - (z?.scale ?? 0);
+  const scale = to?.scale ?? own;
+  if (scale > digits) {
+    throw typeError(
+      `${call.name}: the product would have a scale of ${scale}, above ${digits}; pass { scale, rounding }`,
+    );
+  }
+  const shift = scale - own;
+  const rounds = z !== undefined || shift < 0;
+  const type = decimalOf(x.whole + (y?.whole ?? 0) + (z?.scale ?? 0) + Number(rounds), scale);
+  const bound = Math.max(x.bound + (y?.bound ?? 0) + shift, 0) + (rounds ? CARRY : 0);
+  const symbol = y && z ? undefined : y ? '*' : '/';
+  const mayFail = bound > digits || (z !== undefined && !z.node.value);
+  const node = new Node('scale', 'i128', {
+    a: x.node,
+    b: y?.node,
+    c: z?.node,
+    shift,
+    digits,
+    rounding: rounds ? to?.rounding : undefined,
+    blame: mayFail ? call.blame([x, y, z], arithmeticWords(type, noun), symbol) : undefined,
+  });
+  const nullable = x.nullable || Boolean(y?.nullable) || Boolean(z?.nullable);
+  return term(type, node, nullable, Math.min(bound, digits));
+}
+
+/** One unscaled value at another scale. */
+export function rescale(unscaled: bigint, from: number, { scale, rounding }: Scaling): bigint {
+  if (scale >= from) return unscaled * powerOfTen(scale - from);
+  const [unit, sign] = [powerOfTen(from - scale), unscaled < 0n ? -1n : 1n];
+  const [kept, twiceLost] = [unscaled / unit, 2n * sign * (unscaled % unit)];
+  const away = {
+    toward_zero: false,
+    floor: twiceLost > 0n && sign < 0n,
+    ceiling: twiceLost > 0n && sign > 0n,
+    half_away_from_zero: twiceLost >= unit,
+    half_to_even: twiceLost > unit || (twiceLost === unit && kept % 2n !== 0n),
+  };
+  return away[rounding] ? kept + sign : kept;
+}
+
+/** neg and abs. */
+export function signed(call: Invocation, rule: string, x: Term): Term {
+  const blame = x.bound > digits ? call.blame([x]) : undefined;
+  return term(x.type, new Node('apply', 'i128', { rule, a: x.node, blame }), x.nullable, x.bound);
+}
+
+/** Two values as one decimal type that has the digits of both. */
+export function asOneDecimal(call: Invocation, x: Exact, y: Exact): [Term, Term] {
+  const scale = Math.max(x.scale, y.scale);
+  const type = decimalOf(Math.max(x.whole, y.whole), scale);
+  const raise = (z: Exact): Term => {
+    const [node, reached] = prescaled(z, scale);
+    if (reached === scale) return term(type, node, z.nullable, z.bound + scale - z.scale);
+    return { ...scaled(call, call.name, [z], { scale, rounding: 'floor' }), type };
+  };
+  return [raise(x), raise(y)];
+}
+
+/** A result as it is handed over: within its own precision, which the data may not have kept to. */
+export function withinPrecision(call: Invocation, x: Term, type: DecimalType): Node {
+  if (x.bound <= type.precision) return x.node;
+  const blame = call.blame([x], arithmeticWords(type, 'result'));
+  return new Node('scale', 'i128', { a: x.node, digits: type.precision, blame });
+}

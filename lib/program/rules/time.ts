@@ -1,0 +1,143 @@
+// Dates, timestamps and durations: checked integer arithmetic at the finer of two units.
+
+import { types } from 'node:util';
+import { typeError } from '../../core/arguments';
+import { TABLE } from '../../core/operations';
+import { constant, converted, Node, term, type Invocation, type Term } from '../terms';
+import {
+  elementTypeOf,
+  isInteger,
+  isTime,
+  NANOSECONDS,
+  TimeType,
+  type TimeUnit,
+  type ValueType,
+} from '../value-types';
+import { settle, valuesOf } from './literals';
+import { isDurationText, toNanoseconds } from './time-text';
+import { arithmeticWords, nameOf, rangeWords } from './wording';
+
+const UNITS = Object.keys(NANOSECONDS) as TimeUnit[];
+const NOUNS: Record<string, string> = {
+  add: 'addition',
+  sub: 'subtraction',
+  mul: 'multiplication',
+  div: 'division',
+  mod: 'modulo',
+};
+
+export const isDuration = (type: ValueType): boolean => isTime(type) && type.kind === 'duration';
+
+export const finer = (a: TimeUnit, b: TimeUnit): TimeUnit =>
+  NANOSECONDS[a] < NANOSECONDS[b] ? a : b;
+
+export function refuse({ name }: Invocation, operands: Term[]): TypeError {
+  const got = operands.map(({ type }) => nameOf(type)).join(' and ');
+  return typeError(`${name}: it has no meaning for ${got}; cast gives a time as an integer`);
+}
+
+/** A literal as a time like `type`, in a finer unit if it needs one. */
+export function timeLiteral(call: Invocation, x: Term, type: TimeType): Term {
+  if (x.type !== 'literal') return x;
+  const values = valuesOf(x).map((value) =>
+    toNanoseconds(`${call.name}: the literal`, type, value),
+  );
+  const fits = (unit: TimeUnit): boolean => values.every((n) => n % NANOSECONDS[unit] === 0n);
+  if (fits(type.kind === 'date' ? 'day' : type.unit)) return settle(call, x, type);
+  const unit = finer(type.unit, UNITS.find(fits) as TimeUnit);
+  if (type.kind === 'duration' && valuesOf(x).some((value) => typeof value !== 'string')) {
+    throw typeError(`${call.name}: write these durations all as numbers or all as text`);
+  }
+  return settle(
+    call,
+    x,
+    new TimeType(type.kind === 'date' ? 'timestamp' : type.kind, unit, type.zone),
+  );
+}
+
+/** The same time as a `type`, whose unit is no coarser. */
+function refined(call: Invocation, x: Term, type: TimeType): Term {
+  const factor = NANOSECONDS[(x.type as TimeType).unit] / NANOSECONDS[type.unit];
+  const a = converted(x.node, elementTypeOf(type));
+  if (factor === 1n) return term(type, a, x.nullable);
+  const blame = call.blame([x], arithmeticWords(type, 'conversion'));
+  const b = constant('i64', factor);
+  return term(type, new Node('apply', 'i64', { rule: 'mul', a, b, blame }), x.nullable);
+}
+
+/** Two instants, or two durations, as one type. */
+export function asOneTime(call: Invocation, left: Term, right: Term): [Term, Term] {
+  const model = (isTime(left.type) ? left.type : right.type) as TimeType;
+  const [x, y] = [timeLiteral(call, left, model), timeLiteral(call, right, model)];
+  const [a, b] = [x.type, y.type];
+  if (!isTime(a) || !isTime(b) || isDuration(a) !== isDuration(b))
+    throw refuse(call, [left, right]);
+  const type = new TimeType(
+    a.kind === b.kind ? a.kind : 'timestamp',
+    finer(a.unit, b.unit),
+    a.zone ?? b.zone,
+  );
+  return [refined(call, x, type), refined(call, y, type)];
+}
+
+function applied(call: Invocation, rule: string, type: TimeType, operands: Term[]): Term {
+  const [a, b] = operands.map(({ node }) => node);
+  const words = b ? arithmeticWords(type, NOUNS[rule] ?? rule) : undefined;
+  const blame = call.blame(operands, words, TABLE[rule as 'add'].symbol);
+  const node = new Node('apply', elementTypeOf(type), { rule, a, b, blame });
+  return term(
+    type,
+    node,
+    operands.some((x) => x.nullable),
+  );
+}
+
+/** Beside an instant a literal may be a duration, and the other way about. A number is in a unit. */
+function addend(call: Invocation, x: Term, beside: TimeType): Term {
+  if (x.type !== 'literal') return x;
+  const [value] = valuesOf(x);
+  const unit = finer(beside.unit, 's');
+  if (isDurationText(value)) return timeLiteral(call, x, new TimeType('duration', unit));
+  const isInstant = typeof value === 'string' || types.isDate(value);
+  if (isInstant === !isDuration(beside)) return timeLiteral(call, x, beside);
+  if (isInstant) return timeLiteral(call, x, new TimeType('timestamp', unit));
+  throw typeError(
+    `${call.name}: a number has no unit; write a duration as text, such as 'P1D' or 'PT90S'`,
+  );
+}
+
+function addOrSub(call: Invocation, rule: string, operands: Term[]): Term {
+  const model = operands.find(({ type }) => isTime(type))?.type as TimeType;
+  const [x, y] = operands.map((operand) => addend(call, operand, model));
+  const [a, b] = [x.type, y.type];
+  if (!isTime(a) || !isTime(b)) throw refuse(call, operands);
+  const instants = [a, b].filter((type) => !isDuration(type));
+  if (rule === 'add' ? instants.length === 2 : isDuration(a) && !isDuration(b)) {
+    throw refuse(call, [x, y]);
+  }
+  // Arrow has no duration in days.
+  const unit = finer(finer(a.unit, b.unit), 's');
+  const as = ({ kind, zone }: TimeType): TimeType =>
+    new TimeType(kind === 'date' ? 'timestamp' : kind, unit, zone);
+  const type = instants.length === 1 ? as(instants[0]) : new TimeType('duration', unit);
+  return applied(call, rule, type, [refined(call, x, as(a)), refined(call, y, as(b))]);
+}
+
+function byInteger(call: Invocation, rule: string, operands: Term[]): Term {
+  const at = rule === 'mul' && !isDuration(operands[0].type) ? 0 : 1;
+  const [factor, type] = [settle(call, operands[at], 'i64'), operands[1 - at].type];
+  if (!isTime(type) || !isDuration(type) || !isInteger(factor.type)) throw refuse(call, operands);
+  const blame = call.blame([factor], rangeWords(type, NOUNS[rule]));
+  const wide = { ...factor, node: converted(factor.node, 'i64', blame) };
+  return applied(call, rule, type, operands.with(at, wide));
+}
+
+export function onTimes(call: Invocation, rule: string, operands: Term[]): Term {
+  const [x, y] = operands;
+  if (rule === 'add' || rule === 'sub') return addOrSub(call, rule, operands);
+  if (rule === 'mul' || rule === 'div') return byInteger(call, rule, operands);
+  if (!y && isDuration(x.type)) return applied(call, rule, x.type as TimeType, operands);
+  if (rule !== 'least' && rule !== 'greatest') throw refuse(call, operands);
+  const pair = asOneTime(call, x, y);
+  return applied(call, rule, pair[0].type as TimeType, pair);
+}

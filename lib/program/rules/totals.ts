@@ -1,0 +1,109 @@
+// What spans rows: totals, running sums and the row before.
+
+import { toOptions, typeError } from '../../core/arguments';
+import { MAX_PRECISION } from '../../core/decimal-type';
+import { converted, Node, nullOf, term, type Invocation, type Term } from '../terms';
+import { isDecimal, isExact, isFloat, isTime, scaleOf } from '../value-types';
+import { decimalOf, exact, toScaling } from './decimals';
+import { alone } from './literals';
+import { isDuration } from './time';
+import { arithmeticWords, rangeWords, unsupported } from './wording';
+
+const digits = MAX_PRECISION;
+/** No table has 10^16 rows, since rows are counted in a double. */
+const ROW_DIGITS = 16;
+const SUMMED = 'integers, floats, decimals and durations';
+
+export const TOTALS: ReadonlySet<string> = new Set([
+  'sum',
+  'mean',
+  'min',
+  'max',
+  'count',
+  'exact_dot',
+]);
+
+export function sum(call: Invocation, operand: Term): Term {
+  const x = alone(call, operand, true);
+  const { type, stored: a, nullable } = x;
+  if (isFloat(type))
+    return term(type, new Node('sum', type, { a, blame: call.blame([x]) }), nullable);
+  if (!isExact(type) && !isDuration(type)) throw unsupported(call, type, SUMMED);
+  const result = isDecimal(type) ? decimalOf(digits, type.scale) : 'i128';
+  const bound = x.bound + ROW_DIGITS;
+  const node = new Node('sum', 'i128', {
+    a,
+    digits: isDecimal(type) ? digits : undefined,
+    blame: bound > digits ? { ...call.blame([x]), total: result } : undefined,
+  });
+  const total = term(result, node, nullable, isDecimal(type) ? Math.min(bound, digits) : undefined);
+  if (!isTime(type)) return total;
+  return term(type, converted(node, 'i64', call.blame([total], rangeWords(type, 'sum'))), nullable);
+}
+
+export function mean(call: Invocation, operand: Term, given: unknown): Term {
+  const { scale, rounding } = toOptions(call.name, given, ['scale', 'rounding']);
+  const x = alone(call, operand, true);
+  const { type, stored: a, nullable } = x;
+  if (!isExact(type) && !isFloat(type))
+    throw unsupported(call, type, 'integers, floats and decimals');
+  if (!isDecimal(type) && scale === undefined && rounding === undefined) {
+    const blame = isFloat(type) ? call.blame([x]) : undefined;
+    return term('f64', new Node('mean', 'f64', { a, blame }), nullable);
+  }
+  const { whole } = exact(call, x);
+  const to = toScaling(call.name, scale, rounding);
+  const shift = to.scale - scaleOf(type);
+  const bound = Math.max(x.bound + shift, 0) + 1;
+  const result = decimalOf(whole + Number(shift < 0), to.scale);
+  const blame = bound > digits ? { ...call.blame([x]), total: result } : undefined;
+  const node = new Node('mean', 'i128', { a, shift, digits, rounding: to.rounding, blame });
+  return term(result, node, nullable, Math.min(bound, digits));
+}
+
+export function extreme(call: Invocation, op: 'min' | 'max', operand: Term): Term {
+  const x = alone(call, operand, true);
+  const { type, stored: a } = x;
+  if (type === 'string') throw unsupported(call, type, 'numbers, conditions and times');
+  const stored = new Node(op, a.type, { a, blame: isFloat(type) ? call.blame([x]) : undefined });
+  return term(type, converted(stored, x.node.type), x.nullable, x.bound, stored);
+}
+
+/** With no operand, of the rows. */
+export const count = (call: Invocation, x?: Term): Term =>
+  term('i64', new Node('count', 'i64', { a: x && alone(call, x).stored }), false);
+
+/** What rows can be told apart by. */
+export function toKey(call: Invocation, operand: Term): Term {
+  const x = alone(call, operand);
+  if (!isFloat(x.type)) return x;
+  throw typeError(`${call.name}: ${x.type} cannot be a key; cast it to an integer or a decimal`);
+}
+
+export function cumsum(call: Invocation, operand: Term, by?: Term): Term {
+  const x = alone(call, operand, true);
+  if (!isExact(x.type) && !isFloat(x.type) && !isDuration(x.type))
+    throw unsupported(call, x.type, SUMMED);
+  const limit = isDecimal(x.type) ? digits : undefined;
+  const type = isDecimal(x.type) ? decimalOf(digits, x.type.scale) : x.type;
+  const words = typeof type === 'string' ? undefined : arithmeticWords(type, 'addition');
+  // A failure reports the sum so far, which no term stands for, and then the row's value.
+  const blame = call.blame([nullOf(type), x], words, '+');
+  const node = new Node('cumsum', x.node.type, {
+    a: x.node,
+    b: by && toKey(call, by).node,
+    digits: limit,
+    blame,
+  });
+  return term(type, node, x.nullable, limit);
+}
+
+export function previous(call: Invocation, operand: Term, by?: Term): Term {
+  const { type, node, bound } = alone(call, operand);
+  return term(
+    type,
+    new Node('previous', node.type, { a: node, b: by && toKey(call, by).node }),
+    true,
+    bound,
+  );
+}

@@ -1,0 +1,54 @@
+// The words of the errors that several rules share.
+
+import { typeError } from '../../core/arguments';
+import { KIND } from '../../core/failures';
+import type { Blame, Invocation, Term } from '../terms';
+import type { ValueType } from '../value-types';
+
+type Words = NonNullable<Blame['words']>;
+
+export const nameOf = (type: ValueType): string =>
+  type === 'literal' ? 'a literal' : String(type);
+
+export function unsupported({ name }: Invocation, type: ValueType, takes: string): TypeError {
+  return typeError(`${name}: ${nameOf(type)} is not supported (it takes ${takes})`);
+}
+
+export function typesDiffer({ name }: Invocation, a: Term, b: Term): TypeError {
+  const types = `${nameOf(a.type)} and ${nameOf(b.type)}`;
+  return typeError(`${name}: types differ (${types}); nothing is promoted, so cast one first`);
+}
+
+/** For arithmetic whose result is a `type`. `noun` is such as `addition`. */
+export function arithmeticWords(type: ValueType, noun: string): Words {
+  return (kind) => {
+    const subject = `${String(type)} ${noun}`;
+    if (kind >= KIND.domain) return { kind, expression: `Division by zero in ${subject}` };
+    const word = kind === KIND.overflow ? 'Overflow' : 'Underflow';
+    return { kind, expression: `${word} detected in ${subject}` };
+  };
+}
+
+/** For a step that fails only when its first operand is too far from zero. */
+export function rangeWords(type: ValueType, noun: string): Words {
+  return (_, operands) => {
+    const kind = Number(operands[0]) < 0 ? KIND.underflow : KIND.overflow;
+    return arithmeticWords(type, noun)(kind, operands);
+  };
+}
+
+/** A cast that fails is a domain error. With `narrows`, its step fails only for want of room. */
+export function castWords(from: ValueType, to: ValueType, narrows = false): Words {
+  return (kind, [operand]) => {
+    const value = Number(operand);
+    let cause = value < 0 ? 'Underflow' : 'Overflow';
+    if (Number.isNaN(value)) cause = 'NaN';
+    else if (!narrows && kind >= KIND.domain && Number.isFinite(value)) cause = 'Fraction lost';
+    const expression = `${cause} in ${String(from)} to ${String(to)} conversion`;
+    return { kind: KIND.domain, expression };
+  };
+}
+
+export const domainWords =
+  (expression: string): Words =>
+  () => ({ kind: KIND.domain, expression });

@@ -1,0 +1,168 @@
+// What a formula is made of while it is being built: nodes, which become instructions one for one,
+// and terms, which give a node the type that the user sees.
+
+import { rangeError } from '../core/arguments';
+import type { CallSite } from '../core/call-site';
+import { ELEMENT_TYPES, FACTS, type ElementType } from '../core/element-types';
+import type { Policy, Rounding } from '../core/operations';
+import { MOST_INSTRUCTIONS, type Op } from './format';
+import { elementTypeOf, type ValueType } from './value-types';
+
+/** One use of a method or function. */
+export class Invocation {
+  /** Where the user wrote it. Finding that out is dear, so it is done only if `mayFail`. */
+  site: CallSite | undefined = undefined;
+  mayFail = false;
+
+  constructor(readonly name: string) {}
+
+  blame(operands: Blame['operands'], words?: Blame['words'], symbol?: string): Blame {
+    this.mayFail = true;
+    return { call: this, operands, words, symbol };
+  }
+}
+
+/** A value as an error shows it. */
+export type Shown = number | bigint | string;
+
+export interface Wording {
+  kind: number;
+  expression: string;
+}
+
+/** How to tell the user that a node failed. */
+export interface Blame {
+  call: Invocation;
+  /** What the node's `a`, `b` and `c` stand for. One that is left out is not shown. */
+  operands: (Term | undefined)[];
+  /** Without it, the engine's own kind and words are used. */
+  words: ((kind: number, operands: Shown[]) => Wording) | undefined;
+  symbol: string | undefined;
+  /** For a total, the type that it must fit. */
+  total?: ValueType;
+}
+
+/** One input of a program. Whoever runs the program knows how to get it from its owner. */
+export interface Slot {
+  owner: object;
+  part: number;
+  /** False for a table that is indexed or searched. */
+  perRow: boolean;
+}
+
+/** The owner of the slot of an `is_in`. */
+export class ValueList {
+  constructor(
+    readonly type: ElementType,
+    readonly values: (number | bigint | string)[],
+  ) {}
+}
+
+export type NodeFields = Partial<Omit<Node, 'op' | 'type' | 'depth'>>;
+
+export function tooLarge(): RangeError {
+  return rangeError(`a formula may have at most ${MOST_INSTRUCTIONS} steps, and this has more`);
+}
+
+/** An instruction whose operands are other nodes. native/engine/format.hpp explains the fields. */
+export class Node {
+  readonly a: Node | undefined;
+  readonly b: Node | undefined;
+  readonly c: Node | undefined;
+  readonly rule: string | undefined;
+  readonly policy: Policy | undefined;
+  readonly rounding: Rounding | undefined;
+  readonly shift: number | undefined;
+  readonly digits: number | undefined;
+  readonly column: Slot | undefined;
+  readonly validity: Slot | undefined;
+  /** A constant's element, or the text of a string. In a literal, whatever the user wrote. */
+  readonly value: unknown;
+  /** It is part of a literal, and has no type yet. */
+  readonly open: boolean;
+  /** Set if it can fail. */
+  readonly blame: Blame | undefined;
+  readonly depth: number;
+
+  constructor(
+    readonly op: keyof typeof Op,
+    readonly type: ElementType,
+    fields: NodeFields = {},
+  ) {
+    this.a = fields.a;
+    this.b = fields.b;
+    this.c = fields.c;
+    this.rule = fields.rule;
+    this.policy = fields.policy;
+    this.rounding = fields.rounding;
+    this.shift = fields.shift;
+    this.digits = fields.digits;
+    this.column = fields.column;
+    this.validity = fields.validity;
+    this.value = fields.value;
+    this.open = fields.open ?? false;
+    this.blame = fields.blame;
+    this.depth = 1 + Math.max(this.a?.depth ?? 0, this.b?.depth ?? 0, this.c?.depth ?? 0);
+    if (this.depth > MOST_INSTRUCTIONS) throw tooLarge();
+  }
+}
+
+export interface Term {
+  type: ValueType;
+  node: Node;
+  /** Whether it can be null, leaving aside a total of no rows. */
+  nullable: boolean;
+  /**
+   * The magnitude of an exact value is below ten to this power. It follows from how values are
+   * stored, never from a declared precision, and tells which decimal operations cannot fail.
+   */
+  bound: number;
+  /**
+   * A column in a form that is cheaper than `node` where it will do: a decimal at its stored width,
+   * or strings that are told apart only from literals.
+   */
+  stored: Node;
+}
+
+const BOUNDS = new Map(
+  ELEMENT_TYPES.map((type) => [type, Math.log10(Number(FACTS[type].max) + 2)]),
+);
+
+export function term(
+  type: ValueType,
+  node: Node,
+  nullable: boolean,
+  bound?: number,
+  stored = node,
+): Term {
+  // The margin covers the rounding of logarithms.
+  bound ??= (BOUNDS.get(stored.type) as number) + 1e-9;
+  return { type, node, nullable, bound, stored };
+}
+
+export const constant = (type: ElementType, value: number | bigint | string): Node =>
+  new Node('constant', type, { value });
+
+export const nullOf = (type: ValueType): Term =>
+  term(type, new Node('null', elementTypeOf(type)), true, 0);
+
+export const UNKNOWN = nullOf('unknown');
+
+/** A rule that cannot fail and gives a condition. */
+export const test = (rule: string, a: Node, b: Node): Node =>
+  new Node('apply', 'u8', { rule, a, b });
+
+export const converted = (a: Node, to: ElementType, blame?: Blame): Node =>
+  a.type === to ? a : new Node('apply', to, { rule: `convert_to_${to}`, a, blame });
+
+/** `value`, once `first` has had its chance to fail. */
+export const after = (first: Node, value: Node): Node =>
+  new Node('choose', value.type, {
+    a: new Node('is_null', 'u8', { a: first }),
+    b: value,
+    c: value,
+  });
+
+/** A column of decimals, from the node that loads it at any width. */
+export const decimalColumn = (type: ValueType, stored: Node, nullable: boolean): Term =>
+  term(type, converted(stored, 'i128'), nullable, undefined, stored);
