@@ -15,7 +15,7 @@ concurrency:
 jobs:
   lint:
     runs-on: ubuntu-24.04
-    timeout-minutes: 20
+    timeout-minutes: 30
     steps:
       - uses: actions/checkout@v4
       - uses: ./.github/actions/prepare
@@ -40,4 +40,42 @@ jobs:
       # Without it the tests of the {fmt} formatter are skipped.
       - run: sudo apt-get install -y libfmt-dev
       - run: npm test
+
+  package:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          # One test builds a pack with the first release's code.
+          fetch-depth: 0
+      - uses: ./.github/actions/prepare
+      - run: .ci/install-arm64-tools
+      - run: npm run build
+      - run: npm run test:runtimes
+      - run: npm run test:arm64
       - run: npm run test:package
+      - run: npm run test:package -- --git --host-only
+
+  host-only:
+    name: ${{ matrix.name }}
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 30
+    continue-on-error: ${{ matrix.untested }}
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          - { name: Linux with g++, os: ubuntu-24.04, untested: false }
+          # Nothing has been built or run on macOS yet, so a failure here does not fail the workflow.
+          - { name: macOS (untested), os: macos-15, untested: true }
+    env:
+      SAFE_SYCL_TOOLCHAIN: none
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-node@v4
+        with:
+          node-version: '22'
+      - run: npm start
+      - run: node test/platforms/smoke.js
+      - run: node test/platforms/host-conformance.js

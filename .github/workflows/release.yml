@@ -11,20 +11,31 @@ permissions:
 jobs:
   package:
     runs-on: ubuntu-24.04
-    timeout-minutes: 90
+    # The linux-arm64 prebuild needs the C and C++ libraries it was built against, so those are old.
+    container: buildpack-deps:bookworm
+    timeout-minutes: 120
     env:
       # This toolchain builds against old C and C++ libraries, so the prebuild loads widely.
       SAFE_SYCL_TOOLCHAIN: conda
     steps:
       - uses: actions/checkout@v4
+        with:
+          # One test builds a pack with the first release's code.
+          fetch-depth: 0
+      # In a container the checkout belongs to another user.
+      - run: git config --global --add safe.directory '*'
       - uses: ./.github/actions/prepare
+      - run: .ci/install-arm64-tools
       - name: Check that the tag is the package's version
         if: github.ref_type == 'tag'
         run: test "$GITHUB_REF_NAME" = "v$(node -p "require('./package.json').version")"
       - run: npm test
+      - run: npm run test:runtimes
+      - run: npm run test:arm64
       - run: npm pack
       - run: npm run test:package -- --tarball safe-sycl-*.tgz
       - run: npm run test:package -- --git
+      - run: npm run test:package -- --git --ignore-scripts --host-only
       - uses: actions/upload-artifact@v4
         with:
           name: package

@@ -27,8 +27,8 @@ function localPaths() {
   return folders.filter((folder) => folder !== '/').map((folder) => `${folder}/`);
 }
 
-/** `folder` is where npm unpacked `tarball`. */
-function checkContents(tarball, folder) {
+/** `folder` is where npm unpacked `tarball`. `arm64` says whether it must have that prebuild. */
+function checkContents(tarball, folder, { arm64 }) {
   const { size } = fs.statSync(tarball);
   console.error(`The tarball takes ${(size / 1e6).toFixed(1)} MB.`);
   assert(size < MOST_BYTES, 'the tarball is too large');
@@ -37,7 +37,8 @@ function checkContents(tarball, folder) {
     .readdirSync(folder, { recursive: true })
     .filter((file) => !file.startsWith('node_modules'))
     .filter((file) => fs.statSync(path.join(folder, file)).isFile());
-  for (const file of REQUIRED) assert(files.includes(file), `${file} is missing`);
+  const required = arm64 ? [...REQUIRED, 'prebuilds/linux-arm64/safe-sycl.node'] : REQUIRED;
+  for (const file of required) assert(files.includes(file), `${file} is missing`);
   // npm ignores `gypfile: false` when it installs from a lock file, and would run node-gyp.
   assert(!files.includes('binding.gyp'), 'binding.gyp must stay out of the package');
 

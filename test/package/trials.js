@@ -1,0 +1,92 @@
+'use strict';
+
+// What is tried on an installed copy. Each function takes a Project.
+
+const assert = require('node:assert/strict');
+const fs = require('node:fs');
+const path = require('node:path');
+const { ROOT } = require('../node');
+const { HOST_CONFORMANCE } = require('../platforms/host-conformance');
+const { releasedPack } = require('./released-pack');
+
+/** Runs the README's first example in both module systems, and expects the output shown there. */
+function tryReadme(project, variables, node = [process.execPath]) {
+  const readme = fs.readFileSync(path.join(ROOT, 'README.md'), 'utf8');
+  const [, example, output] = /^```js\n(.*?)^```.*?^```text\n(.*?)^```/ms.exec(readme);
+  const asModule = example.replace(
+    /const (\{[^}]*\}) = require\(('[^']+')\);/g,
+    'import $1 from $2;',
+  );
+  assert.notEqual(asModule, example, "the README's first example does not require the package");
+
+  for (const file of [
+    project.write('example.cjs', example),
+    project.write('example.mjs', asModule),
+  ]) {
+    assert.equal(project.run([...node, file], variables), output);
+  }
+}
+
+function tryDeclarations(project) {
+  const text = fs.readFileSync(path.join(__dirname, 'consumer.mts'), 'utf8');
+  project.node([
+    require.resolve('typescript/bin/tsc'),
+    ...['--strict', '--module', 'node16', '--target', 'es2022'],
+    ...['--types', 'node', '--typeRoots', path.join(ROOT, 'node_modules/@types')],
+    ...['typed.cts', 'typed.mts'].map((name) => project.write(name, text)),
+  ]);
+  for (const name of ['typed.cjs', 'typed.mjs']) {
+    assert.equal(project.node([name]), '23n\noverflow 1\n');
+  }
+}
+
+/** Runs this checkout's conformance cases on the installed copy's addon. */
+function tryConformance(project) {
+  console.error(project.node(HOST_CONFORMANCE, { SAFE_SYCL_PREBUILD: project.installed }));
+}
+
+function launchReleasedPack(project) {
+  fs.cpSync(releasedPack(), path.join(project.folder, 'pack'), { recursive: true });
+  fs.copyFileSync(path.join(__dirname, 'launch.js'), path.join(project.folder, 'launch.js'));
+  const outcome = JSON.parse(project.node(['launch.js']));
+  assert.equal(outcome.device, 'host:0');
+  return outcome;
+}
+
+function doctor(project) {
+  const report = JSON.parse(project.command(['doctor', '--json'], { CUDA_VISIBLE_DEVICES: '' }));
+  const working = report.devices.filter(({ problem }) => problem === null).map(({ id }) => id);
+  return { ...report, working };
+}
+
+/** With no runtime, the host device works, and a pack's launch says what it lacks. */
+function tryWithoutSycl(project) {
+  // An empty PATH has no conda client and no compiler.
+  tryReadme(project, { PATH: '' });
+  const { runtime, working, notes } = doctor(project);
+  assert.deepEqual({ runtime, working }, { runtime: null, working: ['host:0'] });
+  assert.match(notes.join('\n'), /npx safe-sycl setup/);
+
+  const { fitting } = launchReleasedPack(project);
+  assert.equal(fitting.code, 'ERR_NO_DEVICE');
+  assert.match(fitting.message, /npx safe-sycl setup/);
+  assert(!fs.existsSync(project.cache), 'something was put in the cache');
+}
+
+/** `setup` adds the SYCL CPU device, and with it packs. Gives what `doctor` then reports. */
+function tryWithSycl(project) {
+  assert.match(project.command(['setup']), /^Ready\. /m);
+  const report = doctor(project);
+  assert(report.runtime.startsWith(project.cache), `it used the runtime in ${report.runtime}`);
+  for (const id of ['host:0', 'opencl:0']) assert(report.working.includes(id), `${id} fails`);
+  assert(fs.existsSync(path.join(report.includeDir, 'safe_numbers.hpp')));
+  tryReadme(project, { SAFE_SYCL_DEVICE: 'opencl:0' });
+
+  const { fitting, overflowing } = launchReleasedPack(project);
+  assert.deepEqual(fitting, ['125', '1', '12500000000000']);
+  assert.deepEqual([overflowing.name, overflowing.index], ['OverflowError', 1]);
+  assert.match(overflowing.message, /interest\.cpp:6/);
+  return report;
+}
+
+module.exports = { tryConformance, tryDeclarations, tryReadme, tryWithoutSycl, tryWithSycl };
