@@ -22,6 +22,9 @@ const { formatModule, operationsHeader } = require('./generate-engine');
 
 const NOTICE = '// Made from lib/core/operations.ts by `npm run generate`. Do not edit.';
 
+const TYPE_IMPORT =
+  "import type { FloatType, SignedType, UnsignedType } from '../core/element-types';";
+
 const FAMILIES = [
   ['UnsignedType', 'unsigned', UNSIGNED],
   ['SignedType', 'signed', SIGNED],
@@ -78,7 +81,7 @@ function decimalForms(name, policy = 'throwing') {
   return has ? `DecimalForms<'${policy}'>['${name}'] & ` : '';
 }
 
-function catalogue(imports) {
+function catalogue() {
   const functions = publicRows.map(
     ([name, row]) =>
       `/** ${row.summary} */\nexport const ${name}: ${decimalForms(name)}${signature(row, row.types)} = define('${name}');`,
@@ -103,7 +106,12 @@ function catalogue(imports) {
   ].map(([key, name]) => [key, signature(TABLE[name], TABLE[name].types), name, 'throwing']);
   return [
     NOTICE,
-    imports,
+    [
+      TYPE_IMPORT,
+      "import type { DecimalForms } from './decimal-types';",
+      "import { define } from './elementwise';",
+      "import type { Binary, Counted, Ternary, Unary } from './types';",
+    ].join('\n'),
     ...functions,
     ...policies,
     family('widening', 'The exact result, in the type of twice the width.', widened),
@@ -153,14 +161,8 @@ function reference() {
   ].join('\n');
 }
 
-const TYPE_IMPORT =
-  "import type { FloatType, SignedType, UnsignedType } from '../core/element-types';";
-const OWN_IMPORTS = (from) =>
-  `${TYPE_IMPORT}\nimport type { DecimalForms } from '../api/decimal-types';\nimport { define } from './${from}';\nimport type { Binary, Counted, Ternary, Unary } from './types';`;
-
 const FILES = {
-  'lib/api/catalogue.ts': () => catalogue(OWN_IMPORTS('elementwise')),
-  'lib/arrow/catalogue.ts': () => catalogue(OWN_IMPORTS('elementwise')),
+  'lib/api/catalogue.ts': catalogue,
   'lib/program/table-methods.ts': methods,
   'docs/operations.md': reference,
   'lib/program/format.ts': formatModule,

@@ -1,11 +1,17 @@
 // What every built-in function does with its arrays and options, on the way to a program.
 
-import { rangeError, toSignal, typeError } from '../core/arguments';
+import { rangeError, toSignal } from '../core/arguments';
 import type { ElementType } from '../core/element-types';
 import { deviceError } from '../core/failures';
 import { Program, type ValueId } from '../program/program';
 import { newColumn, toColumn, type Column, type ColumnFacts } from '../runtime/columns';
-import { operandsOf, wholeSegment, type Outcome, type Output } from '../runtime/execution';
+import {
+  operandsOf,
+  wholeSegment,
+  type Outcome,
+  type Output,
+  type RowFailure,
+} from '../runtime/execution';
 import { hostDevice } from '../runtime/host';
 import { Job } from '../runtime/job';
 import { isMask, setMask } from '../runtime/masks';
@@ -58,6 +64,29 @@ function requireOneLength(where: string, first: ColumnFacts, other: ColumnFacts)
     ({ what, length }) => `${what.slice(where.length + 2)} ${length}`,
   );
   throw rangeError(`${where}: lengths differ (${lengths.join(', ')})`);
+}
+
+/** Words the operands of a failure. */
+export type Note = (operands: (number | bigint)[]) => string;
+
+/** Makes the error for a failing row, whose operands have `types`. */
+export function explainer(
+  job: Job,
+  types: ElementType[],
+  note: Note,
+): (failure: RowFailure) => Error {
+  return (failure) => {
+    const operands = operandsOf(failure, types);
+    const { kind, row: index, message: expression } = failure;
+    return deviceError({
+      kind,
+      index,
+      expression,
+      operands,
+      note: note(operands),
+      ...job.site.place(),
+    });
+  };
 }
 
 /** One call of an eager function: its program, and the arrays that the program reads and writes. */
@@ -119,16 +148,11 @@ export class Call {
     return { array: bitmap.array, output: this.output(bitmap, true) };
   }
 
-  /** Rejects for the first row that fails. `note` words its operands, which have `types`. */
-  run(types: ElementType[], note: (operands: (number | bigint)[]) => string): Promise<Outcome> {
+  /** Rejects for the first row that fails. */
+  run(types: ElementType[], note: Note): Promise<Outcome> {
     const { job, program, outputs } = this;
     const segments = [wholeSegment(this.length, this.inputs)];
-    job.execute({ program, segments, outputs }, (failure) => {
-      const operands = operandsOf(failure, types);
-      const { kind, row: index, message: expression } = failure;
-      const place = job.site.place();
-      return deviceError({ kind, index, expression, operands, note: note(operands), ...place });
-    });
+    job.execute({ program, segments, outputs }, explainer(job, types, note));
     return job.run();
   }
 
@@ -141,13 +165,4 @@ export class Call {
     this.outputs.push({ column, fresh });
     return this.program.newOutput();
   }
-}
-
-export function requireType(
-  where: string,
-  type: ElementType,
-  supported: readonly ElementType[],
-): void {
-  if (supported.includes(type)) return;
-  throw typeError(`${where}: ${type} is not supported (it takes ${supported.join(', ')})`);
 }

@@ -1,7 +1,7 @@
 // Made from lib/core/operations.ts by `npm run generate`. Do not edit.
 
 import type { FloatType, SignedType, UnsignedType } from '../core/element-types';
-import type { DecimalForms } from '../api/decimal-types';
+import type { DecimalForms } from './decimal-types';
 import { define } from './elementwise';
 import type { Binary, Counted, Ternary, Unary } from './types';
 

@@ -1,15 +1,16 @@
 // The element-wise operations whose arguments or results do not fit a row of the table.
 
-import { expected, toChoice, toElementType, toOptions, typeError } from '../core/arguments';
+import { expected, toElementType, toOptions } from '../core/arguments';
 import { isDecimalType, type DecimalType } from '../core/decimal-type';
 import { decimalTypeOf, toColumn, type Column, type DecimalColumn } from '../runtime/columns';
-import { FACTS, type ElementType, type UnsignedType } from '../core/element-types';
+import type { ElementType, UnsignedType } from '../core/element-types';
 import type { Scalar } from '../core/scalars';
 import { COMMON_OPTIONS } from './call';
 import { castDecimals, checkDecimals } from './decimals';
 import type { DecimalScalar, PlacedDecimals } from './decimal-types';
-import { apply, operationFor } from './elementwise';
-import { castRow, ROUNDINGS, ruleOf, TABLE, type Rounding } from '../core/operations';
+import { conversion, operationFor } from './application';
+import { apply } from './elementwise';
+import type { Rounding } from '../core/operations';
 import type { CommonOptions, OutOptions, Placed, RoundingOptions, TypeOf, Values } from './types';
 
 /**
@@ -34,21 +35,7 @@ export async function cast(a: unknown, type: unknown, options?: unknown): Promis
   const given = toOptions('cast', options, [...COMMON_OPTIONS, 'out', 'bounds', 'rounding']);
   const from = toColumn('cast: the operand', a).type;
   const to = toElementType('cast: the type', type);
-  const rounds = given.rounding !== undefined;
-  if (rounds && FACTS[to].float) {
-    const rounding = toChoice('cast: rounding', given.rounding, ROUNDINGS);
-    if (rounding !== 'half_to_even')
-      throw typeError(`cast: to ${to} there is only half_to_even rounding`);
-  }
-  const row =
-    from === to ? TABLE.identity : castRow(to, rounds && FACTS[from].float && !FACTS[to].float);
-  const operation = {
-    where: 'cast',
-    rule: ruleOf('identity', row),
-    row,
-    policy: 'throwing',
-  } as const;
-  return apply(operation, [a], given);
+  return apply(conversion(from, to, given.rounding), [a], given);
 }
 
 /** Rejects with a DomainError for the first element outside [min, max]. Resolves to `a` itself. */

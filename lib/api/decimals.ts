@@ -3,7 +3,7 @@
 
 import { expected, rangeError, toElementType, toOptions, typeError } from '../core/arguments';
 import { formatDecimal } from '../core/decimal-text';
-import { isDecimalType } from '../core/decimal-type';
+import { decimal, isDecimalType, MAX_PRECISION } from '../core/decimal-type';
 import { TABLE, type Policy, type RowName } from '../core/operations';
 import { isScalar } from '../core/scalars';
 import { optionsOf, round } from '../program/rules/arithmetic';
@@ -35,11 +35,7 @@ class DecimalCall extends EagerCall {
   readonly operands: Term[];
   private onDevice = false;
 
-  constructor(
-    where: string,
-    operands: unknown[],
-    private readonly given: CallOptions,
-  ) {
+  constructor(where: string, operands: unknown[], given: CallOptions) {
     super(where, PLAIN, given);
     const names = OPERAND_NAMES[operands.length - 1];
     let { validity } = given;
@@ -66,7 +62,7 @@ class DecimalCall extends EagerCall {
 
   /** The array that `out` names, and the result as that holds it. */
   private target(result: Term): [ColumnFacts, Node] {
-    const [{ out }, what, { type }] = [this.given, `${this.where}: out`, result];
+    const [{ out }, what, { type }] = [this.options, `${this.where}: out`, result];
     if (!isDecimal(type)) return [toColumn(what, out, result.node.type), result.node];
     const own = decimalTypeOf(out);
     if (own?.scale !== type.scale)
@@ -78,7 +74,7 @@ class DecimalCall extends EagerCall {
 
   /** With `checked`, it gives `{ values, validity }`. */
   async store(result: Term, checked = false): Promise<unknown> {
-    const { formula, where, given } = this;
+    const { formula, where, options: given } = this;
     const [out, node] = given.out === undefined ? [] : this.target(result);
     formula.store(undefined, result, checked, node);
     this.begin(out);
@@ -89,7 +85,7 @@ class DecimalCall extends EagerCall {
     const outputs = formula.newOutputs(this.job, this.rows, onDevice, out);
     const [array, validity] = outputs.map(({ column }) => column.array);
     if (result.node.type === 'u8') setMask(array, result.type === 'bool');
-    await this.run(outputs);
+    await this.execute(outputs);
     const values = given.out ?? (isDecimal(result.type) ? asDecimals(array, result.type) : array);
     return checked ? { values, validity } : values;
   }
@@ -160,7 +156,7 @@ export async function checkDecimals(
   );
   call.formula.lowering.sink('check', node);
   call.begin();
-  await call.run([]);
+  await call.execute([]);
   return a;
 }
 
@@ -179,14 +175,20 @@ export async function sumDecimals(
   options: unknown,
 ): Promise<string> {
   const given = toOptions(name, options, [...COMMON_OPTIONS, 'type', ...optionsOf(name)]);
-  if (given.type !== undefined && !isDecimalType(given.type)) {
-    throw expected(`${name}: type`, 'a decimal type, for a total of decimals', given.type);
-  }
   const call = new DecimalCall(name, operands, given);
   const scalar = call.operands.findIndex(({ type }) => type === 'literal');
   if (scalar >= 0)
     throw expected(`${name}: ${OPERAND_NAMES[1][scalar]}`, 'an array', operands[scalar]);
-  const [total, type] = await call.decimalSum(call.operands, given, given.type);
+  const { scale, start } = call.decimalSum(call.operands, given);
+  const type = given.type ?? decimal(MAX_PRECISION, scale);
+  if (!isDecimalType(type) || type.scale !== scale) {
+    throw expected(
+      `${name}: type`,
+      `a decimal type of scale ${scale}`,
+      isDecimalType(type) ? String(type) : type,
+    );
+  }
+  const total = await start();
   const [text, max] = [formatDecimal(total, type.scale), powerOfTen(type.precision) - 1n];
   call.judge(total, -max, max, String(type), text);
   return text;

@@ -88,7 +88,16 @@ type Result<S extends Style, Operands, T extends ElementType, Out> = Promise<
     : Values<Operands, T, Out>
 >;
 
-export interface Unary<Types extends ElementType, R extends Slot = 'T'> {
+declare const shape: unique symbol;
+
+/** Lets lib/arrow declare the same operation for vectors. It has no value. */
+export interface Shaped<Shape> {
+  readonly [shape]?: Shape;
+}
+
+export interface Unary<Types extends ElementType, R extends Slot = 'T'> extends Shaped<
+  ['unary', Types, R]
+> {
   <A extends Column<Types>, Out extends Column<Resolve<R, TypeOf<A>>> = never>(
     a: A,
     options?: OperationOptions<Out>,
@@ -96,7 +105,9 @@ export interface Unary<Types extends ElementType, R extends Slot = 'T'> {
 }
 
 /** The second operand has a type of its own, as a count does. */
-export interface Counted<Types extends ElementType, Count extends ElementType> {
+export interface Counted<Types extends ElementType, Count extends ElementType> extends Shaped<
+  ['counted', Types, Count]
+> {
   <A extends Column<Types>, B extends Operand<Count>, Out extends Column<TypeOf<A>> = never>(
     a: A,
     b: B,
@@ -108,7 +119,7 @@ export interface Binary<
   Types extends ElementType,
   R extends Slot = 'T',
   S extends Style = 'bounded',
-> {
+> extends Shaped<['binary', Types, R, S]> {
   <B extends Column<Types>, Out extends Column<Resolve<R, TypeOf<B>>> = never>(
     a: Scalar,
     b: B,
@@ -125,7 +136,9 @@ export interface Binary<
   ): Result<S, A | B, Resolve<R, TypeOf<A>>, NoInfer<Out>>;
 }
 
-export interface Ternary<Types extends ElementType, S extends Style = 'bounded'> {
+export interface Ternary<Types extends ElementType, S extends Style = 'bounded'> extends Shaped<
+  ['ternary', Types, S]
+> {
   <C extends Column<Types>, Out extends Column<TypeOf<C>> = never>(
     a: Scalar,
     b: Scalar,

@@ -1,54 +1,77 @@
 // The operations on one vector whose arguments or results do not fit a row of the table.
 
-import type { Int32, Vector } from 'apache-arrow';
-import { toOptions, typeError } from '../core/arguments';
-import type { HostArray } from '../core/host-arrays';
-import { CallSite } from '../core/call-site';
-import { FACTS, type UnsignedType } from '../core/element-types';
-import * as plain from '../api/conversions';
+import type { Decimal, Duration, Int32, Vector } from 'apache-arrow';
+import { conversion, operationFor } from '../api/application';
+import { expected, toOptions, typeError } from '../core/arguments';
+import type { DecimalType } from '../core/decimal-type';
+import type { UnsignedType } from '../core/element-types';
 import type { Scalar } from '../core/scalars';
-import { toNamedType } from './data-types';
-import { toInput } from './inputs';
-import { vectorOf } from './results';
-import { runEach } from './run';
-import { split } from './segments';
-import type { ArrowType, CommonOptions, Named, RoundingOptions, TypeName } from './types';
+import * as casts from '../program/rules/casts';
+import { isLiteral } from '../program/rules/literals';
+import * as logic from '../program/rules/logic';
+import { isDuration } from '../program/rules/time';
+import * as totals from '../program/rules/totals';
+import { isDecimal, isElement, isTime } from '../program/value-types';
+import { COMMON_OPTIONS, VectorCall } from './call';
+import { refuseBounds } from './decimals';
+import type {
+  ArrowType,
+  Castable,
+  CommonOptions,
+  Named,
+  RoundingOptions,
+  Time,
+  TypeName,
+} from './types';
 
 /**
- * Converts to another integer or float type, and refuses a value that does not fit.
+ * Converts to another type, and refuses a value that does not fit.
  *
  *     await cast(delay, new Int32()); // or: cast(delay, 'i32')
  */
-export async function cast<To extends ArrowType | TypeName>(
-  a: Vector<ArrowType>,
+export async function cast<To extends Castable | TypeName | DecimalType>(
+  a: Vector<Castable>,
   type: To,
   options?: RoundingOptions,
 ): Promise<Vector<Named<To>>> {
-  const given = toOptions('cast', options, ['queue', 'bounds', 'rounding']) as RoundingOptions;
-  const input = toInput('cast', 'the operand', a);
-  const to = toNamedType('cast: the type', type);
-  if (FACTS[to].bytes === 16) {
+  const given = toOptions('cast', options, [...COMMON_OPTIONS, 'bounds', 'rounding']);
+  const call = new VectorCall('cast', [a], given);
+  call.require((own) => own !== 'string', 'numbers, Bool and times');
+  const [x] = call.operands();
+  const to = casts.toValueType('cast: the type', type);
+  if (to === 'i128' || to === 'u128')
     throw typeError(`cast: ${to} is not supported (Arrow has no 128-bit integers)`);
-  }
-  const chunks = await runEach(new CallSite(), split('cast', [input]), async (segment) => {
-    const { columns, validity } = segment;
-    return { ...segment, values: await plain.cast(columns[0], to, { ...given, validity }) };
-  });
-  return vectorOf(input, to, chunks) as Promise<never>;
+  if (isElement(x.type) && isElement(to))
+    return call.apply(conversion(x.type, to, given.rounding), given) as Promise<never>;
+  refuseBounds('cast', given);
+  return call.store(casts.cast(call.invocation, x, to, given.rounding)) as Promise<never>;
 }
 
+type Limit<T> = T extends Decimal | Time ? Scalar | string | Date : Scalar;
+
 /** Rejects with a DomainError for the first element outside [min, max]. Resolves to `a` itself. */
-export async function checkBounds<T extends ArrowType>(
+export async function checkBounds<T extends ArrowType | Decimal | Time>(
   a: Vector<T>,
-  bounds: readonly [min: Scalar, max: Scalar],
+  bounds: readonly [min: Limit<NoInfer<T>>, max: Limit<NoInfer<T>>],
   options?: CommonOptions,
 ): Promise<Vector<T>> {
   const where = 'checkBounds';
-  const given = toOptions(where, options, ['queue']) as CommonOptions;
-  const segments = split(where, [toInput(where, 'the operand', a)]);
-  await runEach(new CallSite(), segments, ({ columns, validity }) =>
-    plain.checkBounds(columns[0], bounds, { ...given, validity }),
+  const call = new VectorCall(where, [a], toOptions(where, options, COMMON_OPTIONS));
+  call.require((type) => isElement(type) || isDecimal(type) || isTime(type), 'numbers and times');
+  if (call.isPlain && bounds !== undefined) {
+    await call.apply(operationFor('identity', 'throwing', where), { bounds }, { checkOnly: true });
+    return a;
+  }
+  const limits: unknown = bounds;
+  if (!Array.isArray(limits) || limits.length !== 2 || !limits.every(isLiteral)) {
+    throw expected(`${where}: bounds`, '[min, max]', bounds);
+  }
+  const [min, max] = limits.map((limit) => call.literal(limit));
+  call.formula.lowering.sink(
+    'check',
+    logic.checkBounds(call.invocation, call.operands()[0], min, max).node,
   );
+  await call.fill();
   return a;
 }
 
@@ -58,22 +81,29 @@ export async function removeTrailingZeros<T extends ArrowType<UnsignedType>>(
   options?: CommonOptions,
 ): Promise<{ trimmedNumber: Vector<T>; numberOfRemovedZeros: Vector<Int32> }> {
   const where = 'removeTrailingZeros';
-  const given = toOptions(where, options, ['queue']) as CommonOptions;
-  const input = toInput(where, 'the operand', a);
-  const segments = split(where, [input]);
-  const results = await runEach(new CallSite(), segments, ({ columns, validity }) =>
-    plain.removeTrailingZeros(columns[0] as HostArray<UnsignedType>, { ...given, validity }),
+  const given = toOptions(where, options, COMMON_OPTIONS);
+  const [trimmedNumber, numberOfRemovedZeros] = await Promise.all(
+    (['trimmedNumber', 'numberOfRemovedZeros'] as const).map((name) => {
+      const call = new VectorCall(where, [a], given);
+      call.require(isElement, 'unsigned integers');
+      return call.apply(operationFor(name, 'throwing', where), {});
+    }),
   );
-  const chunksOf = (key: keyof (typeof results)[number]) =>
-    segments.map(({ length, validity }, i) => ({
-      length,
-      values: results[i][key],
-      validity: validity?.slice(),
-    }));
-  const trimmedNumber = await vectorOf(input, input.type, chunksOf('trimmedNumber'));
-  const numberOfRemovedZeros = await vectorOf(input, 'i32', chunksOf('numberOfRemovedZeros'));
-  return {
-    trimmedNumber: trimmedNumber as never,
-    numberOfRemovedZeros: numberOfRemovedZeros as never,
-  };
+  return { trimmedNumber, numberOfRemovedZeros } as never;
+}
+
+/**
+ * The running sums, in the operand's type, or for decimals with 38 digits. It fails at the first that
+ * does not fit. A null adds nothing, and stays null.
+ */
+export async function cumsum<T extends ArrowType | Decimal | Duration>(
+  a: Vector<T>,
+  options?: CommonOptions,
+): Promise<Vector<T>> {
+  const call = new VectorCall('cumsum', [a], toOptions('cumsum', options, COMMON_OPTIONS));
+  call.require(
+    (type) => isElement(type) || isDecimal(type) || isDuration(type),
+    'numbers and durations',
+  );
+  return call.store(totals.cumsum(call.invocation, call.operands()[0]), true) as Promise<never>;
 }

@@ -1,71 +1,140 @@
-// Between Arrow's data types and element types. One process can hold several copies of
+// Between Arrow's data types and those of formulas. One process can hold several copies of
 // apache-arrow, so a type is known by its fields and never by its class.
 
 import type * as Arrow from 'apache-arrow';
-import type { DataType, Decimal, Float, Int } from 'apache-arrow';
-import { toElementType, typeError } from '../core/arguments';
+import type { DataType, Decimal, Dictionary, Float, Int, Timestamp } from 'apache-arrow';
+import { rangeError, typeError } from '../core/arguments';
+import { decimal, MAX_PRECISION } from '../core/decimal-type';
 import { FACTS, isElementType, type ElementType } from '../core/element-types';
+import { isDecimal, isTime, TimeType, type TimeUnit, type ValueType } from '../program/value-types';
 
 /** As the Arrow format numbers them. */
-const TYPE_ID = { int: 2, float: 3, decimal: 7 };
-const FLOAT_BY_PRECISION = ['f16', 'f32', 'f64'];
+export const TYPE_ID = {
+  dictionary: -1,
+  int: 2,
+  float: 3,
+  utf8: 5,
+  bool: 6,
+  decimal: 7,
+  date: 8,
+  timestamp: 10,
+  duration: 18,
+  largeUtf8: 20,
+  utf8View: 24,
+};
+const FLOATS = ['f16', 'f32', 'f64'];
+const DATE_UNITS: TimeUnit[] = ['day', 'ms'];
+const UNITS: TimeUnit[] = ['s', 'ms', 'us', 'ns'];
+const UNIT_NAMES = {
+  day: 'Day',
+  s: 'Second',
+  ms: 'Millisecond',
+  us: 'Microsecond',
+  ns: 'Nanosecond',
+};
 
-const idOf = (type: DataType): number => type.typeId;
+export const idOf = (type: DataType): number => type.typeId;
 
 export function isDataType(value: unknown): value is DataType {
   return typeof (value as Partial<DataType> | undefined)?.typeId === 'number';
 }
 
-export function isDecimal(type: DataType): type is Decimal {
-  return idOf(type) === TYPE_ID.decimal;
-}
+export const isDictionary = (type: DataType): type is Dictionary<DataType> =>
+  idOf(type) === TYPE_ID.dictionary;
+
+/** Zero unless it is a decimal. */
+export const decimalWidth = (type: DataType): number =>
+  idOf(type) === TYPE_ID.decimal ? (type as Decimal).bitWidth : 0;
 
 /** Arrow's own text for a decimal shows neither its width nor which number is the scale. */
 export function nameOf(type: DataType): string {
-  if (isDecimal(type)) return `Decimal${type.bitWidth}(${type.precision}, ${type.scale})`;
-  return (type as { toString(): string }).toString();
+  if (isDictionary(type)) return `Dictionary<${nameOf(type.indices)}, ${nameOf(type.dictionary)}>`;
+  if (!decimalWidth(type)) return (type as { toString(): string }).toString();
+  return `Decimal${decimalWidth(type)}(${(type as Decimal).precision}, ${(type as Decimal).scale})`;
 }
 
-function storageOf(type: DataType): string | undefined {
-  if (isDecimal(type)) return type.bitWidth === 128 ? 'i128' : undefined;
-  if (idOf(type) === TYPE_ID.float) return FLOAT_BY_PRECISION[(type as Float).precision];
-  if (idOf(type) !== TYPE_ID.int) return undefined;
-  return `${(type as Int).isSigned ? 'i' : 'u'}${(type as Int).bitWidth}`;
+export function unsupported(what: string, type: DataType, why: string): TypeError {
+  return typeError(`${what} is ${nameOf(type)}, which is not supported (${why})`);
 }
 
-/** A Decimal128 is stored as i128, and is refused unless the operation takes `decimals`. */
-export function elementTypeOf(what: string, type: DataType, decimals = false): ElementType {
-  const storage = storageOf(type);
-  if (isElementType(storage) && (decimals || !isDecimal(type))) return storage;
-  const supported = isElementType(storage)
-    ? 'decimals have only add, sub, sum, min and max'
-    : 'vectors of integers, Float32, Float64 and Decimal128 are';
-  throw typeError(`${what} is ${nameOf(type)}, which is not supported (${supported})`);
+export function precisionOf(what: string, type: Decimal): number {
+  const { precision, bitWidth } = type;
+  const most = bitWidth === 256 ? 2 * MAX_PRECISION : MAX_PRECISION;
+  if (Number.isInteger(precision) && precision >= 1 && precision <= most) return precision;
+  throw rangeError(`${what}: the precision of ${nameOf(type)} must be from 1 to ${most}`);
 }
 
-/** An argument that names a type, either as Arrow does or as the rest of this package does. */
-export function toNamedType(what: string, value: unknown): ElementType {
-  return isDataType(value) ? elementTypeOf(what, value) : toElementType(what, value);
+function toDecimal(what: string, type: Decimal): ValueType | undefined {
+  const { scale, bitWidth } = type;
+  if (![32, 64, 128, 256].includes(bitWidth)) return undefined;
+  if (scale < 0 || scale > MAX_PRECISION)
+    throw unsupported(what, type, `a scale must be from 0 to ${MAX_PRECISION}`);
+  return decimal(Math.min(Math.max(precisionOf(what, type), scale), MAX_PRECISION), scale);
 }
 
-/** The copy that made `type`, or else the one that `require` finds. */
-async function copyOfArrow(type: DataType): Promise<typeof Arrow> {
-  // eslint-disable-next-line @typescript-eslint/no-require-imports
-  const required = require('apache-arrow') as typeof Arrow;
-  if (type instanceof required.DataType) return required;
-  const imported = await import('apache-arrow').catch(() => required);
-  return (type as unknown) instanceof imported.DataType ? imported : required;
+function plainTypeOf(what: string, type: DataType): ValueType | undefined {
+  const { unit, timezone } = type as Timestamp;
+  const element = (name: string): ElementType | undefined =>
+    isElementType(name) ? name : undefined;
+  switch (idOf(type)) {
+    case TYPE_ID.int:
+      return element(`${(type as Int).isSigned ? 'i' : 'u'}${(type as Int).bitWidth}`);
+    case TYPE_ID.float:
+      return element(FLOATS[(type as Float).precision]);
+    case TYPE_ID.bool:
+      return 'bool';
+    case TYPE_ID.utf8:
+    case TYPE_ID.largeUtf8:
+    case TYPE_ID.utf8View:
+      return 'string';
+    case TYPE_ID.decimal:
+      return toDecimal(what, type as Decimal);
+    case TYPE_ID.date:
+      return DATE_UNITS[unit] && new TimeType('date', DATE_UNITS[unit]);
+    case TYPE_ID.timestamp:
+      return UNITS[unit] && new TimeType('timestamp', UNITS[unit], timezone || undefined);
+    case TYPE_ID.duration:
+      return UNITS[unit] && new TimeType('duration', UNITS[unit]);
+    default:
+      return undefined;
+  }
 }
 
-/** A type from the same copy of apache-arrow as `sibling`, whose visitors may know no other. */
-export async function newDataType(
-  type: ElementType | 'bool',
-  sibling: DataType,
-): Promise<DataType> {
-  const arrow = await copyOfArrow(sibling);
+/** A dictionary has the type of its values. */
+export function valueTypeOf(what: string, type: DataType): ValueType {
+  const found = plainTypeOf(what, isDictionary(type) ? type.dictionary : type);
+  if (found) return found;
+  const others =
+    'Bool, decimals, strings, dates, timestamps, durations and dictionaries of these are';
+  throw unsupported(what, type, `integers, Float32, Float64, ${others}`);
+}
+
+/** An argument that names the type to convert to. Undefined if it is not one of Arrow's. */
+export function namedType(what: string, value: unknown): ValueType | undefined {
+  if (!isDataType(value)) return undefined;
+  const type = valueTypeOf(what, value);
+  if (type === 'string' || isDictionary(value))
+    throw unsupported(what, value, 'nothing is converted to it');
+  if (decimalWidth(value) && precisionOf(what, value as Decimal) > MAX_PRECISION) {
+    throw unsupported(what, value, `a result has at most ${MAX_PRECISION} digits`);
+  }
+  return type;
+}
+
+/** Arrow has no integers of 128 bits, so they become decimals. */
+export const resultTypeOf = (type: ValueType): ValueType =>
+  type === 'i128' || type === 'u128' ? decimal(MAX_PRECISION, 0) : type;
+
+export function newDataType(arrow: typeof Arrow, given: ValueType): DataType {
+  const type = resultTypeOf(given);
+  if (isDecimal(type)) return new arrow.Decimal(type.scale, type.precision, 128);
+  if (isTime(type)) {
+    const name = type.kind[0].toUpperCase() + type.kind.slice(1) + UNIT_NAMES[type.unit];
+    return new arrow[name as 'TimestampSecond'](type.zone);
+  }
   if (type === 'bool') return new arrow.Bool();
-  // Only widening gives an i128, and a product of two i64 has at most 38 digits.
-  if (type === 'i128') return new arrow.Decimal(0, 38, 128);
+  if (type === 'string') return new arrow.Utf8();
+  if (!isElementType(type)) return new arrow.Null();
   const { float, signed, bytes } = FACTS[type];
   return new arrow[`${float ? 'Float' : signed ? 'Int' : 'Uint'}${bytes * 8}` as 'Int8']();
 }

@@ -1,69 +1,85 @@
-// Decimal128 is i128 arithmetic on unscaled values, with the declared precision as its bounds.
+// `add` and `sub` of Decimal128 vectors at one scale, which keep their type where a formula would add
+// a digit. This is i128 arithmetic on unscaled values, with the precision as its bounds.
 
 import type { Decimal } from 'apache-arrow';
+import { operationFor, type Options } from '../api/application';
+import { OPERAND_NAMES } from '../api/call';
 import { expected, rangeError, typeError } from '../core/arguments';
-import { KIND } from '../core/failures';
-import { isDataType, isDecimal, nameOf } from './data-types';
-import { listTypes, type Input } from './inputs';
-import { outOfRange, type PlacelessFailure } from '../core/failures';
+import { failureAt, KIND, outOfRange, type PlacelessFailure } from '../core/failures';
+import { powerOfTen } from '../program/rules/literals';
+import { operandsOf, type RowFailure } from '../runtime/execution';
+import { VectorCall } from './call';
+import { decimalWidth, nameOf, precisionOf } from './data-types';
+import { isChunked, type Chunked } from './readers';
+
+export const isDecimal128 = (value: unknown): value is Chunked & { type: Decimal } =>
+  isChunked(value) && decimalWidth(value.type) === 128;
+
+export const asUnscaled = ({ type, data }: Chunked): Chunked => ({ type, data, unscaled: true });
 
 /** The greatest unscaled value. */
-export function limitOf(where: string, type: Decimal): bigint {
-  const { precision } = type;
-  if (Number.isInteger(precision) && precision >= 1 && precision <= 38) {
-    return 10n ** BigInt(precision) - 1n;
-  }
-  throw rangeError(`${where}: the precision of ${nameOf(type)} must be from 1 to 38`);
+export const limitOf = (where: string, type: Decimal): bigint =>
+  powerOfTen(precisionOf(where, type)) - 1n;
+
+/** The type of the operand with the most digits. Undefined if the rules of formulas apply. */
+export function keptType(operands: unknown[]): Decimal | undefined {
+  const types = operands.filter(isDecimal128).map(({ type }) => type);
+  const others = operands.filter((operand) => typeof operand === 'bigint').length;
+  if (
+    types.length + others < operands.length ||
+    types.some(({ scale }) => scale !== types[0].scale)
+  )
+    return undefined;
+  return types[1]?.precision > types[0]?.precision ? types[1] : types[0];
 }
 
-/** The result's type: that of the operand with the most digits. */
-export function commonDecimal(where: string, inputs: Input[]): Decimal {
-  const types = inputs.map(({ vector }) => vector.type);
-  if (!types.every(isDecimal)) {
-    throw typeError(`${where}: types differ (${listTypes(inputs)}); nothing is promoted`);
-  }
-  if (types.some(({ scale }) => scale !== types[0].scale)) {
-    throw typeError(`${where}: scales differ (${listTypes(inputs)}); nothing is rescaled`);
-  }
-  return types.reduce((widest, type) => (type.precision > widest.precision ? type : widest));
+/** 1 could be meant as 1.00, or as 0.01 like the bigint. */
+export function refuseNumbers(where: string, operands: unknown[]): void {
+  const at = operands.findIndex((operand) => typeof operand === 'number');
+  if (at < 0) return;
+  const wanted = "a bigint, which is unscaled, or a string such as '1.00', beside a decimal";
+  throw expected(`${where}: ${OPERAND_NAMES[1][at]}`, wanted, operands[at]);
 }
 
-/** The `type` option of a sum of decimals, which gives the total another precision. */
-export function totalDecimal(own: Decimal, option: unknown = own): Decimal {
-  const isWanted = isDataType(option) && isDecimal(option) && option.bitWidth === 128;
-  if (isWanted && option.scale === own.scale) return option;
-  const wanted = `a Decimal128 of scale ${own.scale}`;
-  if (isDataType(option)) throw typeError(`sum: type must be ${wanted} (got ${nameOf(option)})`);
-  throw expected('sum: type', wanted, option);
+export function refuseBounds(where: string, { bounds }: Options): void {
+  if (bounds !== undefined)
+    throw typeError(`${where}: decimals take no bounds, since their precision is their bounds`);
 }
 
-/** A number is refused, because 1 could be meant as 1.00 and would be taken as 0.01. */
-export function requireUnscaled(what: string, type: Decimal, scalar: unknown): void {
-  if (typeof scalar !== 'bigint') {
-    throw expected(what, `a bigint, the unscaled value of a ${nameOf(type)}`, scalar);
-  }
-  const limit = limitOf(what, type);
-  if (scalar >= -limit && scalar <= limit) return;
-  throw rangeError(`${what} has too many digits for ${nameOf(type)} (got ${scalar})`);
-}
-
-/** Words a failure of the bounds in terms of the decimal type that they stand for. */
-export function decimalFailure(
-  name: 'add' | 'sub',
-  type: Decimal,
-  failure: PlacelessFailure,
-): PlacelessFailure {
-  const [a, b] = failure.operands as bigint[];
+function failureOf(name: 'add' | 'sub', type: Decimal, failure: RowFailure): PlacelessFailure {
+  const [a, b] = operandsOf(failure, ['i128', 'i128']) as bigint[];
   const limit = limitOf(name, type);
-  const note = `${a} ${name === 'add' ? '+' : '-'} ${b}, unscaled`;
+  const facts = {
+    index: failure.row,
+    operands: [a, b],
+    note: `${a} ${name === 'add' ? '+' : '-'} ${b}, unscaled`,
+  };
   if ([a, b].some((operand) => operand < -limit || operand > limit)) {
-    return {
-      ...failure,
-      kind: KIND.domain,
-      expression: `${nameOf(type)} value out of range`,
-      note,
-    };
+    return { ...facts, kind: KIND.domain, expression: `${nameOf(type)} value out of range` };
   }
   const [exact, noun] = name === 'add' ? [a + b, 'addition'] : [a - b, 'subtraction'];
-  return { ...failure, ...outOfRange(exact, `${nameOf(type)} ${noun}`), note };
+  return { ...facts, ...outOfRange(exact, `${nameOf(type)} ${noun}`) };
+}
+
+export function keepingType(
+  name: 'add' | 'sub',
+  type: Decimal,
+  operands: unknown[],
+  options: Options,
+): Promise<unknown> {
+  refuseBounds(name, options);
+  const limit = limitOf(name, type);
+  const call = new VectorCall(
+    name,
+    operands.map((x) => (isChunked(x) ? asUnscaled(x) : x)),
+    options,
+    true,
+  );
+  operands.forEach((scalar, i) => {
+    if (typeof scalar !== 'bigint' || (scalar >= -limit && scalar <= limit)) return;
+    throw rangeError(`${call.what(i)} has too many digits for ${nameOf(type)} (got ${scalar})`);
+  });
+  const explain = (failure: RowFailure): Error =>
+    failureAt(call.job.site, failureOf(name, type, failure));
+  return call.apply(operationFor(name), { bounds: [-limit, limit] }, { type, explain });
 }

@@ -1,17 +1,26 @@
-// safe-sycl/arrow: the operations on apache-arrow vectors. Importing it does not load apache-arrow.
+// safe-sycl/arrow: the operations and formulas on apache-arrow's vectors and tables. Importing it does
+// not load apache-arrow.
 
-import * as catalogue from './catalogue';
-import type { DecimalBinary } from './types';
+import { OPERATIONS } from './elementwise';
 
-export * from './catalogue';
-export { cast, checkBounds, removeTrailingZeros } from './conversions';
-export { cumsum } from './cumsum';
+export { column } from '../api/column';
+export { decimal } from '../core/decimal-type';
+export { count, lit, rowIndex, when } from '../program/functions';
+export { cast, checkBounds, cumsum, removeTrailingZeros } from './conversions';
+export { from, lookup } from './formulas';
 export { dot, max, mean, min, sum } from './reductions';
 
-// The table knows nothing of decimals, so the two functions that take them are declared again.
-
-/** `a + b`. Decimals must have one scale, and the result must fit the greater precision. */
-export const add: typeof catalogue.add & DecimalBinary = catalogue.add;
-
-/** `a - b`. Decimals must have one scale, and the result must fit the greater precision. */
-export const sub: typeof catalogue.sub & DecimalBinary = catalogue.sub;
+// An ES module can import only the names that are spelt out here.
+// prettier-ignore
+export const {
+  add, sub, mul, div, mod, neg, abs, mulDiv, eq, ne, lt, le, gt, ge, shl, shr, bitAnd, bitOr,
+  bitXor, bitNot, hasSingleBit, isPower2, bitCeil, bitFloor, bitWidth, popcount, countlZero,
+  countlOne, countrZero, countrOne, rotl, rotr, byteswap, bitswap, toBe, fromBe, toLe, fromLe,
+  isqrt, isPower10, ilog2, ilog10, ilog, ipow, absDiff, divCeil, nextMultipleOf, gcd, lcm,
+  midpoint, sin, cos, tan, asin, acos, atan, atan2, sinh, cosh, tanh, asinh, acosh, atanh, exp,
+  exp2, expm1, log, log2, log10, log1p, logb, sqrt, cbrt, pow, hypot, erf, erfc, tgamma, lgamma,
+  floor, ceil, trunc, round, nearbyint, rint, fabs, fmod, remainder, fdim, fmin, fmax, copysign,
+  nextafter, fma, ldexp, scalbn, scalbln, lround, llround, lrint, llrint, ilogb, fpclassify,
+  isnan, isinf, isfinite, isnormal, signbit, isunordered, isgreater, isgreaterequal, isless,
+  islessequal, islessgreater, saturating, wrapping, overflowing, checked, widening,
+} = OPERATIONS;

@@ -1,132 +1,152 @@
-// Sums and extremes over every chunk. How a vector is chunked never changes the answer.
+// Sums and extremes over every chunk. A decimal comes back unscaled, and a time as its integer.
 
-import type { Decimal, Vector } from 'apache-arrow';
-import { toChoice, toOptions } from '../core/arguments';
-import { CallSite } from '../core/call-site';
-import { FACTS, INTEGERS, type ElementType } from '../core/element-types';
-import * as plain from '../api/reductions';
-import { nearestQuotient } from './totals';
-import type { Scalar } from '../core/scalars';
-import { isDecimal, nameOf, toNamedType } from './data-types';
-import { limitOf, totalDecimal } from './decimals';
-import { OPERAND_NAMES } from '../api/call';
-import { toInput, type Input } from './inputs';
-import { failureAt, outOfRange } from '../core/failures';
-import { runEach } from './run';
-import { join, split, type Segment } from './segments';
-import type { ArrowType, CommonOptions, SumOptions, Total, ValueOf } from './types';
+import type { Decimal, Duration, Vector } from 'apache-arrow';
+import { limitOf as elementLimit, statisticOf, sumOf, type Folding } from '../api/folds';
+import { expected, toOptions, typeError } from '../core/arguments';
+import { isDecimalType, MAX_PRECISION } from '../core/decimal-type';
+import type { IntegerType } from '../core/element-types';
+import type { ScaleOptions } from '../program/expression-types';
+import { optionsOf } from '../program/rules/arithmetic';
+import { toValueType } from '../program/rules/casts';
+import { powerOfTen } from '../program/rules/literals';
+import { isDuration } from '../program/rules/time';
+import * as totals from '../program/rules/totals';
+import { isDecimal, isElement, isExact, isTime } from '../program/value-types';
+import { COMMON_OPTIONS, VectorCall } from './call';
+import { decimalWidth, isDataType, nameOf, precisionOf } from './data-types';
+import { asUnscaled, isDecimal128 } from './decimals';
+import type { ArrowType, CommonOptions, SumOptions, Time, Total, ValueOf } from './types';
 
-interface Limits {
-  name: string;
-  min: bigint;
-  max: bigint;
-}
-
-/** Exact totals add up. Float totals do not: one chunk's may be rounded, or infinite, on its own. */
-function segmentsToSum(where: string, inputs: Input[]): Segment[] {
-  const segments = split(where, inputs);
-  const isJoined = segments.length > 1 && inputs.every(({ type }) => FACTS[type].float);
-  return isJoined ? [join(where, inputs, segments)] : segments;
-}
-
-const addUp = (parts: Scalar[]): bigint => parts.reduce<bigint>((a, b) => a + BigInt(b), 0n);
-
-/** What an exact total must fit, if anything. */
-function limitsOf(where: string, { vector }: Input, option: unknown): Limits | undefined {
-  if (isDecimal(vector.type)) {
-    const type = totalDecimal(vector.type, option);
-    const max = limitOf(where, type);
-    return { name: nameOf(type), min: -max, max };
-  }
-  if (option === undefined) return undefined;
-  const what = `${where}: type`;
-  const name = toChoice<ElementType>(what, toNamedType(what, option), INTEGERS);
-  return { name, ...FACTS[name] };
-}
-
-async function total(where: 'sum' | 'dot', operands: unknown[], options: unknown): Promise<never> {
-  const site = new CallSite();
-  const { queue, type } = toOptions(where, options, ['queue', 'type']);
-  const names = OPERAND_NAMES[operands.length - 1];
-  const inputs = operands.map((operand, i) => toInput(where, names[i], operand, where === 'sum'));
-  const { float } = FACTS[inputs[0].type];
-  const limits = float ? undefined : limitsOf(where, inputs[0], type);
-  const floatType = float && type !== undefined ? toNamedType(`${where}: type`, type) : undefined;
-
-  const fold = plain[where] as (...args: unknown[]) => Promise<Scalar>;
-  const parts = await runEach(site, segmentsToSum(where, inputs), ({ columns, validity }) =>
-    fold(...columns, { queue, validity, type: floatType }),
+function foldingOf(call: VectorCall): Folding {
+  const operands = call.terms.map((term) =>
+    call.formula.lowering.value((term as NonNullable<typeof term>).stored),
   );
-  if (float) return parts[0] as never;
-  const exact = addUp(parts);
-  if (!limits || (exact >= limits.min && exact <= limits.max)) return exact as never;
-  const failure = outOfRange(exact, `${limits.name} ${where}`);
-  throw failureAt(site, { ...failure, index: -1, note: `the total is ${exact}` });
+  call.begin();
+  return { call, operands };
+}
+
+/** The digits that a total of decimals may have, from its `type` option. */
+function digitsOf(where: string, scale: number, option: unknown): number {
+  if (option === undefined) return MAX_PRECISION;
+  if (isDecimalType(option) && option.scale === scale) return option.precision;
+  const wanted = `a Decimal128 of scale ${scale}`;
+  if (!isDataType(option)) throw expected(`${where}: type`, wanted, option);
+  if (decimalWidth(option) === 128 && (option as Decimal).scale === scale)
+    return precisionOf(where, option as Decimal);
+  throw typeError(`${where}: type must be ${wanted} (got ${nameOf(option)})`);
+}
+
+/** `scale` is the total's. */
+async function judged(
+  call: VectorCall,
+  scale: number,
+  option: unknown,
+  start: () => Promise<bigint>,
+): Promise<bigint> {
+  const digits = digitsOf(call.where, scale, option);
+  const max = powerOfTen(digits) - 1n;
+  return call.judge(await start(), -max, max, `Decimal128(${digits}, ${scale})`);
+}
+
+async function total(name: 'sum' | 'dot', operands: unknown[], options: unknown): Promise<never> {
+  const given = toOptions(name, options, [...COMMON_OPTIONS, 'type', ...optionsOf(name)]);
+  const [first] = operands;
+  if (name === 'sum' && isDecimal128(first)) {
+    precisionOf(name, first.type);
+    const call = new VectorCall(name, [asUnscaled(first)], given);
+    return judged(call, first.type.scale, given.type, () =>
+      call.exactSum(call.operands()[0].node),
+    ) as Promise<never>;
+  }
+  const call = new VectorCall(name, operands, given);
+  const terms = call.operands();
+  if (
+    terms.some(({ type }) => isDecimal(type)) ||
+    given.scale !== undefined ||
+    given.rounding !== undefined
+  ) {
+    call.require(isExact, 'decimals and integers together');
+    const { scale, start } = call.decimalSum(terms, given);
+    return judged(call, scale, given.type, start) as Promise<never>;
+  }
+  call.require(
+    (type) => isElement(type) || (name === 'sum' && isDuration(type)),
+    name === 'sum' ? 'numbers and durations' : 'numbers',
+  );
+  const option = given.type === undefined ? undefined : toValueType(`${name}: type`, given.type);
+  const limit = elementLimit(
+    name,
+    terms.map(({ node }) => node),
+    option,
+  );
+  return sumOf(name, foldingOf(call), limit) as Promise<never>;
 }
 
 /**
- * For integers the exact total, as a bigint, and for floats a compensated sum. For decimals the
- * unscaled total, which must fit their precision or that of `type`. With no elements, zero.
+ * For integers and durations the exact total, as a bigint, and for floats that total rounded once. For
+ * decimals the unscaled total, which must fit 38 digits or those of `type`. With no elements, zero.
  */
-export function sum<T extends ArrowType | Decimal>(
+export function sum<T extends ArrowType | Decimal | Duration>(
   a: Vector<T>,
   options?: SumOptions<NoInfer<T>>,
 ): Promise<Total<T>> {
   return total('sum', [a], options);
 }
 
+type Exact = Vector<Decimal | ArrowType<IntegerType>>;
+type DotOptions = SumOptions<Decimal> & Partial<ScaleOptions>;
+
+/** The unscaled sum of the products, whose scales add. With `{ scale, rounding }`, it is rounded once. */
+export function dot(
+  ...args:
+    | [a: Vector<Decimal>, b: Exact, options?: DotOptions]
+    | [a: Exact, b: Vector<Decimal>, options?: DotOptions]
+): Promise<bigint>;
 /** The sum of the products where neither is null. For integers no product has to fit. */
 export function dot<T extends ArrowType>(
   a: Vector<T>,
   b: Vector<NoInfer<T>>,
   options?: SumOptions<NoInfer<T>>,
-): Promise<Total<T>> {
+): Promise<Total<T>>;
+export function dot(a: unknown, b: unknown, options?: unknown): Promise<unknown> {
   return total('dot', [a, b], options);
 }
 
-/** The mean, which for integers is correctly rounded. With no elements, null. */
-export async function mean(a: Vector<ArrowType>, options?: CommonOptions): Promise<number | null> {
-  const site = new CallSite();
-  const given = toOptions('mean', options, ['queue']) as CommonOptions;
-  const input = toInput('mean', 'the operand', a);
-  const segments = segmentsToSum('mean', [input]);
-  if (FACTS[input.type].float || segments.length === 1) {
-    const [only] = await runEach(site, segments, ({ columns, validity }) =>
-      plain.mean(columns[0], { ...given, validity }),
-    );
-    return only;
-  }
-  const count = a.length - a.nullCount;
-  const parts = await runEach(site, segments, ({ columns, validity }) =>
-    plain.sum(columns[0], { ...given, validity }),
-  );
-  return count === 0 ? null : nearestQuotient(addUp(parts), count);
+/** The exact mean, rounded once to `scale`, and unscaled. With no elements, null. */
+export function mean(a: Exact, options: CommonOptions & ScaleOptions): Promise<bigint | null>;
+/** The nearest number to the exact mean. With no elements, null. */
+export function mean(a: Vector<ArrowType>, options?: CommonOptions): Promise<number | null>;
+export async function mean(a: unknown, options?: unknown): Promise<unknown> {
+  const given = toOptions('mean', options, [...COMMON_OPTIONS, ...optionsOf('mean')]);
+  const { scale, rounding } = given;
+  const call = new VectorCall('mean', [a], given);
+  call.require((type) => isElement(type) || isDecimal(type), 'numbers');
+  if (call.isPlain && scale === undefined && rounding === undefined)
+    return statisticOf('mean', foldingOf(call));
+  return call.total(totals.mean(call.invocation, call.operands()[0], { scale, rounding }));
 }
 
 async function extremeOf(where: 'min' | 'max', a: unknown, options: unknown): Promise<never> {
-  const given = toOptions(where, options, ['queue']) as CommonOptions;
-  const segments = split(where, [toInput(where, 'the operand', a, true)]);
-  const parts = await runEach(new CallSite(), segments, ({ columns, validity }) =>
-    plain[where](columns[0], { ...given, validity }),
+  const call = new VectorCall(
+    where,
+    [isDecimal128(a) ? asUnscaled(a) : a],
+    toOptions(where, options, COMMON_OPTIONS),
   );
-  return parts.reduce((best, part) => {
-    if (best === null || part === null) return best ?? part;
-    // Unlike a comparison, Math.min and Math.max put -0 below 0.
-    if (typeof best === 'number') return Math[where](best, part as number);
-    return (where === 'min' ? part < best : part > best) ? part : best;
-  }) as never;
+  call.require((type) => isElement(type) || isDecimal(type) || isTime(type), 'numbers and times');
+  const found = await statisticOf(where, foldingOf(call));
+  return (found !== null && isDecimal(call.operands()[0].type) ? BigInt(found) : found) as never;
 }
 
-/** The least element, which for decimals is unscaled. With no elements, null. */
-export function min<T extends ArrowType | Decimal>(
+/** The least element. With no elements, null. */
+export function min<T extends ArrowType | Decimal | Time>(
   a: Vector<T>,
   options?: CommonOptions,
 ): Promise<ValueOf<T> | null> {
   return extremeOf('min', a, options);
 }
 
-/** The greatest element, which for decimals is unscaled. With no elements, null. */
-export function max<T extends ArrowType | Decimal>(
+/** The greatest element. With no elements, null. */
+export function max<T extends ArrowType | Decimal | Time>(
   a: Vector<T>,
   options?: CommonOptions,
 ): Promise<ValueOf<T> | null> {

@@ -1,44 +1,77 @@
-// Wraps arrays as a vector, with no copy, in the classes of the caller's own apache-arrow.
+// Wraps results as vectors and tables, with no copy of their values.
 
-import type { DataType, Vector } from 'apache-arrow';
-import type { HostArray } from '../core/host-arrays';
-import { Int128Array } from '../core/wide-arrays';
-import type { ElementType } from '../core/element-types';
-import { newDataType } from './data-types';
-import type { Input } from './inputs';
-
-export interface Chunk {
-  length: number;
-  /** For a Bool vector, a bitmap. */
-  values: HostArray;
-  validity: Uint8Array | undefined;
-}
+import type { Data, DataType, Table } from 'apache-arrow';
+import type { Part, Result } from '../api/formula/format';
+import { joinBits } from '../core/bitmaps';
+import type { Dictionary } from '../program/strings';
+import { decimalWidth, idOf, newDataType, TYPE_ID } from './data-types';
+import type { Library } from './library';
+import { textBuffers } from './strings';
 
 /** Arrow then counts the nulls when it is first asked. */
 const UNKNOWN = -1;
+const NO_BITS = new Uint8Array(0);
 
-export function vectorLike(
-  model: Vector<DataType>,
+/**
+ * A chunk for each of `lengths`, which add up to the part's rows. Each gets bitmaps of its own,
+ * because Arrow writes the whole of a bitmap for every chunk that has a share in it.
+ */
+export function chunksOf(
+  arrow: Library,
   type: DataType,
-  chunks: Chunk[],
-): Vector<DataType> {
-  const data = chunks.map(({ length, values, validity }) => {
-    const words = values instanceof Int128Array ? new Uint32Array(values.buffer) : values;
-    const buffers = [undefined, words, validity ?? new Uint8Array(0)];
-    return model.data[0].clone(type, 0, length, validity ? UNKNOWN : 0, buffers as never);
+  part: Part,
+  lengths = [part.rows],
+): Data[] {
+  const { buffer, byteOffset, byteLength } = part.values;
+  const stride = decimalWidth(type) / 32 || 1;
+  const values = stride > 1 ? new Uint32Array(buffer, byteOffset, byteLength / 4) : part.values;
+  let start = 0;
+  return lengths.map((length) => {
+    const bits = (bitmap: Uint8Array): Uint8Array =>
+      lengths.length === 1 ? bitmap : joinBits([{ bitmap, start, length }]);
+    const own =
+      idOf(type) === TYPE_ID.bool
+        ? bits(values as Uint8Array)
+        : values.subarray(start * stride, (start + length) * stride);
+    const buffers = [undefined, own, part.validity ? bits(part.validity) : NO_BITS];
+    start += length;
+    return new arrow.Data(type, 0, length, part.validity ? UNKNOWN : 0, buffers as never);
   });
-  // A memoized vector is of a subclass whose constructor takes something else.
-  return new (model.unmemoize().constructor as typeof Vector)(data);
 }
 
-export async function vectorOf(
-  { vector, type: own }: Input,
-  type: ElementType | 'bool',
-  chunks: Chunk[],
-): Promise<Vector<DataType>> {
-  return vectorLike(
-    vector,
-    type === own ? vector.type : await newDataType(type, vector.type),
-    chunks,
+function chunkOf(
+  arrow: Library,
+  where: string,
+  type: DataType,
+  part: Part,
+  strings: Dictionary,
+): Data {
+  if (arrow.DataType.isNull(type)) return arrow.makeData({ type, length: part.rows });
+  if (!arrow.DataType.isUtf8(type)) return chunksOf(arrow, type, part)[0];
+  const [valueOffsets, data] = textBuffers(where, part, strings);
+  return arrow.makeData({ type, length: part.rows, valueOffsets, data, nullBitmap: part.validity });
+}
+
+/** It has a batch for each of the results' parts. */
+export function newTable(
+  arrow: Library,
+  where: string,
+  results: Result[],
+  strings: Dictionary,
+): Table {
+  const fields = results.map(
+    ({ name, type }) => new arrow.Field(name, newDataType(arrow, type), true),
   );
+  const schema = new arrow.Schema(fields);
+  const batches = (results[0]?.parts ?? []).map(({ rows }, at) => {
+    const children = results.map(({ parts }, i) =>
+      chunkOf(arrow, where, fields[i].type, parts[at], strings),
+    );
+    const type = new arrow.Struct(fields);
+    return new arrow.RecordBatch(
+      schema,
+      arrow.makeData({ type, length: rows, nullCount: 0, children }),
+    );
+  });
+  return new arrow.Table(schema, batches);
 }

@@ -1,15 +1,17 @@
-// The declarations of operations on vectors. The generated catalogue gives them the same parameters
-// as those of lib/api/types.ts.
+// The declarations of operations on vectors. Each follows from that of the main API's operation.
 
 import type * as Arrow from 'apache-arrow';
 import type { Bool, Decimal, Vector } from 'apache-arrow';
 import type { ElementType, FloatType, IntegerType } from '../core/element-types';
 import type { Rounding, Slot } from '../core/operations';
-import type { Style } from '../api/types';
+import type * as catalogue from '../api/catalogue';
+import type { Shaped, Style } from '../api/types';
+import type { DecimalType } from '../core/decimal-type';
+import type { ScaleOptions } from '../program/expression-types';
 import type { Queue } from '../runtime/queue';
 import type { Scalar } from '../core/scalars';
 
-interface ArrowTypes {
+export interface ArrowTypes {
   u8: Arrow.Uint8;
   u16: Arrow.Uint16;
   u32: Arrow.Uint32;
@@ -35,11 +37,23 @@ interface Wider {
 /** The element types that Arrow has. */
 export type TypeName = keyof ArrowTypes;
 export type ArrowType<T extends ElementType = ElementType> = ArrowTypes[T & TypeName];
-export type Named<T extends ArrowType | TypeName> = T extends TypeName ? ArrowTypes[T] : T;
+type Instant = Arrow.Timestamp | Arrow.Date_;
+export type Time = Instant | Arrow.Duration;
+export type Castable = ArrowType | Decimal | Bool | Time;
+export type Named<T extends Castable | TypeName | DecimalType> = T extends TypeName
+  ? ArrowTypes[T]
+  : T extends Castable
+    ? T
+    : Decimal;
 type NameOf<T> = { [N in TypeName]: T extends ArrowTypes[N] ? N : never }[TypeName];
 
 export type Total<T> = T extends ArrowType<FloatType> ? number : bigint;
-export type ValueOf<T> = T extends ArrowType<'u64' | 'i64'> | Decimal ? bigint : number;
+export type ValueOf<T> = T extends
+  ArrowType<'u64' | 'i64'> | Decimal | Arrow.Timestamp | Arrow.Duration | Arrow.DateMillisecond
+  ? bigint
+  : T extends Arrow.DateDay | ArrowType
+    ? number
+    : number | bigint;
 
 export interface CommonOptions {
   /** By default the call runs on the host. */
@@ -58,9 +72,9 @@ export interface RoundingOptions extends OperationOptions {
 }
 
 export interface SumOptions<T> extends CommonOptions {
-  /** A type that the total must fit. By default integers have no limit, and the rest their own. */
+  /** A type that the total must fit. By default integers have no limit, and decimals 38 digits. */
   type?: T extends Decimal
-    ? Decimal
+    ? Decimal | DecimalType
     : T extends ArrowType<FloatType>
       ? FloatType | ArrowType<FloatType>
       : IntegerType | ArrowType<IntegerType>;
@@ -148,12 +162,98 @@ export interface Ternary<Types extends ElementType, S extends Style = 'bounded'>
   ): Result<S, T>;
 }
 
-/** A scalar is an unscaled value. */
-export interface DecimalBinary {
-  (a: bigint, b: Vector<Decimal>, options?: CommonOptions): Promise<Vector<Decimal>>;
-  (
-    a: Vector<Decimal>,
-    b: Vector<Decimal> | bigint,
-    options?: CommonOptions,
-  ): Promise<Vector<Decimal>>;
+type Integers = Vector<ArrowType<IntegerType>>;
+/** A bigint is unscaled. */
+type Exact = Vector<Decimal> | Integers | string | bigint;
+type Gives<T extends Arrow.DataType> = Promise<Vector<T>>;
+
+export interface OnDecimals<Scalars = never> {
+  (a: Vector<Decimal>, b: Exact | Scalars, options?: CommonOptions): Gives<Decimal>;
+  (a: Exact | Scalars, b: Vector<Decimal>, options?: CommonOptions): Gives<Decimal>;
 }
+
+type Rounded = (
+  a: Exact | number,
+  b: Exact | number,
+  options: CommonOptions & ScaleOptions,
+) => Gives<Decimal>;
+type Span = Vector<Arrow.Duration> | string;
+type Scaled = (
+  a: Vector<Arrow.Duration>,
+  b: Integers | Scalar,
+  options?: CommonOptions,
+) => Gives<Arrow.Duration>;
+type Signed = <T extends Decimal | Arrow.Duration>(
+  a: Vector<T>,
+  options?: CommonOptions,
+) => Gives<T>;
+
+export interface Shifted {
+  (
+    a: Vector<Instant>,
+    b: Vector<Arrow.Duration> | `${'' | '-'}P${string}`,
+    options?: CommonOptions,
+  ): Gives<Arrow.Timestamp>;
+  (a: Vector<Arrow.Duration>, b: Span | Scalar, options?: CommonOptions): Gives<Arrow.Duration>;
+}
+
+export interface Comparison {
+  (a: Integers, b: Integers, options?: CommonOptions): Gives<Bool>;
+  (a: Vector<Decimal>, b: Exact | number, options?: CommonOptions): Gives<Bool>;
+  (a: Exact | number, b: Vector<Decimal>, options?: CommonOptions): Gives<Bool>;
+  (a: Vector<Instant>, b: Vector<Instant> | Date | string, options?: CommonOptions): Gives<Bool>;
+  (a: Vector<Arrow.Duration>, b: Span | Scalar, options?: CommonOptions): Gives<Bool>;
+}
+
+type Text = Vector<Arrow.Utf8 | Arrow.Dictionary<Arrow.Utf8>>;
+type Equality = Comparison & ((a: Text, b: Text | string, options?: CommonOptions) => Gives<Bool>);
+
+/** By operation: what it takes besides vectors of one element type. */
+interface OtherForms
+  extends Record<'lt' | 'le' | 'gt' | 'ge', Comparison>, Record<'eq' | 'ne', Equality> {
+  add: OnDecimals & Shifted;
+  sub: OnDecimals &
+    Shifted &
+    ((
+      a: Vector<Instant>,
+      b: Vector<Instant> | Date | string,
+      options?: CommonOptions,
+    ) => Gives<Arrow.Duration>);
+  mul: Rounded & OnDecimals<number> & Scaled;
+  div: Rounded & Scaled;
+  mod: OnDecimals<number>;
+  neg: Signed;
+  abs: Signed;
+  mulDiv: (a: Exact | number, ...rest: Parameters<Rounded>) => Gives<Decimal>;
+  round: (
+    a: Vector<Decimal>,
+    scale: number,
+    rounding: Rounding,
+    options?: CommonOptions,
+  ) => Gives<Decimal>;
+}
+
+type OfShape<Shape> = Shape extends ['unary', infer Types extends ElementType, infer R extends Slot]
+  ? Unary<Types, R>
+  : Shape extends ['counted', infer Types extends ElementType, infer Count extends ElementType]
+    ? Counted<Types, Count>
+    : Shape extends [
+          'binary',
+          infer Types extends ElementType,
+          infer R extends Slot,
+          infer S extends Style,
+        ]
+      ? Binary<Types, R, S>
+      : Shape extends ['ternary', infer Types extends ElementType, infer S extends Style]
+        ? Ternary<Types, S>
+        : never;
+
+/** The forms for one element type come first, so that they are the ones that untyped vectors get. */
+type ForVectors<Plain, Others> = {
+  readonly [Name in keyof Plain]: Plain[Name] extends ((...args: never[]) => unknown) &
+    Shaped<infer Shape>
+    ? OfShape<Shape> & (Name extends keyof Others ? Others[Name] : unknown)
+    : ForVectors<Plain[Name], Name extends 'checked' ? OtherForms : unknown>;
+};
+
+export type Operations = ForVectors<typeof catalogue, OtherForms>;

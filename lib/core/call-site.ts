@@ -11,6 +11,16 @@ interface Place {
   line: number;
 }
 
+/** The first of a stack's lines that is a frame outside Node itself. */
+export function firstPlace(frames: string[]): Place {
+  for (const frame of frames) {
+    const [, file, line] = FRAME.exec(frame) ?? [];
+    if (!file || file.startsWith('node:')) continue;
+    return { file: file.startsWith('file:') ? fileURLToPath(file) : file, line: Number(line) };
+  }
+  return { file: '<unknown>', line: 0 };
+}
+
 /** Runs `act` with stacks cut to `frames`, since each frame that is captured takes time. */
 export function withStackLimit<T>(frames: number, act: () => T): T {
   const usual = Error.stackTraceLimit;
@@ -37,22 +47,13 @@ export class CallSite {
 
   /** The first frame outside this package and Node itself. */
   place(): Place {
-    return (this.found ??= this.find());
+    return (this.found ??= firstPlace(this.frames()));
   }
 
   /** Gives an error this stack in place of its own. */
   claim<E extends Error>(error: E): E {
     error.stack = `${error.name}: ${error.message}${(this.text ??= ['', ...this.frames()].join('\n'))}`;
     return error;
-  }
-
-  private find(): Place {
-    for (const frame of this.frames()) {
-      const [, file, line] = FRAME.exec(frame) ?? [];
-      if (!file || file.startsWith('node:')) continue;
-      return { file: file.startsWith('file:') ? fileURLToPath(file) : file, line: Number(line) };
-    }
-    return { file: '<unknown>', line: 0 };
   }
 
   private frames(): string[] {

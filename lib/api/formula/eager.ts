@@ -1,8 +1,8 @@
 // One call of an eager function that follows the rules of formulas, in any format.
 
-import { expected, typeError } from '../../core/arguments';
-import { decimal, MAX_PRECISION, type DecimalType } from '../../core/decimal-type';
-import { failureAt, KIND, outOfRange, type PlacelessFailure } from '../../core/failures';
+import { typeError } from '../../core/arguments';
+import { MAX_PRECISION } from '../../core/decimal-type';
+import { failureAt, KIND, outOfRange } from '../../core/failures';
 import type { Policy, RowName } from '../../core/operations';
 import { readElement } from '../../core/scalars';
 import { TotalState } from '../../program/format';
@@ -17,6 +17,7 @@ import {
   exactTotal,
   type Outcome,
   type Output,
+  type RowFailure,
   type Segment,
   type TotalColumn,
 } from '../../runtime/execution';
@@ -40,14 +41,12 @@ export class EagerCall {
   readonly segments: Segment[] = [];
   rows = 0;
   job!: Job;
-  /** Puts a failure in other words. */
-  reword = (failure: PlacelessFailure): PlacelessFailure => failure;
   private readonly batch: Record<string, unknown> = {};
 
   constructor(
     readonly where: string,
     format: Format,
-    private readonly options: CallOptions,
+    protected readonly options: CallOptions,
   ) {
     this.formula = new Formula(where, format);
     this.invocation = new Invocation(where);
@@ -77,29 +76,32 @@ export class EagerCall {
     this.job = startJob(this.where, [homeOf(this.segments), out], this.options);
   }
 
-  /** Rejects for the first row that fails. */
-  run(outputs: Output[]): Promise<Outcome> {
+  /** Rejects for the first row that fails, in the formula's words unless `explain` has its own. */
+  execute(outputs: Output[], explain?: (failure: RowFailure) => Error): Promise<Outcome> {
     const { job, formula, segments } = this;
-    job.execute({ program: formula.lowering.program, segments, outputs }, (failure) => {
+    const inFormula = (failure: RowFailure): Error => {
       const { kind, index, expression, operands, note } = formula.explain(failure);
-      return failureAt(job.site, this.reword({ kind, index, expression, operands, note }));
-    });
+      return failureAt(job.site, { kind, index, expression, operands, note });
+    };
+    job.execute({ program: formula.lowering.program, segments, outputs }, (failure) =>
+      explain && !formula.lowering.nodes[failure.instruction]
+        ? explain(failure)
+        : inFormula(failure),
+    );
     return job.run();
   }
 
-  async totals(...nodes: Node[]): Promise<TotalColumn[]> {
-    const { lowering } = this.formula;
-    const ids = nodes.map((node) => lowering.total(node, this.where));
+  private async fold(node: Node): Promise<TotalColumn> {
+    this.formula.lowering.total(node, this.where);
     this.begin();
     // A total is judged after the user's call has left the stack.
     void this.job.site;
-    const { totals } = await this.run([]);
-    return ids.map((id) => totals[[...new Set(ids)].indexOf(id)]);
+    return (await this.execute([])).totals[0];
   }
 
   /** The element of a term that is one total, or null. */
   async total({ type, stored }: Term): Promise<number | bigint | null> {
-    const [{ values, states }] = await this.totals(stored);
+    const { values, states } = await this.fold(stored);
     const state = states?.[0] ?? TotalState.present;
     if (state === TotalState.null) return null;
     if (state === TotalState.present) return readElement(stored.type, new Uint8Array(values));
@@ -109,9 +111,7 @@ export class EagerCall {
 
   /** The sum of integers, or of their products, with no limit. */
   async exactSum(a: Node, b?: Node): Promise<bigint> {
-    return exactTotal(
-      (await this.totals(new Node(b ? 'exact_dot' : 'exact_sum', a.type, { a, b })))[0],
-    );
+    return exactTotal(await this.fold(new Node(b ? 'exact_dot' : 'exact_sum', a.type, { a, b })));
   }
 
   /** `name` and `shown` are how an error gives the type and the total. */
@@ -125,15 +125,15 @@ export class EagerCall {
     });
   }
 
-  /** The unscaled sum of decimals or of their products, and the type that it must fit. */
-  async decimalSum(
+  /** The scale of a sum of decimals or of their products, and a function that gives it unscaled. */
+  decimalSum(
     operands: Term[],
-    { scale, rounding }: ResultOptions,
-    limit?: DecimalType,
-  ): Promise<[bigint, DecimalType]> {
+    options: ResultOptions,
+  ): { scale: number; start: () => Promise<bigint> } {
     const { where, invocation } = this;
     const [x, y] = operands.map((operand) => exact(invocation, operand));
     const own = x.scale + (y?.scale ?? 0);
+    const { scale, rounding } = options;
     const to =
       scale === undefined && rounding === undefined ? undefined : toScaling(where, scale, rounding);
     if (!to && own > MAX_PRECISION) {
@@ -141,14 +141,13 @@ export class EagerCall {
         `${where}: the products would have a scale of ${own}, above ${MAX_PRECISION}; pass { scale, rounding }`,
       );
     }
-    const widest = decimal(MAX_PRECISION, to?.scale ?? own);
-    if (limit && limit.scale !== widest.scale) {
-      throw expected(`${where}: type`, `a decimal of scale ${widest.scale}`, String(limit));
-    }
-    const asStored = !y || x.stored.type === y.stored.type;
-    const sum = await (asStored
-      ? this.exactSum(x.stored, y?.stored)
-      : this.exactSum(x.node, y.node));
-    return [to ? rescale(sum, own, to) : sum, limit ?? widest];
+    const start = async (): Promise<bigint> => {
+      const asStored = !y || x.stored.type === y.stored.type;
+      const sum = await (asStored
+        ? this.exactSum(x.stored, y?.stored)
+        : this.exactSum(x.node, y.node));
+      return to ? rescale(sum, own, to) : sum;
+    };
+    return { scale: to?.scale ?? own, start };
   }
 }

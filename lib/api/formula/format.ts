@@ -47,6 +47,8 @@ export interface Format {
   readonly tables: string;
   /** Conditions are stored as a bit for each row, rather than a byte. */
   readonly packs: boolean;
+  /** The type of the column that a result becomes. */
+  resultType(type: ValueType): ValueType;
   storageOf(type: DecimalType): 'i64' | 'i128';
 
   isBatch(value: unknown): value is object;
@@ -60,7 +62,7 @@ export interface Format {
   /** In a stream, a later batch may have nulls where the first has none. */
   open(what: string, column: unknown, streamed: boolean): Reader;
 
-  /** `model` is a batch of the input, if it had any. */
+  /** `model` is a batch of the input, if it had any. It may give a promise. */
   table(where: string, results: Result[], strings: Dictionary, model: object | undefined): unknown;
 }
 

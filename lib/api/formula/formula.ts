@@ -6,7 +6,7 @@ import type { ElementType } from '../../core/element-types';
 import type { HostArray } from '../../core/host-arrays';
 import { explain, type Explanation } from '../../program/explanation';
 import { Lowering, type Vetting } from '../../program/lowering';
-import { withinPrecision } from '../../program/rules/decimals';
+import { exact, withinPrecision } from '../../program/rules/decimals';
 import { TOTALS } from '../../program/rules/totals';
 import { Dictionary } from '../../program/strings';
 import { converted, Invocation, ValueList, type Node, type Term } from '../../program/terms';
@@ -63,12 +63,11 @@ export class Formula {
 
   /** The node of a term as it is handed over. */
   resultOf(term: Term): Node {
-    const { type } = term;
+    const type = this.format.resultType(term.type);
     if (!isDecimal(type)) return term.node;
-    return converted(
-      withinPrecision(new Invocation(this.where), term, type),
-      this.format.storageOf(type),
-    );
+    const call = new Invocation(this.where);
+    const value = type === term.type ? term : exact(call, term);
+    return converted(withinPrecision(call, value, type), this.format.storageOf(type));
   }
 
   newOutput(type: ElementType | 'bitmap'): number {

@@ -28,21 +28,41 @@ class LookupTable extends Fixed {
   }
 }
 
-export function lookUp(call: Invocation, column: PlainColumn, given: unknown): Term {
+/** `column` makes the term, from a function that gives the node which looks in a table. */
+export function lookUp(
+  call: Invocation,
+  given: unknown,
+  length: number,
+  column: (look: (stored: ElementType, owner: Fixed, hasNulls: boolean) => Node) => Term,
+): Term {
   const index = alone(call, toTerm(call, given));
   if (index.type === 'unknown') return UNKNOWN;
   if (!isInteger(index.type)) throw unsupported(call, index.type, 'an integer as the index');
-  const { type, values, nullable } = column;
-  const owner = new LookupTable(column);
-  const expression = `Index out of range in a lookup of ${values.length} elements`;
-  const stored: ElementType = Array.isArray(values) ? 'u32' : values.type;
-  const node = new Node('lookup', stored, {
-    a: index.node,
-    column: slotOf(owner, PART.values, false),
-    validity: column.validity && slotOf(owner, PART.validity, false),
-    blame: call.blame([index], (kind) => ({ kind, expression })),
+  const expression = `Index out of range in a lookup of ${length} elements`;
+  const blame = call.blame([index], (kind) => ({ kind, expression }));
+  const found = column((stored, owner, hasNulls) => {
+    const validity = hasNulls ? slotOf(owner, PART.validity, false) : undefined;
+    return new Node('lookup', stored, {
+      a: index.node,
+      column: slotOf(owner, PART.values, false),
+      validity,
+      blame,
+    });
   });
-  return columnTerm(type, nullable || index.nullable, () => node);
+  return { ...found, nullable: found.nullable || index.nullable };
+}
+
+export function lookUpPlain(call: Invocation, array: unknown, index: unknown): Term {
+  const column = toPlainColumn('lookup: the array', array);
+  const { type, values, nullable, validity } = column;
+  return lookUp(call, index, values.length, (look) => {
+    const node = look(
+      Array.isArray(values) ? 'u32' : values.type,
+      new LookupTable(column),
+      validity !== undefined,
+    );
+    return columnTerm(type, nullable, () => node);
+  });
 }
 
 /**
@@ -56,7 +76,7 @@ export const lookup: <A extends TableColumn, I extends Index>(
 ) => Expression<ColumnKind<A>, ColumnNulls<A> | NullsOf<I>> = builder(
   'lookup',
   2,
-  (call, [array, index]) => lookUp(call, toPlainColumn('lookup: the array', array), index),
+  (call, [array, index]) => lookUpPlain(call, array, index),
 );
 
 /** The table of an `is_in`, which must ascend. */

@@ -51,6 +51,7 @@ function columnOf(where: string, result: Result, strings: Dictionary): unknown {
 export const PLAIN: Format = {
   tables: 'an object of columns',
   packs: false,
+  resultType: (type) => type,
   storageOf,
   isBatch: isRecord,
   isStable: () => false,

@@ -36,7 +36,7 @@ export function sum(call: Invocation, operand: Term): Term {
     digits: isDecimal(type) ? digits : undefined,
     blame: bound > digits ? { ...call.blame([x]), total: result } : undefined,
   });
-  const total = term(result, node, nullable, isDecimal(type) ? Math.min(bound, digits) : undefined);
+  const total = term(result, node, nullable, isDecimal(type) ? Math.min(bound, digits) : bound);
   if (!isTime(type)) return total;
   return term(type, converted(node, 'i64', call.blame([total], rangeWords(type, 'sum'))), nullable);
 }

@@ -1,0 +1,76 @@
+// Formulas over Arrow. The expressions are those of the main API.
+
+import type { RecordBatch, Table as ArrowTable, TypeMap, Vector, DataType } from 'apache-arrow';
+import { Fixed } from '../api/formula/format';
+import { lookUp, lookUpPlain, type Index, type lookup as plainLookup } from '../api/formula/lookup';
+import { tableOver } from '../api/formula/table';
+import type { Table } from '../api/formula/types';
+import { builder } from '../program/expression';
+import type { Expression } from '../program/expression-types';
+import type { Nulls } from '../program/kinds';
+import { acceptTypes } from '../program/rules/casts';
+import type { Dictionary } from '../program/strings';
+import type { Input } from '../runtime/execution';
+import { hasNulls, layoutOf, type Layout } from './chunks';
+import { isDictionary, namedType, unsupported, valueTypeOf } from './data-types';
+import { ARROW } from './format';
+import type { ArrowKind, RowOfTypes, RowOfVectors } from './formula-types';
+import { isChunked, type Chunked } from './readers';
+import { tableOf, tableTerm } from './tables';
+
+acceptTypes(namedType);
+
+type Batches<T> = T | Iterable<T> | AsyncIterable<T>;
+
+/**
+ * Starts a formula over a Table, a RecordBatch, an object of vectors, or a stream of any of these,
+ * such as a RecordBatchReader. `select` and a grouped `aggregate` give a Table.
+ *
+ *     await from(table).groupBy('region').aggregate((r) => ({ due: r.amount.sum() }));
+ */
+export function from<T extends TypeMap>(
+  table: ArrowTable<T> | RecordBatch<T>,
+): Table<RowOfTypes<T>, 'arrow'>;
+export function from<T extends TypeMap>(
+  batches: Batches<ArrowTable<T> | RecordBatch<T>>,
+): Table<RowOfTypes<T>, 'arrow'>;
+export function from<V extends object>(
+  batches: Iterable<V> | AsyncIterable<V>,
+): Table<RowOfVectors<V>, 'arrow'>;
+export function from<V extends object>(vectors: V): Table<RowOfVectors<V>, 'arrow'>;
+export function from(data: unknown): unknown {
+  return tableOver(ARROW, data);
+}
+
+const WHAT = 'lookup: the array';
+
+class VectorTable extends Fixed {
+  constructor(
+    private readonly vector: Chunked,
+    private readonly layout: Layout,
+  ) {
+    super();
+  }
+
+  inputs(strings: Dictionary): (Input | undefined)[] {
+    return tableOf(WHAT, this.vector.data, this.layout, { strings, adds: true });
+  }
+}
+
+/** The element of a vector, or of an array, at each row's `index`. */
+export const lookup: typeof plainLookup &
+  (<T extends DataType>(vector: Vector<T>, index: Index) => Expression<ArrowKind<T>, Nulls>) =
+  builder('lookup', 2, (call, [array, index]) => {
+    if (!isChunked(array)) return lookUpPlain(call, array, index);
+    const { type, data } = array;
+    if (isDictionary(type)) throw unsupported(WHAT, type, 'look in its values instead');
+    const layout = layoutOf(type, valueTypeOf(WHAT, type));
+    const [length, nullable] = [
+      data.reduce((sum, chunk) => sum + chunk.length, 0),
+      data.some(hasNulls),
+    ];
+    return lookUp(call, index, length, (look) => {
+      const node = look(layout.element, new VectorTable(array, layout), nullable);
+      return tableTerm(layout, nullable, () => node);
+    });
+  });

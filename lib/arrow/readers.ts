@@ -1,0 +1,134 @@
+// Reads Arrow's columns where they lie.
+
+import type { Data, DataType, Dictionary as DictionaryType } from 'apache-arrow';
+import { columnTerm, PART, placeOf, slotOf, whole, type Reader } from '../api/formula/format';
+import { expected, typeError } from '../core/arguments';
+import { decimal, MAX_PRECISION } from '../core/decimal-type';
+import { newHostArray } from '../core/host-arrays';
+import { arithmeticWords } from '../program/rules/wording';
+import type { Dictionary } from '../program/strings';
+import { Invocation, Node, term, type Term } from '../program/terms';
+import { scaleOf } from '../program/value-types';
+import type { Input, Segment } from '../runtime/execution';
+import { hasNulls, inputsOf, layoutOf, type Layout } from './chunks';
+import { isDataType, isDictionary, nameOf, valueTypeOf } from './data-types';
+import { tableOf, tableTerm } from './tables';
+
+/** A Vector, or a column of a table. */
+export interface Chunked {
+  type: DataType;
+  data: readonly Data[];
+  /** It is a Decimal128 to be read as plain i128 values, whatever its scale. */
+  unscaled?: boolean;
+}
+
+export function isChunked(value: unknown): value is Chunked {
+  const { type, data } = (value ?? {}) as Partial<Chunked>;
+  return isDataType(type) && Array.isArray(data);
+}
+
+export function toChunked(what: string, value: unknown): Chunked {
+  if (isChunked(value)) return value;
+  throw expected(what, 'an Arrow vector', value);
+}
+
+/** A dictionary's parts come first, as any column's do, and then these. */
+const INDEX = { values: 3, validity: 4 };
+
+export class VectorReader implements Reader {
+  readonly term: Term;
+  private type: DataType;
+  private readonly layout: Layout;
+  private readonly indices: Layout | undefined;
+  /** Batches mostly share their dictionary. */
+  private latest: { dictionary: unknown; inputs: (Input | undefined)[] } | undefined;
+
+  constructor(what: string, first: unknown, streamed: boolean) {
+    const { type, data, unscaled } = toChunked(what, first);
+    const valueType = unscaled ? 'i128' : valueTypeOf(what, type);
+    const nullable = streamed || data.some(hasNulls);
+    this.type = type;
+    this.layout = layoutOf(isDictionary(type) ? type.dictionary : type, valueType);
+    this.indices = isDictionary(type)
+      ? layoutOf(type.indices, valueTypeOf(what, type.indices))
+      : undefined;
+    this.term = this.indices ? this.lookedUp(this.indices, nullable) : this.loaded(nullable);
+  }
+
+  read(what: string, column: unknown, wanted: boolean[], strings: Dictionary): Segment[] {
+    const { type, data } = toChunked(what, column);
+    if (type !== this.type && nameOf(type) !== nameOf(this.type)) {
+      throw typeError(`${what} is ${nameOf(type)}, and in the first batch ${nameOf(this.type)}`);
+    }
+    this.type = type;
+    const texts = { strings, adds: wanted[PART.values] };
+    if (data.length === 0) return [this.nothing(what)];
+    return data.map((chunk) => {
+      const [values, validity] = inputsOf(what, chunk, this.indices ?? this.layout, texts);
+      if (!this.indices) return { rows: chunk.length, inputs: [values, validity, values] };
+      const { dictionary } = chunk as Data<DictionaryType<DataType>>;
+      if (!this.latest || this.latest.dictionary !== dictionary) {
+        this.latest = {
+          dictionary,
+          inputs: tableOf(
+            what,
+            (dictionary as Chunked | undefined)?.data ?? [],
+            this.layout,
+            texts,
+          ),
+        };
+      }
+      return { rows: chunk.length, inputs: [...this.latest.inputs, values, validity] };
+    });
+  }
+
+  private nothing(what: string): Segment {
+    const [values, indices] = [this.layout, this.indices].map(
+      (layout) => layout && whole(placeOf(newHostArray(what, layout.element, 0))),
+    );
+    return { rows: 0, inputs: [values, undefined, values, indices] };
+  }
+
+  private loaded(nullable: boolean): Term {
+    const { type, op, element } = this.layout;
+    const validity = nullable ? slotOf(this, PART.validity) : undefined;
+    if (op !== 'load_wide') {
+      return columnTerm(
+        type,
+        nullable,
+        (part) => new Node(op, element, { column: slotOf(this, part), validity }),
+      );
+    }
+    const digits = MAX_PRECISION;
+    const blame = new Invocation('Decimal256').blame(
+      [],
+      arithmeticWords(decimal(digits, scaleOf(type)), 'result'),
+    );
+    const node = new Node(op, element, {
+      column: slotOf(this, PART.values),
+      validity,
+      digits,
+      blame,
+    });
+    return term(type, node, nullable, digits);
+  }
+
+  private lookedUp({ element }: Layout, nullable: boolean): Term {
+    const validity = nullable ? slotOf(this, INDEX.validity) : undefined;
+    const a = new Node('load', element, { column: slotOf(this, INDEX.values), validity });
+    const expression = 'Index out of range in a dictionary';
+    const blame = new Invocation('dictionary').blame([term(element, a, nullable)], (kind) => ({
+      kind,
+      expression,
+    }));
+    const nulls = slotOf(this, PART.validity, false);
+    return tableTerm(this.layout, true, (part) => {
+      return new Node('lookup', this.layout.element, {
+        a,
+        column: slotOf(this, part, false),
+        validity: nulls,
+        blame,
+      });
+    });
+  }
+}
