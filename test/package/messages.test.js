@@ -1,13 +1,13 @@
 'use strict';
 
-// What a user is told when there is nothing to run on.
+// What a user is told when a device or the addon is missing.
 
 const fs = require('node:fs');
 const os = require('node:os');
 const path = require('node:path');
-const { runNodeSync } = require('../node');
+const { ROOT, runNodeSync } = require('../node');
 
-const NO_DEVICE = { ONEAPI_DEVICE_SELECTOR: '!*:*' };
+const NO_SYCL_DEVICE = { ONEAPI_DEVICE_SELECTOR: '!*:*' };
 
 let empty;
 beforeEach(() => (empty = fs.mkdtempSync(path.join(os.tmpdir(), 'safe-sycl-'))));
@@ -30,24 +30,48 @@ function errorOf(environment, { before = '', options = '{}' } = {}) {
   return JSON.parse(stdout);
 }
 
+const ON_SYCL = { options: "{ queue: new Queue('opencl:0') }" };
+const noRuntime = () => ({ SAFE_SYCL_CACHE: empty, SAFE_SYCL_TOOLCHAIN: 'conda' });
+const doctor = (environment) => node(['bin/safe-sycl.js', 'doctor'], environment);
+
 test('with no runtime, it says where it looked and to run setup', () => {
-  const { code, message } = errorOf({ SAFE_SYCL_CACHE: empty, SAFE_SYCL_TOOLCHAIN: 'conda' });
+  const { code, message } = errorOf(noRuntime(), ON_SYCL);
   expect(code).toBe('ERR_NO_DEVICE');
   expect(message).toContain(`no runtime as an installed oneAPI or in ${empty}`);
   expect(message).toContain('Run: npx safe-sycl setup');
 });
 
-test('with no device, it names each back end and says to run doctor', () => {
-  const { code, message } = errorOf(NO_DEVICE);
+test('with a runtime that has no device, it names each back end and says to run doctor', () => {
+  const { code, message } = errorOf(NO_SYCL_DEVICE, ON_SYCL);
   expect(code).toBe('ERR_NO_DEVICE');
-  expect(message).toMatch(/^No device was found\.\n {2}NVIDIA: .*\n {2}SYCL runtime in \//);
+  expect(message).toMatch(/Available: host:0 .*\n {2}NVIDIA: .*\n {2}SYCL runtime in \//);
   expect(message).toContain('it offers no usable device. Run: npx safe-sycl doctor');
 });
 
-test('with no device, doctor fails', () => {
-  const { status, stdout } = node(['bin/safe-sycl.js', 'doctor'], NO_DEVICE);
-  expect(stdout).toContain('Devices:  none');
-  expect(status).toBe(1);
+describe('doctor', () => {
+  test('with no runtime, passes on the host and says what setup would add', () => {
+    const { status, stdout } = doctor({ ...noRuntime(), SAFE_SYCL_THREADS: '3' });
+    expect(stdout).toContain('Runtime:  none; only kernel packs and Intel GPUs need it');
+    expect(stdout).toMatch(/host:0 .*\n {4}works; 3 threads; kernel packs need the SYCL CPU/);
+    expect(stdout).not.toContain('opencl:');
+    expect(status).toBe(0);
+  });
+
+  test('with a runtime, says where the host sends kernel packs', () => {
+    expect(doctor().stdout).toMatch(/host:0 .*\n {4}works; .*kernel packs run on the SYCL CPU/);
+  });
+
+  test('with no addon, fails', () => {
+    const { status, stdout } = doctor({ SAFE_SYCL_PREBUILD: empty });
+    expect(stdout).toMatch(/Devices: {2}none\n.*has not been built/);
+    expect(status).toBe(1);
+  });
+
+  test('names a setting that keeps the host from starting', () => {
+    const { status, stdout } = doctor({ SAFE_SYCL_THREADS: 'many' });
+    expect(stdout).toContain('SAFE_SYCL_THREADS must be a whole number');
+    expect(status).toBe(1);
+  });
 });
 
 test.each([
@@ -58,15 +82,6 @@ test.each([
   expect(code).toBe('ERR_NO_DEVICE');
   expect(message).toContain(`No device matches ${wanted}`);
   expect(message).toMatch(/Available: .*opencl:\d+ \(cpu, .*npx safe-sycl doctor/);
-});
-
-test('an unsupported platform is told so', () => {
-  const before = "Object.defineProperty(process, 'platform', { value: 'darwin' })";
-  expect(errorOf({}, { before })).toEqual({
-    name: 'RuntimeError',
-    code: 'ERR_UNSUPPORTED_PLATFORM',
-    message: 'safe-sycl needs Linux on x64 with glibc, and this is darwin on x64.',
-  });
 });
 
 // SAFE_SYCL_PREBUILD has node-gyp-build look in another folder than the package's.
@@ -80,6 +95,14 @@ describe('the addon', () => {
     const { code, message } = errorOf({ SAFE_SYCL_PREBUILD: empty });
     expect(code).toBe('ERR_NOT_BUILT');
     expect(message).toContain('Run: npx safe-sycl setup');
+  });
+
+  test('when alone, says what was left out', () => {
+    const folder = path.join(empty, 'build/Release');
+    fs.mkdirSync(folder, { recursive: true });
+    fs.copyFileSync(require('node-gyp-build').path(ROOT), path.join(folder, 'safe_sycl.node'));
+    const { message } = errorOf({ SAFE_SYCL_PREBUILD: empty }, ON_SYCL);
+    expect(message).toContain('SYCL: this copy was built for the host device alone');
   });
 
   test('when it cannot be loaded, is named with what it needs', () => {

@@ -1,7 +1,7 @@
 import { parseArgs } from 'node:util';
 import { INCLUDE_DIR } from '../build/icpx';
 import { devices, searchAll, type Device } from '../../runtime/devices';
-import { OverflowError } from '../../core/errors';
+import { OverflowError, RuntimeError } from '../../core/errors';
 import { add } from '../../api/catalogue';
 import type { Capabilities, SubGroupProbe } from '../../runtime/probe';
 import { Queue } from '../../runtime/queue';
@@ -20,6 +20,16 @@ interface Report {
   notes: string[];
 }
 
+/** The host has none to tell of until there is a SYCL CPU device to run its kernel packs. */
+async function subGroupsOf(queue: Queue): Promise<Partial<Examined>> {
+  try {
+    return { subGroups: await queue.probeSubGroups(), ...(await queue.capabilities()) };
+  } catch (error) {
+    if (error instanceof RuntimeError && error.code === 'ERR_NO_DEVICE') return {};
+    throw error;
+  }
+}
+
 /** A device works if it catches an overflow, at the right element. */
 async function examine(device: Device): Promise<Examined> {
   let queue: Queue | undefined;
@@ -31,12 +41,7 @@ async function examine(device: Device): Promise<Examined> {
     if (!(outcome instanceof OverflowError && outcome.index === 1)) {
       throw outcome instanceof Error ? outcome : new Error('it missed an overflow');
     }
-    return {
-      ...device,
-      problem: null,
-      subGroups: await queue.probeSubGroups(),
-      ...(await queue.capabilities()),
-    };
+    return { ...device, problem: null, ...(await subGroupsOf(queue)) };
   } catch (error) {
     return { ...device, problem: (error as Error).message };
   } finally {
@@ -72,18 +77,27 @@ function describeProbe(probe: SubGroupProbe | null | undefined): string {
   return `sub-groups of ${width}, ${verdict}`;
 }
 
+function describeState({ backend, computeUnits, problem, subGroups }: Examined): string {
+  if (problem) return `does not work: ${problem}`;
+  if (backend !== 'host') return `works; ${describeProbe(subGroups)}`;
+  const threads = computeUnits === 1 ? '1 thread' : `${computeUnits} threads`;
+  const packs = subGroups === undefined ? 'need' : 'run on';
+  return `works; ${threads}; kernel packs ${packs} the SYCL CPU device`;
+}
+
 function print(report: Report): void {
-  console.log(`Runtime:  ${report.runtime ?? 'none (npx safe-sycl setup)'}`);
+  console.log(
+    `Runtime:  ${report.runtime ?? 'none; only kernel packs and Intel GPUs need it (npx safe-sycl setup)'}`,
+  );
   console.log(
     `Compiler: ${report.compiler ?? 'none; only kernel authors need it (npx safe-sycl setup --compiler)'}`,
   );
   console.log(`Headers:  ${report.includeDir}`);
   console.log(`Devices:${report.devices.length === 0 ? '  none' : ''}`);
-  for (const { id, type, name, memoryBytes, problem, subGroups } of report.devices) {
+  for (const device of report.devices) {
+    const { id, type, name, memoryBytes } = device;
     console.log(`  ${id}  ${type}  ${name}, ${(memoryBytes / 2 ** 30).toFixed(0)} GiB`);
-    console.log(
-      `    ${problem ? `does not work: ${problem}` : `works; ${describeProbe(subGroups)}`}`,
-    );
+    console.log(`    ${describeState(device)}`);
   }
   for (const note of report.notes) console.log(`Not available: ${note}`);
 }

@@ -14,7 +14,7 @@ const BACK_END = 'sycl_backend.so';
 const KERNELS = 'kernels';
 
 export const HOST_ONLY =
-  'this build has the host device alone, which runs every built-in call. It leaves out GPUs, ' +
+  'this build has the host device alone, which runs every built-in call and formula. It leaves out GPUs, ' +
   'the SYCL CPU device and kernel packs.';
 
 /** Whether the addon in `folder` has the rest beside it. It has not after an interrupted build. */
