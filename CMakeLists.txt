@@ -53,7 +53,7 @@ endif()
 
 # It has no SYCL in it, so it loads anywhere and can drive an NVIDIA card on its own.
 file(GLOB addon_sources CONFIGURE_DEPENDS native/binding/*.cpp native/engine/*.cpp
-  native/runtime/*.cpp native/runtime/host/*.cpp native/runtime/cuda/*.cpp)
+  native/runtime/*.cpp native/runtime/host/*.cpp native/runtime/device/*.cpp native/runtime/cuda/*.cpp)
 add_library(safe_sycl MODULE ${addon_sources})
 set_target_properties(safe_sycl PROPERTIES SUFFIX ".node")
 target_include_directories(safe_sycl SYSTEM PRIVATE ${CMAKE_JS_INC})

@@ -5,12 +5,16 @@
 #include <list>
 #include <memory>
 #include <optional>
+#include <string>
 #include <unordered_map>
 
+#include "../runtime/device/execute.hpp"
 #include "../runtime/devices.hpp"
+#include "../runtime/host/carry.hpp"
 #include "../runtime/queue.hpp"
 #include "completions.hpp"
 #include "convert.hpp"
+#include "job_reader.hpp"
 #include "result_pool.hpp"
 #include "values.hpp"
 
@@ -19,8 +23,18 @@ namespace {
 
 using Info = const Napi::CallbackInfo&;
 
+// As PLACE in lib/runtime/binding.ts.
+enum class Place : std::uint8_t { device, host, now };
+
 // Roughly what a queue's thread, context and compiled kernels take, for the collector.
 constexpr std::size_t queue_bytes = std::size_t{32} << 20;
+
+// Zero is kept for a queue's own housekeeping.
+std::uint64_t to_job_id(Napi::Value value) {
+  const std::uint64_t id = to_count(value);
+  if (id == 0) refuse("jobs are numbered from 1");
+  return id;
+}
 
 // Reading an argument can run a getter, which must not change the tables under the call reading it.
 class OnlyCall {
@@ -46,13 +60,16 @@ class Addon : public Napi::Addon<Addon> {
                  method<&Addon::open_queue>("openQueue"), method<&Addon::close_queue>("closeQueue"),
                  method<&Addon::allocate>("allocate"), method<&Addon::release>("release"),
                  method<&Addon::define_kernel>("defineKernel"), method<&Addon::run>("run"),
-                 method<&Addon::result_buffer>("resultBuffer")});
+                 method<&Addon::result_buffer>("resultBuffer"),
+                 method<&Addon::start_host>("hostDevice"), method<&Addon::attach>("attach"),
+                 method<&Addon::open_carry>("openCarry"), method<&Addon::close_carry>("closeCarry"),
+                 method<&Addon::begin>("begin"), method<&Addon::cancel>("cancel")});
   }
 
  private:
   struct OpenQueue {
     std::unique_ptr<Queue> queue;
-    Blocks blocks;
+    Table<const Block> blocks;
   };
 
   template <auto Method>
@@ -67,10 +84,8 @@ class Addon : public Napi::Addon<Addon> {
       }
     } catch (const Napi::Error&) {
       throw;
-    } catch (const Fault& fault) {
-      throw from_fault(info.Env(), fault);
-    } catch (const std::exception& error) {
-      throw from_fault(info.Env(), {Fault::Code::backend, error.what()});
+    } catch (const std::exception&) {
+      throw from_fault(info.Env(), current_fault());
     }
   }
 
@@ -95,11 +110,18 @@ class Addon : public Napi::Addon<Addon> {
       throw Fault(Fault::Code::backend, "no work can start, since the program is exiting");
   }
 
-  void start(Info info) {
+  OpenQueue& queue_for(Info info) {
+    require_running();
+    return find(queues_, to_count(info[0]), "queue")->second;
+  }
+
+  Napi::Value start(Info info) {
     if (completions_) refuse("the binding is already started");
-    completions_.emplace(info[0].As<Napi::Function>());
-    // Hooks run last first, so the threads have ended before the channel that they call is closed.
+    if (!info[0].IsFunction()) refuse("expected a function");
+    completions_.emplace(info[0].As<Napi::Function>(), !to_flag(info[1]) && can_hold_memory());
+    // Hooks run last first, so the threads have ended before the callback that they call is closed.
     info.Env().AddCleanupHook([this] { end_queues(); });
+    return Napi::Boolean::New(info.Env(), completions_->holds());
   }
 
   void stop(Info /*info*/) { end_queues(); }
@@ -109,6 +131,11 @@ class Addon : public Napi::Addon<Addon> {
     stopped_ = true;
     queues_.clear();
     closing_.clear();
+    if (completions_) completions_->forget();
+  }
+
+  Napi::Value start_host(Info info) {
+    return from_device(info.Env(), host::start_device(to_host_setup(info[0])));
   }
 
   Napi::Value list_cuda(Info info) { return from_devices(info.Env(), cuda_devices()); }
@@ -119,16 +146,18 @@ class Addon : public Napi::Addon<Addon> {
 
   Napi::Value open_queue(Info info) {
     require_running();
-    auto queue = std::make_unique<Queue>(open_device(to_text(info[0]), false));
+    auto queue = std::make_unique<Queue>();
     const Napi::Value id = new_id(info);
     queues_[last_id_].queue = std::move(queue);
     account(info, queue_bytes, 1);
     return id;
   }
 
+  void attach(Info info) { queue_for(info).queue->attach(open_device(to_text(info[1]), false)); }
+
   void close_queue(Info info) {
     if (stopped_) return;
-    auto node = queues_.extract(find(queues_, info[0], "queue"));
+    auto node = queues_.extract(find(queues_, to_count(info[0]), "queue"));
     auto& [queue, blocks] = node.mapped();
     for (const auto& [id, block] : blocks) account(info, block->capacity, -1);
     account(info, queue_bytes, -1);
@@ -139,9 +168,10 @@ class Addon : public Napi::Addon<Addon> {
   }
 
   Napi::Value allocate(Info info) {
-    require_running();
-    auto& [queue, blocks] = find(queues_, info[0], "queue")->second;
-    const auto block = queue->allocate(to_count(info[1]));
+    auto& [queue, blocks] = queue_for(info);
+    const bool on_device = to_enum(info[2], Place::host) == Place::device;
+    Memory& memory = on_device ? *queue->device()->memory : queue->host_memory();
+    const auto block = memory.allocate(to_count(info[1]));
     const Napi::Value id = new_id(info);
     blocks[last_id_] = block;
     account(info, block->capacity, 1);
@@ -150,15 +180,26 @@ class Addon : public Napi::Addon<Addon> {
 
   void release(Info info) {
     if (stopped_) return;
-    auto& [queue, blocks] = find(queues_, info[0], "queue")->second;
-    const auto block = find(blocks, info[1], "device array");
+    auto& [queue, blocks] = queue_for(info);
+    const auto block = find(blocks, to_count(info[1]), "device array");
     account(info, block->second->capacity, -1);
     blocks.erase(block);
-    // The queue's thread gives memory back after a job, so an idle one needs a job.
-    queue->submit({}, nullptr);
+    queue->tidy();
   }
 
-  Napi::Value result_buffer(Info info) { return pooled_buffer(info.Env(), to_count(info[0])); }
+  Napi::Value open_carry(Info info) {
+    const Napi::Value id = new_id(info);
+    carries_[last_id_] = std::make_shared<host::Carry>();
+    return id;
+  }
+
+  void close_carry(Info info) { carries_.erase(to_count(info[0])); }
+
+  Napi::Value result_buffer(Info info) {
+    const std::size_t bytes = to_count(info[0]);
+    const bool may_adopt = completions_ && completions_->holds();
+    return may_adopt ? pooled_buffer(info.Env(), bytes) : info.Env().Undefined();
+  }
 
   Napi::Value define_kernel(Info info) {
     auto kernel = std::make_shared<const Kernel>(to_kernel(info[0]));
@@ -167,20 +208,61 @@ class Addon : public Napi::Addon<Addon> {
     return id;
   }
 
+  // `define` is asked once for each kernel and back end, since it checks the file that they need.
+  void find_kernels(Job& job, Napi::Value define) {
+    const DeviceInfo& info = job.device->info;
+    for (Step& step : job.steps) {
+      auto* const execution = std::get_if<Execution>(&step);
+      if (execution == nullptr || !device::takes_part(job, *execution)) continue;
+      for (const std::string& name : device::kernels_for(*execution, info)) {
+        std::shared_ptr<const Kernel>& kernel = builtins_[info.backend + ' ' + name];
+        if (!kernel) {
+          if (!define.IsFunction()) refuse("expected a function");
+          const auto text = Napi::String::New(define.Env(), name);
+          kernel = std::make_shared<const Kernel>(to_kernel(define.As<Napi::Function>()({text})));
+        }
+        execution->kernels[name] = kernel;
+      }
+    }
+  }
+
   Napi::Value run(Info info) {
-    require_running();
-    auto& [queue, blocks] = find(queues_, info[0], "queue")->second;
-    Job job = to_job(info[1], info[2], kernels_, blocks);
-    const Napi::Value id = new_id(info);
-    completions_->submit(info.Env(), *queue, std::move(job), static_cast<double>(last_id_));
-    return id;
+    auto& [queue, blocks] = queue_for(info);
+    const std::uint64_t id = to_job_id(info[1]);
+    const Place place = to_enum(info[2], Place::now);
+    Job job;
+    if (place == Place::device) job.device = queue->device();
+    const std::vector<View> views =
+        read_job(job, {kernels_, blocks, carries_}, info[3], info[4], info[5]);
+    if (job.device) find_kernels(job, info[6]);
+    if (place == Place::now && is_small(job)) {
+      borrow_memory(job, views);
+      return from_ending(info.Env(), run_job(job, false), completions_->holds());
+    }
+    completions_->submit(info.Env(), *queue, id, std::move(job), views);
+    return info.Env().Undefined();
+  }
+
+  void begin(Info info) {
+    if (stopped_) return;
+    Queue& queue = *queue_for(info).queue;
+    completions_->begin(queue, to_job_id(info[1]));
+  }
+
+  Napi::Value cancel(Info info) {
+    if (stopped_) return Napi::Boolean::New(info.Env(), false);
+    Queue& queue = *queue_for(info).queue;
+    return Napi::Boolean::New(info.Env(),
+                              completions_->cancel(info.Env(), queue, to_job_id(info[1])));
   }
 
   bool in_call_ = false;
   bool stopped_ = false;
   std::uint64_t last_id_ = 0;
   std::optional<Completions> completions_;
-  Kernels kernels_;
+  Table<const Kernel> kernels_;
+  Table<host::Carry> carries_;
+  std::unordered_map<std::string, std::shared_ptr<const Kernel>> builtins_;
   std::unordered_map<std::uint64_t, OpenQueue> queues_;
   std::list<std::unique_ptr<Queue>> closing_;
 };

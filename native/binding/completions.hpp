@@ -1,5 +1,5 @@
-// Carries verdicts from the queues' threads to one JavaScript callback. It keeps the event loop
-// alive exactly while a verdict is owed.
+// Carries the endings of jobs from the queues' threads to one JavaScript callback. It keeps the
+// event loop alive exactly while an ending is owed.
 #pragma once
 
 #include <napi.h>
@@ -7,49 +7,51 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
-#include <utility>
+#include <optional>
+#include <unordered_map>
 
 #include "../runtime/queue.hpp"
-#include "convert.hpp"
+#include "host_memory.hpp"
 
 namespace safe_sycl::binding {
 
 class Completions {
  public:
-  explicit Completions(Napi::Function callback)
-      : channel_(Channel::New(callback.Env(), callback, "safe-sycl", 0, 1, this)) {
-    channel_.Unref(callback.Env());
-  }
+  // Unless jobs hold JavaScript's memory, they work on copies.
+  Completions(Napi::Function callback, bool holds);
 
-  // The queue must be destroyed before the environment's clean-up closes the channel.
-  void submit(Napi::Env env, Queue& queue, Job job, double id) {
-    queue.submit(std::move(job), [channel = channel_, id](Verdict verdict) {
-      auto* const message = new Message{id, std::move(verdict)};
-      if (channel.NonBlockingCall(message) != napi_ok) delete message;
-    });
-    if (owed_++ == 0) channel_.Ref(env);
-  }
+  [[nodiscard]] bool holds() const { return holds_; }
+
+  // The queue must be destroyed before the environment's clean-up closes the callback. A job that
+  // works on copies waits for begin().
+  void submit(Napi::Env env, Queue& queue, std::uint64_t id, Job job, std::span<const View> views);
+  void begin(Queue& queue, std::uint64_t id);
+  // As Queue::cancel.
+  bool cancel(Napi::Env env, Queue& queue, std::uint64_t id);
+  // Lets go of every array, once the queues are gone.
+  void forget() { copied_.clear(); }
 
  private:
   struct Message {
-    double id;
-    Verdict verdict;
+    std::uint64_t id;
+    Ending ending;
   };
 
-  static void deliver(Napi::Env env, Napi::Function callback, Completions* self, Message* data) {
-    const std::unique_ptr<Message> message(data);
-    if (env == nullptr) return;
-    if (--self->owed_ == 0) self->channel_.Unref(env);
-    try {
-      callback.Call({Napi::Number::New(env, message->id), from_verdict(env, message->verdict)});
-    } catch (const Napi::Error&) {
-      // The callback only settles a promise. It fails when its worker is being terminated.
-    }
-  }
+  struct Copied {
+    const Queue* queue;
+    Copies copies;
+    std::optional<Job> job;  // until it is begun
+  };
 
-  using Channel = Napi::TypedThreadSafeFunction<Completions, Message, deliver>;
-  Channel channel_;
+  static void deliver(Napi::Env env, Napi::Function callback, Completions* self, Message* data);
+  [[nodiscard]] Queue::Done reporter(std::uint64_t id) const;
+  void settle(Napi::Env env, std::uint64_t id);
+
+  using Callback = Napi::TypedThreadSafeFunction<Completions, Message, deliver>;
+  Callback callback_;
+  bool holds_;
   std::size_t owed_ = 0;
+  std::unordered_map<std::uint64_t, Copied> copied_;
 };
 
 }  // namespace safe_sycl::binding

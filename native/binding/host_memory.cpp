@@ -1,43 +1,118 @@
 #include "host_memory.hpp"
 
-#include <dlfcn.h>
+#include <algorithm>
+#include <cstring>
 
+#include "v8_buffers.hpp"
 #include "values.hpp"
 
 namespace safe_sycl::binding {
 namespace {
 
-// A Node-API reference keeps the ArrayBuffer object alive, but a transfer moves the memory to a new
-// owner who may free it. Only V8's own shared pointer holds the memory itself. The function is
-// looked up by name, so the addon stays independent of V8's headers and of Node's version; a
-// napi_value is the handle that V8 expects as `this`.
-using GetBackingStore = std::shared_ptr<void> (*)(napi_value buffer);
+struct Located {
+  std::byte* data = nullptr;
+  std::size_t bytes = 0;
+};
 
-GetBackingStore get_backing_store() {
-  static void* const found = dlsym(RTLD_DEFAULT, "_ZN2v811ArrayBuffer15GetBackingStoreEv");
-  if (found == nullptr) {
-    throw Fault(Fault::Code::backend, "this JavaScript engine cannot lend arrays to a device");
-  }
-  return reinterpret_cast<GetBackingStore>(found);
+// Asking for the buffer makes the engine move a small array out of its heap, where it could move
+// again.
+Located locate(Napi::Value view, napi_value& buffer) {
+  constexpr std::array<std::size_t, 11> element_bytes{1, 1, 1, 2, 2, 4, 4, 4, 8, 8, 8};
+  void* data = nullptr;
+  std::size_t length = 0;
+  napi_typedarray_type type = napi_uint8_array;
+  const napi_status status =
+      view.IsTypedArray()
+          ? napi_get_typedarray_info(view.Env(), view, &type, &length, &data, &buffer, nullptr)
+          : napi_get_dataview_info(view.Env(), view, &length, &data, &buffer, nullptr);
+  const auto kind = static_cast<std::size_t>(type);
+  if (status != napi_ok || kind >= element_bytes.size())
+    refuse("expected a typed array or a DataView");
+  return {static_cast<std::byte*>(data), length * element_bytes.at(kind)};
+}
+
+// Null for no bytes.
+std::byte* address_of(Napi::Value view, std::size_t bytes, napi_value& buffer) {
+  const Located found = locate(view, buffer);
+  if (bytes > found.bytes) refuse("an array's buffer was detached or shrunk");
+  return bytes != 0 ? found.data : nullptr;
+}
+
+bool is_written(const Job& job, std::size_t region) {
+  return job.regions[region].written || std::ranges::any_of(job.steps, [&](const Step& step) {
+           if (const auto* copy = std::get_if<Copy>(&step)) return copy->to == region;
+           if (const auto* fill = std::get_if<Fill>(&step)) return fill->region == region;
+           const auto* const probe = std::get_if<Probe>(&step);
+           return probe != nullptr && probe->region == region;
+         });
 }
 
 }  // namespace
 
-std::shared_ptr<char> share_host_memory(Napi::Value view, std::size_t bytes) {
-  void* data = nullptr;
-  napi_value buffer = nullptr;
-  std::size_t available = 0;
-  napi_status status = napi_ok;
-  if (view.IsTypedArray()) {
-    available = view.As<Napi::TypedArray>().ByteLength();
-    status = napi_get_typedarray_info(view.Env(), view, nullptr, nullptr, &data, &buffer, nullptr);
-  } else {
-    status = napi_get_dataview_info(view.Env(), view, &available, &data, &buffer, nullptr);
+void borrow_memory(Job& job, std::span<const View> views) {
+  for (const View& view : views) {
+    Region& region = job.regions[view.region];
+    napi_value buffer = nullptr;
+    region.host = {std::shared_ptr<void>(), address_of(view.array, region.bytes, buffer)};
   }
-  if (status != napi_ok) refuse("expected a typed array or a DataView");
-  if (bytes > available) refuse("an array's buffer was detached or shrunk");
-  if (bytes == 0) return nullptr;
-  return {get_backing_store()(buffer), static_cast<char*>(data)};
+}
+
+bool can_hold_memory() { return v8_buffers() != nullptr; }
+
+void hold_memory(Job& job, std::span<const View> views) {
+  for (const View& view : views) {
+    Region& region = job.regions[view.region];
+    napi_value buffer = nullptr;
+    std::byte* const address = address_of(view.array, region.bytes, buffer);
+    if (address != nullptr) region.host = {v8_buffers()->share(buffer), address};
+  }
+}
+
+Copies::Copies(const Job& job, std::span<const View> views) {
+  for (const auto& [region, array] : views) {
+    const std::size_t bytes = job.regions[region].bytes;
+    napi_value buffer = nullptr;
+    if (address_of(array, bytes, buffer) == nullptr) continue;
+    entries_.push_back({region, Napi::Persistent(array), bytes, is_written(job, region), {}});
+  }
+}
+
+// Arrays that overlap share one copy, so that they overlap there in the same way.
+void Copies::copy_in(Job& job) {
+  struct Source {
+    std::byte* data;
+    Entry* entry;
+  };
+  std::vector<Source> sources;
+  for (Entry& entry : entries_) {
+    napi_value buffer = nullptr;
+    sources.push_back({address_of(entry.array.Value(), entry.bytes, buffer), &entry});
+  }
+  std::ranges::sort(sources, {}, &Source::data);
+  for (auto first = sources.begin(); first != sources.end();) {
+    std::byte* const start = first->data;
+    std::byte* end = start + 1;
+    auto last = first;
+    for (; last != sources.end() && std::less()(last->data, end); ++last) {
+      end = std::max(end, last->data + last->entry->bytes);
+    }
+    const auto bytes = static_cast<std::size_t>(end - start);
+    const std::shared_ptr<std::byte> copy = host::shared_pages(bytes);
+    std::memcpy(copy.get(), start, bytes);
+    for (; first != last; ++first) {
+      first->entry->copy = {copy, copy.get() + (first->data - start)};
+      job.regions[first->entry->region].host = first->entry->copy;
+    }
+  }
+}
+
+void Copies::copy_back() const {
+  for (const Entry& entry : entries_) {
+    if (!entry.written || !entry.copy) continue;
+    napi_value buffer = nullptr;
+    const Located found = locate(entry.array.Value(), buffer);
+    if (found.bytes >= entry.bytes) std::memcpy(found.data, entry.copy.get(), entry.bytes);
+  }
 }
 
 }  // namespace safe_sycl::binding

@@ -1,15 +1,45 @@
+// Three ways for a job to use the memory of typed arrays and DataViews. Each refuses an array that
+// has become shorter than its region. A resizable buffer can still shrink, so lib/ never passes
+// one.
 #pragma once
 
 #include <napi.h>
 
-#include <cstddef>
 #include <memory>
+#include <span>
+#include <vector>
+
+#include "job_reader.hpp"
 
 namespace safe_sycl::binding {
 
-// Shares ownership of the first `bytes` of a typed array or DataView. The memory then stays valid
-// if the buffer is collected or transferred or its thread ends, and any thread may let go of it.
-// A resizable buffer can still shrink, so lib/ never passes one.
-std::shared_ptr<char> share_host_memory(Napi::Value view, std::size_t bytes);
+// For a job that ends before any JavaScript can run.
+void borrow_memory(Job& job, std::span<const View> views);
+
+// The memory then stays valid if its buffer is collected or transferred, and any thread may let go
+// of it. Only where can_hold_memory() is true.
+void hold_memory(Job& job, std::span<const View> views);
+bool can_hold_memory();
+
+// Elsewhere a job works on copies.
+class Copies {
+ public:
+  Copies(const Job& job, std::span<const View> views);
+
+  void copy_in(Job& job);
+  // Passes over an array that has been detached meanwhile.
+  void copy_back() const;
+
+ private:
+  struct Entry {
+    std::size_t region;
+    Napi::Reference<Napi::Value> array;
+    std::size_t bytes;
+    bool written;
+    std::shared_ptr<std::byte> copy;
+  };
+
+  std::vector<Entry> entries_;
+};
 
 }  // namespace safe_sycl::binding

@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-#include "../runtime/backend.hpp"
+#include "../runtime/fault.hpp"
 
 namespace safe_sycl::binding {
 
@@ -45,8 +45,8 @@ auto to_list(Napi::Value value, Read read) {
 
 // Looks up the object that a number stands for. A stale or forged number finds nothing.
 template <class Map>
-auto find(Map& map, Napi::Value id, const char* what) {
-  const auto found = map.find(to_count(id));
+auto find(Map& map, std::uint64_t id, const char* what) {
+  const auto found = map.find(id);
   if (found == map.end()) refuse(std::string("no such ") + what + "; it may have been disposed");
   return found;
 }

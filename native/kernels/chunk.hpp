@@ -1,8 +1,7 @@
 // How many elements a work-item takes at once, and how it names the first that failed.
 //
-// An NVIDIA card reaches its bandwidth only with 16 bytes a work-item. Its allocations are padded,
-// so the last chunk of an array may be read and written whole. SPIR-V devices take one element,
-// because the CPU device turns neighbouring work-items into vector lanes.
+// An NVIDIA card's allocations are padded, so the last chunk of an array may be read and written
+// whole.
 #pragma once
 
 #include <algorithm>
@@ -11,20 +10,23 @@
 #include <cstdint>
 #include <cstring>
 #include <safe_numbers/detail/check.hpp>
-#include <safe_numbers/detail/rules.hpp>
 #include <safe_numbers/kernel/export.hpp>
+
+#include "../engine/geometry.hpp"
+#include "../engine/types.hpp"
 
 namespace safe_numbers::builtin {
 
-using namespace detail;
+using namespace safe_sycl::engine;
 
-// lib/api/geometry.ts sizes launches to match.
-template <class... T>
 #ifdef __NVPTX__
-inline constexpr unsigned chunk_length = 16 / std::max({sizeof(T)...});
+inline constexpr bool on_nvidia = true;
 #else
-inline constexpr unsigned chunk_length = 1;
+inline constexpr bool on_nvidia = false;
 #endif
+
+template <class... T>
+inline constexpr unsigned chunk_length = chunk_length_for(on_nvidia, std::max({sizeof(T)...}));
 
 #ifdef __NVPTX__
 // A type that the card moves in one instruction.
@@ -71,18 +73,20 @@ SAFE_NUMBERS_INLINE void store(T* array, std::size_t index, chunk<T, N> values) 
   reinterpret_cast<transfer_t<T, N>*>(array)[index] = values.packed;
 }
 
-// An Arrow validity bitmap. One that is too short, which an absent one is, has no nulls.
+// An Arrow validity bitmap, or if `masked` a byte for each element. An empty one has no nulls.
 struct bitmap {
   const std::uint8_t* bytes;
   std::uint64_t count;
   bool present;
+  bool masked;
 
-  bitmap(in<std::uint8_t> array, std::uint64_t elements)
-      : bytes(array.data()), count(elements), present(array.size() >= (elements + 7) / 8) {}
+  bitmap(in<std::uint8_t> array, bool is_mask, std::uint64_t elements)
+      : bytes(array.data()), count(elements), present(array.size() != 0), masked(is_mask) {}
 
   // Also false for the padding at the end of the last chunk.
   [[nodiscard]] SAFE_NUMBERS_INLINE bool holds(std::uint64_t i) const {
-    return i < count && (!present || (bytes[i / 8] >> (i % 8) & 1) != 0);
+    return i < count &&
+           (!present || (bytes[masked ? i : i / 8] & (masked ? 0xff : 1 << i % 8)) != 0);
   }
 };
 
@@ -93,6 +97,12 @@ SAFE_NUMBERS_INLINE void report_operands(bool failed, position at, failure what,
   unsigned char* next = bytes;
   ((std::memcpy(next, &operands, sizeof(T)), next += sizeof(T)), ...);
   report(failed, at, what, {{}, "", 0}, bytes, sizeof bytes);
+}
+
+// A launch that does not suit its kernel must not pass for a result.
+SAFE_NUMBERS_INLINE void report_bad_launch() {
+  report(true, {0}, {error_kind::unknown, "a built-in kernel was launched with wrong sizes"},
+         {{}, "", 0});
 }
 
 }  // namespace safe_numbers::builtin

@@ -1,20 +1,20 @@
-// What the kernels that apply one rule to every element share. An operand whose array is too short,
-// as an absent one is, is the scalar beside it, so one kernel serves every mix of arrays and
-// scalars.
+// What the kernels that apply one rule to every element share. An operand whose array is empty is
+// the scalar beside it, so one kernel serves every mix of arrays and scalars.
+//
+// A kernel's judge has `count`, operator()(index, operands...) giving a verdict, and explain().
 #pragma once
 
 #include <cstdint>
 #include <type_traits>
 
+#include "../engine/judge.hpp"
 #include "chunk.hpp"
-#include "judge.hpp"
 
 namespace safe_numbers::builtin {
 
 template <unsigned N, class T>
-SAFE_NUMBERS_INLINE chunk<T, N> operand(in<T> array, T scalar, std::uint64_t count,
-                                        std::size_t item) {
-  if (array.size() >= count) return load<N>(array.data(), item);
+SAFE_NUMBERS_INLINE chunk<T, N> operand(in<T> array, T scalar, std::size_t item) {
+  if (array.size() != 0) return load<N>(array.data(), item);
   std::array<T, N> repeated;
   for (T& element : repeated) element = scalar;
   return chunk<T, N>::of(repeated);
@@ -40,12 +40,12 @@ SAFE_NUMBERS_INLINE std::uint32_t map_chunk(const Judge& judge, std::size_t item
   std::uint32_t flagged = 0;
 #pragma unroll
   for (unsigned k = 0; k < N; ++k) {
-    const auto verdict = judge(item * N + k, operands[k]...);
-    values[k] = verdict.value;
-    failed = either(failed, verdict.failed);
-    flagged |= std::uint32_t{verdict.flagged} << k;
+    const auto judged = judge(item * N + k, operands[k]...);
+    values[k] = judged.value;
+    failed = either(failed, judged.failed);
+    flagged |= std::uint32_t{judged.flagged} << k;
   }
-  if (Judge::always_stores || result.size() >= judge.count) {
+  if (Judge::always_stores || result.size() != 0) {
     store(result.data(), item, chunk<R, N>::of(values));
   }
 

@@ -1,25 +1,13 @@
-// Folds arrays to one value. Each work-group folds a contiguous tile into `target`; a second launch
-// of one work-group then merges those, given as `partials`. The order of addition depends only on
-// the launch's shape. Work-items meet in local memory, so no device needs shuffles.
+// Folds arrays. Each work-group folds a contiguous tile into `partials`, which the host then
+// merges. Work-items meet in local memory, so no device needs shuffles.
 #pragma once
 
 #include <cstdint>
 
+#include "../engine/folds.hpp"
 #include "chunk.hpp"
-#include "folds.hpp"
 
 namespace safe_numbers::builtin {
-
-template <class Fold>
-struct tally {
-  std::uint64_t nulls = 0;
-  Fold fold;
-
-  SAFE_NUMBERS_INLINE void merge(const tally& other) {
-    nulls += other.nulls;
-    fold.merge(other.fold);
-  }
-};
 
 // One work-item's share of its group's tile, counted in chunks. Neighbours take neighbouring ones.
 struct share {
@@ -44,20 +32,18 @@ struct reduction {
   static constexpr std::size_t words = sizeof(state) / 8;
 
   void operator()(sycl::nd_item<1> item, std::uint64_t count, in<T>... arrays,
-                  in<std::uint8_t> validity, in<std::uint64_t> partials, out<std::uint64_t> target,
+                  in<std::uint8_t> validity, bool masked, out<std::uint64_t> partials,
                   local<std::uint64_t> shared) const {
     const std::size_t lane = item.get_local_id(0);
     const std::size_t lanes = item.get_local_range(0);
     if (((arrays.size() < count) || ...) || shared.size() < lanes * words ||
-        target.size() < item.get_group_range(0) * words) {
-      return;
+        partials.size() != item.get_group_range(0) * words) {
+      return report_bad_launch();
     }
 
     state own;
-    fold_share(own, {item, (count + length - 1) / length}, {validity, count}, arrays.data()...);
-    for (std::size_t p = lane; p < partials.size() / words; p += lanes) {
-      own.merge(reinterpret_cast<const state*>(partials.data())[p]);
-    }
+    fold_share(own, {item, (count + length - 1) / length}, {validity, masked, count},
+               arrays.data()...);
 
     auto* const states = reinterpret_cast<state*>(shared.data());
     states[lane] = own;
@@ -65,7 +51,7 @@ struct reduction {
       sycl::group_barrier(item.get_group());
       if (lane < half) states[lane].merge(states[lane + half]);
     }
-    if (lane == 0) reinterpret_cast<state*>(target.data())[item.get_group(0)] = states[0];
+    if (lane == 0) reinterpret_cast<state*>(partials.data())[item.get_group(0)] = states[0];
   }
 
  private:
@@ -136,7 +122,7 @@ struct reduction {
     std::uint64_t i = (mine.begin + mine.lane) * length;
     while (spoiled && !(validity.holds(i) && Fold::rule::apply(arrays[i]...).failed)) {
       i += (i + 1) % length != 0 ? 1 : 1 + (mine.stride - 1) * length;
-      // The host may have changed the array under us.
+      // There is none if only a partial sum overflowed, or the host changed the array under us.
       spoiled = i < mine.end * length;
     }
     if (spoiled) report_operands(true, {i}, Fold::rule::explain(arrays[i]...), arrays[i]...);
@@ -144,3 +130,11 @@ struct reduction {
 };
 
 }  // namespace safe_numbers::builtin
+
+#define SAFE_SYCL_REDUCTION_KERNELS(type)                                           \
+  using sum_##type = reduction<sum<raw::type>, raw::type>;                          \
+  using dot_##type = reduction<dot<raw::type>, raw::type, raw::type>;               \
+  using extremes_##type = reduction<extremes<raw::type>, raw::type>;                \
+  SAFE_NUMBERS_KERNEL(sum_##type, count, a, validity, masked, partials, shared);    \
+  SAFE_NUMBERS_KERNEL(dot_##type, count, a, b, validity, masked, partials, shared); \
+  SAFE_NUMBERS_KERNEL(extremes_##type, count, a, validity, masked, partials, shared)

@@ -1,66 +1,33 @@
-// Running sums. Each work-item owns a contiguous tile, and three launches sum the tiles, sum those
-// in blocks, and then run through each tile from the sum of all before it.
+// Running sums, in the stages of scan_stage. Each work-item owns a contiguous tile.
 #pragma once
 
 #include <cstdint>
 
+#include "../engine/folds.hpp"
 #include "chunk.hpp"
-#include "folds.hpp"
 
 namespace safe_numbers::builtin {
-
-// Integer sums may wrap: up to the first prefix that does not fit, the wrapped value is the exact
-// one, and any failure found after that has a higher index.
-template <class T>
-struct running {
-  T total{0};
-
-  [[nodiscard]] T value() const { return total; }
-  void merge(const running& other) { add(other.total); }
-  SAFE_NUMBERS_INLINE bool add(T x) {
-    const auto next = rules::add::apply(total, x);
-    total = next.value;
-    return next.failed;
-  }
-  static failure explain(T before, T x) { return rules::add::explain(before, x); }
-};
-
-template <raw_float T>
-struct running<T> : float_sum<T> {
-  SAFE_NUMBERS_INLINE bool add(T x) {
-    float_sum<T>::add(x);
-    this->carry();
-    return !is_finite(this->value());
-  }
-  // What rounding lost earlier can tip the sum over although before + x is finite.
-  static failure explain(T before, T x) {
-    return is_finite(x) ? out_of_range<T, rules::add::name>(is_negative(before + x))
-                        : rules::add::explain(before, x);
-  }
-};
-
-enum class scan_stage : std::uint8_t { tiles, blocks, prefixes };
 
 template <class T>
 struct scan {
   using state = running<T>;
-  static constexpr std::size_t block = 256;
+  static constexpr std::size_t block = scan_block;
 
   void operator()(sycl::nd_item<1> item, std::uint64_t count, in<T> values,
-                  in<std::uint8_t> validity, out<T> result, inout<std::uint64_t> scratch,
-                  std::uint8_t stage) const {
+                  in<std::uint8_t> validity, bool masked, out<T> result,
+                  inout<std::uint64_t> scratch, std::uint8_t stage) const {
     const std::size_t tile = item.get_global_id(0);
     const std::size_t tiles = item.get_global_range(0);
-    const std::size_t blocks = (tiles + block - 1) / block;
+    const std::size_t blocks = scan_blocks(tiles);
     if (values.size() < count || result.size() < count ||
         scratch.size() * 8 < (tiles + blocks) * sizeof(state)) {
-      return;
+      return report_bad_launch();
     }
     auto* const tile_sums = reinterpret_cast<state*>(scratch.data());
     state* const block_sums = tile_sums + tiles;
     const std::uint64_t length = (count + tiles - 1) / tiles;
     const std::uint64_t end = std::min((tile + 1) * length, count);
-    const bitmap valid{validity, count};
+    const bitmap valid{validity, masked, count};
     const auto term = [&](std::uint64_t i) { return valid.holds(i) ? values.data()[i] : T{0}; };
 
     state sum;
@@ -105,3 +72,7 @@ struct scan {
 };
 
 }  // namespace safe_numbers::builtin
+
+#define SAFE_SYCL_SCAN_KERNEL(type)      \
+  using cumsum_##type = scan<raw::type>; \
+  SAFE_NUMBERS_KERNEL(cumsum_##type, count, a, validity, masked, result, scratch, stage)

@@ -8,23 +8,16 @@
 #include <optional>
 #include <safe_numbers/detail/error_record.hpp>
 #include <safe_numbers/kernel/abi.hpp>
-#include <stdexcept>
 #include <string>
 #include <vector>
+
+#include "fault.hpp"
 
 namespace safe_sycl {
 
 using Extents = std::array<std::uint64_t, 3>;  // dimension 0 first; unused dimensions are 1
 using safe_numbers::abi::cache_preference;
 using safe_numbers::detail::device_error;
-
-// Anything that goes wrong other than a failed check. lib/ picks the error class by `code`.
-struct Fault : std::runtime_error {
-  enum class Code : std::uint8_t { backend, out_of_memory, limit, argument, pack, feature };
-  Code code;
-
-  Fault(Code fault_code, const std::string& message) : runtime_error(message), code(fault_code) {}
-};
 
 struct DeviceInfo {
   std::string id;
@@ -43,6 +36,7 @@ struct DeviceInfo {
 
 struct Parameter {
   enum class Kind : std::uint8_t { scalar, array, local };
+  std::string name;
   Kind kind;
   std::size_t element_bytes;
 };
@@ -68,17 +62,21 @@ struct Dispatch {
   bool trap = false;
 };
 
-// An in-order sequence of device work with an error record of its own. One thread drives it, though
-// any thread may allocate and release. Work may still be running when a call returns, so memory
-// that it names must stay valid until wait(). Failures are thrown.
-class Stream {
+// Any thread may call it.
+class Allocator {
  public:
-  virtual ~Stream() = default;
+  virtual ~Allocator() = default;
 
-  // Aligned to 256 bytes. Null if the device has no room.
+  // Aligned to 64 bytes or more. Null if the device has no room.
   virtual void* allocate(std::size_t bytes) = 0;
   virtual void release(void* memory, std::size_t bytes) noexcept = 0;
+};
 
+// An in-order sequence of device work with an error record of its own. One thread drives it. Work
+// may still be running when a call returns, so memory that it names must stay valid until wait().
+// Failures are thrown.
+class Stream : public Allocator {
+ public:
   virtual void upload(void* device, const void* host, std::size_t bytes) = 0;
   virtual void download(void* host, const void* device, std::size_t bytes) = 0;
   virtual void fill(void* device, std::uint8_t byte, std::size_t bytes) = 0;

@@ -106,10 +106,11 @@ OpenDevice open_device(const std::string& id, bool isolated) {
   }
   lock.unlock();
   if (!stream) stream = device.backend->open(device.index, isolated);
-  if (isolated) return {device.info, std::move(stream)};
-  return {device.info, {stream.release(), [&device](Stream* done) {
-                          retire(device, std::unique_ptr<Stream>(done));
-                        }}};
+  const std::shared_ptr<Stream> shared(stream.release(), [&device, isolated](Stream* done) {
+    std::unique_ptr<Stream> owned(done);
+    if (!isolated) retire(device, std::move(owned));
+  });
+  return {device.info, shared, std::make_shared<Memory>(shared, device.info)};
 }
 
 }  // namespace safe_sycl

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "backend.hpp"
+#include "memory.hpp"
 
 namespace safe_sycl {
 
@@ -24,6 +24,7 @@ std::vector<DeviceInfo> sycl_devices(const SyclSetup& setup);
 struct OpenDevice {
   DeviceInfo info;
   std::shared_ptr<Stream> stream;
+  std::shared_ptr<Memory> memory;
 };
 
 // `id` must have come from one of the functions above.

@@ -5,118 +5,140 @@
 #include <new>
 #include <string>
 
+#include "device/execute.hpp"
+#include "host/execute.hpp"
+#include "host/huge_pages.hpp"
+#include "launch_words.hpp"
 #include "probe.hpp"
 #include "staging.hpp"
 
 namespace safe_sycl {
 namespace {
 
-// Array lengths come from the regions themselves, so a kernel's index checks can be trusted.
-void pack_words(Launch& launch, const Job& job, const Staging& staging) {
-  Dispatch& dispatch = launch.dispatch;
-  auto& words = dispatch.words;
-  words.reserve(safe_numbers::abi::header_words + 2 * launch.arguments.size());
-  words.assign(dispatch.range.begin(), dispatch.range.end());
-  words.push_back(static_cast<std::uint64_t>(dispatch.cache));
-  for (std::size_t i = 0; i < launch.arguments.size(); ++i) {
-    const auto [kind, element_bytes] = launch.kernel->parameters[i];
-    const auto [first, second] = launch.arguments[i];
-    if (kind == Parameter::Kind::array) {
-      words.push_back(reinterpret_cast<std::uintptr_t>(staging.address(first)));
-      words.push_back(job.regions[first].bytes / element_bytes);
-    } else if (kind == Parameter::Kind::local) {
-      words.push_back(dispatch.local_bytes);
-      words.push_back(first);
-      dispatch.local_bytes += round_up(std::max<std::uint64_t>(first, 1) * element_bytes, 16);
+class Runner {
+ public:
+  Runner(Job& job, const std::atomic<bool>& cancelled, Ending& ending)
+      : job_(job), cancelled_(cancelled), ending_(ending) {}
+
+  void run() {
+    for (const Region& region : job_.regions) {
+      if (region.fresh && region.host) prefer_huge_pages(region.host.get(), region.bytes);
+    }
+    for (std::size_t i = 0; i < job_.steps.size() && !cancelled_; ++i) {
+      ending_.step = i;
+      std::visit([this](auto& step) { take(step); }, job_.steps[i]);
+      if (ending_.error || !ending_.outcome.failures.empty()) break;
+    }
+    if (staging_) staging_->write_back();
+    if (job_.device) stream().wait();
+  }
+
+ private:
+  [[nodiscard]] const OpenDevice& device() const {
+    if (!job_.device) throw Fault(Fault::Code::argument, "the host cannot launch a kernel itself");
+    return *job_.device;
+  }
+
+  [[nodiscard]] Stream& stream() const { return *device().stream; }
+
+  void take(const Copy& copy) const {
+    const Region& from = job_.regions.at(copy.from);
+    const Region& to = job_.regions.at(copy.to);
+    if (from.bytes != to.bytes || (from.block && to.block)) {
+      throw Fault(Fault::Code::argument, "a copy needs a host array, and another of its size");
+    }
+    if (from.bytes == 0) return;
+    if (to.block) {
+      stream().upload(to.address(), from.address(), from.bytes);
+    } else if (from.block) {
+      stream().download(to.address(), from.address(), from.bytes);
     } else {
-      words.push_back(first);
-      if (element_bytes > 8) words.push_back(second);
+      std::memmove(to.address(), from.address(), from.bytes);
     }
   }
-}
 
-void require_local_memory(const Launch& launch, const DeviceInfo& device) {
-  if (launch.dispatch.local_bytes <= device.local_memory_bytes) return;
-  throw Fault(Fault::Code::limit, "local memory of " + std::to_string(launch.dispatch.local_bytes) +
-                                      " bytes exceeds the device's limit of " +
-                                      std::to_string(device.local_memory_bytes));
-}
-
-void run_copy(const Region& from, const Region& to, Stream& stream) {
-  if (from.bytes == to.bytes && from.host && to.block) {
-    stream.upload(to.block->address, from.host.get(), from.bytes);
-  } else if (from.bytes == to.bytes && from.block && to.host) {
-    stream.download(to.host.get(), from.block->address, from.bytes);
-  } else if (from.bytes != 0) {
-    throw Fault(Fault::Code::argument, "a copy needs a host and a device array of one size");
+  void take(const Fill& fill) const {
+    const Region& region = job_.regions.at(fill.region);
+    if (region.block) stream().fill(region.address(), fill.byte, region.bytes);
+    if (region.host) std::memset(region.address(), fill.byte, region.bytes);
   }
-}
 
-void run_probe(const Probe& probe, const Job& job, const DeviceInfo& device) {
-  const SubGroups measured = probe_sub_groups(device, probe.kernel);
-  if (probe.region) {
-    const Region& answer = job.regions.at(*probe.region);
-    if (answer.host)
-      std::memcpy(answer.host.get(), &measured, std::min(sizeof measured, answer.bytes));
-  } else if (measured.lanes_match == 0) {
-    throw Fault(Fault::Code::feature, "the kernel needs warp_shuffle, which " + device.name +
-                                          " has not earned: it failed the sub-group probe");
-  }
-}
-
-void run_steps(Job& job, const DeviceInfo& device, Stream& stream, Staging& staging,
-               Verdict& verdict) {
-  staging.bring_in(device.shares_host_memory);
-  for (; verdict.step < job.steps.size(); ++verdict.step) {
-    Step& step = job.steps[verdict.step];
-    if (const auto* copy = std::get_if<Copy>(&step)) {
-      run_copy(job.regions.at(copy->from), job.regions.at(copy->to), stream);
-    } else if (const auto* fill = std::get_if<Fill>(&step)) {
-      stream.fill(staging.address(fill->region), fill->byte, job.regions[fill->region].bytes);
-    } else if (const auto* probe = std::get_if<Probe>(&step)) {
-      run_probe(*probe, job, device);
-    } else {
-      auto& launch = std::get<Launch>(step);
-      pack_words(launch, job, staging);
-      require_local_memory(launch, device);
-      if (std::ranges::count(launch.dispatch.range, 0) != 0) continue;
-      stream.launch(*launch.kernel, launch.dispatch);
-      if (launch.judged) verdict.error = stream.take_error();
-      if (verdict.error) break;
+  void take(const Probe& probe) const {
+    const DeviceInfo& info = device().info;
+    const SubGroups measured = probe_sub_groups(info, probe.kernel);
+    if (probe.region) {
+      const Region& answer = job_.regions.at(*probe.region);
+      if (!answer.host) return;
+      std::memcpy(answer.address(), &measured, std::min(sizeof measured, answer.bytes));
+    } else if (measured.lanes_match == 0) {
+      throw Fault(Fault::Code::feature, "the kernel needs warp_shuffle, which " + info.name +
+                                            " has not earned: it failed the sub-group probe");
     }
   }
-  staging.write_back();
-  stream.wait();
-}
+
+  void take(const Execution& execution) {
+    ending_.outcome = device::takes_part(job_, execution)
+                          ? device::execute(execution, job_.regions, device(), cancelled_)
+                          : host::execute(execution, job_.regions, cancelled_);
+  }
+
+  void take(Launch& launch) {
+    if (!staging_) staging_.emplace(job_, device()).bring_in();
+    // Array lengths come from the regions themselves, so a kernel's index checks can be trusted.
+    LaunchWords words(launch.dispatch);
+    for (std::size_t i = 0; i < launch.arguments.size(); ++i) {
+      const Parameter& parameter = launch.kernel->parameters[i];
+      const auto [first, second] = launch.arguments[i];
+      if (parameter.kind == Parameter::Kind::array) {
+        words.add_array(parameter, staging_->address(first), job_.regions[first].bytes);
+      } else if (parameter.kind == Parameter::Kind::local) {
+        words.add_local(parameter, first, device().info);
+      } else {
+        words.add_scalar(parameter, first, second);
+      }
+    }
+    if (std::ranges::count(launch.dispatch.range, 0) != 0) return;
+    stream().launch(*launch.kernel, launch.dispatch);
+    ending_.error = stream().take_error();
+  }
+
+  Job& job_;
+  const std::atomic<bool>& cancelled_;
+  Ending& ending_;
+  std::optional<Staging> staging_;
+};
 
 template <class Call>
-void despite_faults(Call call) {
+std::optional<Fault> fault_of(Call call) {
   try {
     call();
-  } catch (const std::exception&) {
-    // The first fault is the cause, and it is already in the verdict.
+    return std::nullopt;
+  } catch (...) {
+    return current_fault();
   }
 }
 
 }  // namespace
 
-Verdict run_job(Job& job, const DeviceInfo& device, Stream& stream, Memory& memory) noexcept {
-  Verdict verdict;
-  Staging staging(job, stream, memory);
-  try {
-    run_steps(job, device, stream, staging, verdict);
-    return verdict;
-  } catch (const Fault& fault) {
-    verdict.fault = fault;
-  } catch (const std::bad_alloc&) {
-    verdict.fault.emplace(Fault::Code::out_of_memory, "out of host memory");
-  } catch (const std::exception& error) {
-    verdict.fault.emplace(Fault::Code::backend, error.what());
+bool is_small(const Job& job) {
+  constexpr std::size_t most_bytes = std::size_t{256} << 10;
+  return !job.device && std::ranges::all_of(job.steps, [&](const Step& step) {
+    if (const auto* execution = std::get_if<Execution>(&step)) return host::is_small(*execution);
+    return std::ranges::all_of(job.regions, [](const Region& r) { return r.bytes <= most_bytes; });
+  });
+}
+
+Ending run_job(Job& job, const std::atomic<bool>& cancelled) noexcept {
+  Ending ending;
+  Runner runner(job, cancelled, ending);
+  ending.fault = fault_of([&] { runner.run(); });
+  if (ending.fault && job.device) {
+    // Earlier steps may still be using the job's memory, and may leave an error for the next job.
+    // The first fault is the cause of any that these meet.
+    fault_of([&] { job.device->stream->wait(); });
+    fault_of([&] { job.device->stream->take_error(); });
   }
-  // Earlier steps may still be using the job's memory, and may leave an error for the next job.
-  despite_faults([&] { stream.wait(); });
-  despite_faults([&] { stream.take_error(); });
-  return verdict;
+  return ending;
 }
 
 }  // namespace safe_sycl

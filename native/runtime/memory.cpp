@@ -23,10 +23,10 @@ std::shared_ptr<const Block> Memory::allocate(std::size_t bytes) {
   void* address = nullptr;
   if (bytes <= device_bytes_) {
     address = reuse(capacity);
-    if (address == nullptr) address = stream_->allocate(capacity);
+    if (address == nullptr) address = allocator_->allocate(capacity);
     if (address == nullptr) {
       trim_to(0);
-      address = stream_->allocate(capacity);
+      address = allocator_->allocate(capacity);
     }
   }
   if (address == nullptr) {
@@ -34,7 +34,7 @@ std::shared_ptr<const Block> Memory::allocate(std::size_t bytes) {
                                                 std::to_string(bytes) + " bytes on a device with " +
                                                 std::to_string(device_bytes_));
   }
-  return {new Block{address, capacity}, [self = shared_from_this()](const Block* block) {
+  return {new Block{address, capacity, on_host_}, [self = shared_from_this()](const Block* block) {
             self->keep(*block);
             delete block;
           }};
@@ -67,7 +67,7 @@ void Memory::trim_to(std::size_t limit) {
     spare_.pop_back();
     spare_bytes_ -= block.capacity;
     lock.unlock();
-    stream_->release(block.address, block.capacity);
+    allocator_->release(block.address, block.capacity);
     lock.lock();
   }
 }

@@ -1,5 +1,5 @@
-// A stream's device memory. Freeing it can wait for the whole device, so a dropped block only joins
-// a list here; the queue's thread trims that list, and what is left serves later allocations.
+// A queue's memory on one device. Freeing it can wait for the whole device, so a dropped block only
+// joins a list here; the queue's thread trims that list, and what is left serves later allocations.
 #pragma once
 
 #include <cstddef>
@@ -14,12 +14,15 @@ namespace safe_sycl {
 struct Block {
   void* address;
   std::size_t capacity;  // a multiple of 256, so a kernel may round its last access up to 16 bytes
+  bool on_host;
 };
 
 class Memory : public std::enable_shared_from_this<Memory> {
  public:
-  Memory(std::shared_ptr<Stream> stream, std::uint64_t device_bytes)
-      : stream_(std::move(stream)), device_bytes_(device_bytes) {}
+  Memory(std::shared_ptr<Allocator> allocator, const DeviceInfo& device)
+      : allocator_(std::move(allocator)),
+        device_bytes_(device.memory_bytes),
+        on_host_(device.backend == "host") {}
   ~Memory() { trim_to(0); }
   Memory(const Memory&) = delete;
   Memory& operator=(const Memory&) = delete;
@@ -33,8 +36,9 @@ class Memory : public std::enable_shared_from_this<Memory> {
   void keep(Block block);
   void trim_to(std::size_t limit);
 
-  std::shared_ptr<Stream> stream_;
+  std::shared_ptr<Allocator> allocator_;
   std::uint64_t device_bytes_;
+  bool on_host_;
   // Held while blocks go back to the device, so that an allocation can wait for the room they free.
   std::mutex trimming_;
   std::mutex mutex_;

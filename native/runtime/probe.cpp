@@ -29,23 +29,22 @@ bool fits(Shape shape, const DeviceInfo& device) {
          shape.y <= device.max_group_extents[1];
 }
 
-Answers run_shape(Shape shape, const OpenDevice& device,
+Answers run_shape(Shape shape, const std::shared_ptr<const OpenDevice>& device,
                   const std::shared_ptr<const Kernel>& kernel) {
   const auto answers = std::make_shared<Answers>();
   const auto region = [&](auto& array) {
     return Region{
-        nullptr, {answers, reinterpret_cast<char*>(array.data())}, sizeof array, true, true};
+        nullptr, {answers, reinterpret_cast<std::byte*>(array.data())}, sizeof array, true, true};
   };
   Launch launch{kernel, {{0, 0}, {1, 0}}, {}};
   launch.dispatch.range = launch.dispatch.group = {shape.y, shape.x, 1};
-  Job job{{region(answers->widths), region(answers->lanes)}, {launch}};
-  const auto memory = std::make_shared<Memory>(device.stream, device.info.memory_bytes);
-  const Verdict verdict = run_job(job, device.info, *device.stream, *memory);
-  return verdict.fault || verdict.error ? Answers{} : *answers;
+  Job job{device, {region(answers->widths), region(answers->lanes)}, {launch}};
+  const Ending ending = run_job(job, false);
+  return ending.fault || ending.error ? Answers{} : *answers;
 }
 
 SubGroups measure(const DeviceInfo& info, const std::shared_ptr<const Kernel>& kernel) {
-  const OpenDevice device = open_device(info.id, true);
+  const auto device = std::make_shared<const OpenDevice>(open_device(info.id, true));
   std::uint32_t width = 0;
   for (const Shape shape : shapes) {
     if (!fits(shape, info)) continue;

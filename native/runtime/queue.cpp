@@ -1,31 +1,58 @@
 #include "queue.hpp"
 
 #include <chrono>
+#include <system_error>
 #include <utility>
+
+#include "host/device.hpp"
 
 namespace safe_sycl {
 
-Queue::Queue(OpenDevice device)
-    : device_(std::move(device)),
-      memory_(std::make_shared<Memory>(device_.stream, device_.info.memory_bytes)),
-      thread_(&Queue::serve, this) {}
+Queue::Queue() : host_memory_(host::open_memory()) {}
 
 Queue::~Queue() {
   {
     const std::lock_guard lock(mutex_);
     waiting_.clear();
+    cancelled_ = true;
   }
   close();
-  thread_.join();
+  if (thread_.joinable()) thread_.join();
 }
 
-void Queue::submit(Job job, Done done) {
+void Queue::attach(OpenDevice device) {
+  if (device_) throw Fault(Fault::Code::argument, "a queue can have only one device");
+  device_ = std::make_shared<const OpenDevice>(std::move(device));
+}
+
+const std::shared_ptr<const OpenDevice>& Queue::device() const {
+  if (!device_) throw Fault(Fault::Code::argument, "the queue has no device but the host");
+  return device_;
+}
+
+bool Queue::start_thread() {
+  try {
+    if (!thread_.joinable()) thread_ = std::thread(&Queue::serve, this);
+    return true;
+  } catch (const std::system_error&) {
+    return false;
+  }
+}
+
+void Queue::submit(std::uint64_t id, Job job, Done done) {
+  if (!start_thread()) return run({id, std::move(job), std::move(done)});
   {
     const std::lock_guard lock(mutex_);
-    waiting_.push_back({std::move(job), std::move(done)});
+    waiting_.push_back({id, std::move(job), std::move(done)});
+    has_work_ = true;
   }
-  has_work_ = true;
   changed_.notify_one();
+}
+
+void Queue::tidy() {
+  host_memory_->trim();
+  // Freeing a device's memory can wait for the whole device, so the queue's thread does it.
+  if (device_) submit(0, {device_, {}, {}}, nullptr);
 }
 
 void Queue::close() {
@@ -34,6 +61,13 @@ void Queue::close() {
     closed_ = true;
   }
   changed_.notify_one();
+  if (!thread_.joinable()) end();
+}
+
+bool Queue::cancel(std::uint64_t id) {
+  const std::lock_guard lock(mutex_);
+  if (running_ == id) cancelled_ = true;
+  return std::erase_if(waiting_, [id](const Entry& entry) { return entry.id == id; }) != 0;
 }
 
 std::optional<Queue::Entry> Queue::next() {
@@ -47,20 +81,30 @@ std::optional<Queue::Entry> Queue::next() {
   Entry entry = std::move(waiting_.front());
   waiting_.pop_front();
   has_work_ = !waiting_.empty();
+  running_ = entry.id;
+  cancelled_ = false;
   return entry;
 }
 
+void Queue::run(Entry entry) {
+  Ending ending = run_job(entry.job, cancelled_);
+  const std::shared_ptr<const OpenDevice> device = std::move(entry.job.device);
+  // The caller may count on the job's memory being free once it hears of the end.
+  entry.job = {};
+  if (entry.done) entry.done(std::move(ending));
+  host_memory_->trim();
+  if (device) device->memory->trim();
+}
+
 void Queue::serve() {
-  while (auto entry = next()) {
-    Verdict verdict = run_job(entry->job, device_.info, *device_.stream, *memory_);
-    // The caller may count on the job's memory being free once it hears of the end.
-    entry->job = {};
-    if (entry->done) entry->done(std::move(verdict));
-    memory_->trim();
-  }
+  while (auto entry = next()) run(std::move(*entry));
   // Giving a device back can be slow, so it happens here rather than in the destructor.
-  memory_.reset();
-  device_.stream.reset();
+  end();
+}
+
+void Queue::end() {
+  device_.reset();
+  host_memory_.reset();
   ended_ = true;
 }
 

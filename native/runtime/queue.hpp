@@ -1,54 +1,69 @@
 // Runs jobs one after another on a thread of its own, so that waiting for a device holds up neither
-// the event loop nor Node's thread pool, and each job has the error record to itself.
+// the event loop nor Node's thread pool, and each job has the error record to itself. The thread
+// starts with the first job.
 #pragma once
 
 #include <atomic>
 #include <condition_variable>
+#include <cstdint>
 #include <deque>
 #include <functional>
 #include <memory>
 #include <mutex>
 #include <thread>
 
-#include "devices.hpp"
 #include "job.hpp"
-#include "memory.hpp"
 
 namespace safe_sycl {
 
 class Queue {
  public:
-  using Done = std::function<void(Verdict)>;  // called on the queue's thread
+  using Done = std::function<void(Ending)>;  // called on the queue's thread
 
-  explicit Queue(OpenDevice device);
-  // Drops the jobs that have not started, and waits for the one that has.
+  Queue();
+  // Drops the jobs that have not started, and cancels and waits for the one that has.
   ~Queue();
   Queue(const Queue&) = delete;
   Queue& operator=(const Queue&) = delete;
 
-  // Neither may be called after close().
-  std::shared_ptr<const Block> allocate(std::size_t bytes) { return memory_->allocate(bytes); }
-  void submit(Job job, Done done);
+  // Nothing from here to close() may be called after it.
+  void attach(OpenDevice device);
+  // Throws if none is attached.
+  [[nodiscard]] const std::shared_ptr<const OpenDevice>& device() const;
+  [[nodiscard]] Memory& host_memory() const { return *host_memory_; }
+  // If no thread can be started, the job runs before this returns.
+  void submit(std::uint64_t id, Job job, Done done);
+  // Gives back what memory it can, after a block has been dropped.
+  void tidy();
 
   // Lets the submitted jobs finish, then ends the thread. Does not wait.
   void close();
   [[nodiscard]] bool has_ended() const { return ended_; }
 
+  // True if the job was still waiting, and has been dropped.
+  bool cancel(std::uint64_t id);
+
  private:
   struct Entry {
+    std::uint64_t id;
     Job job;
     Done done;
   };
 
+  bool start_thread();
   std::optional<Entry> next();
+  void run(Entry entry);
   void serve();
+  void end();
 
-  OpenDevice device_;
-  std::shared_ptr<Memory> memory_;
+  std::shared_ptr<const OpenDevice> device_;
+  std::shared_ptr<Memory> host_memory_;
   std::mutex mutex_;
   std::condition_variable changed_;
   std::deque<Entry> waiting_;
+  std::uint64_t running_ = 0;
   bool closed_ = false;
+  std::atomic<bool> cancelled_ = false;
   std::atomic<bool> has_work_ = false;
   std::atomic<bool> ended_ = false;
   std::thread thread_;

@@ -3,50 +3,32 @@
 #include <algorithm>
 #include <cstdint>
 
-#include "huge_pages.hpp"
-
 namespace safe_sycl {
 namespace {
-
-// By address, because two SharedArrayBuffer objects can be one memory without JavaScript knowing.
-bool overlap(const Region& a, const Region& b) {
-  const auto start = [](const Region& r) { return reinterpret_cast<std::uintptr_t>(r.host.get()); };
-  return a.host && b.host && start(a) < start(b) + b.bytes && start(b) < start(a) + a.bytes;
-}
 
 bool identical(const Region& a, const Region& b) { return a.host == b.host && a.bytes == b.bytes; }
 
 // The end of a Copy has no place on the device, so no other region can share one with it.
 bool is_for_kernels(const Region& region) { return region.read || region.written; }
 
-// A kernel would write over parts of such an array that other work-items have yet to read.
-void require_one_extent(const Region& written, const Job& job) {
-  for (const Region& other : job.regions) {
-    if (other.block != written.block || other.bytes == written.bytes) continue;
-    throw Fault(Fault::Code::argument, "a device array that is written cannot also be a bitmap");
-  }
-}
-
 }  // namespace
 
-void Staging::bring_in(bool device_shares_host_memory) {
+void Staging::bring_in() {
   places_.resize(job_.regions.size());
   for (std::size_t i = 0; i < places_.size(); ++i) {
     const Region& region = job_.regions[i];
-    if (region.fresh) prefer_huge_pages(region.host.get(), region.bytes);
     if (region.block) {
-      if (region.written) require_one_extent(region, job_);
       places_[i].address = region.block->address;
     } else if (!region.host) {
-      places_[i].copy = memory_.allocate(region.bytes);
+      places_[i].copy = device_.memory->allocate(region.bytes);
       places_[i].address = places_[i].copy->address;
     } else if (is_for_kernels(region)) {
-      place_host_region(i, device_shares_host_memory);
+      place_host_region(i);
     }
   }
 }
 
-void Staging::place_host_region(std::size_t index, bool device_shares_host_memory) {
+void Staging::place_host_region(std::size_t index) {
   const Region& region = job_.regions[index];
   Place& place = places_[index];
   bool read = false;
@@ -73,14 +55,14 @@ void Staging::place_host_region(std::size_t index, bool device_shares_host_memor
     throw Fault(Fault::Code::argument, "two arrays that the kernel writes overlap in part");
   }
   // An input that an output overlaps in part is read from a copy, as it was before the launch.
-  if (device_shares_host_memory && aligned && !overwritten) {
+  if (device_.info.shares_host_memory && aligned && !overwritten) {
     place.address = region.host.get();
     return;
   }
-  place.copy = memory_.allocate(region.bytes);
+  place.copy = device_.memory->allocate(region.bytes);
   place.address = place.copy->address;
   place.write_back = written;
-  if (read) stream_.upload(place.address, region.host.get(), region.bytes);
+  if (read) device_.stream->upload(place.address, region.host.get(), region.bytes);
 }
 
 bool Staging::is_aligned(std::size_t index) const {
@@ -102,7 +84,7 @@ void Staging::write_back() {
   for (std::size_t i = 0; i < places_.size(); ++i) {
     const Region& region = job_.regions[i];
     if (places_[i].write_back)
-      stream_.download(region.host.get(), places_[i].address, region.bytes);
+      device_.stream->download(region.host.get(), places_[i].address, region.bytes);
   }
 }
 

@@ -1,5 +1,5 @@
-// Gives each region of a job an address that kernels can use: host memory where it lies if the
-// device can reach it, and otherwise a copy that is written back afterwards.
+// Gives each region of a job an address that a user's kernel can use: host memory where it lies if
+// the device can reach it, and otherwise a copy that is written back afterwards.
 #pragma once
 
 #include <memory>
@@ -11,10 +11,9 @@ namespace safe_sycl {
 
 class Staging {
  public:
-  Staging(const Job& job, Stream& stream, Memory& memory)
-      : job_(job), stream_(stream), memory_(memory) {}
+  Staging(const Job& job, const OpenDevice& device) : job_(job), device_(device) {}
 
-  void bring_in(bool device_shares_host_memory);
+  void bring_in();
   void write_back();
   // Null for a host region that is only the end of a Copy.
   [[nodiscard]] void* address(std::size_t region) const { return places_.at(region).address; }
@@ -26,12 +25,11 @@ class Staging {
     bool write_back = false;
   };
 
-  void place_host_region(std::size_t index, bool device_shares_host_memory);
+  void place_host_region(std::size_t index);
   [[nodiscard]] bool is_aligned(std::size_t index) const;
 
   const Job& job_;
-  Stream& stream_;
-  Memory& memory_;
+  const OpenDevice& device_;
   std::vector<Place> places_;
 };
 

@@ -21,7 +21,7 @@ function source(headers: string[], lines: string[]): string {
 }
 
 function sources(): Map<string, string> {
-  const rules = [...RULES].filter(([, row]) => !row.formulaOnly);
+  const rules = [...RULES];
   const lean = rules.flatMap(([rule, { tuned = [] }]) =>
     tuned.map((type) => `SAFE_SYCL_LEAN_KERNEL(${rule}, ${type})`),
   );

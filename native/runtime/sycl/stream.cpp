@@ -9,7 +9,7 @@
 #include <unordered_map>
 #include <utility>
 
-#include "../huge_pages.hpp"
+#include "../host/huge_pages.hpp"
 
 namespace safe_sycl {
 namespace {

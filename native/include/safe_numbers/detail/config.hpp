@@ -20,6 +20,12 @@
 #endif
 #endif
 
+// A CPU multiplies and divides two limbs in one instruction, which these compilers can be asked
+// for.
+#if defined(__SIZEOF_INT128__) && !defined(__SYCL_DEVICE_ONLY__) && !defined(__CUDA_ARCH__)
+#define SAFE_NUMBERS_DETAIL_HAS_INT128 1
+#endif
+
 // A check left behind a call cannot be vectorised with the arithmetic that it guards.
 #define SAFE_NUMBERS_INLINE [[gnu::always_inline]] inline
 

@@ -42,6 +42,12 @@ SAFE_NUMBERS_INLINE constexpr Limb lower_half(Limb x) {
 // The whole product of two unsigned limbs, from half-limb products, which vector units have.
 template <class Limb>
 SAFE_NUMBERS_INLINE constexpr wide<Limb, false> multiply_limbs(Limb a, Limb b) {
+#ifdef SAFE_NUMBERS_DETAIL_HAS_INT128
+  if constexpr (sizeof(Limb) == 8) {
+    const auto product = static_cast<__uint128_t>(a) * b;
+    return {static_cast<Limb>(product >> 64), static_cast<Limb>(product)};
+  }
+#endif
   const Limb bottom = lower_half(a) * lower_half(b);
   const Limb first = upper_half(a) * lower_half(b) + upper_half(bottom);
   const Limb second = lower_half(a) * upper_half(b) + lower_half(first);
@@ -53,6 +59,12 @@ SAFE_NUMBERS_INLINE constexpr wide<Limb, false> multiply_limbs(Limb a, Limb b) {
 // half-limb digits, each guessed from the divisor's top digit and at most two too large.
 template <class Limb>
 constexpr Limb divide_by_limb(wide<Limb, false> dividend, Limb divisor) {
+#ifdef SAFE_NUMBERS_DETAIL_HAS_INT128
+  if constexpr (sizeof(Limb) == 8) {
+    return static_cast<Limb>((static_cast<__uint128_t>(dividend.high) << 64 | dividend.low) /
+                             divisor);
+  }
+#endif
   constexpr int digit_bits = bits_of<Limb> / 2;
   const int shift = leading_zeros(divisor);
   divisor = divisor << shift;

@@ -138,6 +138,13 @@ struct mul : arithmetic<mul> {
 
   template <raw_integer T>
   SAFE_NUMBERS_INLINE static constexpr outcome<T> apply(T a, T b) {
+#ifdef SAFE_NUMBERS_DETAIL_HAS_INT128
+    if constexpr (bits_of<T> == 64) {
+      T value{};
+      const bool failed = __builtin_mul_overflow(a, b, &value);
+      return {value, failed};
+    }
+#endif
     if constexpr (bits_of<T> <= 32) {
       const auto product = multiply_whole(a, b);
       const auto value = static_cast<T>(product);

@@ -1,0 +1,78 @@
+#include "completions.hpp"
+
+#include <utility>
+
+#include "convert.hpp"
+#include "values.hpp"
+
+namespace safe_sycl::binding {
+
+Completions::Completions(Napi::Function callback, bool holds)
+    : callback_(Callback::New(callback.Env(), callback, "safe-sycl", 0, 1, this)), holds_(holds) {
+  callback_.Unref(callback.Env());
+}
+
+Queue::Done Completions::reporter(std::uint64_t id) const {
+  return [callback = callback_, id](Ending ending) {
+    auto* const message = new Message{id, std::move(ending)};
+    if (callback.NonBlockingCall(message) != napi_ok) delete message;
+  };
+}
+
+void Completions::submit(Napi::Env env, Queue& queue, std::uint64_t id, Job job,
+                         std::span<const View> views) {
+  if (holds_) {
+    hold_memory(job, views);
+    queue.submit(id, std::move(job), reporter(id));
+  } else {
+    if (copied_.contains(id)) refuse("that job has not ended yet");
+    Copies copies(job, views);
+    copied_.emplace(id, Copied{&queue, std::move(copies), std::move(job)});
+  }
+  if (owed_++ == 0) callback_.Ref(env);
+}
+
+void Completions::begin(Queue& queue, std::uint64_t id) {
+  Copied& copied = find(copied_, id, "job")->second;
+  if (!copied.job || copied.queue != &queue) refuse("that job cannot be begun");
+  Job job = std::move(*copied.job);
+  copied.job.reset();
+  try {
+    copied.copies.copy_in(job);
+  } catch (const std::exception&) {
+    Ending ending;
+    ending.fault = current_fault();
+    return reporter(id)(std::move(ending));
+  }
+  queue.submit(id, std::move(job), reporter(id));
+}
+
+bool Completions::cancel(Napi::Env env, Queue& queue, std::uint64_t id) {
+  const auto copied = copied_.find(id);
+  const bool dropped = (copied != copied_.end() && copied->second.job) || queue.cancel(id);
+  if (dropped) settle(env, id);
+  return dropped;
+}
+
+void Completions::settle(Napi::Env env, std::uint64_t id) {
+  copied_.erase(id);
+  if (--owed_ == 0) callback_.Unref(env);
+}
+
+void Completions::deliver(Napi::Env env, Napi::Function callback, Completions* self,
+                          Message* data) {
+  const std::unique_ptr<Message> message(data);
+  if (env == nullptr) return;
+  try {
+    const auto copied = self->copied_.find(message->id);
+    if (copied != self->copied_.end()) copied->second.copies.copy_back();
+    self->settle(env, message->id);
+    callback.Call({Napi::Number::New(env, static_cast<double>(message->id)),
+                   from_ending(env, std::move(message->ending), self->holds_)});
+  } catch (const std::exception&) {
+    // The callback only settles a promise. It fails when its worker is being terminated.
+    return;
+  }
+}
+
+}  // namespace safe_sycl::binding

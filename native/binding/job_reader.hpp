@@ -1,0 +1,36 @@
+// Reads the arguments of `run` as a job, and refuses one that could reach outside its memory.
+#pragma once
+
+#include <napi.h>
+
+#include <cstdint>
+#include <memory>
+#include <unordered_map>
+#include <vector>
+
+#include "../runtime/job.hpp"
+
+namespace safe_sycl::binding {
+
+// The things that JavaScript knows by number.
+template <class T>
+using Table = std::unordered_map<std::uint64_t, std::shared_ptr<T>>;
+
+struct Known {
+  const Table<const Kernel>& kernels;
+  const Table<const Block>& blocks;
+  const Table<host::Carry>& carries;
+};
+
+// A region of JavaScript's own memory. Any JavaScript that runs may detach it, so it gets its
+// address last of all.
+struct View {
+  std::size_t region;
+  Napi::Value array;
+};
+
+// Fills in the job's regions and steps, once it has its device.
+std::vector<View> read_job(Job& job, const Known& known, Napi::Value memories, Napi::Value numbers,
+                           Napi::Value steps);
+
+}  // namespace safe_sycl::binding

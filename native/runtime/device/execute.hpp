@@ -1,0 +1,23 @@
+// Runs a program on a SYCL or NVIDIA device, with the built-in kernels.
+#pragma once
+
+#include <atomic>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "../job.hpp"
+
+namespace safe_sycl::device {
+
+// Whether the job's device runs this step of it, rather than the host.
+bool takes_part(const Job& job, const Execution& execution);
+
+// The names that `execution.kernels` must hold. Throws if the device cannot run the program.
+std::vector<std::string> kernels_for(const Execution& execution, const DeviceInfo& device);
+
+// As host::execute.
+Outcome execute(const Execution& execution, std::span<const Region> regions,
+                const OpenDevice& device, const std::atomic<bool>& cancelled);
+
+}  // namespace safe_sycl::device

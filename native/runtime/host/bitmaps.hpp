@@ -1,0 +1,23 @@
+// Between Arrow's bitmaps, which may start at any bit, and a byte for each row.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace safe_sycl::host {
+
+inline bool bit_at(const std::byte* bitmap, std::uint64_t i) {
+  return (std::to_integer<unsigned>(bitmap[i / 8]) >> i % 8 & 1U) != 0;
+}
+
+bool all_bits_set(const std::byte* bitmap, std::uint64_t first, std::size_t count);
+void read_bits(const std::byte* bitmap, std::uint64_t first, std::size_t count,
+               std::uint8_t* bytes);
+// Each byte is 0 or 1. The bits after the last, up to the end of its byte, are cleared.
+void write_bits(std::byte* bitmap, std::uint64_t first, std::size_t count,
+                const std::uint8_t* bytes);
+// As write_bits. Within one bitmap, `from` must be a multiple of 8 and not below `to`.
+void copy_bits(std::byte* target, std::uint64_t to, const std::byte* source, std::uint64_t from,
+               std::uint64_t count);
+
+}  // namespace safe_sycl::host

@@ -1,0 +1,31 @@
+// a * b / c for values that fit 64 bits, with vector instructions. No processor has a vector
+// integer division, so the quotient is estimated in floating point and then corrected by its
+// remainder.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+
+#include "tile.hpp"
+
+namespace safe_sycl::host {
+
+struct Division {
+  const std::int64_t* a;
+  const std::int64_t* b;
+  const std::int64_t* c;
+  bool uniform;  // `b` and `c` are each one value, for every row
+  rounding mode;
+};
+
+struct Quotients {
+  int bits;
+  bool exact;
+};
+
+// Gives nothing if a divisor is zero or a quotient is too large to estimate, which is about 2^49.
+std::optional<Quotients> divide_small(const Division& division, std::size_t rows,
+                                      std::int64_t* result);
+
+}  // namespace safe_sycl::host

@@ -1,0 +1,199 @@
+#include "execute.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+#include <limits>
+#include <mutex>
+
+#include "bitmaps.hpp"
+#include "interpreter.hpp"
+#include "rule_loops.hpp"
+#include "threads.hpp"
+
+namespace safe_sycl::host {
+namespace {
+
+// Costs are counted in bytes that a vector loop would move in the same time. This is some tens of
+// microseconds.
+constexpr std::uint64_t cost_of_a_thread = std::uint64_t{1} << 22;
+
+std::uint64_t cost_of_row(const Program& program) {
+  std::uint64_t cost = 1;
+  for (const Instruction& step : program.code()) {
+    const std::uint64_t bytes = bytes_of(step.type);
+    if (step.op == Op::apply) {
+      const Type type = program[step.a].type;
+      const bool quick = loops_of(rule_of(step), type).quick != nullptr ||
+                         (rule_of(step) == Rule::convert_to_i128 && !is_float(type));
+      cost += quick ? bytes : 8 * bytes_of(type) * bytes_of(type) * bytes_of(type);
+    } else if (step.op == Op::key || step.op == Op::cumsum || step.op == Op::scale) {
+      cost += 128;
+    } else if (step.op != Op::constant) {
+      cost += step.op == Op::float_to_decimal || step.op == Op::decimal_to_float ? 4096 : bytes;
+    }
+  }
+  return cost;
+}
+
+std::uint64_t threads_repaid(const Execution& execution) {
+  return 1 + execution.rows / divide_up(cost_of_a_thread, cost_of_row(execution.program));
+}
+
+std::size_t tile_rows_for(const Execution& execution) {
+  std::size_t bytes = 1;
+  for (const Instruction& step : execution.program.code()) {
+    if (!is_sink(step.op))
+      bytes += std::min<std::size_t>(bytes_of(step.type), is_load(step.op) ? 16 : 8);
+  }
+  constexpr std::size_t cache_bytes = std::size_t{32} << 10;
+  constexpr std::size_t least = 64;
+  const std::size_t rows =
+      std::clamp(std::bit_floor(cache_bytes / bytes), 2 * least, most_tile_rows);
+  return std::min<std::uint64_t>(rows, round_up(execution.rows + 1, least));
+}
+
+void prepare(Carry& carry, const Execution& execution) {
+  const Program& program = execution.program;
+  if (carry.program) {
+    if (carry.finished || !carry.program->same_as(program)) {
+      throw Fault(Fault::Code::argument, "a stream's batches need one program, and one end");
+    }
+    return;
+  }
+  const bool has_more = execution.record.last == 0;
+  const std::uint64_t rows = has_more ? std::numeric_limits<std::uint64_t>::max() : execution.rows;
+  carry.running.clear();
+  if (program.has_totals()) carry.totals = std::make_unique<Totals>(program, rows);
+  for (const Instruction& step : program.code()) {
+    if (step.op != Op::cumsum && step.op != Op::previous) continue;
+    carry.running.push_back(make_running(program, step, rows));
+  }
+  if (execution.carry) carry.program = program;
+}
+
+// An input that an output overlaps in part is read from a copy, as it was before the call.
+std::vector<Pages> locate_inputs(Work& work, std::span<const Region> regions) {
+  const Execution& execution = work.execution;
+  std::vector<Pages> copies;
+  work.inputs.reserve(execution.inputs.size());
+  for (const auto& [index, start, length] : execution.inputs) {
+    const std::byte* data = nullptr;
+    if (index != none) {
+      const Region& region = regions[static_cast<std::size_t>(index)];
+      const Sharing sharing = execution.sharing(work.inputs.size(), regions);
+      data = region.address();
+      if (sharing == Sharing::in_place) work.writes_directly = false;
+      if (sharing == Sharing::partly) {
+        data = std::copy_n(data, region.bytes, copies.emplace_back(region.bytes).data()) -
+               region.bytes;
+      }
+    }
+    work.inputs.push_back(
+        {data, static_cast<std::uint64_t>(start), static_cast<std::uint64_t>(length)});
+  }
+  return copies;
+}
+
+// Each share of the rows left its kept ones at its own start.
+void close_gaps(const Work& work, std::uint64_t share, const std::vector<std::uint64_t>& kept) {
+  for (std::size_t i = 0; i < work.outputs.size(); ++i) {
+    std::byte* const output = work.outputs[i];
+    const std::uint64_t bytes = work.execution.program.outputs()[i].bits / 8;
+    std::uint64_t from = 0;
+    std::uint64_t to = 0;
+    for (const std::uint64_t rows : kept) {
+      if (from != to && bytes == 0) copy_bits(output, to, output, from, rows);
+      if (from != to) std::memmove(output + to * bytes, output + from * bytes, rows * bytes);
+      from += share;
+      to += rows;
+    }
+  }
+}
+
+// Threads take shares of the rows in order, so the first failure is in a share that has been taken.
+void run_rows(const Work& work, std::size_t threads, Outcome& outcome) {
+  const std::uint64_t rows = work.execution.rows;
+  const bool skips = work.execution.record.skip_failures != 0;
+  // A multiple of 8, so that no two threads write one byte of a bitmap.
+  const std::uint64_t share =
+      threads == 1 ? rows
+                   : round_up(std::min<std::uint64_t>(divide_up(rows, 16 * threads), 1 << 18),
+                              work.tile_rows);
+  std::vector<std::uint64_t> kept(divide_up(rows, share));
+  std::atomic<std::size_t> next{0};
+  std::mutex reporting;
+  share_work(threads, [&](std::size_t thread) {
+    try {
+      Interpreter interpreter(work, thread);
+      List<RowFailure>& failures = interpreter.failures();
+      for (std::size_t i = next++; i < kept.size() && !work.cancelled; i = next++) {
+        kept[i] = interpreter.run(i * share, std::min(rows, (i + 1) * share));
+        if (!skips && !failures.empty()) next = kept.size();
+      }
+      const std::lock_guard lock(reporting);
+      std::ranges::move(failures, std::back_inserter(outcome.failures));
+    } catch (...) {
+      next = kept.size();
+      throw;
+    }
+  });
+  std::ranges::sort(outcome.failures, {}, &RowFailure::row);
+  if (!skips && !outcome.failures.empty()) return outcome.failures.resize(1);
+  for (const std::uint64_t count : kept) outcome.rows += count;
+  if (outcome.rows != rows && !work.cancelled) close_gaps(work, share, kept);
+}
+
+}  // namespace
+
+bool is_small(const Execution& execution) {
+  // The end of a stream has to order the groups of all its batches.
+  const bool ends_stream = execution.carry && execution.record.last != 0;
+  return !ends_stream && threads_repaid(execution) == 1;
+}
+
+Outcome execute(const Execution& execution, std::span<const Region> regions,
+                const std::atomic<bool>& cancelled) {
+  const Program& program = execution.program;
+  Carry own;
+  Carry& carry = execution.carry ? *execution.carry : own;
+  const std::lock_guard lock(carry.in_use);
+  prepare(carry, execution);
+  // Until this job has ended well, so that nothing builds on a batch that was cut short.
+  carry.finished = true;
+
+  const bool skips = execution.record.skip_failures != 0;
+  Work work{
+      execution, {}, {}, {}, carry, tile_rows_for(execution), !skips && !program.has(Op::filter),
+      cancelled};
+  const std::vector<Pages> copies = locate_inputs(work, regions);
+  for (const OutputRecord& output : execution.outputs) {
+    std::byte* const address = regions[static_cast<std::size_t>(output.region)].address();
+    work.outputs.push_back(address);
+    const std::uint64_t bytes = program.outputs()[work.outputs.size() - 1].bits / 8;
+    if (bytes > 1 &&
+        reinterpret_cast<std::uintptr_t>(address) % std::min<std::uint64_t>(bytes, 8) != 0) {
+      work.writes_directly = false;
+    }
+  }
+  std::uint64_t end = 0;
+  for (const SegmentRecord& segment : execution.segments) {
+    work.segment_ends.push_back(end += static_cast<std::uint64_t>(segment.rows));
+  }
+
+  const std::size_t threads =
+      program.is_sequential() ? 1
+                              : std::min<std::uint64_t>(thread_limit(), threads_repaid(execution));
+  if (carry.totals) carry.totals->expect_threads(threads);
+  Outcome outcome;
+  if (execution.rows != 0) run_rows(work, threads, outcome);
+  if (cancelled || (!skips && !outcome.failures.empty())) return outcome;
+  carry.finished = execution.record.last != 0;
+  if (carry.finished && carry.totals) {
+    carry.totals->finish(program, work.inputs_of(execution.segments.size() - 1), outcome);
+    carry.totals.reset();
+  }
+  return outcome;
+}
+
+}  // namespace safe_sycl::host

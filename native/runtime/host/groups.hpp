@@ -1,0 +1,97 @@
+// Numbers the distinct keys that one thread meets.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "pages.hpp"
+#include "tile.hpp"
+
+namespace safe_sycl::host {
+
+// Groups are numbered from 1. Rows that are not kept go to group 0, which nobody reads.
+using GroupId = std::uint32_t;
+
+// A row's keys are packed into 64-bit words, which then compare as the keys should be ordered.
+class KeyLayout {
+ public:
+  struct Key {
+    std::int64_t value;
+    Type type;
+    std::size_t word;  // a 128-bit key has this word and the next
+    int shift;
+    bool nullable;
+    std::size_t null_word;
+    int null_shift;
+  };
+
+  // `values` name instructions.
+  KeyLayout(const Program& program, const std::vector<std::int64_t>& values);
+
+  [[nodiscard]] std::size_t words() const { return words_; }
+  [[nodiscard]] const std::vector<Key>& keys() const { return keys_; }
+
+  // Word w of row i goes to packed[w * tile.capacity + i].
+  void pack(Tile& tile, std::uint64_t* packed) const;
+
+  // Writes one key of a group, and returns false if it is null.
+  static bool unpack(const Key& key, const std::uint64_t* words, std::byte* out);
+
+ private:
+  std::vector<Key> keys_;
+  std::size_t words_ = 0;
+};
+
+class GroupTable {
+ public:
+  // `rows` is about how many it will see.
+  GroupTable(KeyLayout layout, std::uint64_t rows);
+
+  // The group of each row of the tile, which has at least one kept row.
+  const GroupId* find(Tile& tile);
+
+  // One more than the highest group.
+  [[nodiscard]] std::size_t size() const { return size_; }
+  [[nodiscard]] const KeyLayout& layout() const { return layout_; }
+  [[nodiscard]] const std::uint64_t* words_of(std::size_t group) const {
+    return &keys_[group * layout_.words()];
+  }
+  bool unpack(GroupId group, std::size_t key, std::byte* out) const {
+    return KeyLayout::unpack(layout_.keys()[key], words_of(group), out);
+  }
+
+  // Replaces each value k of a u32 key by element k of `ranks`. No group can be found after that.
+  void rank_key(std::size_t key, const Column& ranks);
+
+ private:
+  struct Slot {
+    std::uint64_t tag;  // the key itself if it is one word, and otherwise its hash
+    GroupId group;
+  };
+
+  bool fits_window(std::size_t rows);
+  void find_directly(std::size_t rows);
+  void find_by_hash(const Tile& tile);
+  void make_room(std::size_t groups);
+  GroupId add_group(std::size_t row, std::size_t stride);
+
+  KeyLayout layout_;
+  List<std::uint64_t> keys_;
+  std::size_t size_ = 1;
+  std::vector<std::uint64_t> packed_;
+  std::vector<std::uint64_t> tags_;
+  std::vector<std::uint64_t> places_;
+  std::vector<GroupId> ids_;
+
+  // While the keys are one word and lie close together, key - window_start_ indexes `window_`.
+  std::uint64_t widest_window_;
+  std::uint64_t window_start_ = 0;
+  List<GroupId> window_;
+  // After that, an open-addressed hash table whose size is a power of two.
+  bool hashed_;
+  List<Slot> slots_;
+};
+
+}  // namespace safe_sycl::host

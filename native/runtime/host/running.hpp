@@ -1,0 +1,29 @@
+// The instructions whose value in a row depends on the rows before it: cumsum and previous.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+
+#include "tile.hpp"
+
+namespace safe_sycl::host {
+
+class Running {
+ public:
+  virtual ~Running() = default;
+
+  // Makes the node's value. A row in which it fails holds the state before that row.
+  virtual void advance(Node& node, Tile& tile) = 0;
+  // A row that fails in the end must leave no trace, so a tile can be taken back: undo() returns to
+  // the state at the latest checkpoint().
+  virtual void checkpoint() = 0;
+  virtual void undo() = 0;
+  virtual failure explain_row(Node& node, Tile& tile, std::size_t row) const = 0;
+};
+
+// `rows` is about how many there will be.
+std::unique_ptr<Running> make_running(const Program& program, const Instruction& step,
+                                      std::uint64_t rows);
+
+}  // namespace safe_sycl::host
