@@ -92,11 +92,17 @@ export class Job {
   run(): Promise<Outcome> {
     const { where, lane, device, message, signal } = this;
     const ending = signal?.aborted ? 0 : lane.run(where, device, message, signal);
-    if (!(ending instanceof Promise)) return new Promise((resolve) => resolve(this.finish(ending)));
+    if (!(ending instanceof Promise)) return this.finishNow(ending);
     // The dearest part of a small call, so it is done while the device is already at work.
     void this.site;
     stayAwake(ending, device);
     return ending.then((late) => this.finish(late));
+  }
+
+  // Not in a promise's executor, whose frame would stand above the caller's in an error's stack.
+  // eslint-disable-next-line @typescript-eslint/require-await
+  private async finishNow(ending: Ending): Promise<Outcome> {
+    return this.finish(ending);
   }
 
   private finish(ending: Ending): Outcome {
