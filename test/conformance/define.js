@@ -13,4 +13,7 @@ function forTypes(types, operation, claim, run) {
   });
 }
 
-module.exports = { forTypes };
+/** Formulas run on the host alone, so another device has no such case to pass or to skip. */
+const casesFor = (selector, cases) => cases.filter((one) => !one.hostOnly || selector === 'host:0');
+
+module.exports = { casesFor, forTypes };

@@ -4,6 +4,8 @@
 // cases by element type, and no two of them share a kernel.
 
 const { devices, Queue } = require('safe-sycl');
+const { casesFor } = require('./define');
+const { syclCpu } = require('./sycl-cpu');
 
 const FILES = [
   'table',
@@ -13,6 +15,10 @@ const FILES = [
   'shapes',
   'reductions',
   'float-reductions',
+  'float-accuracy',
+  'magnitudes',
+  'masks',
+  'signals',
   'pitfalls',
 ];
 const CASES = FILES.flatMap((file) => require(`./cases/${file}`));
@@ -23,16 +29,17 @@ function describeCases(cases) {
   const hasGpu = devices().some(({ type }) => type === 'gpu');
 
   for (const [selector, group] of [
-    ['cpu', describe],
+    ['host:0', describe],
+    [syclCpu(), describe],
     ['gpu', hasGpu ? describe : describe.skip],
   ]) {
-    group(`on the ${selector}`, () => {
+    group(`on ${selector}`, () => {
       let queue;
       beforeAll(() => {
         queue = new Queue(selector);
       });
       afterAll(() => queue?.dispose());
-      for (const { name, run } of cases) test(name, () => run(queue));
+      for (const { name, run } of casesFor(selector, cases)) test(name, () => run(queue));
     });
   }
 }

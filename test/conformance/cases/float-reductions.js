@@ -1,69 +1,15 @@
 'use strict';
 
-// Float sums: their accuracy, their repeatability, and what they say of values that are not finite.
+// Float reductions: their repeatability, and what they say of values that are not finite.
 
 const assert = require('node:assert/strict');
 const { cumsum, dot, max, mean, min, sum } = require('safe-sycl');
 const { ARRAYS, bitmap, pack, repeat } = require('../arrays');
 const { forTypes } = require('../define');
 const { expectFailure, expectSame, expectValues } = require('../expect');
-const { LARGE, LENGTHS, range } = require('../inputs');
+const { LARGE, range } = require('../inputs');
 const { modelOf } = require('../model');
-const { abs, nearest, rankOf } = require('../model/exact');
 const { FLOATS, SNAN, TYPES, domain, outOfRange } = require('../model/types');
-
-const PERIOD = 211;
-
-/** A plain sum of a million of these terms is off by hundreds of units in the last place. */
-function expectClose(T, got, wanted, what) {
-  const error = abs(rankOf(T, T.round(got)) - rankOf(T, T.round(wanted)));
-  assert.ok(error <= 2n, `${what}: got ${got}, wanted ${wanted}`);
-}
-
-/** Whole numbers that use every bit of the type, with the exact sum of the first n as a bigint. */
-function terms(T, random) {
-  const whole = range(PERIOD, () => random.bits(T.precision));
-  const totalOf = (n, term) =>
-    whole.reduce((total, x, i) => total + term(x) * BigInt(Math.ceil((n - i) / PERIOD)), 0n);
-  return [(length) => repeat(T.name, whole, length), totalOf];
-}
-
-async function accurateTotals({ queue, type, random }) {
-  const T = TYPES[type];
-  const [make, totalOf] = terms(T, random);
-  for (const length of [...LENGTHS.slice(1), LARGE]) {
-    const a = make(length);
-    const [total, squares] = [totalOf(length, (x) => x), totalOf(length, (x) => x * x)];
-    expectClose(T, await sum(a, { queue }), nearest(T, total), `the sum of ${length}`);
-    expectClose(T, await dot(a, a, { queue }), nearest(T, squares), `the dot of ${length}`);
-    expectClose(T, await mean(a, { queue }), Number(total) / length, `the mean of ${length}`);
-  }
-}
-
-async function accuratePrefixes({ queue, type, random }) {
-  const T = TYPES[type];
-  const [make, totalOf] = terms(T, random);
-  for (const length of [...LENGTHS, LARGE]) {
-    const sums = await cumsum(make(length), { queue });
-    assert.equal(sums.length, length);
-    for (const i of length ? [0, length - 1, ...range(40, () => random.below(length))] : []) {
-      const wanted = nearest(
-        T,
-        totalOf(i + 1, (x) => x),
-      );
-      expectClose(T, sums[i], wanted, `prefix ${i} of ${length}`);
-    }
-  }
-}
-
-// Equal terms all round the same way, so what is lost piles up rather than cancels.
-async function longRuns({ queue, type }) {
-  const T = TYPES[type];
-  const a = new ARRAYS[type](10_000_000).fill(0.1);
-  const wanted = a[0] * a.length;
-  expectClose(T, await sum(a, { queue }), wanted, 'the sum');
-  expectClose(T, (await cumsum(a, { queue })).at(-1), wanted, 'the last prefix');
-}
 
 async function hardTotals({ queue, type }) {
   const { max: most, tiny, precision } = TYPES[type];
@@ -147,9 +93,6 @@ async function specialExtremes({ queue, type }) {
 }
 
 module.exports = [
-  ...forTypes(FLOATS, 'sum', 'with dot and mean, is accurate at any length', accurateTotals),
-  ...forTypes(FLOATS, 'cumsum', 'is accurate at any length', accuratePrefixes),
-  ...forTypes(FLOATS, 'sum', 'with cumsum, does not drift over equal terms', longRuns),
   ...forTypes(FLOATS, 'sum', 'survives cancellation, subnormals and huge terms', hardTotals),
   ...forTypes(FLOATS, 'sum', 'with dot and cumsum, is the same on every run', repeatable),
   ...forTypes(FLOATS, 'sum', 'names the first term that is not finite or null', badElements),

@@ -27,7 +27,7 @@ function differences(type, random) {
   return (length) => columns.map((column) => repeat(type, column, length));
 }
 
-/** With no option it takes the tuned kernel, and with a validity bitmap the general one. */
+/** With no option a device takes its lean kernel, and with a validity bitmap the general one. */
 const bothKernels = (queue, length) => [{ queue }, { queue, validity: bitmap(length, () => true) }];
 
 async function anyLength({ queue, type, random }) {
@@ -59,6 +59,18 @@ async function lowestIndex({ queue, type, random }) {
     a.fill(toJavaScript(type, min), length >> 2);
     b.fill(toJavaScript(type, max), length >> 2);
     await expectFailure(sub(a, b, { queue }), failure, 0, operands);
+  }
+}
+
+// Each thread or work-group after the one with the answer meets a failure sooner than that one does.
+async function lowestOfMany({ queue, type, random }) {
+  const { min, max, bits } = TYPES[type];
+  const length = 2 ** 26 / bits + 77;
+  const [a, b] = range(2, () => new ARRAYS[type](length));
+  for (const index of [length - 1, (length >> 1) + random.below(9999), 2 ** 18 - 1, 4095]) {
+    a.fill(toJavaScript(type, min), index);
+    b.fill(toJavaScript(type, max), index);
+    await expectFailure(sub(a, b, { queue }), modelOf('sub', type)(min, max), index);
   }
 }
 
@@ -170,7 +182,7 @@ async function deviceArrays({ queue, type, random }) {
   }
 }
 
-async function masks({ queue, type }) {
+async function bitmaps({ queue, type }) {
   const bad = (i) => (i % PERIOD) % 3 === 1;
   const pattern = (ifBad, ifGood) => range(PERIOD, (i) => (bad(i) ? ifBad : ifGood));
   const { min, max } = TYPES[type];
@@ -185,7 +197,7 @@ async function masks({ queue, type }) {
     const x = await queue.upload(a);
     const device = await safe.checked.sub(x, 1);
     expectSame(await device.validity.download(), valid, 'validity on the device');
-    // The mask of one call is the validity of the next.
+    // The bitmap of one call is the validity of the next.
     await sub(x, 1, { validity: device.validity, out: x });
     expectSame(await x.download(), repeat(type, pattern(0n, max - 1n), length));
     for (const array of [x, device.values, device.validity]) array.dispose();
@@ -219,13 +231,14 @@ async function scalarsOfThree({ queue, type }) {
 module.exports = [
   ...forTypes(ALL, 'sub', 'takes any length', anyLength),
   ...forTypes(ALL, 'sub', 'reports the lowest failing index', lowestIndex),
+  ...forTypes(ALL, 'sub', 'reports the lowest of millions of failures', lowestOfMany),
   ...forTypes(ALL, 'sub', 'takes a scalar on either side', scalars),
   ...forTypes(ALL, 'sub', 'reads and writes unaligned views, and nothing around them', views),
   ...forTypes(['u128', 'i128'], 'sub', 'takes arrays at any byte offset', oddAddresses),
   ...forTypes(ALL, 'sub', 'writes over its operands, wholly or in part', overlap),
   ...forTypes(ALL, 'sub', 'reports the original operands when it fails in place', failureInPlace),
   ...forTypes(ALL, 'sub', 'takes device arrays, alone or with host arrays', deviceArrays),
-  ...forTypes(INTEGERS, 'sub', 'gives masks of any length', masks),
+  ...forTypes(INTEGERS, 'sub', 'gives bitmaps of any length', bitmaps),
   ...forTypes(ALL, 'cast', 'changes width at any length, and over its operand', changesOfWidth),
   ...forTypes(INTEGERS, 'mulDiv', 'takes scalars in any place', scalarsOfThree),
 ];

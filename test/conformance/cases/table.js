@@ -4,6 +4,7 @@
 
 const safe = require('safe-sycl');
 const { TABLE, typeOfSlot } = require('../../../dist/core/operations');
+const { bitmap } = require('../arrays');
 const { forTypes } = require('../define');
 const { conform } = require('../expect');
 const { tuplesOf } = require('../inputs');
@@ -13,8 +14,16 @@ const { SNAN, TYPES } = require('../model/types');
 
 const field = (name) => async (a, options) => (await safe.removeTrailingZeros(a, options))[name];
 
+const formula = (name) => async (a, b, options) => {
+  const { validity = bitmap(a.length, () => true), queue } = options;
+  const table = safe.from({ a: { values: a, validity }, b });
+  return (await table.select((r) => ({ result: r.a[name](r.b) }), { queue })).result.values;
+};
+
 /** The public way to each row that has no export of its own. */
 const INTERNAL = {
+  least: formula('least'),
+  greatest: formula('greatest'),
   wideningAdd: safe.widening.add,
   wideningMul: safe.widening.mul,
   trimmedNumber: field('trimmedNumber'),
@@ -46,14 +55,14 @@ const OPEN_FOR_SNAN = ['pow', 'hypot', 'fmin', 'fmax'];
 /** Their model is a long series. */
 const SLOW = ['erf', 'erfc', 'tgamma', 'lgamma'];
 
-function casesOf([name, row]) {
+function casesOf(name, row) {
   const roundings = row.rounds ? [undefined, ...ROUNDINGS] : [undefined];
   return roundings.flatMap((rounding) => {
     const claim = `matches the model${rounding ? ` with ${rounding}` : ''}`;
     return forTypes(row.types, name, claim, ({ queue, type, random }) => {
       const plain = modelOf(name, type);
       const copy = (a, options) => safe.cast(a, type, options);
-      const operation = name === 'identity' ? copy : row.internal ? INTERNAL[name] : safe[name];
+      const operation = name === 'identity' ? copy : (INTERNAL[name] ?? safe[name]);
       const types = row.operands.map((slot) => typeOfSlot(slot, type));
       const tuples = tuplesOf(types, random, SLOW.includes(name) ? 150 : undefined).filter(
         (tuple) => !(OPEN_FOR_SNAN.includes(name) && tuple.includes(SNAN)),
@@ -70,4 +79,6 @@ function casesOf([name, row]) {
   });
 }
 
-module.exports = Object.entries(TABLE).flatMap(casesOf);
+module.exports = Object.entries(TABLE).flatMap(([name, row]) =>
+  casesOf(name, row).map((one) => ({ ...one, hostOnly: row.formulaOnly })),
+);

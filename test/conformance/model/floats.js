@@ -67,6 +67,9 @@ function nextafter(T, a, b) {
 const pow = (T, a, b) => (a === 1 || (a === -1 && Math.abs(b) === Infinity) ? 1 : a ** b);
 const preferNumber = (pick) => (T, a, b) => (nan(a) ? b : nan(b) ? a : pick(a, b));
 
+const extreme = (pick) => (T, a, b) =>
+  nan(+a) || nan(+b) ? domain(`Operation with NAN detected in ${T.name} comparison`) : pick(a, b);
+
 const AS_IN_JAVASCRIPT =
   `sin cos tan asin acos atan atan2 sinh cosh tanh asinh acosh atanh exp expm1
   log log2 log10 log1p sqrt cbrt hypot floor ceil trunc abs`.split(/\s+/);
@@ -136,6 +139,8 @@ module.exports = {
   div: arithmetic('division', (a, b) => a / b),
   // IEEE 754 makes negation a change of sign, not arithmetic, so it signals nothing.
   neg: (T, x) => -x,
+  least: extreme(Math.min),
+  greatest: extreme(Math.max),
   ...each(LIBRARY, (T, name, result) => judge(T, name, T.round(result))),
   ...each(PREDICATES, (T, name, holds) => BigInt(holds)),
   lround: toLong('lround', 'half_away_from_zero'),

@@ -7,10 +7,22 @@ const floats = require('./floats');
 const integers = require('./integers');
 const { Failure, TYPES, domain, failed } = require('./types');
 
+const COMPARISONS = {
+  eq: (a, b) => a === b,
+  ne: (a, b) => a !== b,
+  lt: (a, b) => a < b,
+  le: (a, b) => a <= b,
+  gt: (a, b) => a > b,
+  ge: (a, b) => a >= b,
+};
+
+const comparison = (holds) => (T, a, b) => BigInt(holds(a.valueOf(), b.valueOf()));
+
 /** A function from operands to a value or a Failure. */
 function modelOf(name, type) {
   const T = TYPES[type];
-  const model = (T.float ? floats : integers)[name];
+  const model =
+    name in COMPARISONS ? comparison(COMPARISONS[name]) : (T.float ? floats : integers)[name];
   if (!model) throw new Error(`${name} has no model for ${type}`);
   return (...operands) => model(T, ...operands);
 }
@@ -29,7 +41,7 @@ function cast(from, to, x, rounding) {
   return F.float && !rounding && !Number.isInteger(x) ? refuse('Fraction lost') : result;
 }
 
-/** A Failure that the policy still reports, or the value and its bit in the policy's mask. */
+/** A Failure that the policy still reports, or the value and its bit in the policy's bitmap. */
 function underPolicy(policy, outcome) {
   if (!failed(outcome)) return { value: outcome, bit: policy === 'checked' };
   if (policy === 'checked') return { value: 0n, bit: false };

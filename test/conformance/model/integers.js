@@ -93,6 +93,8 @@ module.exports = {
   neg: (T, x) => (x === T.min ? domain(`Overflow in ${T.name} unary minus operator`) : -x),
   abs: (T, x) => fit(T, abs(x), 'abs'),
   mulDiv,
+  least: (T, a, b) => (a < b ? a : b),
+  greatest: (T, a, b) => (a > b ? a : b),
   shl,
   shr: (T, a, n) => (n >= T.bits ? pastTheEnd(T, 'Right', 0n, 0n) : a >> n),
   bitAnd: (T, a, b) => a & b,
