@@ -60,6 +60,10 @@ describe('a TypeError', () => {
     ["isnan: unknown option 'bounds'", () => safe.isnan(f32, { bounds: [0, 1] })],
     ["sum: unknown option 'out'", () => sum(i32, { out: i32 })],
     ['add: queue must be a Queue', () => add(i32, 1, { queue: 'cpu' })],
+    ['add: signal must be an AbortSignal (got null)', () => add(i32, 1, { signal: null })],
+    ['(got an AbortController)', () => sum(i32, { signal: new AbortController() })],
+    ['upload: signal must be an AbortSignal', () => queue.upload(i32, { signal: true })],
+    ['lt: types differ (left i32, right f32)', () => safe.lt(i32, f32)],
     ['add: out must hold i32 (got u8)', () => add(i32, 1, { out: u8 })],
     ['popcount: out must hold i32 (got u8)', () => safe.popcount(u8, { out: u8 })],
     ['cumsum: out must be a typed array', () => cumsum(i32, { out: [] })],
@@ -194,7 +198,7 @@ describe('properties', () => {
     const places = [
       (x) => add(x, i32, { queue }),
       (x) => add(i32, 1, x),
-      ...['out', 'validity', 'bounds', 'queue'].map(
+      ...['out', 'validity', 'bounds', 'queue', 'signal'].map(
         (key) => (x) => add(i32, 1, { queue, [key]: x }),
       ),
     ];

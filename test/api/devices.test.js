@@ -1,13 +1,13 @@
 'use strict';
 
 const { inspect } = require('node:util');
-const { add, defaultQueue, DeviceArray, devices, Queue, sum } = require('safe-sycl');
+const { add, defaultQueue, DeviceArray, devices, mul, Queue, sum } = require('safe-sycl');
 const { ARRAYS, bytesOf } = require('../conformance/arrays');
+const { syclCpu } = require('../conformance/sycl-cpu');
 const { inChild } = require('./child');
 
 const cpu = devices().find(({ type }) => type === 'cpu');
-const queue = new Queue('cpu');
-afterAll(() => queue.dispose());
+const CPUS = ['host:0', syclCpu()];
 
 const DISPOSED = { name: 'LogicError', code: 'ERR_DISPOSED' };
 
@@ -18,9 +18,12 @@ function deviceOf(selector) {
 }
 
 describe('devices', () => {
-  test('include a CPU, after any GPU, and each has an id of its own', () => {
+  test('include the host and then the SYCL CPU, after any GPU, and each has an id of its own', () => {
     const all = devices();
-    expect(cpu).toMatchObject({ name: expect.stringMatching(/\S/), backend: 'opencl' });
+    expect(all.filter(({ type }) => type === 'cpu')).toMatchObject([
+      { id: 'host:0', backend: 'host', supportsF64: true, sharesHostMemory: true },
+      { name: expect.stringMatching(/\S/), backend: 'opencl' },
+    ]);
     expect(all.map(({ type }) => type).join(' ')).toMatch(/^(gpu )*cpu( cpu)*$/);
     expect(new Set(all.map(({ id }) => id)).size).toBe(all.length);
   });
@@ -57,8 +60,8 @@ describe('SAFE_SYCL_DEVICE', () => {
       }
     });
 
-  test('chooses the device when no selector does', () => {
-    expect(inChild(choices, { SAFE_SYCL_DEVICE: cpu.id })).toEqual([cpu.id, cpu.id, cpu.id]);
+  test.each(CPUS)('chooses %s when no selector does', (id) => {
+    expect(inChild(choices, { SAFE_SYCL_DEVICE: id })).toEqual([id, id, cpu.id]);
   });
 
   test('is blamed when it matches nothing, and yields to a selector', () => {
@@ -72,13 +75,37 @@ describe('SAFE_SYCL_DEVICE', () => {
   });
 });
 
-describe('a queue', () => {
-  test('is shared by default, and replaced once disposed of', async () => {
+describe('the default queue', () => {
+  test('is shared, and replaced once disposed of', async () => {
     const first = defaultQueue();
     expect(defaultQueue()).toBe(first);
     first.dispose();
     expect(await sum(Int32Array.of(1, 2))).toBe(3n);
     expect(defaultQueue()).not.toBe(first);
+  });
+
+  test('keeps the order of calls that name it and calls that name none', async () => {
+    const queue = defaultQueue();
+    const a = new Int32Array(2 ** 21);
+    const calls = [add(a, 1, { out: a }), mul(a, 3, { queue, out: a }), add(a, 1, { out: a })];
+    const last = sum(a.subarray(-1));
+    await queue.wait();
+    expect([a[0], await last]).toEqual([4, 4n]);
+    await Promise.all(calls);
+  });
+});
+
+describe.each(CPUS)('a queue on %s', (id) => {
+  const queue = new Queue(id);
+  afterAll(() => queue.dispose());
+
+  test('makes a small call wait for a large one before it', async () => {
+    const a = new Int32Array(2 ** 23);
+    const [, last] = await Promise.all([
+      add(a, 1, { queue, out: a }),
+      sum(a.subarray(-2), { queue }),
+    ]);
+    expect(last).toBe(2n);
   });
 
   test('runs calls in the order they were made, and waits for them', async () => {
@@ -90,7 +117,7 @@ describe('a queue', () => {
   });
 
   test('finishes its work when disposed of, and then refuses more', async () => {
-    const own = new Queue('cpu');
+    const own = new Queue(id);
     const array = own.alloc('i32', 2);
     const pending = array.download();
     own[Symbol.dispose]();
@@ -102,7 +129,10 @@ describe('a queue', () => {
   });
 });
 
-describe('a DeviceArray', () => {
+describe.each(CPUS)('a DeviceArray on %s', (id) => {
+  const queue = new Queue(id);
+  afterAll(() => queue.dispose());
+
   test.each(Object.keys(ARRAYS))('of %s holds a copy of what was uploaded', async (type) => {
     const host = new ARRAYS[type](35).subarray(2);
     bytesOf(host).fill('any bytes');
@@ -142,7 +172,7 @@ describe('a DeviceArray', () => {
 
   test('outlives its disposal for the work already submitted, and no longer', async () => {
     const array = await queue.upload(Int32Array.of(1, 2));
-    expect(inspect(array)).toBe(`DeviceArray<i32>(2) on ${cpu.id}`);
+    expect(inspect(array)).toBe(`DeviceArray<i32>(2) on ${id}`);
     const pending = sum(array);
     array[Symbol.dispose]();
     array.dispose();
@@ -153,7 +183,7 @@ describe('a DeviceArray', () => {
   });
 
   test('cannot be used on another queue', async () => {
-    const other = new Queue('cpu');
+    const other = new Queue(id);
     const [mine, theirs] = [queue.alloc('u8', 1), other.alloc('u8', 1)];
     for (const args of [
       [theirs],

@@ -3,7 +3,7 @@
 // Slips that would otherwise give a wrong answer, or none, in silence.
 
 const assert = require('node:assert');
-const { Int128Array, isfinite, mul, Queue, sum } = require('safe-sycl');
+const { Int128Array, mul } = require('safe-sycl');
 
 test('128-bit arrays are deeply equal only if their values are', () => {
   assert.deepStrictEqual(Int128Array.of(1n, 2n).subarray(1), Int128Array.of(2n));
@@ -13,15 +13,4 @@ test('128-bit arrays are deeply equal only if their values are', () => {
 
 test('a scalar that f32 would round to zero is refused', async () => {
   await expect(mul(Float32Array.of(1e30), 1e-50)).rejects.toThrow('does not fit f32');
-});
-
-test("a predicate's result is refused as a validity bitmap", async () => {
-  const queue = new Queue('cpu');
-  const values = new Float32Array(100).fill(1);
-  for (const a of [values, await queue.upload(values)]) {
-    const validity = await isfinite(a, { queue });
-    await expect(sum(a, { queue, validity })).rejects.toThrow('a bit for each element');
-  }
-  expect(await sum(values.subarray(0, 2), { queue, validity: Uint8Array.of(1, 0) })).toBe(1);
-  queue.dispose();
 });

@@ -14,7 +14,7 @@ const EXPORTS = `
   decimal DecimalArray column
   from lit when count rowIndex lookup
   cast checkBounds sum dot min max mean cumsum
-  add sub mul div mod neg abs mulDiv shl shr bitAnd bitOr bitXor bitNot
+  add sub mul div mod neg abs mulDiv eq ne lt le gt ge shl shr bitAnd bitOr bitXor bitNot
   hasSingleBit isPower2 bitCeil bitFloor bitWidth popcount countlZero countlOne countrZero countrOne
   rotl rotr byteswap bitswap toBe fromBe toLe fromLe
   isqrt removeTrailingZeros isPower10 ilog2 ilog10 ilog ipow absDiff divCeil nextMultipleOf
@@ -39,9 +39,11 @@ test('an ES module can import each of them by name', () => {
 });
 
 test('each policy has its operations', () => {
-  for (const policy of ['saturating', 'wrapping', 'overflowing', 'checked']) {
-    expect(Object.keys(safe[policy])).toEqual(['add', 'sub', 'mul', 'div', 'mod', 'shl', 'shr']);
+  const names = ['add', 'sub', 'mul', 'div', 'mod', 'shl', 'shr'];
+  for (const policy of ['saturating', 'wrapping', 'overflowing']) {
+    expect(Object.keys(safe[policy])).toEqual(names);
   }
+  expect(Object.keys(safe.checked).sort()).toEqual([...names, 'mulDiv'].sort());
   expect(Object.keys(safe.widening)).toEqual(['add', 'mul']);
 });
 
@@ -61,6 +63,15 @@ test('no native code is loaded until a device is wanted', () => {
     afterRefusal: false,
     afterQueue: true,
   });
+});
+
+test('the command line, the pack builder and the installer are not loaded', () => {
+  const loaded = inChild(async ({ add }) => {
+    await add(Uint8Array.of(1), 1);
+    return Object.keys(require.cache);
+  });
+  expect(loaded).toContain(require.resolve('safe-sycl'));
+  expect(loaded.filter((file) => /dist\/(tools|arrow)\//.test(file))).toEqual([]);
 });
 
 test('the files made from the table of operations are up to date', () => {

@@ -117,6 +117,49 @@ test.each([
   expect(calls.filter((call) => call === 'cuCtxDestroy')).toHaveLength(released);
 });
 
+test('with a card present, a call on host arrays runs on the host unless a device is named', () => {
+  const scenario = async ({ add, defaultQueue, devices, Queue }) => {
+    const first = await add(Uint8Array.of(1, 2), 1);
+    const driver = require('node:fs').readFileSync('/proc/self/maps', 'utf8').includes('libcuda');
+    const best = [devices()[0], new Queue().device, defaultQueue().device].map(({ id }) => id);
+    return { sums: [...first, ...(await add(first, 1))], driver, best };
+  };
+  const { result, calls } = onMock(scenario, {}, { SAFE_SYCL_DEVICE: '' });
+  expect(result).toEqual({ sums: [2, 3, 3, 4], driver: false, best: Array(3).fill('cuda:0') });
+  expect(calls).toEqual([]);
+});
+
+test.each([
+  ['SAFE_SYCL_DEVICE', 'cuda:0'],
+  ['queue', ''],
+  ['array', ''],
+])('a built-in call goes to the card that its %s names', (how, named) => {
+  const scenario = async ({ add, defaultQueue }, { how }) => {
+    const host = new Uint8Array(1000);
+    const a = how === 'array' ? await defaultQueue().upload(host) : host;
+    await add(a, 1, { queue: how === 'queue' ? defaultQueue() : undefined });
+  };
+  const { calls } = onMock(scenario, { how }, { SAFE_SYCL_DEVICE: named });
+  expect(calls).toEqual([expect.stringMatching(/^cuLaunchKernel/)]);
+});
+
+test('a fault of the card rejects a built-in call, and the host still serves its queue', () => {
+  const scenario = async ({ add, defaultQueue, sum }) => {
+    const a = Uint8Array.of(1, 2);
+    const [error, total] = await Promise.all([
+      add(a, 1, { queue: defaultQueue() }).catch(({ code, message }) => ({ code, message })),
+      sum(a),
+    ]);
+    return { ...error, total: Number(total) };
+  };
+  const env = { SAFE_SYCL_DEVICE: '', MOCK_CUDA_FAIL: 'cuLaunchKernel 701' };
+  expect(onMock(scenario, {}, env).result).toEqual({
+    code: 'ERR_BACKEND',
+    message: expect.stringMatching(/^add: CUDA error 701 while launching/),
+    total: 3,
+  });
+});
+
 test('damaged PTX is refused by name before the driver sees it', () => {
   const pack = path.join(folder, 'damaged');
   fs.cpSync(packs.launches, pack, { recursive: true });

@@ -5,6 +5,7 @@
 
 const { Queue } = require('safe-sycl');
 const { buildPacks, folderOf } = require('../../scripts/build-packs');
+const { syclCpu } = require('../conformance/sycl-cpu');
 const { BUILD_TIMEOUT, command, inChild } = require('./support');
 
 const PASSING = { CL_CONFIG_CPU_VECTORIZER_MODE: '8' };
@@ -39,23 +40,27 @@ test('a device that passes earns warp_shuffle', () => {
   });
 });
 
-test('a device that fails refuses a kernel that needs warp_shuffle, and runs the built-ins', () => {
-  expect(inChild(examine, folderOf('groups'), FAILING).result).toEqual({
-    refusal: {
-      name: 'RuntimeError',
-      code: 'ERR_UNSUPPORTED_FEATURE',
-      message: expect.stringMatching(/^neighbours: the kernel needs warp_shuffle/),
-    },
-    first: 0,
-    probe: { width: 16, laneMappingOk: false, failingShape: [8, 8] },
-    capabilities: { warpSize: 16, features: [] },
-    sums: [2, 3],
-    overflowAt: 1,
-  });
-});
+test.each(['host:0', syclCpu()])(
+  'if it fails, %s refuses a kernel that needs warp_shuffle, and runs the built-ins',
+  (id) => {
+    const env = { ...FAILING, SAFE_SYCL_DEVICE: id };
+    expect(inChild(examine, folderOf('groups'), env).result).toEqual({
+      refusal: {
+        name: 'RuntimeError',
+        code: 'ERR_UNSUPPORTED_FEATURE',
+        message: expect.stringMatching(/^neighbours: the kernel needs warp_shuffle/),
+      },
+      first: 0,
+      probe: { width: 16, laneMappingOk: false, failingShape: [8, 8] },
+      capabilities: { warpSize: 16, features: [] },
+      sums: [2, 3],
+      overflowAt: 1,
+    });
+  },
+);
 
-test('queues share one answer, which outlives them', async () => {
-  const [first, second] = [new Queue('cpu'), new Queue('cpu')];
+test('queues of the host and the SYCL CPU share one answer, which outlives them', async () => {
+  const [first, second] = [new Queue('host:0'), new Queue(syclCpu())];
   first.dispose();
   const answer = await first.probeSubGroups();
   expect(answer.width).toBeGreaterThan(1);
@@ -77,7 +82,7 @@ test('doctor --json has the toolchain and the probe', () => {
   const report = JSON.parse(command(['doctor', '--json'], { env: FAILING }).stdout);
   expect(report.compiler).toMatch(/icpx$/);
   expect(report.includeDir).toMatch(/native\/include$/);
-  expect(report.devices.find(({ type }) => type === 'cpu')).toMatchObject({
+  expect(report.devices.find(({ id }) => id === syclCpu())).toMatchObject({
     problem: null,
     subGroups: { width: 16, laneMappingOk: false, failingShape: [8, 8] },
     warpSize: 16,
