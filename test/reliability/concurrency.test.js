@@ -1,86 +1,88 @@
 'use strict';
 
-const { inChild, resultOf, useKernels } = require('./support');
+const { inChild, onEachCpu, useKernels } = require('./support');
 
 useKernels();
 
-test.each([1, 3])(
-  '6,000 calls at once on %i queue(s) each get their own verdict',
-  async (count) => {
-    const result = await resultOf(
-      async ({ Queue, DeviceErrorContext, add, sum, offset, outcome }, count) => {
-        const queues = Array.from({ length: count }, () => new Queue());
-        const contexts = queues.map((queue) => new DeviceErrorContext(queue));
-        const [length, most] = [257, 2 ** 32 - 1];
-        const range = { range: length };
-        const withMostAt = (index) => new Uint32Array(length).fill(most, index, index + 1);
+onEachCpu(({ resultOf }) => {
+  test.each([1, 3])(
+    '6,000 calls at once on %i queue(s) each get their own verdict',
+    async (count) => {
+      const result = await resultOf(
+        async ({ Queue, DeviceErrorContext, add, sum, offset, outcome }, count) => {
+          const queues = Array.from({ length: count }, () => new Queue());
+          const contexts = queues.map((queue) => new DeviceErrorContext(queue));
+          const [length, most] = [257, 2 ** 32 - 1];
+          const range = { range: length };
+          const withMostAt = (index) => new Uint32Array(length).fill(most, index, index + 1);
 
-        const calls = Array.from({ length: 6000 }, async (_, n) => {
-          const queue = queues[Math.floor(n / 7) % count];
-          const bad = n % 5 < 2 ? n % length : undefined;
-          const from = bad === undefined ? new Uint32Array(length).fill(n) : withMostAt(bad);
-          const to = new Uint32Array(length);
-          // The same kernel fails for the context all the while, first at 100 and then lower.
-          if (n % 3 === 0) {
-            const args = { from: withMostAt(n < 100 ? 100 : 0), to: to.slice(), amount: 1 };
-            queue.submit(offset, args, range);
-          }
-          const ended = outcome(
-            n % 2
-              ? add(from, 1, { queue, out: to })
-              : queue.launch(offset, { from, to, amount: 1 }, range),
-          );
-          const [verdict, total] = await Promise.all([ended, sum(to, { queue })]);
-          if (bad !== undefined) return verdict.index === bad && verdict.code === 'ERR_OVERFLOW';
-          return verdict === 'ok' && total === BigInt((n + 1) * length);
-        });
+          const calls = Array.from({ length: 6000 }, async (_, n) => {
+            const queue = queues[Math.floor(n / 7) % count];
+            const bad = n % 5 < 2 ? n % length : undefined;
+            const from = bad === undefined ? new Uint32Array(length).fill(n) : withMostAt(bad);
+            const to = new Uint32Array(length);
+            // The same kernel fails for the context all the while, first at 100 and then lower.
+            if (n % 3 === 0) {
+              const args = { from: withMostAt(n < 100 ? 100 : 0), to: to.slice(), amount: 1 };
+              queue.submit(offset, args, range);
+            }
+            const ended = outcome(
+              n % 2
+                ? add(from, 1, { queue, out: to })
+                : queue.launch(offset, { from, to, amount: 1 }, range),
+            );
+            const [verdict, total] = await Promise.all([ended, sum(to, { queue })]);
+            if (bad !== undefined) return verdict.index === bad && verdict.code === 'ERR_OVERFLOW';
+            return verdict === 'ok' && total === BigInt((n + 1) * length);
+          });
 
-        const right = (await Promise.all(calls)).filter(Boolean).length;
-        const read = () => Promise.all(contexts.map((context) => outcome(context.synchronize())));
-        return { right, first: (await read()).map(({ index }) => index), second: await read() };
-      },
-      { data: count },
-    );
-    expect(result).toEqual({
-      right: 6000,
-      first: Array(count).fill(100),
-      second: Array(count).fill('ok'),
-    });
-  },
-);
-
-test("a running kernel holds up neither the event loop nor Node's thread pool", async () => {
-  const events = await resultOf(
-    async ({ Queue, Gate, sleep }) => {
-      const [gate, queue, events] = [new Gate(), new Queue(), []];
-      const ended = [gate.hold(queue), gate.hold(queue), queue.wait()];
-      void Promise.race(ended).then(() => events.push('kernel'));
-      await gate.entered();
-      await require('node:fs/promises').stat('.');
-      events.push('thread pool');
-      await sleep(1);
-      events.push('timer');
-      gate.open();
-      await Promise.all(ended);
-      return events;
+          const right = (await Promise.all(calls)).filter(Boolean).length;
+          const read = () => Promise.all(contexts.map((context) => outcome(context.synchronize())));
+          return { right, first: (await read()).map(({ index }) => index), second: await read() };
+        },
+        { data: count },
+      );
+      expect(result).toEqual({
+        right: 6000,
+        first: Array(count).fill(100),
+        second: Array(count).fill('ok'),
+      });
     },
-    { env: { UV_THREADPOOL_SIZE: '1' } },
   );
-  expect(events).toEqual(['thread pool', 'timer', 'kernel']);
-});
 
-test('an endless chain of small calls lets timers run', async () => {
-  const ticks = await resultOf(async ({ add }) => {
-    let ticks = 0;
-    const timer = setInterval(() => ticks++, 1);
-    const chain = async () => {
-      while (ticks < 50) await add(Uint8Array.of(1), 1);
-    };
-    await Promise.all(Array.from({ length: 64 }, chain));
-    clearInterval(timer);
-    return ticks;
+  test("a running kernel holds up neither the event loop nor Node's thread pool", async () => {
+    const events = await resultOf(
+      async ({ Queue, Gate, sleep }) => {
+        const [gate, queue, events] = [new Gate(), new Queue(), []];
+        const ended = [gate.hold(queue), gate.hold(queue), queue.wait()];
+        void Promise.race(ended).then(() => events.push('kernel'));
+        await gate.entered();
+        await require('node:fs/promises').stat('.');
+        events.push('thread pool');
+        await sleep(1);
+        events.push('timer');
+        gate.open();
+        await Promise.all(ended);
+        return events;
+      },
+      { env: { UV_THREADPOOL_SIZE: '1' } },
+    );
+    expect(events).toEqual(['thread pool', 'timer', 'kernel']);
   });
-  expect(ticks).toBeGreaterThanOrEqual(50);
+
+  test('an endless chain of small calls lets timers run', async () => {
+    const ticks = await resultOf(async ({ add }) => {
+      let ticks = 0;
+      const timer = setInterval(() => ticks++, 1);
+      const chain = async () => {
+        while (ticks < 50) await add(Uint8Array.of(1), 1);
+      };
+      await Promise.all(Array.from({ length: 64 }, chain));
+      clearInterval(timer);
+      return ticks;
+    });
+    expect(ticks).toBeGreaterThanOrEqual(50);
+  });
 });
 
 describe('an error that a context never reported', () => {

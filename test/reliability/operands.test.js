@@ -12,6 +12,7 @@ const {
   Queue,
   sum,
 } = require('safe-sycl');
+const { syclCpu } = require('../conformance/sycl-cpu');
 const { resultOf, useKernels } = require('./support');
 
 useKernels();
@@ -34,9 +35,11 @@ test("another realm's array works", async () => {
 });
 
 test.each([
-  ['in place', undefined],
-  ['through copies', '1'],
-])('an out that overlaps an operand sees the values from before, %s', async (_, copy) => {
+  ['on the host', {}],
+  ['on the host, through copies', { SAFE_SYCL_COPY_BUFFERS: '1' }],
+  ['on the SYCL CPU', { SAFE_SYCL_DEVICE: syclCpu() }],
+  ['as on a GPU', { SAFE_SYCL_DEVICE: syclCpu(), SAFE_SYCL_COPY_HOST_ARRAYS: '1' }],
+])('an out that overlaps an operand sees the values from before, %s', async (_, env) => {
   const right = await resultOf(
     async ({ add, cumsum }) => {
       const length = 200_000;
@@ -60,14 +63,13 @@ test.each([
       }
       return right;
     },
-    { env: { SAFE_SYCL_COPY_HOST_ARRAYS: copy } },
+    { env },
   );
   expect(right).toEqual(Array(8).fill(true));
 });
 
 test('out may hold its own validity on the host, and is refused on the device', async () => {
   const host = new Uint8Array(4096).fill(255);
-  // A longer one would be refused sooner, for having a byte for each element.
   const device = await queue.upload(host.subarray(0, 64));
   const zeros = new Uint8Array(4096).fill(1, -1);
   expect((await cumsum(zeros, { queue, out: host, validity: host })).at(-1)).toBe(1);

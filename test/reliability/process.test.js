@@ -1,11 +1,11 @@
 'use strict';
 
-const { inChild, resultOf, useKernels } = require('./support');
+const { inChild, onEachCpu, resultOf, useKernels } = require('./support');
 
 useKernels();
 
-describe('worker threads', () => {
-  test('load the package at the same time, and each gets its own verdicts', async () => {
+onEachCpu(({ resultOf }) => {
+  test('worker threads load the package at the same time, and each gets its own verdicts', async () => {
     const indexes = await resultOf(({ inWorker }) => {
       const work = async ({ add, outcome, post }, index) => {
         const values = new Uint8Array(10).fill(255, index);
@@ -18,7 +18,7 @@ describe('worker threads', () => {
     expect(indexes.flat()).toEqual([[3], [5], [7]]);
   });
 
-  test('can be terminated mid-kernel, and leave no error for the next queue', async () => {
+  test('a worker can be terminated mid-kernel, and leaves no error for the next queue', async () => {
     const result = await resultOf(async ({ Queue, Gate, inWorker, sleep, works }) => {
       const gate = new Gate();
       const worker = inWorker(({ Queue, Gate }, flags) => {
@@ -36,7 +36,7 @@ describe('worker threads', () => {
     expect(result).toEqual([1, true]);
   });
 
-  test('can be terminated at any point of a stream of calls', async () => {
+  test('a worker can be terminated at any point of a stream of calls', async () => {
     const result = await resultOf(async ({ Queue, inWorker, sleep, works }) => {
       const work = ({ add, defaultQueue, outcome, post }) => {
         const chain = async () => {
@@ -59,6 +59,40 @@ describe('worker threads', () => {
     });
     expect(result).toEqual([[1], true]);
   });
+});
+
+describe('an endless call on the host', () => {
+  const work = ({ endless, post }) => {
+    void endless();
+    setTimeout(post, 50, 'running');
+  };
+
+  test('ends with its worker', async () => {
+    const result = await resultOf(
+      async ({ inWorker, sum }, work) => {
+        const worker = inWorker(work);
+        await require('node:events').once(worker, 'message');
+        return [await worker.terminate(), Number(await sum(new Uint8Array(2 ** 24).fill(1, -3)))];
+      },
+      { data: String(work) },
+    );
+    expect(result).toEqual([1, 3]);
+  });
+
+  test.each(['this thread', 'a worker'])(
+    'on %s does not keep process.exit waiting',
+    async (where) => {
+      const ending = await inChild(
+        async ({ endless, inWorker, sleep }, { where, work }) => {
+          if (where === 'a worker') await require('node:events').once(inWorker(work), 'message');
+          else await Promise.race([endless(), sleep(50)]);
+          process.exit(7);
+        },
+        { data: { where, work: String(work) } },
+      );
+      expect(ending).toEqual({ status: 7, stderr: '' });
+    },
+  );
 });
 
 describe('the process', () => {

@@ -3,6 +3,7 @@
 const { execFile } = require('node:child_process');
 const path = require('node:path');
 const { buildPack } = require('../../dist/tools/build');
+const { syclCpu } = require('../conformance/sycl-cpu');
 const { BUILD_TIMEOUT, ROOT: root } = require('../node');
 
 const PACK = path.join(root, 'build/packs/reliability');
@@ -15,7 +16,7 @@ function buildKernels() {
   });
 }
 
-/** Runs Node on the CPU device. A process that hangs is killed, and so shows as a signal. */
+/** Runs Node on the host device, unless `environment` names another. A process that hangs is killed, and so shows as a signal. */
 function runNode(args, environment = {}) {
   const env = { ...process.env, SAFE_SYCL_DEVICE: 'cpu', SAFE_SYCL_COPY_HOST_ARRAYS: undefined };
   const options = {
@@ -49,10 +50,36 @@ async function resultOf(scenario, options) {
   return value;
 }
 
+/**
+ * Declares tests once for the host and once for the SYCL CPU device. `declare` gets the forms of
+ * `resultOf` and `inChild` whose scenarios use that device unless they name another.
+ */
+function onEachCpu(declare) {
+  describe.each(['host:0', syclCpu()])('on %s', (id) => {
+    const there = (run) => (scenario, options) =>
+      run(scenario, { ...options, env: { SAFE_SYCL_DEVICE: id, ...options?.env } });
+    declare({ id, resultOf: there(resultOf), inChild: there(inChild) });
+  });
+}
+
+/** Gives either CPU device about a gigabyte. */
+const SMALL_DEVICE = {
+  env: { SAFE_SYCL_MEMORY: 2 ** 30, CL_CONFIG_CPU_FORCE_GLOBAL_MEM_SIZE: '1GB' },
+};
+
 /** For a test file whose scenarios use kernels.cpp. */
 function useKernels() {
   jest.setTimeout(300_000);
   beforeAll(buildKernels, BUILD_TIMEOUT);
 }
 
-module.exports = { BUILD_TIMEOUT, inChild, resultOf, root, runNode, useKernels };
+module.exports = {
+  BUILD_TIMEOUT,
+  SMALL_DEVICE,
+  inChild,
+  onEachCpu,
+  resultOf,
+  root,
+  runNode,
+  useKernels,
+};

@@ -27,6 +27,12 @@ class Gate {
   }
 }
 
+/** A formula over so many rows that only its signal, or the end of its thread, will stop it. */
+function endless(options) {
+  const batch = { x: new Float64Array(2 ** 22).fill(0.5) };
+  return api.from(Array(10_000).fill(batch)).aggregate((r) => ({ y: r.x.tgamma().max() }), options);
+}
+
 /** Runs a function in a worker thread. Like a scenario, it can use only its arguments. */
 function inWorker(work, workerData) {
   const script = `const { parentPort, workerData } = require('node:worker_threads');
@@ -59,7 +65,10 @@ async function works(queue) {
   const launch = (amount) =>
     queue.launch(kernels.offset, { from: Uint32Array.of(0, 1), to, amount }, { range: 2 });
   await launch(7);
-  return to.join() === '7,8' && (await outcome(launch(2 ** 32 - 1))).index === 1;
+  const builtIn = await outcome(api.add(to, 2 ** 32 - 8, { queue }));
+  return (
+    to.join() === '7,8' && builtIn.index === 1 && (await outcome(launch(2 ** 32 - 1))).index === 1
+  );
 }
 
-module.exports = { ...api, ...kernels, collect, Gate, inWorker, outcome, sleep, works };
+module.exports = { ...api, ...kernels, collect, endless, Gate, inWorker, outcome, sleep, works };

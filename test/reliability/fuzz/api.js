@@ -15,6 +15,7 @@ const { Queue, DeviceErrorContext, add, checked, cumsum, dot, offset, sum } = to
 const LENGTHS = [0, 1, 33, 5000];
 const queues = [new Queue(), new Queue()];
 const contexts = [];
+let controller = new AbortController();
 const arena = new ArrayBuffer(4 * 6000);
 const pools = new Map(LENGTHS.map((length) => [length, []]));
 
@@ -36,6 +37,11 @@ function takeAway(array) {
   else structuredClone(buffer, { transfer: [buffer] });
 }
 
+function abort() {
+  controller.abort({ code: 'aborted' });
+  controller = new AbortController();
+}
+
 /** A call whose answer is known, to show that the chaos around it changes no number. */
 async function checkedCall(queue, length) {
   const values = Uint32Array.from({ length }, () => below(1000));
@@ -54,7 +60,12 @@ function step() {
     return mostly(pool[place]);
   };
   const validity = () => (oneIn(4) ? new Uint8Array(below(700)).fill(0x55) : undefined);
-  const options = () => ({ queue: mostly(queue), validity: mostly(validity()) });
+  const signal = () => (oneIn(4) ? controller.signal : undefined);
+  const options = () => ({
+    queue: mostly(queue),
+    validity: mostly(validity()),
+    signal: mostly(signal()),
+  });
   const withOut = () => mostly({ ...options(), out: oneIn(2) ? array() : undefined });
   const launch = () => [
     mostly(offset),
@@ -76,6 +87,7 @@ function step() {
     () => queue.upload(array()).then((uploaded) => uploaded.download()),
     () => queue.alloc(mostly('u32', 3), junk()),
     () => takeAway(pick(pool)),
+    abort,
     () => (contexts[slot] = new DeviceErrorContext(mostly(queue))),
     () => contexts[slot]?.[pick(['synchronize', 'reset', 'dispose'])](),
     () => checkedCall(queue, length),
