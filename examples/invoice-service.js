@@ -1,19 +1,27 @@
 'use strict';
 
-// An HTTP service that totals invoice lines in signed 64-bit cents.
+// An HTTP service that prices invoice lines in exact decimals. Amounts come and go as strings, because
+// a JSON number is a binary float.
 //
 //     PORT=8080 node examples/invoice-service.js
-//     curl 127.0.0.1:8080/total -d '{"lines": [{"quantity": 3, "unitCents": 1999}]}'
+//     curl 127.0.0.1:8080/total -d '{"lines": [{"quantity": "3", "price": "19.99", "discount": "0.1"}]}'
 //
-// 200  { lineCents, totalCents }, as strings, because a JSON number is exact only up to 2^53
-// 422  { error, code, row } if a line's amount, or else the running total, does not fit
+// A line's `discount` is a share from 0 to 1, and its `tax` is "standard", "reduced" or "exempt".
+//
+// 200  { lines: [{ net, tax }], net, tax, due }
+// 422  { error, code, row } for the first line with a discount out of range or too large an amount
 // 400  { error } for bad input, with `row` if one line is to blame
 // 413  { error } for a body over the limit
 
 const http = require('node:http');
-const { cumsum, mul, OverflowError, UnderflowError } = require('safe-sycl');
+const { column, decimal, DomainError, from, lit, lookup } = require('safe-sycl');
 
 const MAX_BODY_BYTES = 1024 * 1024;
+const MONEY = decimal(15, 2);
+const TO_CENTS = { scale: 2, rounding: 'half_to_even' };
+const TAX_RATES = { standard: '0.19', reduced: '0.07', exempt: '0' };
+const TAX_NAMES = Object.keys(TAX_RATES);
+const rates = column(Object.values(TAX_RATES), decimal(3, 2));
 
 class Refusal extends Error {
   constructor(status, message, details) {
@@ -49,31 +57,55 @@ function parseLines(text) {
   return body.lines;
 }
 
-// A BigInt64Array wraps what it is given, so the range is checked before anything is stored.
-function readColumn(lines, field) {
-  return BigInt64Array.from(lines, (line, row) => {
-    const value = line?.[field];
-    const isWhole =
-      typeof value === 'string' ? /^-?\d{1,19}$/.test(value) : Number.isSafeInteger(value);
-    if (isWhole && BigInt.asIntN(64, BigInt(value)) === BigInt(value)) return BigInt(value);
-    throw new Refusal(400, `${field} must be a 64-bit integer, as a string beyond 2^53`, { row });
+// An error's own message can name a file of this server, so the client gets its `expression`.
+function readDecimals(lines, field, type, fallback) {
+  const texts = lines.map((line, row) => {
+    const text = line?.[field] ?? fallback;
+    if (typeof text !== 'string') throw new Refusal(400, `${field} must be a string`, { row });
+    return text;
+  });
+  try {
+    return column(texts, type);
+  } catch (error) {
+    if (!(error instanceof DomainError)) throw error;
+    throw new Refusal(400, `${field}: ${error.expression}`, { row: error.index });
+  }
+}
+
+function readTaxes(lines) {
+  return Uint8Array.from(lines, ({ tax = 'standard' }, row) => {
+    if (TAX_NAMES.includes(tax)) return TAX_NAMES.indexOf(tax);
+    throw new Refusal(400, `tax must be one of ${TAX_NAMES.join(', ')}`, { row });
   });
 }
 
-/** The error's own message names a file of this server, so the client gets another. */
-function refuseOverflow(what) {
-  return (error) => {
-    if (!(error instanceof OverflowError || error instanceof UnderflowError)) throw error;
-    throw new Refusal(422, `${what} does not fit 64 bits`, { code: error.code, row: error.index });
-  };
+function priceLine(r) {
+  const discount = r.discount.ensure(r.discount.between(0, 1), 'discount must be from 0 to 1');
+  const net = r.price.mul(r.quantity).mul(lit(1).sub(discount), TO_CENTS).cast(MONEY);
+  return { net, tax: net.mul(lookup(rates, r.tax), TO_CENTS) };
+}
+
+function refuseLine(error) {
+  if (!(error instanceof DomainError)) throw error;
+  throw new Refusal(422, error.expression, { code: error.code, row: error.index });
 }
 
 async function totalInvoice(lines) {
-  const [quantity, unitCents] = [readColumn(lines, 'quantity'), readColumn(lines, 'unitCents')];
-  const lineCents = await mul(quantity, unitCents).catch(refuseOverflow("the line's amount"));
-  // Unlike sum, cumsum can name the row at which the total stops fitting.
-  const running = await cumsum(lineCents).catch(refuseOverflow('the running total'));
-  return { lineCents: Array.from(lineCents, String), totalCents: String(running.at(-1) ?? 0) };
+  const columns = {
+    quantity: readDecimals(lines, 'quantity', decimal(9, 3)),
+    price: readDecimals(lines, 'price', MONEY),
+    discount: readDecimals(lines, 'discount', decimal(5, 4), '0'),
+    tax: readTaxes(lines),
+  };
+  const priced = await from(columns).select(priceLine).catch(refuseLine);
+  const totals = await from(priced).aggregate((r) => {
+    const [net, tax] = [r.net.sum().coalesce(0), r.tax.sum().coalesce(0)];
+    return { net, tax, due: net.add(tax) };
+  });
+  return {
+    lines: Array.from(priced.net, (net, row) => ({ net, tax: priced.tax.at(row) })),
+    ...totals,
+  };
 }
 
 async function answer(request) {
@@ -95,9 +127,6 @@ const server = http.createServer(async (request, response) => {
   response.end(`${JSON.stringify(body)}\n`);
 });
 
-// One invoice first, so that a missing device stops the start and no client waits for a compiler.
-totalInvoice([{ quantity: 1, unitCents: 1 }]).then(() => {
-  server.listen(Number(process.env.PORT ?? 8080), '127.0.0.1', () => {
-    console.log(`Listening on http://127.0.0.1:${server.address().port}`);
-  });
+server.listen(Number(process.env.PORT ?? 8080), '127.0.0.1', () => {
+  console.log(`Listening on http://127.0.0.1:${server.address().port}`);
 });

@@ -9,8 +9,10 @@ const { tableFromIPC } = require('apache-arrow');
 const root = path.resolve(__dirname, '../..');
 const file = path.join(root, 'node_modules/vega-datasets/data/flights-200k.arrow');
 const flights = tableFromIPC(readFileSync(file));
-const [delay, distance] = ['delay', 'distance'].map((name) => [...flights.getChild(name)]);
-const products = delay.map((minutes, row) => minutes * distance[row]);
+const [delay, distance, time] = ['delay', 'distance', 'time'].map((name) => [
+  ...flights.getChild(name),
+]);
+const late = [...delay.keys()].filter((row) => delay[row] > 0);
 
 let output;
 beforeAll(async () => {
@@ -18,22 +20,20 @@ beforeAll(async () => {
   output = (await promisify(execFile)(process.execPath, [script])).stdout;
 });
 
-test('names the device', () => {
-  expect(output).toMatch(/^Device: .+ \((cpu|gpu), \w+:\d+\)\n/);
+test('reports the first late flight whose product does not fit 16 bits', () => {
+  const row = late.find((i) => delay[i] * distance[i] > 32767);
+  expect(output).toMatch(new RegExp(`OverflowError: .*\\b${row}\\b.*flights.js:\\d+`));
+  expect(output).toContain(
+    `Row ${row}, for minuteMiles: delay ${delay[row]}, distance ${distance[row]}\n`,
+  );
 });
 
-test('reports the first row whose product does not fit 16 bits', () => {
-  const row = products.findIndex((product) => product > 32767 || product < -32768);
-  expect(output).toMatch(new RegExp(`Error: Device error on thread ${row} at .*flights.js:\\d+: `));
-  expect(output).toContain(`Row ${row}: delay ${delay[row]}, distance ${distance[row]}\n`);
-});
-
-test('gives the products in 32 bits, and says what it timed', () => {
-  expect(output).toContain(`200000 products: ${products.slice(0, 5).join(', ')}, ...`);
-  expect(output).toMatch(/Time: [\d.]+ ms \(a warm call/);
-});
-
-test('gives the exact total', () => {
-  const total = products.reduce((sum, product) => sum + BigInt(product), 0n);
-  expect(output).toContain(`Exact total: ${total}\n`);
+test('gives exact totals for each four hours of the day', () => {
+  const wanted = [0, 4, 8, 12, 16, 20].map((hour) => {
+    const rows = late.filter((i) => time[i] >= hour && time[i] < hour + 4);
+    const sum = (value) => rows.reduce((total, i) => total + value(i), 0);
+    const mean = sum((i) => delay[i]) / rows.length;
+    return [hour, rows.length, mean.toFixed(2), sum((i) => delay[i] * distance[i])].map(String);
+  });
+  expect(output.match(/^[ \d.]+$/gm).map((line) => line.trim().split(/ +/))).toEqual(wanted);
 });

@@ -4,7 +4,7 @@ const { spawn } = require('node:child_process');
 const { once } = require('node:events');
 const path = require('node:path');
 
-const MAX = 2n ** 63n - 1n;
+const MAX = '9999999999999.99';
 let service;
 let origin;
 
@@ -25,49 +25,72 @@ async function post(body, route = '/total') {
   return { status: response.status, ...JSON.parse(await response.text()) };
 }
 
-const line = (quantity, unitCents) => ({ quantity, unitCents: String(unitCents) });
+const line = (quantity, price, more) => ({ quantity: String(quantity), price, ...more });
 const total = (...lines) => post(JSON.stringify({ lines }));
 
-test('totals lines exactly, beyond 2^53 and with a credit', async () => {
-  const lines = [{ quantity: 3, unitCents: 1999 }, line(7, 2n ** 53n + 1n), line(-2, 450)];
-  const amounts = lines.map(({ quantity, unitCents }) => BigInt(quantity) * BigInt(unitCents));
-  expect(await total(...lines)).toEqual({
+test('prices each line, halves to even, and totals them', async () => {
+  const answer = await total(
+    line(3, '19.99', { discount: '0.1' }),
+    line(0.5, ' 0.25 ', { tax: 'exempt' }),
+    line(1, '(1.50)', { tax: 'reduced' }),
+  );
+  expect(answer).toEqual({
     status: 200,
-    lineCents: amounts.map(String),
-    totalCents: String(amounts.reduce((a, b) => a + b)),
+    lines: [
+      { net: '53.97', tax: '10.25' },
+      { net: '0.12', tax: '0.00' },
+      { net: '-1.50', tax: '-0.10' },
+    ],
+    net: '52.59',
+    tax: '10.15',
+    due: '62.74',
   });
 });
 
+test('a total is exact beyond 2^53 cents', async () => {
+  const answer = await total(...Array(11).fill(line(1, MAX, { tax: 'exempt' })));
+  expect(answer.due).toBe('109999999999999.89');
+});
+
 test('an invoice with no lines is zero', async () => {
-  expect(await total()).toEqual({ status: 200, lineCents: [], totalCents: '0' });
+  expect(await total()).toEqual({ status: 200, lines: [], net: '0.00', tax: '0.00', due: '0.00' });
 });
 
 test.each([
-  ["the line's amount", 'ERR_OVERFLOW', 1, [line(1, 5), line(2, MAX), line(3, MAX)]],
-  ["the line's amount", 'ERR_UNDERFLOW', 0, [line(-2, MAX)]],
-  ['the running total', 'ERR_OVERFLOW', 2, [line(1, MAX - 1n), line(1, 1), line(1, 1)]],
-])('422 for %s, %s at row %i', async (what, code, row, lines) => {
-  const error = `${what} does not fit 64 bits`;
-  expect(await total(...lines)).toEqual({ status: 422, error, code, row });
+  [/^Overflow/, 1, [line(1, '5'), line(2, MAX), line(1, '5', { discount: '2' })]],
+  [/^Underflow/, 0, [line(-2, MAX)]],
+  [
+    /discount must be from 0 to 1/,
+    1,
+    [line(1, '5'), line(1, '5', { discount: '2' }), line(2, MAX)],
+  ],
+])('422 with %p for the first bad line, row %i', async (words, row, lines) => {
+  const error = expect.stringMatching(words);
+  expect(await total(...lines)).toEqual({ status: 422, error, code: 'ERR_DOMAIN', row });
 });
 
 test('concurrent requests each get their own verdict', async () => {
   const ids = Array.from({ length: 24 }, (_, id) => id);
   const answers = await Promise.all(
-    ids.map((id) => total(...Array(id).fill(line(1, 10)), line(2, id % 2 ? MAX : 1))),
+    ids.map((id) => total(...Array(id).fill(line(1, '10')), line(2, id % 2 ? MAX : '1'))),
   );
   expect(answers).toMatchObject(
-    ids.map((id) => (id % 2 ? { status: 422, row: id } : { totalCents: String(10 * id + 2) })),
+    ids.map((id) => (id % 2 ? { status: 422, row: id } : { net: `${10 * id + 2}.00` })),
   );
 });
 
-test.each([1.5, 2 ** 53, String(MAX + 1n), '', '0x10', '1e3', true, null, undefined, {}])(
-  '400 with the row for a price of %p',
-  async (unitCents) => {
-    const answer = await total(line(1, 1), { quantity: 1, unitCents });
-    expect(answer).toEqual({ status: 400, error: expect.stringContaining('unitCents'), row: 1 });
+test.each([1.5, '1.005', '1,50', '1e13', '', '0x10', true, null, undefined, {}])(
+  '400 with the row, and no path of the server, for a price of %p',
+  async (price) => {
+    const answer = await total(line(1, '1'), line(1, price));
+    expect(answer).toEqual({ status: 400, error: expect.stringMatching(/^price/), row: 1 });
+    expect(answer.error).not.toContain('invoice-service');
   },
 );
+
+test('400 for an unknown tax', async () => {
+  expect(await total(line(1, '1', { tax: 'toString' }))).toMatchObject({ status: 400, row: 0 });
+});
 
 test.each(['', '{', 'null', '{"lines": 3}', '{"lines": [null]}'])('400 for %p', async (body) => {
   expect(await post(body)).toMatchObject({ status: 400 });

@@ -1,0 +1,89 @@
+'use strict';
+
+// Decimal arithmetic, comparison and conversion, on exact fractions: [numerator, denominator].
+
+const { cast: castElement } = require('../../conformance/model');
+const { abs, divide, nearest, split } = require('../../conformance/model/exact');
+const { Failure } = require('../../conformance/model/types');
+const { BOOL, TYPES, decimal, fits, isDecimal, scaleOf, tenTo } = require('./types');
+
+const fractionOf = (type, value) => [value, tenTo(scaleOf(type))];
+
+const ARITHMETIC = {
+  add: ([a, p], [b, q]) => [a * q + b * p, p * q],
+  sub: ([a, p], [b, q]) => [a * q - b * p, p * q],
+  mul: ([a, p], [b, q]) => [a * b, p * q],
+  div: ([a, p], [b, q]) => [a * q, p * b],
+  mulDiv: ([a, p], [b, q], [c, r]) => [a * b * r, p * q * c],
+  mod: ([a, p], [b, q]) => (b === 0n ? [0n, 0n] : [(a * q) % (b * p), p * q]),
+  neg: ([a, p]) => [-a, p],
+  abs: ([a, p]) => [abs(a), p],
+  round: (x) => x,
+  least: ([a, p], [b, q]) => (a * q <= b * p ? [a, p] : [b, q]),
+  greatest: ([a, p], [b, q]) => (a * q >= b * p ? [a, p] : [b, q]),
+};
+
+function resultType(name, types, scale) {
+  if (scale !== undefined) return decimal(undefined, scale);
+  const scales = types.map(scaleOf);
+  const declared = types.every((type) => isDecimal(type) && type.precision);
+  const [a, b] = types;
+  if (name === 'mul') {
+    return decimal(declared ? a.precision + b.precision : undefined, scales[0] + scales[1]);
+  }
+  const larger = Math.max(...scales);
+  if (!declared || !['add', 'sub'].includes(name)) return decimal(undefined, larger);
+  return decimal(Math.max(a.precision - a.scale, b.precision - b.scale) + larger + 1, larger);
+}
+
+const judge = (type, value) =>
+  fits(type, value) ? value : new Failure(value < 0n ? 'underflow' : 'overflow');
+
+/** The fraction as a value of the type, rounded once. */
+function settle(type, [n, d], rounding = 'toward_zero') {
+  if (d === 0n) return new Failure('domain');
+  return judge(type, divide(n * tenTo(scaleOf(type)), d, rounding));
+}
+
+/** The last bit records a remainder, so that a near tie is not taken for a tie. */
+function nearestFloat(type, [n, d], exponent = 0) {
+  const scaled = abs(n) << 256n;
+  const magnitude = (scaled / d) * 2n + (scaled % d === 0n ? 0n : 1n);
+  return nearest(type, n < 0n ? -magnitude : magnitude, exponent - 257);
+}
+
+function floatFraction(x) {
+  const [m, e] = split(x);
+  return e >= 0 ? [m << BigInt(e), 1n] : [m, 1n << BigInt(-e)];
+}
+
+/** As between element types, every conversion that fails is a domain error. */
+function cast(from, to, x, rounding) {
+  if (from === BOOL) return cast(TYPES.u8, to, x, rounding);
+  if (!isDecimal(from) && !isDecimal(to)) return castElement(from.name, to.name, x, rounding);
+  if (to.float) return nearestFloat(to, fractionOf(from, x));
+  if (from.float && !Number.isFinite(x)) return new Failure('domain');
+  const [n, d] = from.float ? floatFraction(x) : fractionOf(from, x);
+  const scaled = n * tenTo(scaleOf(to));
+  const result = divide(scaled, d, rounding ?? 'toward_zero');
+  return fits(to, result) && (rounding || scaled % d === 0n) ? result : new Failure('domain');
+}
+
+const RELATIONS = {
+  eq: (a, b) => a === b,
+  ne: (a, b) => a !== b,
+  lt: (a, b) => a < b,
+  le: (a, b) => a <= b,
+  gt: (a, b) => a > b,
+  ge: (a, b) => a >= b,
+};
+
+function compare(name, typeA, a, typeB, b) {
+  if (typeof a !== 'bigint') return RELATIONS[name](a, b);
+  return RELATIONS[name](a * tenTo(scaleOf(typeB)), b * tenTo(scaleOf(typeA)));
+}
+
+module.exports = {
+  ...{ ARITHMETIC, RELATIONS, fractionOf, resultType },
+  ...{ judge, settle, nearestFloat, cast, compare },
+};

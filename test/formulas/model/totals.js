@@ -1,0 +1,41 @@
+'use strict';
+
+// What a total makes of the values of one group, nulls left out.
+
+const { align, split } = require('../../conformance/model/exact');
+const { Failure } = require('../../conformance/model/types');
+const { judge, nearestFloat, settle } = require('./decimals');
+const { scaleOf, tenTo } = require('./types');
+
+const sumOf = (values) => values.reduce((a, b) => a + b, 0n);
+
+function floatTotal(type, values, divisor) {
+  const times = new Map();
+  for (const x of values) times.set(x, (times.get(x) ?? 0n) + 1n);
+  const multiples = align(...[...times].map(([x, n]) => [split(x)[0] * n, split(x)[1]]));
+  const exponent = multiples.pop();
+  const total = nearestFloat(type, [sumOf(multiples), divisor], exponent);
+  return Number.isFinite(total) ? total : new Failure(total < 0 ? 'underflow' : 'overflow');
+}
+
+function totalOf({ op, args, type, rounding }, values) {
+  const count = BigInt(values.length);
+  if (op === 'count') return count;
+  if (count === 0n) return null;
+  if (op === 'min') return values.reduce((a, b) => (b < a ? b : a));
+  if (op === 'max') return values.reduce((a, b) => (b > a ? b : a));
+  if (args[0].type.float) return floatTotal(type, values, op === 'mean' ? count : 1n);
+  if (op === 'sum') return judge(type, sumOf(values));
+  const mean = [sumOf(values), count * tenTo(scaleOf(args[0].type))];
+  return type.float ? nearestFloat(type, mean) : settle(type, mean, rounding);
+}
+
+/** A float that a total cannot take fails its own row. */
+function refusal({ op }, x) {
+  if (typeof x !== 'number' || op === 'count') return undefined;
+  if (Number.isNaN(x)) return new Failure('domain');
+  if (Number.isFinite(x) || op === 'min' || op === 'max') return undefined;
+  return new Failure(x < 0 ? 'underflow' : 'overflow');
+}
+
+module.exports = { totalOf, refusal };

@@ -1,0 +1,86 @@
+'use strict';
+
+// Random formulas over random tables, held to the model. FORMULA_RUNS multiplies the number of runs,
+// and FORMULA_SEED gives other ones.
+
+const assert = require('node:assert/strict');
+const { compileFunction } = require('node:vm');
+const fc = require('fast-check');
+const safe = require('safe-sycl');
+const { Random } = require('../conformance/inputs');
+const { evaluate } = require('./model');
+const { shown } = require('./model/types');
+const { columnsIn, inputOf } = require('./random/columns');
+const { FILE, compareError, compareResult } = require('./random/compare');
+const { Formulas } = require('./random/formulas');
+const { sourceOf, text } = require('./random/source');
+const { TABLES, cuts, rowsOf } = require('./random/tables');
+
+const { FORMULA_RUNS = '1', FORMULA_SEED = '' } = process.env;
+const RUNS = { 'a few rows': 600, 'several tiles': 100, 'several threads': 8 };
+const NAMES = ['from', 'column', 'count', 'decimal', 'lit', 'lookup', 'rowIndex', 'when'];
+
+async function check(queue, { formula, runs, cuts, skips }) {
+  const rows = rowsOf(runs, formula);
+  const { failures, unfit, results } = evaluate(formula, rows, skips);
+  const { source, lineOf } = sourceOf(formula);
+  const call = compileFunction(source, ['table', 'options', ...NAMES], { filename: FILE });
+
+  const reported = [];
+  const options = { queue, ...(skips && { onError: (error) => reported.push(error) }) };
+  const [outcome] = await Promise.allSettled([
+    call(inputOf(formula, rows, cuts), options, ...NAMES.map((name) => safe[name])),
+  ]);
+
+  const fatal = (skips ? undefined : failures[0]) ?? unfit[0];
+  if (!fatal && outcome.reason) throw outcome.reason;
+  if (skips) {
+    failures.forEach((failure, i) => compareError(reported[i], failure, formula, lineOf));
+    assert.equal(reported[failures.length], undefined);
+  }
+  if (fatal) compareError(outcome.reason, fatal, formula, lineOf);
+  else compareResult(outcome.value, formula, results);
+}
+
+function describeCase({ formula, runs, cuts, skips }) {
+  const columns = columnsIn(formula);
+  const lines = runs.map((run) => {
+    const rows = rowsOf([run], formula);
+    const values = columns.map((column) => {
+      const pattern = [...new Set(rows)].map((row) => shown(column.type, row.read(column)));
+      return `\n  ${column.name}: ${text(pattern)}`;
+    });
+    return `${rows.length} rows that repeat${values.join('')}`;
+  });
+  const manner = `${skips ? 'With' : 'Without'} onError, ${cuts ? `cut at ${text(cuts)}` : 'whole'}`;
+  return [sourceOf(formula).source, ...lines, manner].join('\n');
+}
+
+function property(shape, size) {
+  const name = `${shape} over ${size}`;
+  const cases = fc.record({
+    formula: new Formulas(shape),
+    runs: TABLES[size],
+    cuts,
+    skips: fc.boolean(),
+  });
+  const settings = {
+    seed: new Random(name + FORMULA_SEED).below(2 ** 31),
+    numRuns: Math.ceil(RUNS[size] * Number(FORMULA_RUNS)),
+  };
+  async function run(queue) {
+    const { failed, counterexample, errorInstance, numRuns } = await fc.check(
+      fc.asyncProperty(cases, (one) => check(queue, one)),
+      settings,
+    );
+    if (!failed) return;
+    const cause =
+      errorInstance.code === 'ERR_ASSERTION' ? errorInstance.message : errorInstance.stack;
+    throw new Error(`Run ${numRuns}:\n${describeCase(counterexample[0])}\n${cause}`);
+  }
+  return { name, run };
+}
+
+module.exports = Object.keys(TABLES).flatMap((size) =>
+  ['select', 'totals', 'groups'].map((shape) => property(shape, size)),
+);

@@ -1,0 +1,53 @@
+'use strict';
+
+// From the model's rows to the package's columns.
+
+const { DecimalArray, decimal } = require('safe-sycl');
+const { bitmap, pack } = require('../../conformance/arrays');
+const { nodesOf } = require('../model/expressions');
+const { STRING, isDecimal } = require('../model/types');
+
+function columnsIn({ filters, keys, outputs }) {
+  const all = [...nodesOf([...filters, ...keys, ...outputs])].filter(({ op }) => op === 'column');
+  return [...new Map(all.map((column) => [column.name, column])).values()];
+}
+
+/** A decimal of few digits may be stored in either width. */
+function arrayOf({ type, name }, values) {
+  if (type === STRING) return values;
+  if (!isDecimal(type)) return pack(type.name, values);
+  const storage = type.precision > 18 || name.endsWith('_b') ? 'i128' : 'i64';
+  return new DecimalArray(pack(storage, values), decimal(type.precision, type.scale));
+}
+
+/** A function from a range of rows to a table of views. `id` gives a length to one of no columns. */
+function slicerOf(formula, rows) {
+  const columns = columnsIn(formula).map((column) => {
+    const cells = rows.map((row) => row.cell(column));
+    const stored = cells.map((cell) => cell.stored);
+    return { ...column, cells, array: arrayOf(column, stored) };
+  });
+  return (start, end) => {
+    const entries = columns.map(({ name, nullable, cells, array }) => {
+      const values = Array.isArray(array) ? array.slice(start, end) : array.subarray(start, end);
+      if (!nullable) return [name, values];
+      return [name, { values, validity: bitmap(end - start, (i) => cells[start + i].present) }];
+    });
+    return { id: new Uint8Array(end - start), ...Object.fromEntries(entries) };
+  };
+}
+
+async function* oneByOne(batches) {
+  yield* batches;
+}
+
+/** The whole table, or its batches: in an array if they are even in number, and else as a stream. */
+function inputOf(formula, rows, cuts) {
+  const slice = slicerOf(formula, rows);
+  if (!cuts) return slice(0, rows.length);
+  const ends = [...cuts.toSorted((a, b) => a - b), 1].map((cut) => Math.round(cut * rows.length));
+  const batches = ends.map((end, i) => slice(ends[i - 1] ?? 0, end));
+  return batches.length % 2 === 0 ? batches : oneByOne(batches);
+}
+
+module.exports = { columnsIn, inputOf };

@@ -1,0 +1,251 @@
+'use strict';
+
+// Draws well-typed expressions. One Draw serves one callback, and now and then uses a node again.
+
+const { TABLE } = require('../../../dist/core/operations');
+const { ROUNDINGS } = require('../../conformance/model/exact');
+const { INTEGERS } = require('../../conformance/model/types');
+const { RELATIONS } = require('../model/decimals');
+const { make } = require('../model/expressions');
+const { BOOL, STRING, TYPES, decimal, isDecimal, isInteger, scaleOf } = require('../model/types');
+const { SMALL, finiteValueOf, valuesOf } = require('./values');
+
+/** Asks for a decimal of any precision and scale. */
+const DECIMAL = { name: 'decimal' };
+const COMMON = ['i32', 'i64', 'i64', 'i128', 'u32', 'u64'];
+const PRECISIONS = [1, 4, 9, 10, 15, 15, 18, 18, 19, 20, 28, 37, 38, 38, 38];
+const SCALES = [0, 0, 1, 2, 2, 2, 3, 4, 6, 9, 10, 17, 18, 19, 20, 28, 37, 38];
+
+/** The float functions whose every digit is settled. The others differ between math libraries. */
+const EXACT = `add sub mul div neg abs fabs sqrt floor ceil trunc round rint fmod remainder fdim fma
+  ldexp least greatest lround lrint ilogb isnan isinf isfinite isnormal isless`.split(/\s+/);
+
+const OPERATIONS = Object.entries(TABLE)
+  .filter(([name, row]) => !row.internal && !(name in RELATIONS))
+  .flatMap(([name, row]) => row.types.map((type) => ({ name, row, T: TYPES[type] })))
+  .filter(({ name, T }) => !T.float || EXACT.includes(name));
+
+const slotType = (slot, T) => (slot === 'T' ? T : (TYPES[slot] ?? BOOL));
+
+function columnOf(type, letter = 'a', nullable = false) {
+  const kind = isDecimal(type) ? `d${type.precision}_${type.scale}` : type.name;
+  return make('column', [], { type, nullable, name: `${kind}_${letter}${nullable ? 'n' : ''}` });
+}
+
+class Draw {
+  #made = [];
+
+  constructor(random) {
+    this.random = random;
+  }
+
+  pick = (list) => this.random.pick(list);
+  oneIn = (n) => this.random.below(n) === 0;
+  oneOf = (...ways) => this.pick(ways)();
+  integerType = () => TYPES[this.pick(this.oneIn(3) ? INTEGERS : COMMON)];
+  floatType = () => this.pick([TYPES.f32, TYPES.f64]);
+  exactType = () => (this.oneIn(2) ? DECIMAL : this.integerType());
+  numberType = () => (this.oneIn(8) ? this.floatType() : this.exactType());
+  rounded = () => ({ scale: this.pick(SCALES), rounding: this.pick(ROUNDINGS) });
+
+  settled(type) {
+    if (type !== DECIMAL) return type;
+    const precision = this.pick(PRECISIONS);
+    return decimal(precision, this.pick(SCALES.filter((scale) => scale <= precision)));
+  }
+
+  column = (type) => columnOf(this.settled(type), this.pick(['a', 'b']), this.oneIn(4));
+
+  /** A `bare` one is written as a plain JavaScript value, and takes its type from beside it. */
+  literal(wanted, bare) {
+    const type = this.settled(wanted);
+    const value = finiteValueOf(this.random, type, this.oneIn(2) ? this.pick(SMALL) : undefined);
+    const seen = bare && isDecimal(type) ? decimal(undefined, type.scale) : type;
+    return make('literal', [], { type: seen, value, bare });
+  }
+
+  /** What may stand to the right of an expression. */
+  operand(type, depth) {
+    return type !== BOOL && this.oneIn(4) ? this.literal(type, true) : this.any(type, depth);
+  }
+
+  any(type, depth) {
+    const earlier = this.#made.filter((node) => node.type.name === type.name);
+    if (earlier.length > 0 && this.oneIn(5)) return this.pick(earlier);
+    const node = this.#fresh(type, depth - 1 - Number(this.oneIn(4)));
+    this.#made.push(node);
+    return node;
+  }
+
+  #fresh(type, depth) {
+    if (type === STRING) return this.column(type);
+    if (depth < 0 && type === BOOL) return this.#comparison(0);
+    if (depth < 0) {
+      if (type === TYPES.i64 && this.oneIn(10)) return make('rowIndex', []);
+      return this.oneIn(12) ? this.literal(type, false) : this.column(type);
+    }
+    if (this.oneIn(3)) return this.#general(type, depth);
+    if (type === BOOL) return this.#condition(depth);
+    if (this.oneIn(4)) return this.#numeric(type, depth);
+    return isDecimal(type) ? this.#decimal(depth) : this.#operation(type, depth);
+  }
+
+  #operation(type, depth) {
+    const all = OPERATIONS.filter(({ row, T }) => slotType(row.result, T) === type);
+    const usual = all.filter(({ row }) => row.symbol || row.rounds);
+    const { name, row, T } = this.pick(usual.length > 0 && !this.oneIn(4) ? usual : all);
+    const args = row.operands.map((slot, i) =>
+      i === 0 ? this.any(T, depth) : this.operand(slotType(slot, T), depth),
+    );
+    const hasPolicies = !T.float && row.policies?.includes('wrapping');
+    const policy = hasPolicies && this.oneIn(4) ? this.pick(['saturating', 'wrapping']) : undefined;
+    const rounding = row.rounds ? this.pick([undefined, ...ROUNDINGS]) : undefined;
+    return make('apply', args, { name, type, policy, rounding });
+  }
+
+  #decimal(depth) {
+    const name = this.oneIn(5)
+      ? this.pick(['mod', 'neg', 'abs', 'least', 'greatest'])
+      : this.pick(['add', 'sub', 'mul', 'mul', 'div', 'mulDiv', 'round']);
+    const other = () =>
+      this.oneIn(5) ? this.any(this.integerType(), depth) : this.operand(DECIMAL, depth);
+    const args = [this.any(DECIMAL, depth)];
+    if (!['neg', 'abs', 'round'].includes(name)) args.push(other());
+    if (args.length === 2 && !args[1].bare && this.oneIn(2)) args.reverse();
+    if (name === 'mulDiv') args.push(other());
+    const rounds =
+      name === 'mul'
+        ? scaleOf(args[0].type) + scaleOf(args[1].type) > 38 || this.oneIn(3)
+        : ['div', 'mulDiv', 'round'].includes(name);
+    return make('decimal', args, { name, ...(rounds && this.rounded()) });
+  }
+
+  #comparison(depth) {
+    const type = this.oneIn(8) ? STRING : this.numberType();
+    const name = this.pick(type === STRING ? ['eq', 'ne'] : Object.keys(RELATIONS));
+    const mixes = type !== STRING && !type.float && this.oneIn(3);
+    const a = this.any(type, depth);
+    const b = mixes ? this.any(this.exactType(), depth) : this.operand(type, depth);
+    return make('compare', [a, b], { name });
+  }
+
+  #condition(depth) {
+    const conditions = (count) => Array.from({ length: count }, () => this.any(BOOL, depth));
+    return this.oneOf(
+      () => this.#comparison(depth),
+      () => this.#comparison(depth),
+      () => make('and', conditions(2)),
+      () => make('or', conditions(2)),
+      () => (this.oneIn(2) ? make('not', conditions(1)) : this.#operation(BOOL, depth)),
+      () => make('isNull', [this.any(this.oneIn(8) ? STRING : this.numberType(), depth)]),
+      () => {
+        const type = this.numberType();
+        const bound = () => (this.oneIn(2) ? this.literal(type, true) : this.column(type));
+        return make('between', [this.any(type, depth), bound(), bound()]);
+      },
+      () => {
+        const a = this.any(this.oneIn(3) ? STRING : this.exactType(), depth);
+        const count = this.pick([0, 1, 3, 40]);
+        return make('isIn', [a], { values: valuesOf(this.random, a.type, count) });
+      },
+    );
+  }
+
+  /** The kinds that give any type of number. */
+  #numeric(type, depth) {
+    const cast = () => {
+      const source = this.any(this.oneIn(8) ? BOOL : this.numberType(), depth);
+      const rounds = !type.float && source.type !== BOOL && !isInteger(source.type);
+      const rounding = rounds && !this.oneIn(4) ? this.pick(ROUNDINGS) : undefined;
+      return make('cast', [source], { type: this.settled(type), rounding });
+    };
+    return this.oneOf(
+      cast,
+      cast,
+      () => (type.float ? cast() : make('cumsum', this.#alongRows(type, depth))),
+      () => this.#lookup(this.settled(type), depth),
+      () => {
+        const a = this.any(type, depth);
+        const [min, max] = valuesOf(this.random, a.type, 2).sort((x, y) => (x < y ? -1 : 1));
+        const bounds = [
+          { min, max: null },
+          { min: null, max },
+          ...(min < max ? [{ min, max }] : []),
+        ];
+        return make('checkBounds', [a], this.pick(bounds));
+      },
+    );
+  }
+
+  #lookup(type, depth) {
+    const length = this.pick([1, 4, 10, 100]);
+    const nullable = this.oneIn(4);
+    const values = valuesOf(this.random, type, length).map((x) =>
+      nullable && this.oneIn(3) ? null : x,
+    );
+    const any = this.any(this.integerType(), depth);
+    const modulus = make('literal', [], { type: any.type, value: BigInt(length), bare: true });
+    const index = this.oneIn(3)
+      ? any
+      : make('apply', [any, modulus], { name: 'mod', type: any.type });
+    return make('lookup', [index], { type, values, nullable });
+  }
+
+  #alongRows(type, depth) {
+    return [this.any(type, depth), ...(this.oneIn(2) ? [this.key(Math.min(depth, 1))] : [])];
+  }
+
+  /** The kinds that give any type at all. */
+  #general(type, depth) {
+    const when = () => {
+      const none = make('literal', [], {
+        type: type === DECIMAL ? decimal(1, 0) : type,
+        value: null,
+      });
+      const branches = [this.any(type, depth), this.oneIn(4) ? none : this.operand(type, depth)];
+      return make('when', [this.any(BOOL, depth), ...this.random.shuffle(branches)]);
+    };
+    return this.oneOf(
+      when,
+      when,
+      () => make('coalesce', [this.any(type, depth), this.operand(type, depth)]),
+      () => make('orNull', [this.any(type, depth)]),
+      () => make('previous', this.#alongRows(type, depth)),
+      () => make('ensure', [this.any(type, depth), this.any(BOOL, depth)], { message: 'no good' }),
+    );
+  }
+
+  key = (depth) => this.any(this.oneIn(3) ? this.pick([STRING, BOOL]) : this.exactType(), depth);
+
+  output = (depth) => this.any(this.oneIn(8) ? BOOL : this.numberType(), depth);
+
+  #fold(ops, type, depth) {
+    const op = this.pick(ops);
+    const rounds = op === 'mean' && (isDecimal(type) || (!type.float && this.oneIn(2)));
+    return make(op, [this.any(type, depth)], rounds ? this.rounded() : {});
+  }
+
+  /** Float sums within groups are only promised to be near, so they are drawn if `floats` allows. */
+  total(depth, floats) {
+    const sums = ['sum', 'sum', 'sum', 'mean', 'min', 'max'];
+    const type = this.numberType();
+    if (!this.oneIn(4))
+      return this.#fold(type.float && !floats ? ['min', 'max'] : sums, type, depth);
+    const count = () => make('count', this.oneIn(2) ? [] : [this.output(depth)]);
+    const money = () => this.#fold(sums, DECIMAL, depth);
+    const whole = () => this.#fold(['sum'], this.integerType(), depth);
+    const share = () => make('decimal', [money(), count()], { name: 'div', ...this.rounded() });
+    const name = this.pick(['add', 'sub']);
+    return this.oneOf(
+      count,
+      count,
+      share,
+      () => make('decimal', [money(), money()], { name }),
+      () => make('apply', [whole(), whole()], { name: this.pick([name, 'mul']), type: TYPES.i128 }),
+      () => make('coalesce', [money(), this.literal(DECIMAL, true)]),
+      () => make('when', [make('compare', [count(), count()], { name: 'lt' }), share(), money()]),
+    );
+  }
+}
+
+module.exports = { Draw, columnOf };

@@ -1,0 +1,29 @@
+'use strict';
+
+const { readFileSync } = require('node:fs');
+
+const range = (length, make = (i) => i) => Array.from({ length }, (_, i) => make(i));
+
+/** A column of any kind as an array, with null for a null. */
+function list(column) {
+  if (!column.validity) return [...column];
+  return [...column.values].map((x, i) => ((column.validity[i >> 3] >> (i & 7)) & 1 ? x : null));
+}
+
+const lists = (table) =>
+  Object.fromEntries(Object.entries(table).map(([name, column]) => [name, list(column)]));
+
+/** What the call throws or rejects with. */
+async function failureOf(call) {
+  try {
+    await call();
+  } catch (error) {
+    return error;
+  }
+  throw new Error('The call did not fail.');
+}
+
+/** The text of the line that an error blames. */
+const blamedLine = ({ file, line }) => readFileSync(file, 'utf8').split('\n')[line - 1].trim();
+
+module.exports = { range, list, lists, failureOf, blamedLine };
