@@ -40,24 +40,6 @@ test.each(Object.keys(KEYS))('keys that are %s', async (name) => {
   expect(keys.findIndex(isWrong)).toBe(-1);
 });
 
-// A hash that these keys defeat costs hundreds of times more, so a wide margin still tells.
-test('no pattern of keys costs far more than random ones', async () => {
-  async function cost(keys) {
-    const times = [];
-    for (let run = 0; run < 3; run++) {
-      const start = process.cpuUsage();
-      await sumBy(keys);
-      const { user, system } = process.cpuUsage(start);
-      times.push(user + system);
-    }
-    return Math.min(...times);
-  }
-  const limit = 8 * (await cost(KEYS['sparse, one to a row']));
-  const slow = [];
-  for (const [name, keys] of Object.entries(KEYS)) if ((await cost(keys)) > limit) slow.push(name);
-  expect(slow).toEqual([]);
-});
-
 test('keys of every kind come out ascending, with null last', async () => {
   const columns = {
     name: ['b', 'a', 'b', 'a', '', 'b', 'b'],

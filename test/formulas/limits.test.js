@@ -8,6 +8,7 @@ const v = BigInt64Array.from(range(5000, (i) => BigInt((i % 3) - 1)));
 const repeat = (times, start, step) => range(times).reduce(step, start);
 const run = async (make) => list((await from({ v }).select((r) => ({ x: make(r.v) }))).x).join();
 const wanted = (make) => Array.from(v, make).join();
+const TOO_LARGE = { code: 'ERR_OUT_OF_RANGE', message: expect.stringContaining('16384') };
 
 describe('the size of a formula', () => {
   test('a value that is used twice is computed once', async () => {
@@ -40,14 +41,22 @@ describe('the size of a formula', () => {
     expect(Object.values(totals)).toEqual(range(1000, (i) => BigInt(i + 1)));
   });
 
-  test('a far larger one is refused quickly, with the limit', async () => {
-    const start = process.cpuUsage();
-    const error = await failureOf(() => run((x) => repeat(100_000, x, (y) => y.add(x))));
-    expect(error).toMatchObject({
-      code: 'ERR_OUT_OF_RANGE',
-      message: expect.stringMatching(/\d,?\d{3}/),
-    });
-    expect(process.cpuUsage(start).user).toBeLessThan(5e6);
+  test('a chain that is too long is refused as soon as it passes the limit', async () => {
+    let length = 0;
+    const endless = (x) => {
+      for (let y = x; ; length++) y = y.add(x);
+    };
+    expect(await failureOf(() => run(endless))).toMatchObject(TOO_LARGE);
+    expect(length).toBeLessThan(16_384);
+  });
+
+  test('so is a formula that is too wide', async () => {
+    const wide = (r) => Object.fromEntries(range(9000, (i) => [`x${i}`, r.v.add(i).max()]));
+    expect(await failureOf(() => from({ v }).aggregate(wide))).toMatchObject(TOO_LARGE);
+  });
+
+  test('the longest chain runs', async () => {
+    expect(await run((x) => repeat(16_380, x, (y) => y.add(x)))).toBe(wanted((x) => x * 16_381n));
   });
 });
 
@@ -71,7 +80,7 @@ describe('memory', () => {
       const growth = (process.resourceUsage().maxRSS - peaks[0]) * 1024;
       return {
         groups: n.length,
-        sums: [...new Set(sum.values?.length ? sum.values : sum)].map(String),
+        sums: [...new Set(sum)].map(String),
         growth,
       };
     }

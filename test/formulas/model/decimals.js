@@ -59,6 +59,10 @@ function floatFraction(x) {
 
 /** As between element types, every conversion that fails is a domain error. */
 function cast(from, to, x, rounding) {
+  if (to === BOOL) {
+    const [zero, one] = from.float ? [0, 1] : [0n, tenTo(scaleOf(from))];
+    return x === zero || x === one ? BigInt(x === one) : new Failure('domain');
+  }
   if (from === BOOL) return cast(TYPES.u8, to, x, rounding);
   if (!isDecimal(from) && !isDecimal(to)) return castElement(from.name, to.name, x, rounding);
   if (to.float) return nearestFloat(to, fractionOf(from, x));

@@ -78,7 +78,9 @@ class Draw {
   }
 
   #fresh(type, depth) {
-    if (type === STRING) return this.column(type);
+    if (type === STRING) {
+      return depth < 0 || this.oneIn(2) ? this.column(type) : this.#general(type, depth);
+    }
     if (depth < 0 && type === BOOL) return this.#comparison(0);
     if (depth < 0) {
       if (type === TYPES.i64 && this.oneIn(10)) return make('rowIndex', []);
@@ -137,6 +139,7 @@ class Draw {
       () => make('and', conditions(2)),
       () => make('or', conditions(2)),
       () => (this.oneIn(2) ? make('not', conditions(1)) : this.#operation(BOOL, depth)),
+      () => make('cast', [this.any(this.numberType(), depth)], { type: BOOL }),
       () => make('isNull', [this.any(this.oneIn(8) ? STRING : this.numberType(), depth)]),
       () => {
         const type = this.numberType();
@@ -215,9 +218,28 @@ class Draw {
     );
   }
 
-  key = (depth) => this.any(this.oneIn(3) ? this.pick([STRING, BOOL]) : this.exactType(), depth);
+  /** A table repeats a few rows, so this is where many keys come from: dense, sparse or drifting. */
+  #spread() {
+    const step = (name, a, value, policy) => {
+      const b = make('literal', [], { type: a.type, value, bare: true });
+      return make('apply', [a, b], { name, policy, type: a.type });
+    };
+    let key = step('mul', make('rowIndex', []), this.pick([1n, 1n, -1n, 7919n]));
+    key = step(this.pick(['mod', 'mod', 'div']), key, this.pick([3n, 17n, 300n, 5000n, 70_001n]));
+    const type = this.pick([TYPES.i32, TYPES.i64, TYPES.i64, TYPES.i128]);
+    const factor = type.wrap(this.pick([1n, 1n, 5n, 1n << 32n, 1n << 64n, this.random.bits(128)]));
+    key = step('mul', make('cast', [key], { type }), factor, 'wrapping');
+    if (!this.oneIn(4)) return key;
+    return make('when', [this.any(BOOL, 0), key, make('literal', [], { type, value: null })]);
+  }
 
-  output = (depth) => this.any(this.oneIn(8) ? BOOL : this.numberType(), depth);
+  key(depth) {
+    if (this.oneIn(4)) return this.#spread();
+    return this.any(this.oneIn(3) ? this.pick([STRING, BOOL]) : this.exactType(), depth);
+  }
+
+  output = (depth) =>
+    this.any(this.oneIn(6) ? this.pick([BOOL, BOOL, STRING]) : this.numberType(), depth);
 
   #fold(ops, type, depth) {
     const op = this.pick(ops);

@@ -15,7 +15,8 @@ function drawFormula(random, shape) {
   return {
     filters: some([0, 0, 0, 1, 1, 2], () => new Draw(random).any(BOOL, Math.min(depth(), 3))),
     keys: some(shape === 'groups' ? [1, 1, 2, 3] : [0], () => forKeys.key(random.pick([0, 0, 2]))),
-    outputs: some([1, 1, 2, 3, 4], () =>
+    // The longer a formula is, the shorter its tiles are.
+    outputs: some(random.below(25) ? [1, 1, 2, 3, 4] : [12, 30], () =>
       shape === 'select'
         ? forOutputs.output(depth())
         : forOutputs.total(depth(), shape === 'totals'),
