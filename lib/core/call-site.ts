@@ -21,15 +21,23 @@ export function firstPlace(frames: string[]): Place {
   return { file: '<unknown>', line: 0 };
 }
 
-/** Runs `act` with stacks cut to `frames`, since each frame that is captured takes time. */
-export function withStackLimit<T>(frames: number, act: () => T): T {
+/** Cuts stacks to `frames`, since each frame that is captured takes time. Gives the limit before. */
+export function limitStacks(frames: number): number {
   const usual = Error.stackTraceLimit;
-  // Unlike an assignment, this does not throw where Error is frozen.
-  Reflect.set(Error, 'stackTraceLimit', frames);
+  try {
+    Error.stackTraceLimit = frames;
+  } catch {
+    // Error is frozen.
+  }
+  return usual;
+}
+
+export function withStackLimit<T>(frames: number, act: () => T): T {
+  const usual = limitStacks(frames);
   try {
     return act();
   } finally {
-    Reflect.set(Error, 'stackTraceLimit', usual);
+    limitStacks(usual);
   }
 }
 

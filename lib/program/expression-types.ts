@@ -75,6 +75,10 @@ type PolicyMethods<T, N> = Of<T, N> &
 type Numeric = Of<NumericKind | 'duration'>;
 type Exact = Of<ExactKind | LiteralKind>;
 type Ordered = Of<Exclude<Kind, 'string'>>;
+/** The text is there for the compiler to show. */
+type Unscaled<T, Also = never> = T extends 'decimal' | 'text literal'
+  ? 'a decimal needs { scale, rounding } here'
+  : Of<IntegerType | FloatType | NumberLiteral | Also>;
 type Result<T, N, B> = Expression<Computed<T | KindOf<B>>, N | NullsOf<B>>;
 type Test<N, B> = Expression<'bool', N | NullsOf<B>>;
 type Total<T, N> = Expression<T, N | 'null if no rows'>;
@@ -117,10 +121,7 @@ export interface Expression<T = Kind, N = never> extends Of<T, N>, TableMethods<
   /** The quotient, rounded once to a decimal. */
   div<B extends DecimalOperand>(this: Exact, b: B, options: ScaleOptions): Result<'decimal', N, B>;
   /** Integers round toward zero. Decimals need `{ scale, rounding }`. */
-  div<B extends Divisor<T>>(
-    this: Of<Exclude<NumericKind, 'decimal' | 'text literal'> | 'duration'>,
-    b: B,
-  ): Result<T, N, B>;
+  div<B extends Divisor<T>>(this: Unscaled<T, 'duration'>, b: B): Result<T, N, B>;
   /** The remainder, with the sign of this value. */
   mod<B extends Like<T>>(this: Exact, b: B): Result<T, N, B>;
   /** `this * b / c`, rounded once. Only the result must fit. */
@@ -206,7 +207,7 @@ export interface Expression<T = Kind, N = never> extends Of<T, N>, TableMethods<
   max(this: Ordered): Total<Own<T>, N>;
   mean(this: Exact, options: ScaleOptions): Total<'decimal', N>;
   /** Decimals need `{ scale, rounding }`. */
-  mean(this: Of<IntegerType | FloatType | NumberLiteral>): Total<'f64', N>;
+  mean(this: Unscaled<T>): Total<'f64', N>;
   /** The number of values that are not null. */
   count(): Expression<'i64'>;
 }

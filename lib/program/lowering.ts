@@ -65,8 +65,9 @@ export class Lowering {
     return ids.get(root) as ValueId;
   }
 
-  sink(op: keyof typeof Op, node: Node, name?: string, fields: Fields = {}): ValueId {
-    const id = this.checked(this.program.emit(op, node.type, { ...fields, a: this.value(node) }));
+  sink(op: keyof typeof Op, node: Node, name?: string, { column, validity }: Fields = {}): ValueId {
+    const fields = { a: this.value(node), column, validity };
+    const id = this.checked(this.program.emit(op, node.type, fields));
     this.names[id] = name;
     return id;
   }

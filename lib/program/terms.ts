@@ -18,7 +18,14 @@ export class Invocation {
 
   blame(operands: Blame['operands'], words?: Blame['words'], symbol?: string): Blame {
     this.mayFail = true;
-    return { call: this, operands, words, symbol };
+    return { call: this, operands, words, symbol, total: undefined };
+  }
+
+  /** For a total that may not fit `total`. */
+  blameTotal(operand: Term, total: ValueType): Blame {
+    const blame = this.blame([operand]);
+    blame.total = total;
+    return blame;
   }
 }
 
@@ -39,7 +46,7 @@ export interface Blame {
   words: ((kind: number, operands: Shown[]) => Wording) | undefined;
   symbol: string | undefined;
   /** For a total, the type that it must fit. */
-  total?: ValueType;
+  total: ValueType | undefined;
 }
 
 /** One input of a program. Whoever runs the program knows how to get it from its owner. */
@@ -152,8 +159,10 @@ export const UNKNOWN = nullOf('unknown');
 export const test = (rule: string, a: Node, b: Node): Node =>
   new Node('apply', 'u8', { rule, a, b });
 
+const CONVERSIONS = new Map(ELEMENT_TYPES.map((type) => [type, `convert_to_${type}`]));
+
 export const converted = (a: Node, to: ElementType, blame?: Blame): Node =>
-  a.type === to ? a : new Node('apply', to, { rule: `convert_to_${to}`, a, blame });
+  a.type === to ? a : new Node('apply', to, { rule: CONVERSIONS.get(to), a, blame });
 
 /** `value`, once `first` has had its chance to fail. */
 export const after = (first: Node, value: Node): Node =>

@@ -155,8 +155,7 @@ export class Formula {
   /** Closes the columns that were named, as by `const { a, b } = r`, and then not used. */
   dropUnused(): void {
     this.fixedInputs();
-    const unused = [...this.readers].filter(([, { wanted }]) => wanted.length === 0);
-    for (const [reader] of unused) this.readers.delete(reader);
+    this.readers.forEach(({ wanted }, reader, all) => wanted.length === 0 && all.delete(reader));
   }
 
   explain(failure: RowFailure): Explanation & { index: number; node: Node } {

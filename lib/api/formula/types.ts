@@ -96,7 +96,9 @@ export interface ResultTables<E> {
 type FormatName = keyof ResultTables<object>;
 type Named<T = Kind> = Readonly<Record<string, Of<T>>>;
 type Key = Exclude<Kind, FloatType>;
-type KeyNames<Row> = { [K in keyof Row]: Row[K] extends Of<Key> ? K : never }[keyof Row] & string;
+/** As a template, so that the compiler lists the names when it refuses one. */
+type KeyNames<Row> =
+  `${{ [K in keyof Row]: Row[K] extends Of<Key> ? K : never }[keyof Row] & string}`;
 
 export interface GroupedTable<Row, Keys, F extends FormatName = 'plain'> {
   /** The keys, ascending with null last, and each group's totals. */
@@ -122,5 +124,5 @@ export interface Table<Row, F extends FormatName = 'plain'> {
   groupBy<Keys extends Named<Key>>(keys: (row: Row) => Keys): GroupedTable<Row, Keys, F>;
   groupBy<Name extends KeyNames<Row>>(
     ...names: [Name, ...Name[]]
-  ): GroupedTable<Row, Pick<Row, Name>, F>;
+  ): GroupedTable<Row, Pick<Row, Name & keyof Row>, F>;
 }

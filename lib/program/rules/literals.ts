@@ -43,8 +43,11 @@ function openNodes(root: Node): Node[] {
   return [...found].sort((x, y) => x.depth - y.depth);
 }
 
-export const valuesOf = ({ node }: Term): Literal[] =>
-  openNodes(node).flatMap(({ op, value }) => (op === 'constant' ? [value as Literal] : []));
+export function valuesOf({ node }: Term): Literal[] {
+  const values: Literal[] = [];
+  for (const { op, value } of openNodes(node)) if (op === 'constant') values.push(value as Literal);
+  return values;
+}
 
 export function toDecimalLiteral(what: string, value: unknown): DecimalLiteral {
   if (typeof value === 'string') return parseLiteral(what, value);

@@ -34,7 +34,7 @@ export function sum(call: Invocation, operand: Term): Term {
   const node = new Node('sum', 'i128', {
     a,
     digits: isDecimal(type) ? digits : undefined,
-    blame: bound > digits ? { ...call.blame([x]), total: result } : undefined,
+    blame: bound > digits ? call.blameTotal(x, result) : undefined,
   });
   const total = term(result, node, nullable, isDecimal(type) ? Math.min(bound, digits) : bound);
   if (!isTime(type)) return total;
@@ -56,7 +56,7 @@ export function mean(call: Invocation, operand: Term, given: unknown): Term {
   const shift = to.scale - scaleOf(type);
   const bound = Math.max(x.bound + shift, 0) + 1;
   const result = decimalOf(whole + Number(shift < 0), to.scale);
-  const blame = bound > digits ? { ...call.blame([x]), total: result } : undefined;
+  const blame = bound > digits ? call.blameTotal(x, result) : undefined;
   const node = new Node('mean', 'i128', { a, shift, digits, rounding: to.rounding, blame });
   return term(result, node, nullable, Math.min(bound, digits));
 }
