@@ -1,7 +1,7 @@
 // Columns from the strings, numbers and bigints that files, forms and databases give.
 
 import { expected, shown, toChoice, toOptions, typeError } from '../core/arguments';
-import { CallSite } from '../core/call-site';
+import { CallSite, withStackLimit } from '../core/call-site';
 import { writerFor } from '../core/column-writers';
 import { decimalParts, type DecimalArray } from '../core/decimal-array';
 import { isDecimalType, type DecimalType } from '../core/decimal-type';
@@ -55,14 +55,18 @@ function whyMissing(value: unknown): string {
   return `${cause}; give \`nullable: true\` to read it as null`;
 }
 
-function badValue(index: number, value: unknown, type: Target, cause: string): DomainError {
-  const site = new CallSite();
+function badValue(
+  site: CallSite,
+  index: number,
+  value: unknown,
+  type: Target,
+  cause: string,
+): DomainError {
   const text =
     typeof value === 'bigint' ? shown(value).replace(/(?<=.{45}).+/, '...') : shown(value);
   const expression = `cannot read ${text} at index ${index} as ${String(type)}: ${cause}`;
-  return site.claim(
-    new DomainError(`column: ${expression}`, { index, expression, ...site.place() }),
-  );
+  const details = { index, expression, ...site.place() };
+  return site.claim(withStackLimit(0, () => new DomainError(`column: ${expression}`, details)));
 }
 
 /**
@@ -106,13 +110,15 @@ export function column(values: unknown, type: unknown, options?: unknown): unkno
 
   const writer = writerFor(target, { where: 'column', length, notation, rounding });
   const validity = nullable ? newHostArray('column', 'u8', Math.ceil(length / 8)) : undefined;
+  let site: CallSite | undefined;
   for (let index = 0; index < length; index++) {
     const value = list[index];
     const outcome = writer.write(index, value);
     if (outcome === true) {
       if (validity) validity[index >>> 3] |= 1 << (index & 7);
     } else if (outcome !== null || !validity) {
-      const error = badValue(index, value, target, outcome ?? whyMissing(value));
+      site ??= new CallSite();
+      const error = badValue(site, index, value, target, outcome ?? whyMissing(value));
       if (!report) throw error;
       report(error);
     }

@@ -33,7 +33,7 @@ export class DeviceError extends Error {
   /** What failed, such as `'Overflow detected in u16 addition'`. */
   readonly expression: string;
   /** The failing element's operands. Only built-in operations have any. A decimal is a string. */
-  readonly operands: readonly (number | bigint | string)[];
+  declare readonly operands: readonly (number | bigint | string)[];
   /** In a formula, the name of the result or key that was being computed. */
   declare readonly output?: string;
   /** In a grouped formula, the keys of the group whose total failed. */
@@ -49,8 +49,8 @@ export class DeviceError extends Error {
     this.line = details.line ?? 0;
     this.expression = details.expression ?? message;
     // Hidden from JSON.stringify, which a logger may call and which refuses a bigint.
-    this.operands = details.operands ?? [];
-    Object.defineProperty(this, 'operands', { enumerable: false });
+    const value = details.operands ?? [];
+    Object.defineProperty(this, 'operands', { value, writable: true, configurable: true });
     if (details.output !== undefined) this.output = details.output;
     if (details.group) Object.defineProperty(this, 'group', { value: details.group });
   }

@@ -46,6 +46,11 @@ export function failureAt(site: CallSite, failure: PlacelessFailure): DeviceErro
   return site.claim(deviceError({ ...failure, ...site.place() }));
 }
 
+function groupText(group: GroupKeys): string {
+  const keys = Object.entries(group).map(([name, key]) => `${name} ${shown(key)}`);
+  return `the group with ${keys.join(', ')}`;
+}
+
 /** A formula's failure, in a row or, with an index of -1, in a total. */
 export function formulaError(
   site: CallSite,
@@ -54,9 +59,7 @@ export function formulaError(
   group?: GroupKeys,
 ): DeviceError {
   const { file, line } = site.place();
-  const keys = Object.entries(group ?? {}).map(([name, key]) => `${name} ${shown(key)}`);
-  const subject =
-    index >= 0 ? `row ${index}` : group ? `the group with ${keys.join(', ')}` : 'a total';
+  const subject = index >= 0 ? `row ${index}` : group ? groupText(group) : 'a total';
   const during = output === undefined ? '' : `, computing '${output}'`;
   const text = `Error in ${subject} at ${file}:${line}${during}: ${expression}${note ? ` (${note})` : ''}`;
   const details = { index, file, line, expression, operands, output, group };

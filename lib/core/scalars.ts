@@ -7,7 +7,7 @@ import { FACTS, type ElementType, type Value } from './element-types';
 // eslint-disable-next-line @typescript-eslint/no-unused-vars -- names the type in declarations
 export type Scalar<T extends ElementType = ElementType> = number | bigint;
 
-const scratch = new DataView(new ArrayBuffer(8));
+const scratch = new DataView(new ArrayBuffer(16));
 
 /** Inclusive limits, as `toElement` gives them. */
 export type Bounds = [min: number | bigint, max: number | bigint];
@@ -72,14 +72,16 @@ export function bitsOf(type: ElementType, element: number | bigint): bigint {
 /** The little-endian element at the start of `bytes`. */
 export function readElement<T extends ElementType>(type: T, bytes: Uint8Array): Value<T> {
   const { bytes: size, signed, float } = FACTS[type];
-  const view = new DataView(bytes.buffer, bytes.byteOffset, size);
-  if (float) return (size === 4 ? view.getFloat32(0, true) : view.getFloat64(0, true)) as Value<T>;
+  for (let i = 0; i < size; i++) scratch.setUint8(i, bytes[i]);
+  if (float) {
+    return (size === 4 ? scratch.getFloat32(0, true) : scratch.getFloat64(0, true)) as Value<T>;
+  }
   if (size <= 4) {
     const unused = 32 - size * 8;
-    const top =
-      bytes.subarray(0, size).reduceRight((high, byte) => (high << 8) | byte, 0) << unused;
+    const top = scratch.getInt32(0, true) << unused;
     return (signed ? top >> unused : top >>> unused) as Value<T>;
   }
-  const high = signed ? view.getBigInt64(size - 8, true) : view.getBigUint64(size - 8, true);
-  return (size === 8 ? high : (high << 64n) | view.getBigUint64(0, true)) as Value<T>;
+  const at = size - 8;
+  const high = signed ? scratch.getBigInt64(at, true) : scratch.getBigUint64(at, true);
+  return (size === 8 ? high : (high << 64n) | scratch.getBigUint64(0, true)) as Value<T>;
 }

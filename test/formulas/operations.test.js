@@ -25,10 +25,11 @@ test.each(FORMS)('$policy $name agrees with the eager function', async ({ name, 
     const types = row.operands.map((slot) => typeOfSlot(slot, type));
     const tuples = tuplesOf(types, new Random(`${name} ${type}`), 50).slice(0, 200);
     const errors = [];
-    const { x } = await safe.from({ ...columnsOf(types, tuples) }).select(
-      (r) => ({ x: under(r[0])[name](...types.slice(1).map((_, i) => r[i + 1])) }),
-      { onError: (error) => errors.push(error) },
-    );
+    const { x } = await safe
+      .from({ ...columnsOf(types, tuples) })
+      .select((r) => ({ x: under(r[0])[name](...types.slice(1).map((_, i) => r[i + 1])) }), {
+        onError: (error) => errors.push(error),
+      });
 
     const eager = (rows) => under(safe)[name](...columnsOf(types, rows));
     const failed = new Set(errors.map(({ index }) => index));

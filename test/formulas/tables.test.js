@@ -141,7 +141,10 @@ describe('expressions', () => {
         expect([name, literal, lists(got)]).toEqual([
           name,
           literal,
-          { left: [...a].map((x) => truth(x, literal)), right: [...a].map((x) => truth(literal, x)) },
+          {
+            left: [...a].map((x) => truth(x, literal)),
+            right: [...a].map((x) => truth(literal, x)),
+          },
         ]);
       }
     }

@@ -69,7 +69,7 @@ const runs = (...kinds) =>
   fc.array(fc.oneof(...kinds), { minLength: 1, maxLength: 4, size: 'max' });
 
 const tiles = many(near(8, 64, 128, 256, 512, 1024, 2048, 4096));
-const shares = many(near(16_384, 32_768, 49_152));
+const shares = many(near(16_384, 32_768, 65_536, 131_072));
 
 /** A lone row of another size, or one that fails, falls on or beside the end of a tile or a share. */
 const TABLES = {
