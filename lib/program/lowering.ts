@@ -23,7 +23,7 @@ export class Lowering {
   readonly names: (string | undefined)[] = [];
 
   private readonly ids = new Map<Node, ValueId>();
-  /** By instruction: the later ones that can be shared, and have it as their last operand. */
+  /** The instructions that can be shared, by their last operand, or under 0 if they have none. */
   private readonly users: ValueId[][] = [];
   private readonly constants = new Map<unknown, ValueId[]>();
 
@@ -115,7 +115,6 @@ export class Lowering {
       x.rounding === y.rounding &&
       x.shift === y.shift &&
       x.digits === y.digits &&
-      x.column === y.column &&
       this.idOf(x.a) === this.idOf(y.a) &&
       this.idOf(x.b) === this.idOf(y.b) &&
       this.idOf(x.c) === this.idOf(y.c)
@@ -129,7 +128,9 @@ export class Lowering {
   private emit(node: Node, always: boolean): ValueId {
     if (node.op === 'constant') return this.constant(node);
     const [a, b, c] = [this.idOf(node.a), this.idOf(node.b), this.idOf(node.c)];
-    const peers = a === undefined ? undefined : (this.users[Math.max(a, b ?? 0, c ?? 0)] ??= []);
+    const last = Math.max(a ?? 0, b ?? 0, c ?? 0);
+    // No two nodes read through the same slot.
+    const peers = node.column ? undefined : (this.users[last] ??= []);
     const known = peers?.find((id) => this.isLike(this.nodes[id] as Node, node));
     if (known !== undefined) return known;
 

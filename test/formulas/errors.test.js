@@ -92,8 +92,9 @@ test('a total that does not fit names its group, and onError does not hide it', 
     till: Uint8Array.of(1, 2, 2),
     v: column([nines, `-${nines}`, '-1'], decimal(38, 0)),
   }).groupBy('shop', 'till');
+  const totals = (r) => ({ n: count(), due: r.v.sum() });
   for (const options of [{}, { onError() {} }]) {
-    const error = await failureOf(() => table.aggregate((r) => ({ due: r.v.sum() }), options));
+    const error = await failureOf(() => table.aggregate(totals, options));
     expect(error).toBeInstanceOf(safe.UnderflowError);
     expect(error).toMatchObject({ index: -1, output: 'due', group: { shop: 'b', till: 2 } });
     expect(blamedLine(error)).toContain('r.v.sum()');

@@ -83,6 +83,17 @@ function apply({ name, args, policy, rounding }, ...values) {
   return failed(under) ? under : under.value;
 }
 
+const onDecimals = strict(({ name, args, type, rounding }, ...values) => {
+  const fractions = values.map((value, i) => decimals.fractionOf(args[i].type, value));
+  return decimals.settle(type, decimals.ARITHMETIC[name](...fractions), rounding);
+});
+
+/** The upper half of the u128 values is beyond any decimal. */
+function asDecimal(node, value) {
+  const isHuge = typeof value === 'bigint' && value > TYPES.i128.max;
+  return isHuge ? blame(node, new Failure('overflow')) : value;
+}
+
 /** SQL's AND if false decides, and its OR if true does. */
 function logic(decisive, left, getRight) {
   if (failed(left) || left === decisive) return left;
@@ -103,10 +114,7 @@ const relate = (name, a, b, get) =>
 const RULES = {
   literal: ({ value }) => value,
   apply: strict(apply),
-  decimal: strict(({ name, args, type, rounding }, ...values) => {
-    const fractions = values.map((value, i) => decimals.fractionOf(args[i].type, value));
-    return decimals.settle(type, decimals.ARITHMETIC[name](...fractions), rounding);
-  }),
+  decimal: (node, get) => onDecimals(node, (arg) => asDecimal(node, get(arg))),
   cast: strict((node, x) => decimals.cast(first(node), node.type, x, node.rounding)),
   compare: ({ name, args: [a, b] }, get) => relate(name, a, b, get),
   between: ({ args: [x, low, high] }, get) =>

@@ -58,6 +58,7 @@ class Visit {
   contribution(node) {
     if (!TOTALS.includes(node.op)) return this.get(node);
     const value = node.args.length === 0 ? 1n : this.get(node.args[0]);
+    if (failed(value)) return value;
     return blame(node, refusal(node, value) ?? value, [value]);
   }
 }

@@ -8,7 +8,8 @@ const { keyName, outputName } = require('../model');
 const { nodesOf } = require('../model/expressions');
 const { STRING, isDecimal, shown } = require('../model/types');
 
-const text = (value) => inspect(value, { breakLength: Infinity, maxArrayLength: Infinity });
+const ONE_LINE = { breakLength: Infinity, maxArrayLength: Infinity, compact: true };
+const text = (value) => inspect(value, ONE_LINE);
 const valueText = (type, value) => text(shown(type, value));
 const listText = (type, values) => text(values.map((value) => shown(type, value)));
 const typeText = (type) =>
