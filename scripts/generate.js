@@ -126,13 +126,13 @@ function methods() {
       const counted = operands.length === 2 && operands[1] !== 'T';
       const shape = counted ? 'Counted' : ['Unary', 'Binary', 'Ternary'][operands.length - 1];
       const last = counted ? operands[1] : result;
-      return `/** ${summary} */\nreadonly ${name}: ${shape}Method<T, N, ${union}, '${last}'>;`;
+      return `/** ${summary} */\n${name}: ['${shape}', ${union}, '${last}'];`;
     });
   return [
     NOTICE,
-    `${TYPE_IMPORT}\nimport type { BinaryMethod, CountedMethod, TernaryMethod, UnaryMethod } from './expression-types';`,
-    '/** The element-wise operations as methods. The expression itself is `a`. */\n' +
-      `export interface TableMethods<T, N> {\n${lines.join('\n')}\n}`,
+    TYPE_IMPORT,
+    "/** Each method's shape, the types of `a`, and its result's type, or that of its count. */\n" +
+      `export interface MethodTable {\n${lines.join('\n')}\n}`,
   ].join('\n\n');
 }
 

@@ -27,7 +27,7 @@ import type {
   TimeKind,
   TypeName,
 } from './kinds';
-import type { TableMethods } from './table-methods';
+import type { MethodTable } from './table-methods';
 
 /** The scale of a decimal result, and how it is rounded to that. */
 export interface ScaleOptions {
@@ -46,25 +46,42 @@ type Gives<R, Types, T> = R extends 'T'
     : Computed<T>
   : R;
 
-export type UnaryMethod<T, N, Types, R> = (
+type UnaryMethod<T, N, Types, R> = (
   this: Of<Types | NumberLiteral>,
 ) => Expression<Gives<R, Types, T>, N>;
 
-export type BinaryMethod<T, N, Types, R> = <B extends Same<T, Types>>(
+type BinaryMethod<T, N, Types, R> = <B extends Same<T, Types>>(
   this: Of<Types | NumberLiteral>,
   b: B,
 ) => Expression<Gives<R, Types, T | KindOf<B>>, N | NullsOf<B>>;
 
-export type TernaryMethod<T, N, Types, R> = <B extends Same<T, Types>, C extends Same<T, Types>>(
+type TernaryMethod<T, N, Types, R> = <B extends Same<T, Types>, C extends Same<T, Types>>(
   this: Of<Types | NumberLiteral>,
   b: B,
   c: C,
 ) => Expression<Gives<R, Types, T | KindOf<B | C>>, N | NullsOf<B | C>>;
 
-export type CountedMethod<T, N, Types, Count> = <B extends Same<Count>>(
+type CountedMethod<T, N, Types, Count> = <B extends Same<Count>>(
   this: Of<Types | NumberLiteral>,
   b: B,
 ) => Expression<Gives<'T', Types, T>, N | NullsOf<B>>;
+
+interface Shapes<T, N, Types, Last> {
+  Unary: UnaryMethod<T, N, Types, Last>;
+  Binary: BinaryMethod<T, N, Types, Last>;
+  Ternary: TernaryMethod<T, N, Types, Last>;
+  Counted: CountedMethod<T, N, Types, Last>;
+}
+
+/** The element-wise operations as methods. The expression itself is `a`. */
+type TableMethods<T, N> = {
+  readonly [K in keyof MethodTable]: Shapes<
+    T,
+    N,
+    MethodTable[K][1],
+    MethodTable[K][2]
+  >[MethodTable[K][0]];
+};
 
 type PolicyMethods<T, N> = Of<T, N> &
   Readonly<
