@@ -4,6 +4,7 @@ import type { DataType, Vector } from 'apache-arrow';
 import { Application, type Operation, type Options } from '../api/application';
 import { explainer, OPERAND_NAMES, type Note } from '../api/call';
 import { EagerCall } from '../api/formula/eager';
+import type { Part } from '../api/formula/format';
 import type { Stored } from '../api/formula/formula';
 import { expected } from '../core/arguments';
 import { formatDecimal } from '../core/decimal-text';
@@ -15,11 +16,11 @@ import type { Term } from '../program/terms';
 import { isDecimal, isElement, sameType, type ValueType } from '../program/value-types';
 import type { ColumnFacts } from '../runtime/columns';
 import type { Outcome, RowFailure } from '../runtime/execution';
-import { decimalWidth, isDictionary, newDataType, unsupported } from './data-types';
+import { decimalWidth, isDataType, isDictionary, newDataType, unsupported } from './data-types';
 import { ARROW } from './format';
-import { libraryOf } from './library';
+import { classesOf, libraryOf, type Classes } from './library';
 import { isChunked, type Chunked } from './readers';
-import { chunksOf } from './results';
+import { chunksOf, commonLengths } from './results';
 
 export const COMMON_OPTIONS = ['queue', 'signal'] as const;
 
@@ -27,8 +28,8 @@ export class VectorCall extends EagerCall {
   /** By position. A scalar has none. */
   readonly terms: (Term | undefined)[];
   private readonly names: string[];
-  /** The first vector, whose classes and type a result takes. */
-  private readonly model: number;
+  /** A result takes the classes of the first. */
+  private readonly vectors: Chunked[];
   private outputs: { column: ColumnFacts }[] = [];
 
   /** With `scalars`, an operand may be one. */
@@ -49,7 +50,7 @@ export class VectorCall extends EagerCall {
         value,
       );
     });
-    this.model = this.terms.findIndex((term) => term);
+    this.vectors = args.filter(isChunked);
   }
 
   get program(): Program {
@@ -96,7 +97,7 @@ export class VectorCall extends EagerCall {
   async store(term: Term, whole = false): Promise<Vector> {
     const stored = this.formula.store(undefined, term, term.nullable);
     await this.fill();
-    return this.vectorOf(stored, term.type, whole);
+    return this.vectorOf(this.partOf(stored), term.type, whole);
   }
 
   /** Applies an operation to integers or floats. With `checkOnly`, it gives nothing. */
@@ -136,12 +137,12 @@ export class VectorCall extends EagerCall {
           explainer(this.job, types, (values) => application.describe(values))(failure)),
     );
     if (!stored) return undefined;
-    const values = await this.vectorOf(stored, type ?? (isCondition ? 'bool' : resultType));
+    const part = this.partOf(stored);
+    const values = await this.vectorOf(part, type ?? (isCondition ? 'bool' : resultType));
     if (flags === undefined) return values;
-    return {
-      values,
-      overflowed: await this.vectorOf({ ...stored, values: flags }, 'bool', false, true),
-    };
+    // With a bitmap of its own, since setting an element of a vector writes to that.
+    const bits = { ...this.partOf({ ...stored, values: flags }), validity: part.validity?.slice() };
+    return { values, overflowed: await this.vectorOf(bits, 'bool') };
   }
 
   async fill(explain?: (failure: RowFailure) => Error): Promise<void> {
@@ -151,25 +152,28 @@ export class VectorCall extends EagerCall {
     await this.execute(outputs, explain);
   }
 
-  /** It has a chunk boundary wherever an operand has one. With `copies`, it shares no bitmap. */
-  private async vectorOf(
-    stored: Stored,
-    type: ValueType | DataType,
-    whole = false,
-    copies = false,
-  ): Promise<Vector> {
-    const { type: own, data } = this.args[this.model] as Chunked;
-    const arrow = await libraryOf(data[0]);
-    const isOwn =
-      !isDictionary(own) &&
-      !decimalWidth(own) &&
-      (own as unknown) instanceof arrow.DataType &&
-      sameType(type as ValueType, (this.terms[this.model] as Term).type);
-    const dataType =
-      typeof type === 'object' && 'typeId' in type ? type : isOwn ? own : newDataType(arrow, type);
-    const part = this.formula.partOf(stored, this.outputs, this.rows);
-    if (copies) part.validity = part.validity?.slice();
-    const lengths = whole ? undefined : this.segments.map(({ rows }) => rows);
-    return new arrow.Vector(chunksOf(arrow, dataType, part, lengths));
+  /** The type of a result. An operand's own is used again, which needs no search for its library. */
+  private async classesFor(type: ValueType | DataType): Promise<[Classes, DataType]> {
+    const { vectors } = this;
+    const model = vectors.find((vector) => vector.type === type) ?? vectors[0];
+    const own = model.type;
+    const first = this.terms.find((term) => term) as Term;
+    const isPlain = !isDictionary(own) && !decimalWidth(own);
+    const keeps = own === type || (isPlain && sameType(type as ValueType, first.type));
+    const classes = keeps ? classesOf(model.unscaled ?? model) : undefined;
+    if (classes) return [classes, own];
+    const arrow = await libraryOf(model.data[0]);
+    return [arrow, isDataType(type) ? type : newDataType(arrow, type)];
+  }
+
+  /** It has a chunk boundary wherever an operand has one, unless it is `whole`. */
+  private async vectorOf(part: Part, type: ValueType | DataType, whole = false): Promise<Vector> {
+    const [classes, dataType] = await this.classesFor(type);
+    const lengths = whole ? undefined : commonLengths(this.vectors);
+    return new classes.Vector(chunksOf(classes, dataType, part, lengths));
+  }
+
+  private partOf(stored: Stored): Part {
+    return this.formula.partOf(stored, this.outputs, this.rows);
   }
 }

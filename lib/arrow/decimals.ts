@@ -15,7 +15,10 @@ import { isChunked, type Chunked } from './readers';
 export const isDecimal128 = (value: unknown): value is Chunked & { type: Decimal } =>
   isChunked(value) && decimalWidth(value.type) === 128;
 
-export const asUnscaled = ({ type, data }: Chunked): Chunked => ({ type, data, unscaled: true });
+export const asUnscaled = (vector: Chunked): Chunked => {
+  const { type, data } = vector;
+  return { type, data, unscaled: vector };
+};
 
 /** The greatest unscaled value. */
 export const limitOf = (where: string, type: Decimal): bigint =>

@@ -55,8 +55,10 @@ export const ARROW: Format = {
   column: (batch, name) => (isTabular(batch) ? columnOf(batch, name) : fieldOf(batch, name)),
   open: (what, column, streamed) => new VectorReader(what, column, streamed),
 
-  /** A RecordBatchReader over memory. */
-  isStable: (stream) => (stream as { isSync?(): boolean }).isSync?.() === true,
+  /** A RecordBatchReader over memory, or the iterator of an array. A generator may refill its arrays. */
+  isStable: (stream) =>
+    (stream as { isSync?(): boolean }).isSync?.() === true ||
+    Object.prototype.toString.call(stream) === '[object Array Iterator]',
 
   rows(where, batch) {
     if (isTabular(batch)) return lengthOf(structsOf(batch));

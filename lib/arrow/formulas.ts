@@ -16,7 +16,8 @@ import { isDictionary, namedType, unsupported, valueTypeOf } from './data-types'
 import { ARROW } from './format';
 import type { ArrowKind, RowOfTypes, RowOfVectors } from './formula-types';
 import { isChunked, type Chunked } from './readers';
-import { tableOf, tableTerm } from './tables';
+import { Numbering } from './strings';
+import { Tables, tableTerm } from './tables';
 
 acceptTypes(namedType);
 
@@ -53,7 +54,8 @@ class VectorTable extends Fixed {
   }
 
   inputs(strings: Dictionary): (Input | undefined)[] {
-    return tableOf(WHAT, this.vector.data, this.layout, { strings, adds: true });
+    const numbering = this.layout.type === 'string' ? new Numbering(strings, true) : undefined;
+    return new Tables(this.layout, numbering).of(WHAT, this.vector.data);
   }
 }
 
@@ -65,10 +67,8 @@ export const lookup: typeof plainLookup &
     const { type, data } = array;
     if (isDictionary(type)) throw unsupported(WHAT, type, 'look in its values instead');
     const layout = layoutOf(type, valueTypeOf(WHAT, type));
-    const [length, nullable] = [
-      data.reduce((sum, chunk) => sum + chunk.length, 0),
-      data.some(hasNulls),
-    ];
+    const length = data.reduce((sum, chunk) => sum + chunk.length, 0);
+    const nullable = data.some(hasNulls);
     return lookUp(call, index, length, (look) => {
       const node = look(layout.element, new VectorTable(array, layout), nullable);
       return tableTerm(layout, nullable, () => node);

@@ -7,6 +7,7 @@ import type * as Arrow from 'apache-arrow';
 import { firstPlace, withStackLimit } from '../core/call-site';
 
 export type Library = typeof Arrow;
+export type Classes = Pick<Library, 'Data' | 'Vector'>;
 type Loader = () => Library | Promise<Library>;
 
 const known = new WeakMap<object, Promise<Library>>();
@@ -53,4 +54,11 @@ export function libraryOf(chunk: Arrow.Data | undefined): Library | Promise<Libr
   let library = known.get(Data);
   if (!library) known.set(Data, (library = find(Data)));
   return library;
+}
+
+/** The classes that a vector was made with. Undefined for anything that only looks like one. */
+export function classesOf(given: object): Classes | undefined {
+  // A memoized vector is of a subclass whose constructor takes something else.
+  const vector = (given as Partial<Arrow.Vector>).unmemoize?.();
+  return vector && ({ Vector: vector.constructor, Data: vector.data[0].constructor } as Classes);
 }

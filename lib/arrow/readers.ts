@@ -1,25 +1,25 @@
 // Reads Arrow's columns where they lie.
 
-import type { Data, DataType, Dictionary as DictionaryType } from 'apache-arrow';
-import { columnTerm, PART, placeOf, slotOf, whole, type Reader } from '../api/formula/format';
+import type { Data, DataType } from 'apache-arrow';
+import { columnTerm, PART, slotOf, type Reader } from '../api/formula/format';
 import { expected, typeError } from '../core/arguments';
 import { decimal, MAX_PRECISION } from '../core/decimal-type';
-import { newHostArray } from '../core/host-arrays';
 import { arithmeticWords } from '../program/rules/wording';
 import type { Dictionary } from '../program/strings';
 import { Invocation, Node, term, type Term } from '../program/terms';
 import { scaleOf } from '../program/value-types';
-import type { Input, Segment } from '../runtime/execution';
-import { hasNulls, inputsOf, layoutOf, type Layout } from './chunks';
+import type { Segment } from '../runtime/execution';
+import { hasNulls, layoutOf, piecesOf, type Layout } from './chunks';
 import { isDataType, isDictionary, nameOf, valueTypeOf } from './data-types';
-import { tableOf, tableTerm } from './tables';
+import { Numbering } from './strings';
+import { Tables, tableTerm } from './tables';
 
 /** A Vector, or a column of a table. */
 export interface Chunked {
   type: DataType;
   data: readonly Data[];
-  /** It is a Decimal128 to be read as plain i128 values, whatever its scale. */
-  unscaled?: boolean;
+  /** It stands for this Decimal128, which is to be read as plain i128 values, whatever its scale. */
+  unscaled?: Chunked;
 }
 
 export function isChunked(value: unknown): value is Chunked {
@@ -40,8 +40,8 @@ export class VectorReader implements Reader {
   private type: DataType;
   private readonly layout: Layout;
   private readonly indices: Layout | undefined;
-  /** Batches mostly share their dictionary. */
-  private latest: { dictionary: unknown; inputs: (Input | undefined)[] } | undefined;
+  private numbering: Numbering | undefined;
+  private tables: Tables | undefined;
 
   constructor(what: string, first: unknown, streamed: boolean) {
     const { type, data, unscaled } = toChunked(what, first);
@@ -61,32 +61,19 @@ export class VectorReader implements Reader {
       throw typeError(`${what} is ${nameOf(type)}, and in the first batch ${nameOf(this.type)}`);
     }
     this.type = type;
-    const texts = { strings, adds: wanted[PART.values] };
-    if (data.length === 0) return [this.nothing(what)];
-    return data.map((chunk) => {
-      const [values, validity] = inputsOf(what, chunk, this.indices ?? this.layout, texts);
-      if (!this.indices) return { rows: chunk.length, inputs: [values, validity, values] };
-      const { dictionary } = chunk as Data<DictionaryType<DataType>>;
-      if (!this.latest || this.latest.dictionary !== dictionary) {
-        this.latest = {
-          dictionary,
-          inputs: tableOf(
-            what,
-            (dictionary as Chunked | undefined)?.data ?? [],
-            this.layout,
-            texts,
-          ),
-        };
-      }
-      return { rows: chunk.length, inputs: [...this.latest.inputs, values, validity] };
+    const { layout, indices } = this;
+    if (layout.type === 'string') this.numbering ??= new Numbering(strings, wanted[PART.values]);
+    if (!indices) {
+      return piecesOf(what, data, layout, this.numbering).map(({ values, validity }) => ({
+        rows: values.length,
+        inputs: [values, validity, values],
+      }));
+    }
+    const tables = (this.tables ??= new Tables(layout, this.numbering));
+    return piecesOf(what, data, indices).map(({ values, validity, dictionary }) => {
+      const table = tables.of(what, (dictionary as Chunked | undefined)?.data ?? []);
+      return { rows: values.length, inputs: [...table, values, validity] };
     });
-  }
-
-  private nothing(what: string): Segment {
-    const [values, indices] = [this.layout, this.indices].map(
-      (layout) => layout && whole(placeOf(newHostArray(what, layout.element, 0))),
-    );
-    return { rows: 0, inputs: [values, undefined, values, indices] };
   }
 
   private loaded(nullable: boolean): Term {

@@ -5,19 +5,37 @@ import type { Part, Result } from '../api/formula/format';
 import { joinBits } from '../core/bitmaps';
 import type { Dictionary } from '../program/strings';
 import { decimalWidth, idOf, newDataType, TYPE_ID } from './data-types';
-import type { Library } from './library';
+import type { Classes, Library } from './library';
 import { textBuffers } from './strings';
 
 /** Arrow then counts the nulls when it is first asked. */
 const UNKNOWN = -1;
 const NO_BITS = new Uint8Array(0);
 
+/** The lengths that come of cutting equally long vectors wherever any of them has a boundary. */
+export function commonLengths(vectors: { data: readonly Data[] }[]): number[] {
+  const cursors = vectors.map(({ data }) => ({ data, next: 0, end: 0 }));
+  const lengths: number[] = [];
+  for (let start = 0; ;) {
+    let end = Infinity;
+    for (const cursor of cursors) {
+      const { data } = cursor;
+      while (cursor.end === start && cursor.next < data.length)
+        cursor.end += data[cursor.next++].length;
+      end = Math.min(end, cursor.end);
+    }
+    if (end === start) return lengths.length > 0 ? lengths : [0];
+    lengths.push(end - start);
+    start = end;
+  }
+}
+
 /**
  * A chunk for each of `lengths`, which add up to the part's rows. Each gets bitmaps of its own,
  * because Arrow writes the whole of a bitmap for every chunk that has a share in it.
  */
 export function chunksOf(
-  arrow: Library,
+  arrow: Classes,
   type: DataType,
   part: Part,
   lengths = [part.rows],

@@ -11,16 +11,16 @@ import { idOf, TYPE_ID } from './data-types';
 const VIEW_BYTES = 16;
 /** A view holds a string of up to this many bytes itself. */
 const INLINE_BYTES = 12;
-/** Up to this many bytes, with their count, make a small integer. */
-const SHORT_BYTES = 3;
+const SLOT_BITS = 10;
+/** A slot has a byte for the length of its string, and then the string. */
+const SLOT_BYTES = 48;
+const NO_BYTES = new Uint8Array(0);
 
 const isView = ({ type }: Data): boolean => idOf(type) === TYPE_ID.utf8View;
 
-function bufferOf(what: string, bytes: unknown): Buffer {
-  if (hostFacts(what, bytes)?.type !== 'u8')
-    throw typeError(`${what} has a chunk that does not hold text`);
-  const { buffer, byteOffset, length } = bytes as Uint8Array;
-  return Buffer.from(buffer, byteOffset, length);
+function toBytes(what: string, bytes: unknown): Uint8Array {
+  if (hostFacts(what, bytes)?.type === 'u8') return bytes as Uint8Array;
+  throw typeError(`${what} has a chunk that does not hold text`);
 }
 
 export function heldStrings(chunk: Data): number {
@@ -32,50 +32,79 @@ export function heldStrings(chunk: Data): number {
     : Math.max((valueOffsets?.length ?? 0) - 1, 0);
 }
 
-/** The number of each of the first `held` strings. The rest, and the nulls, are 0. */
-export function numberStrings(
-  what: string,
-  chunk: Data,
-  held: number,
-  texts: { strings: Dictionary; adds: boolean },
-): Uint32Array {
-  const numbers = newHostArray(what, 'u32', chunk.length);
-  if (held === 0 || chunk.nullCount >= chunk.length) return numbers;
-  const { strings, adds } = texts;
-  const short = new Map<number, number>();
-  const numberOf = (bytes: Buffer, start: number, end: number): number => {
+/**
+ * Numbers the strings of one column. Decoding takes many times as long as comparing bytes, and flags,
+ * codes and names repeat, so it remembers the latest string for each hash.
+ */
+export class Numbering {
+  private readonly slots = new Uint8Array(SLOT_BYTES << SLOT_BITS);
+  private readonly numbers = new Uint32Array(1 << SLOT_BITS);
+  private source: Uint8Array | undefined;
+  private text!: Buffer;
+
+  /** With `adds`, strings are put in the dictionary, and not just looked up in it. */
+  constructor(
+    private readonly strings: Dictionary,
+    private readonly adds: boolean,
+  ) {}
+
+  /** Writes the numbers of a chunk's first `rows` strings from `at` on, and passes over nulls. */
+  fill(what: string, chunk: Data, rows: number, to: Uint32Array, at: number): void {
+    if (rows === 0) return;
+    const bytes = toBytes(what, chunk.values);
+    const nulls = chunk.nullCount > 0 && chunk.nullBitmap?.length ? chunk.nullBitmap : undefined;
+    const { offset } = chunk;
+    if (isView(chunk)) {
+      const others = chunk.variadicBuffers.map((each) => toBytes(what, each));
+      const views = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+      for (let i = 0, view = 0; i < rows; i++, view += VIEW_BYTES) {
+        if (nulls && !bitAt(nulls, offset + i)) continue;
+        const length = views.getInt32(view, true);
+        const isInline = length <= INLINE_BYTES;
+        const source = isInline ? bytes : (others[views.getInt32(view + 8, true)] ?? NO_BYTES);
+        const start = isInline ? view + 4 : views.getInt32(view + 12, true);
+        to[at + i] = this.numberOf(what, source, start, start + length);
+      }
+      return;
+    }
+    const given = chunk.valueOffsets as Int32Array | BigInt64Array;
+    const offsets =
+      typeof given[0] === 'bigint'
+        ? Float64Array.from(given.subarray(0, rows + 1) as BigInt64Array, Number)
+        : (given as Int32Array);
+    for (let i = 0; i < rows; i++) {
+      if (nulls && !bitAt(nulls, offset + i)) continue;
+      to[at + i] = this.numberOf(what, bytes, offsets[i], offsets[i + 1]);
+    }
+  }
+
+  private numberOf(what: string, bytes: Uint8Array, start: number, end: number): number {
     if (!(start >= 0 && start <= end && end <= bytes.length)) {
       throw rangeError(`${what} has a chunk with a string outside its text`);
     }
-    // Decoding takes many times as long as this, and flags and codes repeat.
-    let key = end - start <= SHORT_BYTES ? 1 : 0;
-    for (let i = start; key && i < end; i++) key = (key << 8) | bytes[i];
-    let number = key ? short.get(key) : undefined;
-    if (number !== undefined) return number;
-    const text = bytes.toString('utf8', start, end);
-    number = adds ? strings.add(text) : strings.find(text);
-    if (key) short.set(key, number);
-    return number;
-  };
-
-  const bytes = bufferOf(what, chunk.values);
-  const others = isView(chunk)
-    ? chunk.variadicBuffers.map((each) => bufferOf(what, each))
-    : undefined;
-  const offsets = chunk.valueOffsets as ArrayLike<number | bigint>;
-  const validity = chunk.nullCount > 0 ? chunk.nullBitmap : undefined;
-  for (let i = 0; i < held; i++) {
-    if (validity && !bitAt(validity, chunk.offset + i)) continue;
-    if (!others) {
-      numbers[i] = numberOf(bytes, Number(offsets[i]), Number(offsets[i + 1]));
-      continue;
-    }
-    const field = (n: number): number => bytes.readInt32LE(i * VIEW_BYTES + n * 4);
-    const [source, start] =
-      field(0) <= INLINE_BYTES ? [bytes, i * VIEW_BYTES + 4] : [others[field(2)], field(3)];
-    numbers[i] = numberOf(source ?? Buffer.alloc(0), start, start + field(0));
+    const length = end - start;
+    if (length >= SLOT_BYTES) return this.decoded(bytes, start, end);
+    let hash = 0;
+    for (let i = start; i < end; i++) hash = Math.imul(hash ^ bytes[i], 0x9e3779b1);
+    // An unused slot reads as the empty string, whose number is 0.
+    const slot = hash >>> (32 - SLOT_BITS);
+    const { slots, numbers } = this;
+    const first = slot * SLOT_BYTES + 1;
+    let same = 0;
+    while (same < length && slots[first + same] === bytes[start + same]) same++;
+    if (same === length && slots[first - 1] === length) return numbers[slot];
+    slots[first - 1] = length;
+    for (let i = same; i < length; i++) slots[first + i] = bytes[start + i];
+    return (numbers[slot] = this.decoded(bytes, start, end));
   }
-  return numbers;
+
+  private decoded(bytes: Uint8Array, start: number, end: number): number {
+    if (bytes !== this.source)
+      this.text = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+    this.source = bytes;
+    const text = this.text.toString('utf8', start, end);
+    return this.adds ? this.strings.add(text) : this.strings.find(text);
+  }
 }
 
 /** The offsets and the bytes of a Utf8 chunk. */

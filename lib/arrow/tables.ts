@@ -2,10 +2,10 @@
 
 import type { Data } from 'apache-arrow';
 import { columnTerm, placeOf, whole } from '../api/formula/format';
-import { bitAt, joinBits } from '../core/bitmaps';
+import { bitAt, bytesFor } from '../core/bitmaps';
 import { decimal, MAX_PRECISION } from '../core/decimal-type';
 import { FACTS } from '../core/element-types';
-import { arrayOver, bytesOf, joinArrays, type HostArray } from '../core/host-arrays';
+import { arrayOver, bytesOf, newHostArray, type HostArray } from '../core/host-arrays';
 import { readElement } from '../core/scalars';
 import { Int128Array } from '../core/wide-arrays';
 import { withinPrecision } from '../program/rules/decimals';
@@ -13,7 +13,8 @@ import { powerOfTen } from '../program/rules/literals';
 import { Invocation, term, type Node, type Term } from '../program/terms';
 import { scaleOf } from '../program/value-types';
 import type { Input } from '../runtime/execution';
-import { inputsOf, type Layout, type Texts } from './chunks';
+import { piecesOf, type Layout, type Piece } from './chunks';
+import type { Numbering } from './strings';
 
 /** A value of too many digits becomes the least such, which fails in the rows that use it. */
 function narrowed(bytes: Uint8Array, i: number): bigint {
@@ -31,29 +32,66 @@ function elementsOf({ column, start, length }: Input, { op, element }: Layout): 
   return bytesOf(Int128Array.from({ length }, (_, i) => narrowed(bytes, i)));
 }
 
-/** Its values and its validity, and its values again as the part that is matched with literals. */
-export function tableOf(
-  what: string,
-  chunks: readonly Data[],
-  layout: Layout,
-  texts: Texts,
-): (Input | undefined)[] {
-  const parts = chunks.map((chunk) => inputsOf(what, chunk, layout, texts));
-  if (parts.length === 1 && layout.op === 'load') return [...parts[0], parts[0][0]];
-  const bytes = joinArrays(
-    what,
-    'u8',
-    parts.map(([values]) => elementsOf(values, layout)),
-  );
-  const values = whole(placeOf(arrayOver(layout.element, bytes.buffer as ArrayBuffer)));
-  const bits = parts.map(([{ length }, validity]) => {
+type Inputs = (Input | undefined)[];
+
+function grown(what: string, bytes: Uint8Array, least: number): Uint8Array {
+  if (bytes.length >= least) return bytes;
+  const larger = newHostArray(what, 'u8', Math.max(least, 2 * bytes.length));
+  larger.set(bytes);
+  return larger;
+}
+
+const NO_BYTES: Uint8Array = new Uint8Array(0);
+
+/**
+ * Batches mostly share their dictionary, or add chunks to the end of the last one. Only what is new
+ * is read, and each table is the start of the same array.
+ */
+export class Tables {
+  private chunks: readonly Data[] = [];
+  private inputs: Inputs | undefined;
+  private joined = { chunks: 0, rows: 0, bytes: NO_BYTES, validity: NO_BYTES };
+
+  constructor(
+    private readonly layout: Layout,
+    private readonly numbering: Numbering | undefined,
+  ) {}
+
+  /** The values, the validity, and the values again as the part that is matched with literals. */
+  of(what: string, chunks: readonly Data[]): Inputs {
+    if (this.inputs && chunks === this.chunks) return this.inputs;
+    if (!this.chunks.every((chunk, i) => chunk === chunks[i])) {
+      this.joined = { chunks: 0, rows: 0, bytes: NO_BYTES, validity: NO_BYTES };
+    } else if (this.inputs && chunks.length === this.chunks.length) {
+      return this.inputs;
+    }
+    const { layout, numbering, joined } = this;
+    const pieces = piecesOf(what, chunks.slice(joined.chunks), layout, numbering);
+    const isWhole = chunks.length <= 1 && layout.op === 'load';
+    const { values, validity } = isWhole ? pieces[0] : this.extended(what, pieces);
+    if (!isWhole) joined.chunks = chunks.length;
+    this.chunks = chunks;
+    return (this.inputs = [values, validity, values]);
+  }
+
+  private extended(what: string, pieces: Piece[]): Pick<Piece, 'values' | 'validity'> {
+    const { joined, layout } = this;
+    const size = FACTS[layout.element].bytes;
+    const rows = pieces.reduce((sum, { values }) => sum + values.length, joined.rows);
+    const bytes = (joined.bytes = grown(what, joined.bytes, rows * size));
+    const bits = (joined.validity = grown(what, joined.validity, bytesFor(rows)));
+    for (const { values, validity } of pieces) {
+      bytes.set(elementsOf(values, layout), joined.rows * size);
+      for (let i = 0; i < values.length; i++, joined.rows++) {
+        const bit = validity ? bitAt(validity.column.memory as Uint8Array, validity.start + i) : 1;
+        bits[Math.floor(joined.rows / 8)] |= bit << (joined.rows & 7);
+      }
+    }
     return {
-      bitmap: validity?.column.memory as Uint8Array | undefined,
-      start: validity?.start ?? 0,
-      length,
+      values: whole(placeOf(arrayOver(layout.element, bytes.buffer as ArrayBuffer)), rows),
+      validity: whole(placeOf(bits), rows),
     };
-  });
-  return [values, whole(placeOf(joinBits(bits)), values.length), values];
+  }
 }
 
 /** `look` makes the node that indexes one of the table's parts. */
