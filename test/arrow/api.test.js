@@ -76,7 +76,8 @@ describe('errors', () => {
     ['is Dictionary<Int32, Utf8>', () => ops.sum(arrow.vectorFromArray(['a']))],
     ['is Bool', () => ops.sum(arrow.vectorFromArray([true]))],
     ['is Float16', () => ops.abs(arrow.vectorFromArray([1], new arrow.Float16()))],
-    ['is Timestamp', () => ops.max(arrow.vectorFromArray([new Date(0)]))],
+    ['is Timestamp', () => ops.sum(arrow.vectorFromArray([new Date(0)]))],
+    ['is Time32', () => ops.max(chunked(new arrow.TimeSecond(), [1n]))],
     ['the type is Utf8', () => ops.cast(one, new arrow.Utf8())],
     ['i128 is not supported', () => ops.cast(one, 'i128')],
     ['Uint64 is not supported', () => ops.widening.mul(chunked(new arrow.Uint64(), [1n]), 1)],
@@ -95,6 +96,44 @@ describe('errors', () => {
       code: expect.stringMatching(/^ERR_(INVALID_ARG_TYPE|OUT_OF_RANGE)$/),
       message: expect.stringContaining(text),
     });
+  });
+});
+
+describe('signal', () => {
+  const [n, u] = [i64([1n], [2n]), chunked(new arrow.Uint8(), [10n])];
+  const cents = chunked(new arrow.Decimal(2, 5), [1n]);
+  const rounded = { scale: 1, rounding: 'floor' };
+  const sum = (r) => ({ total: r.n.sum() });
+  test.each(
+    Object.entries({
+      add: (options) => ops.add(n, 1, options),
+      'overflowing.add': (options) => ops.overflowing.add(n, 1, options),
+      'widening.mul': (options) => ops.widening.mul(n, n, options),
+      lt: (options) => ops.lt(n, 1, options),
+      cast: (options) => ops.cast(n, 'i8', options),
+      checkBounds: (options) => ops.checkBounds(n, [0, 9], options),
+      removeTrailingZeros: (options) => ops.removeTrailingZeros(u, options),
+      cumsum: (options) => ops.cumsum(n, options),
+      sum: (options) => ops.sum(n, options),
+      dot: (options) => ops.dot(n, n, options),
+      mean: (options) => ops.mean(n, options),
+      min: (options) => ops.min(n, options),
+      'decimal add': (options) => ops.add(cents, cents, options),
+      'decimal div': (options) => ops.div(cents, '3', { ...rounded, ...options }),
+      'decimal round': (options) => ops.round(cents, 1, 'floor', options),
+      'decimal cast': (options) => ops.cast(cents, 'f64', options),
+      'decimal checkBounds': (options) => ops.checkBounds(cents, ['0', '1'], options),
+      'decimal sum': (options) => ops.sum(cents, options),
+      'decimal dot': (options) => ops.dot(cents, cents, options),
+      'decimal mean': (options) => ops.mean(cents, { ...rounded, ...options }),
+      select: (options) => ops.from({ n }).select((r) => r, options),
+      aggregate: (options) => ops.from([{ n }]).aggregate(sum, options),
+      groupBy: (options) => ops.from({ n }).groupBy('n').aggregate(sum, options),
+    }),
+  )('stops %s', async (_, call) => {
+    const reason = new Error('no longer wanted');
+    await call({ signal: new AbortController().signal });
+    await expect(call({ signal: AbortSignal.abort(reason) })).rejects.toBe(reason);
   });
 });
 

@@ -3,11 +3,17 @@
 import { Int8 } from 'apache-arrow';
 import type {
   Bool,
+  DateDay,
   Decimal,
+  Dictionary,
+  Duration,
+  DurationSecond,
   Float64,
   Int32,
   Int64,
+  RecordBatchReader,
   Table,
+  TimestampMillisecond,
   Uint64,
   Utf8,
   Vector,
@@ -27,6 +33,7 @@ declare const u64: Vector<Uint64>;
 declare const f64: Vector<Float64>;
 declare const decimal: Vector<Decimal>;
 declare const text: Vector<Utf8>;
+declare const instant: Vector<TimestampMillisecond>;
 declare const untyped: Table;
 
 gives<Vector<Int32>>()(ops.add(i32, i32));
@@ -43,6 +50,15 @@ gives<Vector<Int8>>()(ops.cast(i32, 'i8'));
 gives<Vector<Int8>>()(ops.cast(i32, new Int8()));
 gives<Vector<Int32>>()(ops.cumsum(i32));
 gives<Vector<Decimal>>()(ops.add(decimal, 1n));
+gives<Vector<Decimal>>()(ops.add(decimal, i64));
+gives<Vector<Decimal>>()(ops.mul(decimal, '1.19'));
+gives<Vector<Decimal>>()(ops.div(decimal, i32, { scale: 2, rounding: 'floor' }));
+gives<Vector<Float64>>()(ops.cast(decimal, 'f64'));
+gives<Vector<Duration>>()(ops.sub(instant, instant));
+gives<Vector<Bool>>()(ops.lt(instant, '2024-01-01'));
+gives<Vector<Bool>>()(ops.eq(text, 'a'));
+gives<bigint | null>()(ops.max(instant));
+gives<bigint>()(ops.dot(decimal, i32));
 gives<bigint>()(ops.sum(decimal));
 gives<bigint>()(ops.dot(i32, i32, { type: 'i64' }));
 gives<number>()(ops.sum(f64));
@@ -56,12 +72,14 @@ gives<Vector<Int64>>()(ops.add(i32, i32));
 ops.add(i32, i64);
 // @ts-expect-error: mixed signedness
 ops.dot(i64, u64);
-// @ts-expect-error: a decimal with an integer
-ops.add(decimal, i64);
-// @ts-expect-error: a decimal's scalar is a bigint
+// @ts-expect-error: a decimal with a float
+ops.add(decimal, f64);
+// @ts-expect-error: a decimal's scalar is a bigint or a string
 ops.add(decimal, 1);
-// @ts-expect-error: decimals do not multiply
-ops.mul(decimal, decimal);
+// @ts-expect-error: a quotient of decimals needs a scale
+ops.div(decimal, decimal);
+// @ts-expect-error: instants have no sum
+ops.sum(instant);
 // @ts-expect-error: not numbers
 ops.sum(text);
 // @ts-expect-error: floats only
@@ -72,3 +90,35 @@ ops.widening.mul(u64, u64);
 ops.add(1, 2);
 // @ts-expect-error: a vector carries its own nulls
 ops.add(i32, 1, { validity: new Uint8Array(1) });
+
+type Sales = {
+  region: Dictionary<Utf8>;
+  day: DateDay;
+  took: DurationSecond;
+  units: Int32;
+  price: Decimal;
+};
+declare const sales: Table<Sales>;
+declare const reader: RecordBatchReader<Sales>;
+
+gives<{ due: string | null; lines: bigint }>()(
+  ops.from(reader).aggregate((r) => ({ due: r.price.mul(r.units).sum(), lines: ops.count() })),
+);
+gives<Table<{ region: Utf8; units: Decimal; took: Duration }>>()(
+  ops
+    .from(sales)
+    .filter((r) => r.day.ge('2024-01-01'))
+    .groupBy('region')
+    .aggregate((r) => ({ units: r.units.sum(), took: r.took.sum() })),
+);
+gives<Table<{ wide: Int64; small: Int8 }>>()(
+  ops.from({ i32, i64 }).select((r) => ({ wide: r.i64.add(1), small: r.i32.cast(new Int8()) })),
+);
+ops.from(untyped).aggregate((r) => ({ total: r.anything.mul(r.other).sum() }));
+
+// @ts-expect-error: a misspelt column
+ops.from(sales).select((r) => ({ x: r.prise }));
+// @ts-expect-error: dates have no sum
+ops.from(sales).aggregate((r) => ({ x: r.day.sum() }));
+// @ts-expect-error: mixed widths
+ops.from({ i32, i64 }).select((r) => ({ x: r.i32.add(r.i64) }));

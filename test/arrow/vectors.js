@@ -2,6 +2,7 @@
 
 // Builds vectors from lists of bigints and nulls, laid out as awkwardly as Arrow allows.
 
+const assert = require('node:assert/strict');
 const arrow = require('apache-arrow');
 
 /** A function that gives a whole number below its argument, the same ones on every run. */
@@ -10,23 +11,47 @@ function seeded(seed) {
   return (below) => (state = (state * 48271) % 0x7fffffff) % below;
 }
 
+const { DataType } = arrow;
+const isText = (type) => /Utf8/.test(String(type)) && !DataType.isDictionary(type);
+const bitsOf = (type) => type.bitWidth ?? 8 * type.ArrayType.BYTES_PER_ELEMENT;
+
 function limitsOf(type) {
   const isSigned = type.isSigned ?? true;
-  const max = 2n ** BigInt(type.bitWidth - Number(isSigned)) - 1n;
+  const max = 2n ** BigInt(bitsOf(type) - Number(isSigned)) - 1n;
   return { min: isSigned ? -max - 1n : 0n, max };
 }
 
 function storageOf(type, values) {
-  if (arrow.DataType.isDecimal(type)) {
-    return new Uint32Array(BigInt64Array.from(values.flatMap((x) => [x, x >> 64n])).buffer);
+  if (DataType.isBool(type)) return arrow.util.packBools(values);
+  if (DataType.isDecimal(type)) {
+    const shifts = Array.from({ length: type.bitWidth / 32 }, (_, i) => BigInt(32 * i));
+    return Uint32Array.from(
+      values.flatMap((x) => shifts.map((n) => Number(BigInt.asUintN(32, x >> n)))),
+    );
   }
-  return type.ArrayType.from(values, type.bitWidth === 64 ? BigInt : Number);
+  return type.ArrayType.from(values, type.ArrayType.name.startsWith('Big') ? BigInt : Number);
+}
+
+function trapsOf(type) {
+  if (DataType.isBool(type)) return [true];
+  return DataType.isFloat(type) ? [NaN, Infinity] : [...Object.values(limitsOf(type)), 0n];
+}
+
+/** Each chunk has a dictionary of its own. Every other null is an index of a null in it. */
+function encoded(type, values) {
+  const entries = [...new Set([null, ...values])].reverse();
+  const indices = values.map((x, i) => (x === null && i % 2 ? null : BigInt(entries.indexOf(x))));
+  const { values: data, nullBitmap } = chunkOf(type.indices, indices);
+  const dictionary = chunked(type.dictionary, entries);
+  const nullCount = indices.filter((x) => x === null).length;
+  return arrow.makeData({ type, length: values.length, data, nullBitmap, nullCount, dictionary });
 }
 
 /** Under the nulls lie values that would fail if they were judged. */
 function chunkOf(type, values) {
-  const isFloat = arrow.DataType.isFloat(type);
-  const traps = isFloat ? [NaN, Infinity] : [...Object.values(limitsOf(type)), 0n];
+  if (DataType.isDictionary(type)) return encoded(type, values);
+  if (isText(type)) return arrow.vectorFromArray(values, type).data[0];
+  const traps = trapsOf(type);
   const stored = values.map((x, i) => x ?? traps[i % traps.length]);
   const data = storageOf(type, stored);
   const nullBitmap = values.includes(null)
@@ -40,25 +65,78 @@ function chunked(type, ...lists) {
   return new arrow.Vector(lists.map((values) => chunkOf(type, values)));
 }
 
-/** Chunks of random lengths, some empty, each a slice that starts at a random bit. */
+/**
+ * Chunks of random lengths, each a slice that starts at a random bit. Some are empty, and some are
+ * too long to be joined with their neighbours.
+ */
 function scattered(random, type, values) {
+  const filler = values.find((x) => x !== null) ?? null;
   const chunks = [];
   let start = 0;
   do {
-    const part = values.slice(start, (start += random(5) === 0 ? 0 : random(45)));
-    const margin = Array.from({ length: random(19) }, () => (random(2) ? null : 1n));
+    const most = [1, 45, 45, 45, values.length > 300 ? 300 : 45][random(5)];
+    const part = values.slice(start, (start += random(most)));
+    const margin = Array.from({ length: random(19) }, () => (random(2) ? null : filler));
     chunks.push(chunkOf(type, [...margin, ...part, ...margin]).slice(margin.length, part.length));
   } while (start < values.length);
   return new arrow.Vector(chunks);
 }
 
-/** As Arrow itself reads it, with integers and unscaled decimals as bigints. */
+function cellOf(chunk, i) {
+  const { type, values } = chunk;
+  if (!chunk.getValid(i)) return null;
+  if (!DataType.isDecimal(type)) return BigInt(values[i]);
+  const words = [...values.subarray((i * type.bitWidth) / 32, ((i + 1) * type.bitWidth) / 32)];
+  return BigInt.asIntN(
+    type.bitWidth,
+    words.reduceRight((x, word) => (x << 32n) | BigInt(word), 0n),
+  );
+}
+
+/** Integers, unscaled decimals and the counts of times come as bigints, and the rest as Arrow reads it. */
 function read(vector) {
-  const isWhole = arrow.DataType.isInt(vector.type) || arrow.DataType.isDecimal(vector.type);
-  return Array.from({ length: vector.length }, (_, i) => {
-    const value = vector.get(i);
-    return value !== null && isWhole ? BigInt(String(value)) : value;
-  });
+  const { type, data } = vector;
+  if (isText(type) || DataType.isBool(type) || DataType.isFloat(type)) return [...vector];
+  return data.flatMap((chunk) => Array.from({ length: chunk.length }, (_, i) => cellOf(chunk, i)));
+}
+
+const throughIpc = (table) => arrow.tableFromIPC(arrow.tableToIPC(table));
+
+/** The vector's cells, once they and its count of nulls are known to survive Arrow IPC. */
+function readSound(vector) {
+  const cells = read(vector);
+  const again = throughIpc(new arrow.Table({ vector })).getChild('vector');
+  const nulls = cells.filter((x) => x === null).length;
+  assert.deepEqual([...read(again)], [...cells]);
+  assert.deepEqual([vector.nullCount, again.nullCount], [nulls, nulls]);
+  assert.equal(nameOf(again.type), nameOf(vector.type));
+  if (DataType.isDecimal(vector.type)) {
+    const { precision, scale } = vector.type;
+    assert(scale <= precision && precision <= 38);
+    assert(cells.every((x) => x === null || (x < 0n ? -x : x) < 10n ** BigInt(precision)));
+  }
+  return cells;
+}
+
+const nameOf = (type) =>
+  DataType.isDecimal(type)
+    ? `Decimal${type.bitWidth}(${type.precision}, ${type.scale})`
+    : String(type);
+
+/** By name, what `readSound` gives for each column. */
+function readTable(table) {
+  assert.equal(throughIpc(table).numRows, table.numRows);
+  const names = table.schema.fields.map(({ name }) => name);
+  return Object.fromEntries(names.map((name) => [name, readSound(table.getChild(name))]));
+}
+
+/** An unscaled value as a formula's scalar shows it. */
+function decimalText(unscaled, scale) {
+  const digits = String(unscaled < 0n ? -unscaled : unscaled).padStart(scale + 1, '0');
+  const point = digits.length - scale;
+  return (
+    (unscaled < 0n ? '-' : '') + digits.slice(0, point) + (scale ? '.' : '') + digits.slice(point)
+  );
 }
 
 function rejection(promise) {
@@ -68,4 +146,16 @@ function rejection(promise) {
   );
 }
 
-module.exports = { chunked, limitsOf, read, rejection, scattered, seeded };
+module.exports = {
+  chunked,
+  decimalText,
+  limitsOf,
+  nameOf,
+  read,
+  readSound,
+  readTable,
+  rejection,
+  scattered,
+  seeded,
+  throughIpc,
+};
