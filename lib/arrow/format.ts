@@ -6,7 +6,7 @@ import { fieldOf, isRecord } from '../api/formula/plain';
 import { typeError } from '../core/arguments';
 import { resultTypeOf } from './data-types';
 import { libraryOf } from './library';
-import { isChunked, toChunked, VectorReader, type Chunked } from './readers';
+import { isChunked, readerOf, toChunked, type Chunked } from './readers';
 import { newTable } from './results';
 
 type Tabular = Table | RecordBatch;
@@ -53,7 +53,7 @@ export const ARROW: Format = {
   names: (batch) =>
     isTabular(batch) ? batch.schema.fields.map(({ name }) => name) : Object.keys(batch),
   column: (batch, name) => (isTabular(batch) ? columnOf(batch, name) : fieldOf(batch, name)),
-  open: (what, column, streamed) => new VectorReader(what, column, streamed),
+  open: readerOf,
 
   /** A RecordBatchReader over memory, or the iterator of an array. A generator may refill its arrays. */
   isStable: (stream) =>

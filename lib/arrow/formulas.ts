@@ -71,6 +71,6 @@ export const lookup: typeof plainLookup &
     const nullable = data.some(hasNulls);
     return lookUp(call, index, length, (look) => {
       const node = look(layout.element, new VectorTable(array, layout), nullable);
-      return tableTerm(layout, nullable, () => node);
+      return tableTerm('the array', layout, nullable, () => node);
     });
   });

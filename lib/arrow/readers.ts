@@ -3,16 +3,14 @@
 import type { Data, DataType } from 'apache-arrow';
 import { columnTerm, PART, slotOf, type Reader } from '../api/formula/format';
 import { expected, typeError } from '../core/arguments';
-import { decimal, MAX_PRECISION } from '../core/decimal-type';
-import { arithmeticWords } from '../program/rules/wording';
+import { MAX_PRECISION } from '../core/decimal-type';
 import type { Dictionary } from '../program/strings';
 import { Invocation, Node, term, type Term } from '../program/terms';
-import { scaleOf } from '../program/value-types';
 import type { Segment } from '../runtime/execution';
 import { hasNulls, layoutOf, piecesOf, type Layout } from './chunks';
 import { isDataType, isDictionary, nameOf, valueTypeOf } from './data-types';
 import { Numbering } from './strings';
-import { Tables, tableTerm } from './tables';
+import { Tables, tableTerm, tooManyDigits } from './tables';
 
 /** A Vector, or a column of a table. */
 export interface Chunked {
@@ -35,7 +33,7 @@ export function toChunked(what: string, value: unknown): Chunked {
 /** A dictionary's parts come first, as any column's do, and then these. */
 const INDEX = { values: 3, validity: 4 };
 
-export class VectorReader implements Reader {
+class VectorReader implements Reader {
   readonly term: Term;
   private type: DataType;
   private readonly layout: Layout;
@@ -52,7 +50,10 @@ export class VectorReader implements Reader {
     this.indices = isDictionary(type)
       ? layoutOf(type.indices, valueTypeOf(what, type.indices))
       : undefined;
-    this.term = this.indices ? this.lookedUp(this.indices, nullable) : this.loaded(nullable);
+    const label = what.slice(what.indexOf(': ') + 2);
+    this.term = this.indices
+      ? this.lookedUp(label, this.indices, nullable)
+      : this.loaded(label, nullable);
   }
 
   read(what: string, column: unknown, wanted: boolean[], strings: Dictionary): Segment[] {
@@ -76,7 +77,7 @@ export class VectorReader implements Reader {
     });
   }
 
-  private loaded(nullable: boolean): Term {
+  private loaded(label: string, nullable: boolean): Term {
     const { type, op, element } = this.layout;
     const validity = nullable ? slotOf(this, PART.validity) : undefined;
     if (op !== 'load_wide') {
@@ -87,10 +88,7 @@ export class VectorReader implements Reader {
       );
     }
     const digits = MAX_PRECISION;
-    const blame = new Invocation('Decimal256').blame(
-      [],
-      arithmeticWords(decimal(digits, scaleOf(type)), 'result'),
-    );
+    const blame = tooManyDigits(label);
     const node = new Node(op, element, {
       column: slotOf(this, PART.values),
       validity,
@@ -100,16 +98,16 @@ export class VectorReader implements Reader {
     return term(type, node, nullable, digits);
   }
 
-  private lookedUp({ element }: Layout, nullable: boolean): Term {
+  private lookedUp(label: string, { element }: Layout, nullable: boolean): Term {
     const validity = nullable ? slotOf(this, INDEX.validity) : undefined;
     const a = new Node('load', element, { column: slotOf(this, INDEX.values), validity });
-    const expression = 'Index out of range in a dictionary';
+    const expression = `Index out of range in the dictionary of ${label}`;
     const blame = new Invocation('dictionary').blame([term(element, a, nullable)], (kind) => ({
       kind,
       expression,
     }));
     const nulls = slotOf(this, PART.validity, false);
-    return tableTerm(this.layout, true, (part) => {
+    return tableTerm(label, this.layout, true, (part) => {
       return new Node('lookup', this.layout.element, {
         a,
         column: slotOf(this, part, false),
@@ -117,5 +115,20 @@ export class VectorReader implements Reader {
         blame,
       });
     });
+  }
+}
+
+/**
+ * A column that cannot be read is refused when its term is first used, so that a callback can name it
+ * to leave it out, as in `({ tags, ...rest }) => rest`.
+ */
+export function readerOf(what: string, first: unknown, streamed: boolean): Reader {
+  try {
+    return new VectorReader(what, first, streamed);
+  } catch (error) {
+    const refuse = (): never => {
+      throw error;
+    };
+    return { term: new Proxy({} as Term, { get: refuse, ownKeys: refuse }), read: refuse };
   }
 }

@@ -39,6 +39,8 @@ export function heldStrings(chunk: Data): number {
 export class Numbering {
   private readonly slots = new Uint8Array(SLOT_BYTES << SLOT_BITS);
   private readonly numbers = new Uint32Array(1 << SLOT_BITS);
+  /** For strings of one byte, which need no hash. 0 until one has been seen. */
+  private readonly letters = new Uint32Array(256);
   private source: Uint8Array | undefined;
   private text!: Buffer;
 
@@ -67,6 +69,7 @@ export class Numbering {
       }
       return;
     }
+    const { letters } = this;
     const given = chunk.valueOffsets as Int32Array | BigInt64Array;
     const offsets =
       typeof given[0] === 'bigint'
@@ -74,7 +77,10 @@ export class Numbering {
         : (given as Int32Array);
     for (let i = 0; i < rows; i++) {
       if (nulls && !bitAt(nulls, offset + i)) continue;
-      to[at + i] = this.numberOf(what, bytes, offsets[i], offsets[i + 1]);
+      const start = offsets[i];
+      const end = offsets[i + 1];
+      const known = end - start === 1 ? letters[bytes[start]] : 0;
+      to[at + i] = known || this.numberOf(what, bytes, start, end);
     }
   }
 
@@ -95,7 +101,9 @@ export class Numbering {
     if (same === length && slots[first - 1] === length) return numbers[slot];
     slots[first - 1] = length;
     for (let i = same; i < length; i++) slots[first + i] = bytes[start + i];
-    return (numbers[slot] = this.decoded(bytes, start, end));
+    numbers[slot] = this.decoded(bytes, start, end);
+    if (length === 1) this.letters[bytes[start]] = numbers[slot];
+    return numbers[slot];
   }
 
   private decoded(bytes: Uint8Array, start: number, end: number): number {

@@ -3,15 +3,14 @@
 import type { Data } from 'apache-arrow';
 import { columnTerm, placeOf, whole } from '../api/formula/format';
 import { bitAt, bytesFor } from '../core/bitmaps';
-import { decimal, MAX_PRECISION } from '../core/decimal-type';
+import { MAX_PRECISION } from '../core/decimal-type';
 import { FACTS } from '../core/element-types';
+import { KIND } from '../core/failures';
 import { arrayOver, bytesOf, newHostArray, type HostArray } from '../core/host-arrays';
 import { readElement } from '../core/scalars';
 import { Int128Array } from '../core/wide-arrays';
-import { withinPrecision } from '../program/rules/decimals';
 import { powerOfTen } from '../program/rules/literals';
-import { Invocation, term, type Node, type Term } from '../program/terms';
-import { scaleOf } from '../program/value-types';
+import { Invocation, Node, term, type Blame, type Term } from '../program/terms';
 import type { Input } from '../runtime/execution';
 import { piecesOf, type Layout, type Piece } from './chunks';
 import type { Numbering } from './strings';
@@ -94,15 +93,22 @@ export class Tables {
   }
 }
 
+/** For a Decimal256 that is beyond 38 digits, on either side of zero. */
+export function tooManyDigits(label: string): Blame {
+  const expression = `Overflow detected in ${label}: a Decimal256 value has more than ${MAX_PRECISION} digits`;
+  return new Invocation('Decimal256').blame([], () => ({ kind: KIND.overflow, expression }));
+}
+
 /** `look` makes the node that indexes one of the table's parts. */
 export function tableTerm(
+  label: string,
   { type, op }: Layout,
   nullable: boolean,
   look: (part: number) => Node,
 ): Term {
   const found = columnTerm(type, nullable, look);
   if (op !== 'load_wide') return found;
-  const widest = decimal(MAX_PRECISION, scaleOf(type));
-  const node = withinPrecision(new Invocation('Decimal256'), found, widest, []);
-  return term(type, node, nullable, MAX_PRECISION);
+  const digits = MAX_PRECISION;
+  const node = new Node('scale', 'i128', { a: found.node, digits, blame: tooManyDigits(label) });
+  return term(type, node, nullable, digits);
 }

@@ -32,10 +32,10 @@ describe.each([
 
   test('padded within a record batch', async () => {
     const batch = new arrow.RecordBatch({
-      n: chunked(new Int32(), range(200)).data[0],
+      n: chunked(new Int32(), range(600)).data[0],
       short: short.data[0],
     });
-    expect((await copyOf(batch)).short).toEqual([...values, ...nulls(197)]);
+    expect((await copyOf(batch)).short).toEqual([...values, ...nulls(597)]);
   });
 
   test('made all null', async () => {

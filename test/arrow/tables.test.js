@@ -151,7 +151,9 @@ const sum = (r) => ({ sum: r.n.sum() });
 
 test('a type that is not taken is an error only if it is used', async () => {
   const table = new Table({ n: ints(1, 2), tags: arrow.vectorFromArray([[1], [2, 3]]) });
-  expect(await from(table).aggregate(({ n, tags }) => sum({ n, tags }))).toEqual({ sum: 3n });
+  const withoutTags = ({ tags, ...rest }) => tags && rest;
+  expect(readTable(await from(table).select(withoutTags))).toEqual({ n: [1n, 2n] });
+  await expect(from(table).aggregate((r) => ({ n: r.tags.count() }))).rejects.toThrow("'tags'");
   expect(await from(table.batches[0]).aggregate(sum)).toEqual({ sum: 3n });
   await expect(from(table).select((r) => ({ x: r.tags }))).rejects.toMatchObject({
     name: 'TypeError',

@@ -154,8 +154,8 @@ export function asOneDecimal(call: Invocation, x: Exact, y: Exact): [Term, Term]
 }
 
 /** A result as it is handed over: within its own precision, which the data may not have kept to. */
-export function withinPrecision(call: Invocation, x: Term, type: DecimalType, shown = [x]): Node {
+export function withinPrecision(call: Invocation, x: Term, type: DecimalType): Node {
   if (x.bound <= type.precision) return x.node;
-  const blame = call.blame(shown, arithmeticWords(type, 'result'));
+  const blame = call.blame([x], arithmeticWords(type, 'result'));
   return new Node('scale', 'i128', { a: x.node, digits: type.precision, blame });
 }
