@@ -11,6 +11,7 @@ import { isDecimal, isTime, TimeType, type TimeUnit, type ValueType } from '../p
 /** As the Arrow format numbers them. */
 export const TYPE_ID = {
   dictionary: -1,
+  null: 1,
   int: 2,
   float: 3,
   utf8: 5,

@@ -1,10 +1,10 @@
 // Arrow's tables, record batches and objects of vectors, as the tables of formulas.
 
-import type { Data, RecordBatch, Table } from 'apache-arrow';
+import type { Data, DataType, RecordBatch, Table } from 'apache-arrow';
 import type { Format } from '../api/formula/format';
 import { fieldOf, isRecord } from '../api/formula/plain';
 import { typeError } from '../core/arguments';
-import { resultTypeOf } from './data-types';
+import { idOf, resultTypeOf, TYPE_ID } from './data-types';
 import { libraryOf } from './library';
 import { isChunked, readerOf, toChunked, type Chunked } from './readers';
 import { newTable } from './results';
@@ -50,6 +50,10 @@ export const ARROW: Format = {
   resultType: resultTypeOf,
   storageOf: () => 'i128',
   isBatch: (value): value is object => isTabular(value) || isRecord(value),
+  isBlank: (batch) =>
+    (batch as Partial<Tabular>).numRows === 0 &&
+    isTabular(batch) &&
+    batch.schema.fields.some(({ type }) => idOf(type as DataType) === TYPE_ID.null),
   names: (batch) =>
     isTabular(batch) ? batch.schema.fields.map(({ name }) => name) : Object.keys(batch),
   column: (batch, name) => (isTabular(batch) ? columnOf(batch, name) : fieldOf(batch, name)),

@@ -207,6 +207,19 @@ test('with no rows, results keep their types', async () => {
 });
 
 describe('streams', () => {
+  test('the totals of one with no batches merge with any others', async () => {
+    const totals = (source) =>
+      from(source)
+        .groupBy('key')
+        .aggregate((r) => ({ n: r.n.sum() }));
+    const none = arrow.tableFromIPC(arrow.tableToIPC(await totals([])));
+    const some = await totals({ key: ints(7, 7), n: ints(1, 2) });
+    for (const parts of [[none, some, none, some], Readable.from([none, some, none, some])]) {
+      expect(readTable(await totals(parts))).toEqual({ key: [7n], n: [6n] });
+    }
+    expect([(await totals(none)).numRows, (await totals([none])).numRows]).toEqual([0, 0]);
+  });
+
   test('nulls may first appear in a later batch', async () => {
     const result = await from([{ n: ints(1) }, { n: ints(null, 3) }]).select((r) => ({
       n: r.n.add(1),

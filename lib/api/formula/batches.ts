@@ -46,11 +46,16 @@ export class Batches {
 
   /** Undefined at the end. It gives a promise only if the stream does. */
   next(): object | undefined | Promise<object | undefined> {
-    if (this.signal?.aborted) throw this.signal.reason;
-    if (this.ended) return undefined;
-    const step = this.iterator.next();
-    if (!isPromise(step)) return this.take(step);
-    return unlessAborted(step, this.signal).then((late) => this.take(late));
+    for (;;) {
+      if (this.signal?.aborted) throw this.signal.reason;
+      if (this.ended) return undefined;
+      const step = this.iterator.next();
+      if (isPromise(step)) {
+        return unlessAborted(step, this.signal).then((late) => this.take(late) ?? this.next());
+      }
+      const batch = this.take(step);
+      if (batch) return batch;
+    }
   }
 
   /** As `for await` does, it lets the call's own error stand if closing fails too. */
@@ -77,6 +82,6 @@ export class Batches {
     if (!this.format.isBatch(value))
       throw expected(`${this.where}: batch ${this.count}`, this.format.tables, value);
     this.count++;
-    return value;
+    return this.format.isBlank?.(value) ? undefined : value;
   }
 }

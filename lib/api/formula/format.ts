@@ -52,6 +52,8 @@ export interface Format {
   storageOf(type: DecimalType): 'i64' | 'i128';
 
   isBatch(value: unknown): value is object;
+  /** It has neither rows nor types, like the result of a stream with no batches. It is passed over. */
+  isBlank?(batch: object): boolean;
   /** Whether a stream's batches stay as they are once it has moved on, so that several can share a job. */
   isStable(stream: object): boolean;
   names(batch: object): string[];

@@ -72,7 +72,7 @@ export class Run {
 
   start(): Promise<unknown> {
     const { data, streamed } = this.source;
-    if (!streamed) return this.overTable(data);
+    if (!streamed) return this.overTable(this.source.format.isBlank?.(data) ? undefined : data);
     this.caller = new CallSite();
     return this.overStream(
       new Batches(this.formula.where, data as Stream, this.source.format, this.signal),
