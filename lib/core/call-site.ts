@@ -6,6 +6,9 @@ import { CODE_ROOT } from './package';
 
 const FRAME = /^\s+at (?:async )?(?:.*? \()?(.+):(\d+):\d+\)?$/;
 
+/** Room for this package's own frames, which would otherwise crowd the caller's out of a stack. */
+const OWN_FRAMES = 10;
+
 interface Place {
   file: string;
   line: number;
@@ -49,8 +52,14 @@ export class CallSite {
   declare private text?: string;
 
   /** The stack starts at whatever called `callee`. */
-  constructor(callee: object = CallSite) {
-    Error.captureStackTrace(this, callee as () => void);
+  constructor(callee?: object) {
+    if (callee) {
+      Error.captureStackTrace(this, callee as () => void);
+      return;
+    }
+    const usual = limitStacks(Error.stackTraceLimit + OWN_FRAMES);
+    Error.captureStackTrace(this, CallSite);
+    limitStacks(usual);
   }
 
   /** The first frame outside this package and Node itself. */

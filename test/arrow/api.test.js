@@ -6,6 +6,7 @@ const path = require('node:path');
 const arrow = require('apache-arrow');
 const core = require('safe-sycl');
 const ops = require('safe-sycl/arrow');
+const { runNodeSync } = require('../node');
 const { chunked, read, rejection } = require('./vectors');
 
 const i32 = (...lists) => chunked(new arrow.Int32(), ...lists);
@@ -67,6 +68,15 @@ describe('errors', () => {
     ['mean', () => ops.mean(f64([1, null], [2, NaN]))],
   ])('%s reports an index in the vector', async (_, call) => {
     await expect(call()).rejects.toMatchObject({ kind: 'domain', index: 3, file: __filename });
+  });
+
+  test("name the caller's line under Node's own limit on a stack", () => {
+    const script = `const { Decimal, makeData, makeVector } = require('apache-arrow');
+      const { add, cast, div } = require('safe-sycl/arrow');
+      const v = makeVector(makeData({ type: new Decimal(0, 3), data: Uint32Array.of(999, 0, 0, 0), length: 1 }));
+      const calls = [add(v, v), cast(v, 'i8'), div(v, 0, { scale: 0, rounding: 'floor' })];
+      for (const call of calls) call.catch(({ line }) => console.log(line));`;
+    expect(runNodeSync(['-e', script]).stdout).toBe('4\n4\n4\n');
   });
 
   const one = i32([1]);
