@@ -56,7 +56,10 @@ export class DeviceErrorContext {
       const batch = this.#batch;
       // An aborted launch can end before an earlier one, so outcomes are read in their order.
       launch.catch(() => {});
-      batch.ended = batch.ended.then(() => launch).catch((error: Error) => keep(batch, error));
+      const heard = batch.ended.then(() => launch).catch((error: Error) => keep(batch, error));
+      batch.ended = heard;
+      // So that a program which waits for the queue and then exits is told of the error.
+      this.#lane.latest = this.#lane.latest.then(() => heard);
     },
   };
   #batch = new Batch();
