@@ -30,7 +30,7 @@ onEachCpu(({ resultOf }) => {
   test('a full device refuses arrays, results and copies, until there is room again', async () => {
     const result = await resultOf(async ({ Queue, add, max, outcome, works }) => {
       const queue = new Queue();
-      const length = queue.device.memoryBytes / 3 - 2 ** 22;
+      const length = Math.floor(queue.device.memoryBytes / 3) - 2 ** 22;
       const arrays = [1, 2, 3].map(() => queue.alloc('u8', length));
       const host = new Uint8Array(length + 1);
       const errors = [

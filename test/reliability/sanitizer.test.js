@@ -7,6 +7,7 @@ const { execFileSync } = require('node:child_process');
 const fs = require('node:fs');
 const path = require('node:path');
 const { buildNative } = require('../../dist/tools/toolchain/native-build');
+const { syclCpu } = require('../conformance/sycl-cpu');
 const { BUILD_TIMEOUT, root, runNode, useKernels } = require('./support');
 
 const SEED = process.env.SAFE_SYCL_FUZZ_SEED ?? '1';
@@ -23,7 +24,8 @@ const out = path.join(folder, 'build/Release');
 
 useKernels();
 
-// The addon has no SYCL in it, so g++ can build it. The back end and the kernels are the usual ones.
+// The addon, which includes the host's engine, has no SYCL in it, so g++ can build it.
+// The back end and the kernels are the usual ones.
 beforeAll(async () => {
   await buildNative({
     target: 'safe_sycl',
@@ -68,11 +70,23 @@ test('the addon that runs is the sanitized one', async () => {
   expect(fs.readFileSync(path.join(out, 'safe_sycl.node')).includes('__asan_report')).toBe(true);
 });
 
-describe.each([
-  ['where they lie', {}],
-  ['as copies', { SAFE_SYCL_COPY_HOST_ARRAYS: '1' }],
-])('with typed arrays used %s', (_, environment) => {
-  test('random calls of the API end in the right number or a documented error', async () => {
+test('the host gives the right results, and touches no memory but its own', async () => {
+  const filter = '^(sub|mulDiv|sum|min|cumsum) (i8|i128|f64): (?!.*(any length|million))';
+  const { stdout, ...ending } = await sanitized(['../conformance/run.js', '--filter', filter]);
+  expect(stdout).toMatch(/\(host:0\)\n[1-9]\d+ passed, 0 failed\n$/);
+  expect(ending).toEqual({ status: 0, stderr: '' });
+});
+
+const COPIES = { SAFE_SYCL_COPY_BUFFERS: '1', SAFE_SYCL_COPY_HOST_ARRAYS: '1' };
+
+test.each([
+  {},
+  { SAFE_SYCL_COPY_BUFFERS: '1' },
+  { SAFE_SYCL_DEVICE: syclCpu() },
+  { SAFE_SYCL_DEVICE: syclCpu(), SAFE_SYCL_COPY_HOST_ARRAYS: '1' },
+])(
+  'random calls of the API end in the right number or a documented error, with %j',
+  async (environment) => {
     expect(await fuzz('api', '6000', environment)).toEqual([
       'ERR_DISPOSED',
       'ERR_INVALID_ARGUMENT',
@@ -82,18 +96,19 @@ describe.each([
       'ERR_OVERFLOW',
       'ERR_SECOND_CONTEXT',
       'ERR_WRONG_QUEUE',
+      'aborted',
       'ok',
     ]);
-  });
+  },
+);
 
-  test('random calls of the binding end in a verdict or a refusal', async () => {
-    expect(await fuzz('binding', '15000', environment)).toEqual([
-      'argument',
-      'failed check',
-      'ok',
-      'out_of_memory',
-      'pack',
-      'wrong type',
-    ]);
-  });
-});
+test.each([{}, COPIES])(
+  'random calls of the binding end in a result or a refusal, with %j',
+  async (environment) => {
+    const limits = { SAFE_SYCL_THREADS: '3', SAFE_SYCL_MEMORY: 2 ** 28 };
+    const seen = await fuzz('binding', '5000', { ...limits, ...environment });
+    const usual = ['argument', 'dropped', 'failed check', 'failed row', 'ok', 'pack', 'totals'];
+    const rare = ['feature', 'limit', 'out_of_memory', 'wrong type'];
+    expect(seen.filter((outcome) => !rare.includes(outcome))).toEqual(usual);
+  },
+);

@@ -192,6 +192,20 @@ async function withNulls({ queue, type, random }) {
   assert.equal(await mean(onDevice, { validity }), rounded(TYPES.f64, total, values.length));
 }
 
+// A device that is left in doubt has the sum redone exactly, some millions of elements at a time.
+async function longAndDoubtful({ queue, type }) {
+  const { max, tiny } = TYPES[type];
+  const pattern = [max / 4, 1, tiny, 2 ** -60, -max / 4, 77, -1, -(2 ** -60), 0];
+  const rounds = 1_000_003;
+  const host = repeat(type, pattern, pattern.length * rounds);
+  const validity = bitmap(host.length, (i) => pattern[i % pattern.length] !== 77);
+  const a = await queue.upload(host);
+  assert.equal(await sum(a, { validity }), rounds * tiny);
+  assert.equal(await sum(host, { queue, validity }), rounds * tiny);
+  assert.equal(await mean(a, { validity }), rounded(TYPES.f64, exact(tiny), pattern.length - 1));
+  a.dispose();
+}
+
 async function runningSums({ queue, type, random }) {
   const T = TYPES[type];
   const check = async (values, length) => {
@@ -226,5 +240,6 @@ module.exports = [
   ...forTypes(FLOATS, 'sum', 'with mean, is rounded once at the limits of the type', limits),
   ...forTypes(FLOATS, 'sum', 'of products rounds none of them', products),
   ...forTypes(FLOATS, 'sum', 'with dot and mean, is rounded once among nulls', withNulls),
+  ...forTypes(FLOATS, 'sum', 'with mean, is rounded once when millions cancel', longAndDoubtful),
   ...forTypes(FLOATS, 'cumsum', 'keeps within its error bound', runningSums),
 ];

@@ -45,8 +45,8 @@ function builtin(name) {
 /** Resolves to how the job ended. A damaged one may be valid and endless, so in time it is cancelled. */
 function run(queue, place, { memories, numbers, steps: jobSteps }) {
   const job = ++lastJob;
-  const args = [queue.id, job, place, memories, numbers, jobSteps, builtin];
-  const ending = addon.run(...args.map((arg) => (arg === job ? arg : mostly(arg, 400))));
+  const rest = [place, memories, numbers, jobSteps, builtin].map((arg) => mostly(arg, 400));
+  const ending = addon.run(mostly(queue.id, 400), job, ...rest);
   if (ending !== undefined) return ending;
   return new Promise((resolve) => {
     const end = (late) => {
@@ -212,8 +212,9 @@ function nameOf(ending) {
   return ending.failures.length > 0 ? 'failed row' : 'totals';
 }
 
-/** Node-API's own refusal of a value of the wrong type. */
-const WRONG_TYPE = /^(An? \w+ was expected|Invalid argument)$/;
+/** Node-API's own refusals of a value of the wrong type. */
+const WRONG_TYPE =
+  /^(An? \w+ was expected|Invalid argument|Cannot convert undefined or null to object)$/;
 
 async function outcome() {
   const queue = pick(queues);
