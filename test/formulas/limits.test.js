@@ -90,6 +90,18 @@ describe('memory', () => {
     expect(result.growth).toBeLessThan(140 * MEGABYTE);
   });
 
+  test('stays small when every row fails', () => {
+    async function scenario({ from, lit }) {
+      let reported = 0;
+      const onError = ({ index }) => (reported += Number(index === reported));
+      const table = from({ zero: new Int32Array(400_000) });
+      await table.aggregate((r) => ({ x: lit(1).div(r.zero).sum() }), { onError });
+      return reported;
+    }
+    const small = { NODE_OPTIONS: '--max-old-space-size=48' };
+    expect(callInChild(scenario, null, small).result).toBe(400_000);
+  });
+
   test('too many groups are an error, after which the memory is free and the queue works', () => {
     async function scenario({ Queue, count, from }) {
       const queue = new Queue('cpu');

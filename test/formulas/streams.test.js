@@ -1,7 +1,7 @@
 'use strict';
 
 const { Readable } = require('node:stream');
-const { column, count, decimal, from } = require('safe-sycl');
+const { column, count, decimal, DecimalArray, from, Int128Array } = require('safe-sycl');
 const { failureOf, lists } = require('./support');
 
 const batch = (...values) => ({ v: Int8Array.from(values) });
@@ -137,4 +137,52 @@ test('streams that are read at once keep their own totals', async () => {
   expect(results.map(lists)).toEqual(
     [5, 6, 7].map((step) => ({ v: [0, 1, step], n: [15n, 15n, 30n] })),
   );
+});
+
+test('a timer can abort a generator that never waits', async () => {
+  const [source, isClosed] = SOURCES['a generator'](() => batch(0));
+  const signal = AbortSignal.timeout(20);
+  expect(await failureOf(() => from(source).aggregate(doubled, { signal }))).toBe(signal.reason);
+  expect(isClosed()).toBe(true);
+});
+
+test('a large table can be aborted as it runs, and the queue goes on', async () => {
+  const controller = new AbortController();
+  const table = from({ v: new Int8Array(20_000_000).fill(1) });
+  const aborted = table.aggregate(doubled, { signal: controller.signal });
+  const next = table.aggregate(doubled);
+  controller.abort();
+  expect(await failureOf(() => aborted)).toBe(controller.signal.reason);
+  expect(await next).toEqual({ sum: 40_000_000n });
+});
+
+test('a stream that has been read is refused, and not taken for an empty one', async () => {
+  const table = from([batch(1)].values());
+  expect(await table.aggregate(doubled)).toEqual({ sum: 2n });
+  expect(await failureOf(() => table.aggregate(doubled))).toMatchObject({
+    name: 'LogicError',
+    message: expect.stringContaining('read already'),
+  });
+});
+
+test('a web stream is cancelled when a row fails', async () => {
+  let cancelled = false;
+  const source = new ReadableStream({
+    pull: (controller) => controller.enqueue(batch(100)),
+    cancel: () => void (cancelled = true),
+  });
+  expect(await failureOf(() => from(source).aggregate(doubled))).toMatchObject({ index: 0 });
+  expect(cancelled).toBe(true);
+});
+
+test('a later batch may bring nulls, or hold its decimals in the other width', async () => {
+  const type = decimal(9, 2);
+  const wide = (x) => new DecimalArray(Int128Array.of(x), type);
+  const batches = [column(['1'], type), column([null], type, { nullable: true }), wide(-250n)];
+  const copy = (columns) => from(columns.map((v) => ({ v }))).select((r) => ({ v: r.v }));
+  expect(lists(await copy(batches))).toEqual({ v: ['1.00', null, '-2.50'] });
+  expect(lists(await copy(batches.toReversed()))).toEqual({ v: ['-2.50', null, '1.00'] });
+  expect(await failureOf(() => copy([batches[0], wide(2n ** 64n)]))).toMatchObject({
+    name: 'RangeError',
+  });
 });
