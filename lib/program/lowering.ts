@@ -3,7 +3,7 @@
 import { MOST_INSTRUCTIONS, type Op } from './format';
 import { Program, type Fields, type ValueId } from './program';
 import type { Dictionary } from './strings';
-import { tooLarge, type Node, type Slot } from './terms';
+import { NodeIds, tooLarge, type Node, type Slot } from './terms';
 
 /** The operations whose `b` and `c` do not count in every row. */
 const LAZY = new Set(['both', 'either', 'choose', 'coalesce', 'ensure']);
@@ -22,7 +22,7 @@ export class Lowering {
   /** By instruction: the result that a sink belongs to. */
   readonly names: (string | undefined)[] = [];
 
-  private readonly ids = new Map<Node, ValueId>();
+  private readonly ids = new NodeIds();
   /** The instructions that can be shared, by their last operand, or under 0 if they have none. */
   private readonly users: ValueId[][] = [];
   private readonly constants = new Map<unknown, ValueId[]>();
@@ -46,7 +46,7 @@ export class Lowering {
     while (stack.length > 0) {
       const node = stack[stack.length - 1];
       const always = certain[stack.length - 1];
-      if (!ids.has(node)) {
+      if (this.missing(node)) {
         const other = this.vet(node);
         const next = other
           ? this.missing(other)
@@ -81,7 +81,7 @@ export class Lowering {
   }
 
   private missing(node: Node | undefined): Node | undefined {
-    return node && !this.ids.has(node) ? node : undefined;
+    return node && this.ids.get(node) === undefined ? node : undefined;
   }
 
   private checked(id: ValueId): ValueId {

@@ -65,7 +65,7 @@ export class ValueList {
   ) {}
 }
 
-export type NodeFields = Partial<Omit<Node, 'op' | 'type' | 'depth'>>;
+export type NodeFields = Partial<Omit<Node, 'op' | 'type' | 'depth' | 'notedBy' | 'id'>>;
 
 export function tooLarge(): RangeError {
   return rangeError(`a formula may have at most ${MOST_INSTRUCTIONS} steps, and this has more`);
@@ -90,6 +90,9 @@ export class Node {
   /** Set if it can fail. */
   readonly blame: Blame | undefined;
   readonly depth: number;
+  /** For NodeIds. */
+  notedBy = 0;
+  id = 0;
 
   constructor(
     readonly op: keyof typeof Op,
@@ -111,6 +114,27 @@ export class Node {
     this.blame = fields.blame;
     this.depth = 1 + Math.max(this.a?.depth ?? 0, this.b?.depth ?? 0, this.c?.depth ?? 0);
     if (this.depth > MOST_INSTRUCTIONS) throw tooLarge();
+  }
+}
+
+let nodeIdsMade = 0;
+
+/** A map from nodes to numbers. Most nodes are only ever in one, which notes its number on them. */
+export class NodeIds {
+  private readonly own = ++nodeIdsMade;
+  private others: Map<Node, number> | undefined;
+
+  get(node: Node): number | undefined {
+    return node.notedBy === this.own ? node.id : this.others?.get(node);
+  }
+
+  set(node: Node, id: number): void {
+    if (node.notedBy === 0) {
+      node.notedBy = this.own;
+      node.id = id;
+    } else {
+      (this.others ??= new Map()).set(node, id);
+    }
   }
 }
 

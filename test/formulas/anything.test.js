@@ -25,7 +25,8 @@ const VALUES = [
   ...[{ rounding: 'floor' }, ...[0, 2, 38].map((scale) => ({ scale, rounding: 'ceiling' }))],
   ...DECIMALS,
 ];
-const METHODS = `add sub mul div mod mulDiv neg abs round cast eq ne lt ge between isIn least greatest
+const METHODS =
+  `add sub mul div mod mulDiv neg abs round cast eq ne lt ge between isIn least greatest
   and or not isNull coalesce orNull checkBounds ensure cumsum previous sum min max mean count sqrt pow
   fma ldexp rotl bitAnd popcount gcd isnan saturating.add wrapping.div`.split(/\s+/);
 const FUNCTIONS = ['lit', 'when', 'lookup', 'count', 'rowIndex'];

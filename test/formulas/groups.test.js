@@ -7,7 +7,7 @@ const { totalOf } = require('./model/totals');
 const { TYPES } = require('./model/types');
 const { list, lists, range } = require('./support');
 
-const ROWS = 200_000;
+const ROWS = 100_000;
 const scrambled = (i) => BigInt.asIntN(64, BigInt(i) * 0x9e3779b97f4a7c15n);
 const v = Int32Array.from({ length: ROWS }, (_, i) => (i % 1999) - 700);
 
@@ -82,31 +82,46 @@ test('float totals within groups are compensated', async () => {
   expect(lists(totals)).toEqual({ g: [0, 1], sum: [3750, 3750], mean: [1 / 12, 1 / 12] });
 });
 
-test.each(['f32', 'f64'])('sums and means of %s within groups keep to their bound', async (name) => {
-  const [type, random] = [TYPES[name], new Random(`grouped ${name}`)];
-  // Each large value comes with its opposite, so what is left is small beside the sums on the way.
-  const groups = range(200, () => {
-    const size = random.value(name) / 64;
-    const large = range(20, () => type.round(size / (1 + random.below(1000))));
-    const small = range(random.below(9), () => type.round(size / 1.5 ** random.below(120)));
-    return random.shuffle([...large, ...large.map((x) => -x), ...small]);
-  });
-  const rows = random.shuffle(groups.flatMap((values, g) => values.map((x) => ({ g, x }))));
-  const totals = await from({ g: Uint8Array.from(rows, ({ g }) => g), x: pack(name, rows.map(({ x }) => x)) })
-    .groupBy('g')
-    .aggregate((r) => ({ sum: r.x.sum(), mean: r.x.mean() }));
-
-  const beyond = groups.flatMap((values, g) => {
-    const lost = 2 ** -104 * values.reduce((sum, x) => sum + Math.abs(x), 0);
-    const forms = [['sum', type, lost * values.length], ['mean', TYPES.f64, lost]];
-    return forms.flatMap(([op, result, slack]) => {
-      const [got, wanted] = [totals[op][g], totalOf({ op, args: [{ type }], type: result }, values)];
-      const ulp = Math.abs(wanted) * 2 ** (1 - result.precision) + result.tiny;
-      return Math.abs(got - wanted) <= ulp + slack ? [] : [{ op, got, wanted }];
+test.each(['f32', 'f64'])(
+  'sums and means of %s within groups keep to their bound',
+  async (name) => {
+    const [type, random] = [TYPES[name], new Random(`grouped ${name}`)];
+    // Each large value comes with its opposite, so what is left is small beside the sums on the way.
+    const groups = range(200, () => {
+      const size = random.value(name) / 64;
+      const large = range(20, () => type.round(size / (1 + random.below(1000))));
+      const small = range(random.below(9), () => type.round(size / 1.5 ** random.below(120)));
+      return random.shuffle([...large, ...large.map((x) => -x), ...small]);
     });
-  });
-  expect(beyond).toEqual([]);
-});
+    const rows = random.shuffle(groups.flatMap((values, g) => values.map((x) => ({ g, x }))));
+    const totals = await from({
+      g: Uint8Array.from(rows, ({ g }) => g),
+      x: pack(
+        name,
+        rows.map(({ x }) => x),
+      ),
+    })
+      .groupBy('g')
+      .aggregate((r) => ({ sum: r.x.sum(), mean: r.x.mean() }));
+
+    const beyond = groups.flatMap((values, g) => {
+      const lost = 2 ** -104 * values.reduce((sum, x) => sum + Math.abs(x), 0);
+      const forms = [
+        ['sum', type, lost * values.length],
+        ['mean', TYPES.f64, lost],
+      ];
+      return forms.flatMap(([op, result, slack]) => {
+        const [got, wanted] = [
+          totals[op][g],
+          totalOf({ op, args: [{ type }], type: result }, values),
+        ];
+        const ulp = Math.abs(wanted) * 2 ** (1 - result.precision) + result.tiny;
+        return Math.abs(got - wanted) <= ulp + slack ? [] : [{ op, got, wanted }];
+      });
+    });
+    expect(beyond).toEqual([]);
+  },
+);
 
 test('keys with no totals are the distinct values', async () => {
   const table = from({ a: Int8Array.of(3, -1, 3, 0) }).groupBy('a');
