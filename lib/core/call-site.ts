@@ -6,8 +6,8 @@ import { CODE_ROOT } from './package';
 
 const FRAME = /^\s+at (?:async )?(?:.*? \()?(.+):(\d+):\d+\)?$/;
 
-/** Room for this package's own frames, which would otherwise crowd the caller's out of a stack. */
-const OWN_FRAMES = 10;
+/** Well above the usual ten, which this package's own frames can fill. */
+const LEAST_FRAMES = 24;
 
 interface Place {
   file: string;
@@ -25,7 +25,7 @@ export function firstPlace(frames: string[]): Place {
 }
 
 /** Cuts stacks to `frames`, since each frame that is captured takes time. Gives the limit before. */
-export function limitStacks(frames: number): number {
+function limitStacks(frames: number): number {
   const usual = Error.stackTraceLimit;
   try {
     Error.stackTraceLimit = frames;
@@ -51,14 +51,10 @@ export class CallSite {
   declare private found?: Place;
   declare private text?: string;
 
-  /** The stack starts at whatever called `callee`. */
+  /** With `callee`, it is the one frame that called that. */
   constructor(callee?: object) {
-    if (callee) {
-      Error.captureStackTrace(this, callee as () => void);
-      return;
-    }
-    const usual = limitStacks(Error.stackTraceLimit + OWN_FRAMES);
-    Error.captureStackTrace(this, CallSite);
+    const usual = limitStacks(callee ? 1 : Math.max(Error.stackTraceLimit || 0, LEAST_FRAMES));
+    Error.captureStackTrace(this, (callee ?? CallSite) as () => void);
     limitStacks(usual);
   }
 

@@ -3,7 +3,7 @@
 
 import { inspect } from 'node:util';
 import { expected, toOptions, typeError } from '../core/arguments';
-import { CallSite, limitStacks } from '../core/call-site';
+import { CallSite } from '../core/call-site';
 import { TABLE, type Policy, type Row, type RowName } from '../core/operations';
 import { operate, optionsOf, round } from './rules/arithmetic';
 import { cast, toValueType } from './rules/casts';
@@ -76,12 +76,7 @@ export function builder(name: string, most: number, build: Build): (...args: unk
     }
     const call = new Invocation(name);
     const term = build(call, args, this);
-    if (call.mayFail) {
-      // Not through withStackLimit, because the frames that are passed over take time too.
-      const usual = limitStacks(1);
-      call.site = new CallSite(built);
-      limitStacks(usual);
-    }
+    if (call.mayFail) call.site = new CallSite(built);
     return new Expression(term) as never;
   }
   return Object.defineProperty(built, 'name', { value: name });

@@ -101,6 +101,19 @@ test('a total that does not fit names its group, and onError does not hide it', 
   }
 });
 
+const byV = (v) => from({ v }).groupBy('v');
+
+test.each([
+  ['an eager call', (v) => safe.add(v, 1)],
+  ['a result', (v) => from({ v }).select((r) => ({ x: r.v }))],
+  ['a key', (v) => byV(v).aggregate(() => ({}))],
+])('%s beyond its declared precision is blamed on the line of the call', async (_, call) => {
+  const v = new safe.DecimalArray(BigInt64Array.of(1n, 12345n), decimal(3, 1));
+  const error = await failureOf(() => call(v));
+  expect(error).toMatchObject({ code: 'ERR_OVERFLOW', index: 1, file: __filename });
+  expect(String(call)).toContain(blamedLine(error).replace(/^.*?, |\],$/g, ''));
+});
+
 describe('misuse', () => {
   const columns = {
     a: Int32Array.of(1, 2),

@@ -104,6 +104,18 @@ describe('a table', () => {
     queue.dispose();
   });
 
+  test('is computed on the host, whatever the queue, and so its columns must lie there', async () => {
+    const queue = new safe.Queue('opencl:0');
+    const a = Int32Array.of(1, 2, 3);
+    const squares = (column) =>
+      from({ column }).aggregate((r) => ({ x: r.column.mul(r.column).sum() }), { queue });
+    expect(await squares(a)).toEqual({ x: 14n });
+    expect(await failureOf(async () => squares(await queue.upload(a)))).toMatchObject({
+      code: 'ERR_UNSUPPORTED_FEATURE',
+    });
+    queue.dispose();
+  });
+
   test('of no batches has counts of 0, null totals and empty columns', async () => {
     const totals = (r) => ({ n: count(), some: r.a.count(), sum: r.a.mul(2).sum() });
     expect(await from([]).aggregate(totals)).toEqual({ n: 0n, some: 0n, sum: null });
