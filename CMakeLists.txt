@@ -47,8 +47,9 @@ if(is_icpx)
   add_compile_options(-fp-model=precise -Wno-overriding-option)
   add_link_options(-fp-model=precise -static-intel -s)
 elseif(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
-  # These notes are about linking with what older versions of GCC compiled.
-  add_compile_options(-Wno-psabi)
+  # The ABI notes are about linking with what older versions of GCC compiled. GCC also takes a
+  # scoped enumerator to shadow a constant.
+  add_compile_options(-Wno-psabi -Wno-shadow)
 endif()
 
 # It has no SYCL in it, so it loads anywhere and can drive an NVIDIA card on its own.

@@ -77,5 +77,4 @@ jobs:
         with:
           node-version: '22'
       - run: npm start
-      - run: node test/platforms/smoke.js
       - run: node test/platforms/host-conformance.js

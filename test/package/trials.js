@@ -6,7 +6,6 @@ const assert = require('node:assert/strict');
 const fs = require('node:fs');
 const path = require('node:path');
 const { ROOT } = require('../node');
-const { HOST_CONFORMANCE } = require('../platforms/host-conformance');
 const { releasedPack } = require('./released-pack');
 
 /** Runs the README's first example in both module systems, and expects the output shown there. */
@@ -42,7 +41,8 @@ function tryDeclarations(project) {
 
 /** Runs this checkout's conformance cases on the installed copy's addon. */
 function tryConformance(project) {
-  console.error(project.node(HOST_CONFORMANCE, { SAFE_SYCL_PREBUILD: project.installed }));
+  const runner = require.resolve('../platforms/host-conformance');
+  console.error(project.node([runner], { SAFE_SYCL_PREBUILD: project.installed }));
 }
 
 function launchReleasedPack(project) {

@@ -19,7 +19,7 @@ const RUNTIMES = [
   {
     name: 'Deno',
     find: () => path.join(fromNpm('@deno/linux-x64-glibc', '2.9.6'), 'deno'),
-    args: ['run', '--allow-all', '--no-lock'],
+    args: ['run', '--allow-ffi', '--allow-read', '--allow-env', '--allow-sys', '--no-lock'],
     env: { DENO_NO_UPDATE_CHECK: '1' },
   },
 ];

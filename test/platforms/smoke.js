@@ -3,7 +3,8 @@
 // What must work on every JavaScript runtime. It uses nothing but the package and node:assert.
 
 const assert = require('node:assert/strict');
-const { add, devices, mul, sum, OverflowError, Queue } = require('../..');
+const { add, column, count, decimal, devices, from, mul, sum } = require('../..');
+const { OverflowError, Queue } = require('../..');
 
 /** Large enough that a call leaves the caller's thread, and that a new result comes from the pool. */
 const LARGE = 2 ** 23;
@@ -51,6 +52,36 @@ const CHECKS = {
     const results = [await add(values, 7), await mul(values, 2)];
     assertEach(results[0], (i) => i + 7);
     assertEach(results[1], (i) => 2 * i);
+  },
+
+  async 'a formula over batches of decimals and strings'() {
+    const batch = {
+      shop: ['b', 'a', 'b', 'a'],
+      units: Int32Array.of(3, 1, 2, 0),
+      price: column(['19.99', '250.00', '0.01', '7.00'], decimal(15, 2)),
+    };
+    const { shop, due, lines } = await from([batch, batch])
+      .filter((r) => r.units.gt(0))
+      .groupBy('shop')
+      .aggregate((r) => ({ due: r.price.mul(r.units).sum(), lines: count() }));
+    assert.deepEqual([...shop, ...due, ...lines], ['a', 'b', '500.00', '119.98', 2n, 4n]);
+  },
+
+  async 'a large formula that leaves out a failing row'() {
+    const failed = [];
+    const { share } = await from({ x: counting() }).select(
+      (r) => ({ share: r.x.div(r.x.sub(5)) }),
+      { onError: ({ index }) => failed.push(index) },
+    );
+    assert.deepEqual(failed, [5]);
+    assert.deepEqual([share.length, share[4], share[5], share.at(-1)], [LARGE - 1, -4, 6, 1]);
+  },
+
+  async 'device arrays'() {
+    const queue = new Queue('host:0');
+    const doubled = await mul(await queue.upload(counting()), 2);
+    assertEach(await doubled.download(), (i) => 2 * i);
+    queue.dispose();
   },
 
   async 'an abort'() {
