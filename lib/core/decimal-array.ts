@@ -12,12 +12,8 @@ export interface DecimalParts {
   readonly unscaled: BigInt64Array | Int128Array;
 }
 
-const parts = new WeakMap<object, DecimalParts>();
-
 /** Undefined unless the value is a DecimalArray. No subclass or look-alike can alter the answer. */
-export function decimalParts(value: unknown): DecimalParts | undefined {
-  return parts.get(value as object);
-}
+export let decimalParts: (value: unknown) => DecimalParts | undefined;
 
 /** Values that a double holds exactly, as most do, are formatted without making a bigint. */
 function textReader({ unscaled, type: { scale } }: DecimalParts): (index: number) => string {
@@ -49,6 +45,12 @@ export class DecimalArray implements Iterable<string> {
   declare readonly type: DecimalType;
   /** Each value times ten to the power of the scale. */
   declare readonly unscaled: BigInt64Array | Int128Array;
+  readonly #parts: DecimalParts;
+
+  static {
+    decimalParts = (value) =>
+      typeof value === 'object' && value !== null && #parts in value ? value.#parts : undefined;
+  }
 
   /** Shares the memory of `unscaled`, and does not look at its values. */
   constructor(unscaled: BigInt64Array | Int128Array, type: DecimalType) {
@@ -60,19 +62,17 @@ export class DecimalArray implements Iterable<string> {
     if (!isDecimalType(type)) {
       throw expected('DecimalArray: the type', 'made by decimal(precision, scale)', type);
     }
-    parts.set(this, { type, unscaled });
+    this.#parts = { type, unscaled };
     // Own properties, because deep equality sees no others.
-    Object.defineProperties(this, {
-      type: { value: type, enumerable: true },
-      unscaled: { value: unscaled, enumerable: true },
-    });
+    Object.defineProperty(this, 'type', { value: type, enumerable: true });
+    Object.defineProperty(this, 'unscaled', { value: unscaled, enumerable: true });
     // So that `array[0] = '1'` throws in strict code, instead of adding a property in silence.
     if (new.target === DecimalArray) Object.preventExtensions(this);
   }
 
   get [Symbol.toStringTag](): 'DecimalArray' {
     // An error that refuses a look-alike must not call it a DecimalArray.
-    return parts.has(this) ? 'DecimalArray' : (undefined as never);
+    return decimalParts(this) ? 'DecimalArray' : (undefined as never);
   }
 
   get length(): number {
@@ -122,7 +122,7 @@ export class DecimalArray implements Iterable<string> {
   }
 
   [inspect.custom](_depth: number, options: InspectOptions): string | this {
-    if (!parts.has(this)) return this;
+    if (!decimalParts(this)) return this;
     const first = this.subarray(0, options.maxArrayLength ?? Infinity).toJSON();
     const more = this.length - first.length;
     const tail = { [inspect.custom]: () => `... ${more} more item${more > 1 ? 's' : ''}` };

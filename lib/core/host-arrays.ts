@@ -4,7 +4,7 @@ import { types } from 'node:util';
 import { typeError } from './arguments';
 import type { ElementType } from './element-types';
 import { RuntimeError } from './errors';
-import { Int128Array, Uint128Array, wideArrays } from './wide-arrays';
+import { Int128Array, Uint128Array, wideParts } from './wide-arrays';
 
 export interface HostArrays {
   u8: Uint8Array;
@@ -66,7 +66,7 @@ export interface HostFacts {
 
 /** Undefined if the value is not a host array. */
 export function hostFacts(what: string, value: unknown): HostFacts | undefined {
-  const wide = wideArrays.get(value as object);
+  const wide = wideParts(value);
   const type = wide?.type ?? TYPE_BY_TAG.get(tagOf(value) ?? '');
   if (!type) return undefined;
   const memory = wide?.view ?? (value as ArrayBufferView);

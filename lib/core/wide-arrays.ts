@@ -12,11 +12,18 @@ type Maker<A> = new (
   length?: number,
 ) => A;
 
-/** The type and memory of each array, out of reach of subclasses and look-alikes. */
-export const wideArrays = new WeakMap<object, { type: WideType; view: DataView }>();
+const NAMES = { u128: 'Uint128Array', i128: 'Int128Array' };
+
+interface WideParts {
+  readonly type: WideType;
+  readonly view: DataView;
+}
+
+/** Undefined unless the value is a wide array. No subclass or look-alike can alter the answer. */
+export let wideParts: (value: unknown) => WideParts | undefined;
 
 function viewOf(array: object): DataView {
-  const view = wideArrays.get(array)?.view;
+  const view = wideParts(array)?.view;
   if (!view) throw expected('the receiver', 'a Uint128Array or an Int128Array', array);
   return view;
 }
@@ -58,7 +65,12 @@ function clamp(position: number, length: number): number {
 /** There is no `array[i]`: use `at` and `set`. A value that does not fit is refused, not wrapped. */
 abstract class WideArray<Type extends WideType> implements Iterable<bigint> {
   static readonly BYTES_PER_ELEMENT = 16;
-  readonly #type: Type;
+  readonly #parts: WideParts;
+
+  static {
+    wideParts = (value) =>
+      typeof value === 'object' && value !== null && #parts in value ? value.#parts : undefined;
+  }
 
   /** From a list of bigints, or of anything that `map` turns into one. */
   static from<A>(this: Maker<A>, source: Source): A;
@@ -86,14 +98,13 @@ abstract class WideArray<Type extends WideType> implements Iterable<bigint> {
     offset = 0,
     length?: number,
   ) {
-    this.#type = type;
-    const name = this[Symbol.toStringTag];
+    const name = NAMES[type];
     if (types.isAnyArrayBuffer(source)) {
-      wideArrays.set(this, { type, view: viewOver(name, source, offset, length) });
+      this.#parts = { type, view: viewOver(name, source, offset, length) };
     } else {
       const values = typeof source === 'number' ? [] : listOf(name, source);
       const count = typeof source === 'number' ? toCount(`${name}: length`, source) : values.length;
-      wideArrays.set(this, { type, view: new DataView(new ArrayBuffer(count * 16)) });
+      this.#parts = { type, view: new DataView(new ArrayBuffer(count * 16)) };
       this.set(values as Scalar[]);
     }
     // Deep equality and structuredClone see only own properties, and would find every array alike.
@@ -106,8 +117,7 @@ abstract class WideArray<Type extends WideType> implements Iterable<bigint> {
 
   get [Symbol.toStringTag](): Type extends 'u128' ? 'Uint128Array' : 'Int128Array' {
     // Like a typed array's, it has no answer for a look-alike, which an error may have to describe.
-    if (!(#type in this)) return undefined as never;
-    return (this.#type === 'u128' ? 'Uint128Array' : 'Int128Array') as never;
+    return (#parts in this ? NAMES[this.#parts.type] : undefined) as never;
   }
 
   get BYTES_PER_ELEMENT(): number {
@@ -146,7 +156,7 @@ abstract class WideArray<Type extends WideType> implements Iterable<bigint> {
   set(source: Source, offset = 0): void {
     const name = this[Symbol.toStringTag];
     const values = listOf(`${name}.set`, source).map((value, i) =>
-      toElement(`${name}: element ${i}`, this.#type, value),
+      toElement(`${name}: element ${i}`, this.#parts.type, value),
     );
     if (toCount(`${name}.set: offset`, offset) + values.length > this.length) {
       throw rangeError(
@@ -157,7 +167,11 @@ abstract class WideArray<Type extends WideType> implements Iterable<bigint> {
   }
 
   fill(value: Scalar, start = 0, end = this.length): this {
-    const element = toElement(`${this[Symbol.toStringTag]}.fill: the value`, this.#type, value);
+    const element = toElement(
+      `${this[Symbol.toStringTag]}.fill: the value`,
+      this.#parts.type,
+      value,
+    );
     const stop = clamp(end, this.length);
     for (let i = clamp(start, this.length); i < stop; i++) this.#write(i, element as bigint);
     return this;
@@ -199,7 +213,7 @@ abstract class WideArray<Type extends WideType> implements Iterable<bigint> {
   #read(i: number): bigint {
     const view = viewOf(this);
     const high =
-      this.#type === 'i128'
+      this.#parts.type === 'i128'
         ? view.getBigInt64(i * 16 + 8, true)
         : view.getBigUint64(i * 16 + 8, true);
     return (high << 64n) | view.getBigUint64(i * 16, true);
