@@ -32,6 +32,7 @@ struct DeviceInfo {
   std::uint64_t max_group_size = 0;
   Extents max_group_extents{};  // these two end with the fastest-varying dimension
   Extents max_group_counts{};
+  std::uint64_t max_allocation_bytes = UINT64_MAX;  // Intel GPUs cap each one, often at 4 GB
 };
 
 struct Parameter {
@@ -79,12 +80,21 @@ class Stream : public Allocator {
  public:
   virtual void upload(void* device, const void* host, std::size_t bytes) = 0;
   virtual void download(void* host, const void* device, std::size_t bytes) = 0;
+  // Within the device. The two ranges must not overlap.
+  virtual void copy(void* to, const void* from, std::size_t bytes) = 0;
   virtual void fill(void* device, std::uint8_t byte, std::size_t bytes) = 0;
   virtual void launch(const Kernel& kernel, const Dispatch& dispatch) = 0;
   virtual void wait() = 0;
 
   // Waits, then takes the error that the latest launch recorded, leaving the record clear.
   virtual std::optional<device_error> take_error() = 0;
+
+  // Its queue may go on trying, but no other queue inherits it.
+  void note_fault() { faulted_ = true; }
+  [[nodiscard]] bool has_faulted() const { return faulted_; }
+
+ private:
+  bool faulted_ = false;
 };
 
 class Backend {

@@ -35,6 +35,7 @@ inline constexpr Result out_of_memory = 2;
   F(cuMemFreeHost, "", void*)                                                               \
   F(cuMemcpyHtoDAsync, "_v2", void*, const void*, std::size_t, Handle)                      \
   F(cuMemcpyDtoHAsync, "_v2", void*, const void*, std::size_t, Handle)                      \
+  F(cuMemcpyDtoDAsync, "_v2", void*, const void*, std::size_t, Handle)                      \
   F(cuMemsetD8Async, "", void*, unsigned char, std::size_t, Handle)                         \
   F(cuModuleLoadDataEx, "", Handle*, const void*, unsigned, int*, void**)                   \
   F(cuModuleUnload, "", Handle)                                                             \

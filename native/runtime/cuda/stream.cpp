@@ -56,6 +56,11 @@ class CudaStream final : public Stream {
     transfers_.download(host, device, bytes);
   }
 
+  void copy(void* to, const void* from, std::size_t bytes) override {
+    const Current current = begin_work();
+    if (bytes != 0) require(driver().cuMemcpyDtoDAsync(to, from, bytes, stream_.get()), "copying");
+  }
+
   void fill(void* device, std::uint8_t byte, std::size_t bytes) override {
     const Current current = begin_work();
     if (bytes != 0)

@@ -41,20 +41,24 @@ std::uint64_t usable_memory(const sycl::device& device) {
 DeviceInfo describe(const sycl::device& device) {
   const auto extents = device.get_info<info::max_work_item_sizes<3>>();
   const std::uint64_t groups = device.is_gpu() ? 0xffffffff : std::uint64_t{1} << 48;
+  const bool shares_host_memory = device.is_cpu() &&
+                                  device.has(sycl::aspect::usm_system_allocations) &&
+                                  std::getenv("SAFE_SYCL_COPY_HOST_ARRAYS") == nullptr;
   return {
       .id = {},
       .name = device.get_info<info::name>(),
       .backend = is_level_zero(device) ? "level_zero" : "opencl",
       .is_gpu = device.is_gpu(),
       .has_f64 = device.has(sycl::aspect::fp64),
-      .shares_host_memory = device.is_cpu() && device.has(sycl::aspect::usm_system_allocations) &&
-                            std::getenv("SAFE_SYCL_COPY_HOST_ARRAYS") == nullptr,
+      .shares_host_memory = shares_host_memory,
       .compute_units = device.get_info<info::max_compute_units>(),
       .memory_bytes = usable_memory(device),
       .local_memory_bytes = device.get_info<info::local_mem_size>(),
       .max_group_size = device.get_info<info::max_work_group_size>(),
       .max_group_extents = {extents[0], extents[1], extents[2]},
       .max_group_counts = {groups, groups, groups},
+      .max_allocation_bytes =
+          shares_host_memory ? UINT64_MAX : device.get_info<info::max_mem_alloc_size>(),
   };
 }
 

@@ -75,6 +75,17 @@ class SyclStream final : public Stream {
     copy(host, device, bytes);
   }
 
+  void copy(void* to, const void* from, std::size_t bytes) override {
+    if (bytes == 0) return;
+    if (info_.shares_host_memory) {
+      wait();
+      std::memcpy(to, from, bytes);
+    } else {
+      busy_ = true;
+      queue_.memcpy(to, from, bytes);
+    }
+  }
+
   void fill(void* device, std::uint8_t byte, std::size_t bytes) override {
     if (bytes == 0) return;
     if (info_.shares_host_memory) {
@@ -126,17 +137,6 @@ class SyclStream final : public Stream {
     const bool exists = unjudged_->read_record(&queue_, &record_, offsetof(error_record, gates));
     wait();
     return exists;
-  }
-
-  void copy(void* to, const void* from, std::size_t bytes) {
-    if (bytes == 0) return;
-    if (info_.shares_host_memory) {
-      wait();
-      std::memcpy(to, from, bytes);
-    } else {
-      busy_ = true;
-      queue_.memcpy(to, from, bytes);
-    }
   }
 
   // A CPU pays for each work-group, so it gets the largest that still leave every core several.
