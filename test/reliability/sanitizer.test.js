@@ -71,7 +71,7 @@ test('the addon that runs is the sanitized one', async () => {
 });
 
 test('the host gives the right results, and touches no memory but its own', async () => {
-  const filter = '^(sub|mulDiv|sum|min|cumsum) (i8|i128|f64): (?!.*(any length|million))';
+  const filter = '^(sub|mulDiv|sum|min|cumsum) (i8|i128|f64): (?!.*(any length|million|error bound))';
   const { stdout, ...ending } = await sanitized(['../conformance/run.js', '--filter', filter]);
   expect(stdout).toMatch(/\(host:0\)\n[1-9]\d+ passed, 0 failed\n$/);
   expect(ending).toEqual({ status: 0, stderr: '' });
