@@ -52,6 +52,9 @@ export function toSignal(where: string, value: unknown): AbortSignal | undefined
   throw expected(`${where}: signal`, 'an AbortSignal', value);
 }
 
+/** An object with no prototype at all is slower to fill and to read than one with this. */
+const NOTHING = Object.freeze(Object.create(null) as object);
+
 /**
  * Reads each option once, so that a getter cannot change anything after it has been checked, and
  * refuses one that is misspelt, which would otherwise switch a check off in silence.
@@ -62,7 +65,7 @@ export function toOptions<Name extends string>(
   names: readonly Name[],
   noun = 'option',
 ): Partial<Record<Name, unknown>> {
-  const options: Partial<Record<Name, unknown>> = Object.create(null) as object;
+  const options: Partial<Record<Name, unknown>> = Object.create(NOTHING) as object;
   if (value === undefined) return options;
   if (typeof value !== 'object' || value === null || Symbol.iterator in value) {
     throw expected(`${where}: the ${noun}s`, 'an object', value);
@@ -77,6 +80,9 @@ export function toOptions<Name extends string>(
       continue;
     throw typeError(`${where}: unknown ${noun} '${name}' (it takes ${names.join(', ') || 'none'})`);
   }
-  for (const name of names) options[name] = (value as Record<Name, unknown>)[name];
+  for (const name of names) {
+    const option = (value as Record<Name, unknown>)[name];
+    if (option !== undefined) options[name] = option;
+  }
   return options;
 }

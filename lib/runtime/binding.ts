@@ -4,7 +4,7 @@ import { dirname } from 'node:path';
 import { RuntimeError } from '../core/errors';
 import { PACKAGE_ROOT } from '../core/package';
 import type { Fault } from '../core/failures';
-import type { Outcome } from './execution';
+import type { FailureColumns, TotalColumn } from './execution';
 
 export interface NativeDevice {
   /** Such as `'host:0'`, `'opencl:0'` or `'cuda:1'`. */
@@ -66,8 +66,15 @@ export interface KernelFailure {
   message: string;
 }
 
-/** How a job ended. A number is the `rows` of an Outcome that has nothing else to tell. */
-export type Ending = number | (Outcome & { step: number }) | KernelFailure | Fault;
+export interface ProgramEnding {
+  step: number;
+  rows: number;
+  totals: TotalColumn[];
+  failed?: FailureColumns;
+}
+
+/** How a job ended. A number is the `rows` of a program that has nothing else to tell. */
+export type Ending = number | ProgramEnding | KernelFailure | Fault;
 
 /** Where a job runs. `now` is the host too, on the caller's own thread if the job is small. */
 export const PLACE = { device: 0, host: 1, now: 2 } as const;

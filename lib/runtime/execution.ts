@@ -62,14 +62,34 @@ export interface RowFailure {
   kind: number;
   /** The words of the rule. For a decimal they name no precision, so callers have their own. */
   message: string;
-  /** The instruction's `a`, `b` and `c` in that row, OPERAND_BYTES apart. */
+  /** The instruction's `a`, `b` and `c` in that row, a third of it each. */
   operands: Uint8Array;
 }
 
-export const OPERAND_BYTES = 16;
+/** Failures as the addon gives them. Each `message` is a place in `messages`. */
+export type FailureColumns = Record<Exclude<keyof RowFailure, 'operands'>, Float64Array> & {
+  messages: string[];
+  operands: Uint8Array;
+};
+
+export function failureIn(columns: FailureColumns, i: number): RowFailure {
+  const each = columns.operands.length / columns.row.length;
+  return {
+    instruction: columns.instruction[i],
+    sink: columns.sink[i],
+    row: columns.row[i],
+    kind: columns.kind[i],
+    message: columns.messages[columns.message[i]],
+    operands: columns.operands.subarray(i * each, (i + 1) * each),
+  };
+}
+
+export function* failuresIn(columns: FailureColumns): Generator<RowFailure> {
+  for (let i = 0; i < columns.row.length; i++) yield failureIn(columns, i);
+}
 
 export function operandsOf({ operands }: RowFailure, types: ElementType[]): (number | bigint)[] {
-  return types.map((type, i) => readElement(type, operands.subarray(i * OPERAND_BYTES)));
+  return types.map((type, i) => readElement(type, operands.subarray((i * operands.length) / 3)));
 }
 
 /** One segment of `rows` rows, from the start of each array. */
@@ -94,7 +114,7 @@ export interface Outcome {
   /** The rows that were kept. With totals, the groups instead, of which there is one with no keys. */
   rows: number;
   /** In row order. Unless failures are skipped, there is at most one, and nothing else is valid. */
-  failures: RowFailure[];
+  failures: Iterable<RowFailure>;
   /** One for each key and each total, in the program's order, once the last batch has run. */
   totals: TotalColumn[];
 }

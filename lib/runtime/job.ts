@@ -4,7 +4,14 @@ import { CallSite } from '../core/call-site';
 import { faultError } from '../core/failures';
 import type { Ending, KernelFailure, LaunchStep, Memory } from './binding';
 import type { Device } from './devices';
-import type { Execution, Outcome, Place, RowFailure } from './execution';
+import {
+  failureIn,
+  failuresIn,
+  type Execution,
+  type Outcome,
+  type Place,
+  type RowFailure,
+} from './execution';
 import type { Lane } from './lane';
 import { Message } from './message';
 import { builtinKernel, nativeKernel, type LoadedKernel } from './pack/load';
@@ -109,12 +116,18 @@ export class Job {
     if (this.signal?.aborted) this.fail(this.signal.reason);
     if (typeof ending === 'number') return { rows: ending, failures: [], totals: [] };
     if ('fault' in ending) this.fail(this.site.claim(faultError(this.where, ending)));
-    const failure = 'failures' in ending ? ending.failures[0] : ending;
-    const error = failure && this.explanations[ending.step]?.(failure as never);
-    if (error) this.fail(this.site.claim(error));
+    if (!('rows' in ending)) this.fail(this.site.claim(this.explain(ending.step, ending) as Error));
+    const { step, rows, totals, failed } = ending;
+    if (!failed) return { rows, failures: [], totals };
     // The stack is gone by the time that the caller looks at the failures.
-    if (failure) void this.site;
-    return ending as Outcome;
+    const { site } = this;
+    const error = this.explain(step, failureIn(failed, 0));
+    if (error) this.fail(site.claim(error));
+    return { rows, failures: failuresIn(failed), totals };
+  }
+
+  private explain(step: number, failure: KernelFailure | RowFailure): Error | undefined {
+    return this.explanations[step]?.(failure as never);
   }
 
   private fail(reason: unknown): never {

@@ -13,11 +13,21 @@ const collected = new FinalizationRegistry((id: number) => binding().closeQueue(
 
 /**
  * A job that runs on the caller's thread settles without a turn of the event loop, so an endless
- * chain of them would starve timers and sockets. After this many, one goes to a queue's thread.
+ * chain of them would starve timers and sockets. After this long, one goes to a queue's thread.
  */
-const MOST_JOBS_IN_A_TURN = 256;
+const LONGEST_TURN_MS = 5;
+const JOBS_BETWEEN_LOOKS = 32;
 let jobsInThisTurn = 0;
+let turnBegan = 0;
 let lastJob = 0;
+
+function turnIsLong(): boolean {
+  if (jobsInThisTurn === 0 || jobsInThisTurn % JOBS_BETWEEN_LOOKS !== 0) return false;
+  // The monotonic clock, without the cost of loading perf_hooks.
+  const now = process.uptime() * 1000;
+  if (jobsInThisTurn === JOBS_BETWEEN_LOOKS) turnBegan = now;
+  return now - turnBegan > LONGEST_TURN_MS;
+}
 
 /** Where a live DeviceErrorContext takes the outcomes of `submit`. */
 export interface Listener {
@@ -86,7 +96,7 @@ export class Lane {
     this.requireOpen(where);
     const job = ++lastJob;
     const onHost = device.backend === 'host';
-    const mayRunNow = this.unfinished === 0 && jobsInThisTurn < MOST_JOBS_IN_A_TURN;
+    const mayRunNow = this.unfinished === 0 && !turnIsLong();
     const place = !onHost ? PLACE.device : mayRunNow ? PLACE.now : PLACE.host;
     const builtin = onHost
       ? undefined

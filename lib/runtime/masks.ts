@@ -18,11 +18,32 @@ export function isMask(array: object): boolean {
   return spans.get(key)?.some(([from, to]) => from <= start && end <= to) ?? false;
 }
 
+/** People cut a mask into batches this way, and a copy that passed for a bitmap would be misread. */
+function slice(this: Uint8Array, start?: number, end?: number): Uint8Array {
+  const copy = Uint8Array.prototype.slice.call(this, start, end);
+  if (isMask(this)) setMask(copy, true);
+  return copy;
+}
+
+function subarray(this: Uint8Array, start?: number, end?: number): Uint8Array {
+  const view = Uint8Array.prototype.subarray.call(this, start, end);
+  teachToCopy(view);
+  return view;
+}
+
+function teachToCopy(mask: object): void {
+  if (!types.isUint8Array(mask) || Buffer.isBuffer(mask) || Object.hasOwn(mask, 'slice')) return;
+  for (const value of [slice, subarray]) {
+    Reflect.defineProperty(mask, value.name, { value, writable: true, configurable: true });
+  }
+}
+
 /** Says what a u8 array is about to be filled with. */
 export function setMask(array: object, mask: boolean): void {
   const [key, [start, end]] = locate(array);
   const known = spans.get(key);
   if (!known && !mask) return;
+  if (mask) teachToCopy(array);
   const kept: Span[] = [];
   let [first, last] = [start, end];
   for (const [from, to] of known ?? []) {

@@ -3,12 +3,17 @@
 #include <cstring>
 #include <functional>
 #include <numeric>
+#include <string_view>
+#include <unordered_map>
 
 #include "convert.hpp"
 #include "v8_buffers.hpp"
 
 namespace safe_sycl::binding {
 namespace {
+
+// V8 aborts on a buffer that is beyond its limit, which is this in its older versions.
+constexpr std::size_t most_buffer_bytes = std::size_t{1} << 32;
 
 template <class Integer>
 double number(Integer value) {
@@ -29,10 +34,8 @@ Napi::ArrayBuffer copy_of(Napi::Env env, const void* data, std::size_t bytes) {
 
 Napi::Value from_pages(Napi::Env env, host::Pages pages, bool adopt) {
   constexpr std::size_t least_adopted = std::size_t{1} << 16;
-  // V8 aborts on a buffer that is beyond its limit, which is 2^32 bytes in its older versions.
-  constexpr std::size_t most = std::size_t{1} << 32;
   const std::size_t bytes = pages.size();
-  if (bytes > most) throw std::bad_alloc();
+  if (bytes > most_buffer_bytes) throw std::bad_alloc();
   if (!adopt || bytes < least_adopted) return copy_of(env, pages.data(), bytes);
   return v8_buffers()->adopt(
       env, pages.disown(), bytes,
@@ -55,26 +58,35 @@ Napi::Value from_totals(Napi::Env env, std::vector<TotalColumn> totals, bool ado
   return array;
 }
 
+// As columns, because a million objects would fill JavaScript's heap.
 Napi::Value from_failures(Napi::Env env, std::span<const RowFailure> failures) {
-  auto array = Napi::Array::New(env);
-  if (failures.empty()) return array;
+  auto object = Napi::Object::New(env);
+  const auto add_column = [&](const char* name, auto value_of) {
+    auto column = Napi::Float64Array::New(env, failures.size());
+    std::ranges::transform(failures, column.Data(),
+                           [&](const RowFailure& failure) { return number(value_of(failure)); });
+    object.Set(name, column);
+  };
   constexpr std::size_t each = sizeof failures[0].operands;
-  auto operands = Napi::ArrayBuffer::New(env, failures.size() * each);
-  auto* const bytes = static_cast<std::byte*>(operands.Data());
-  for (std::uint32_t i = 0; i < failures.size(); ++i) {
-    const Napi::HandleScope scope(env);
-    const RowFailure& failure = failures[i];
-    std::ranges::copy(failure.operands, bytes + i * each);
-    auto object = Napi::Object::New(env);
-    object.Set("instruction", number(failure.instruction));
-    object.Set("sink", number(failure.sink));
-    object.Set("row", number(failure.row));
-    object.Set("kind", number(static_cast<int>(failure.kind)));
-    object.Set("message", failure.message);
-    object.Set("operands", Napi::Uint8Array::New(env, each, operands, i * each));
-    array.Set(i, object);
+  if (failures.size() > most_buffer_bytes / each) throw std::bad_alloc();
+  auto operands = Napi::Uint8Array::New(env, failures.size() * each);
+  for (std::size_t i = 0; i < failures.size(); ++i) {
+    std::memcpy(operands.Data() + i * each, failures[i].operands.data(), each);
   }
-  return array;
+  object.Set("operands", operands);
+  add_column("row", [](const RowFailure& x) { return x.row; });
+  add_column("instruction", [](const RowFailure& x) { return x.instruction; });
+  add_column("sink", [](const RowFailure& x) { return x.sink; });
+  add_column("kind", [](const RowFailure& x) { return static_cast<int>(x.kind); });
+  auto messages = Napi::Array::New(env);
+  std::unordered_map<std::string_view, std::uint32_t> places;
+  add_column("message", [&](const RowFailure& x) {
+    const auto [entry, is_new] = places.try_emplace(x.message, places.size());
+    if (is_new) messages.Set(entry->second, x.message);
+    return entry->second;
+  });
+  object.Set("messages", messages);
+  return object;
 }
 
 }  // namespace
@@ -127,7 +139,7 @@ Napi::Value from_ending(Napi::Env env, Ending ending, bool adopt) {
   }
   try {
     object.Set("rows", number(outcome.rows));
-    object.Set("failures", from_failures(env, outcome.failures));
+    if (!outcome.failures.empty()) object.Set("failed", from_failures(env, outcome.failures));
     object.Set("totals", from_totals(env, std::move(outcome.totals), adopt));
     return object;
   } catch (const std::bad_alloc&) {

@@ -19,7 +19,7 @@ DecimalResult fit(Unsigned size, bool negative, std::int64_t digits) {
   const auto fitted = rules::from_magnitude<i128>(low, negative);
   const bool too_long = digits != none && low >= power_of_ten<raw::u128>(digits);
   if (fitted.failed || too_long || resized<Unsigned>(low) != size) return beyond(negative);
-  return {fitted.value, DecimalFault::none};
+  return {fitted.value, DecimalFault::fine};
 }
 
 template <class Unsigned>
@@ -30,7 +30,7 @@ DecimalResult round_quotient(const Instruction& step, Unsigned dividend, Unsigne
   const bool away = rules::rounds_away(rounding_of(step), negative, whole, rest, divisor);
   const DecimalResult result = fit(whole + Unsigned{away ? 1 : 0}, negative, step.digits);
   const bool loses_digits = step.rounding == none && rest != 0;
-  return loses_digits && result.fault == DecimalFault::none
+  return loses_digits && result.fault == DecimalFault::fine
              ? DecimalResult{0, DecimalFault::inexact}
              : result;
 }
@@ -51,7 +51,7 @@ DecimalResult decimal_in(const Instruction& step, Signed a, Signed b) {
   if (step.shift != 0) scaled = scaled * power_of_ten<Signed>(std::abs(step.shift));
   const auto number = [&](Signed x) { return fit(magnitude(x), is_negative(x), step.digits); };
   const auto condition = [](outcome<bool> x) {
-    return DecimalResult{x.value ? 1 : 0, DecimalFault::none};
+    return DecimalResult{x.value ? 1 : 0, DecimalFault::fine};
   };
   switch (rule_of(step)) {
     case Rule::add:

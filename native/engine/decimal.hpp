@@ -9,7 +9,7 @@
 
 namespace safe_sycl::engine {
 
-enum class DecimalFault : std::uint8_t { none, overflow, underflow, zero_divisor, inexact, nan };
+enum class DecimalFault : std::uint8_t { fine, overflow, underflow, zero_divisor, inexact, nan };
 
 struct DecimalResult {
   raw::i128 value;  // 0 or 1 for a comparison, and 0 after a fault

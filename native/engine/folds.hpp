@@ -58,9 +58,13 @@ struct float_sum {
 
   [[nodiscard]] SAFE_NUMBERS_INLINE T value() const {
     if (scaled.sum == 0 && scaled.lost == 0) return small.sum + small.lost;
-    const T top = scaled.sum + scaled.lost;
-    if (library::fabs(top) < large / 2) return top * scale + (small.sum + small.lost);
-    return (top + (small.sum + small.lost) * (1 / scale)) * scale;
+    // The parts are added at whichever of the two scales has room for them all.
+    const bool fits = library::fabs(scaled.sum) < large / 2;
+    const T up = fits ? scale : T{1};
+    const T down = fits ? T{1} : 1 / scale;
+    compensated<T> all{small.sum * down, small.lost * down};
+    all.add(scaled.sum * up, scaled.lost * up);
+    return (all.sum + all.lost) * (fits ? T{1} : scale);
   }
 };
 

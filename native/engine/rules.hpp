@@ -28,6 +28,13 @@ SAFE_NUMBERS_INLINE constexpr bool is_less(T a, T b) {
     return sign != 0;
   }
 #endif
+  if constexpr (bits_of<T> == 128) {
+    // With no branch, since the order of data cannot be foreseen. The lower limbs give a borrow.
+    const T difference = a - b;
+    const std::uint64_t other = is_signed<T> ? a.high : b.high;
+    const std::uint64_t differ = a.high ^ b.high;
+    return ((differ & other) | (~differ & difference.high)) >> 63 != 0;
+  }
   return a < b;
 }
 

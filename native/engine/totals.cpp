@@ -30,7 +30,7 @@ TotalState finish_total(const Instruction& step, const raw::i512& total, std::ui
   if (step.type == Type::f64) return give(nearest_quotient<double>(sum, count), out);
   const DecimalResult result =
       step.op == Op::sum ? within_digits(sum, step.digits) : scale(step, sum, 1, count);
-  if (result.fault == DecimalFault::none) return give(result.value, out);
+  if (result.fault == DecimalFault::fine) return give(result.value, out);
   return withhold(step, is_negative(sum) ? TotalState::underflow : TotalState::overflow, out);
 }
 

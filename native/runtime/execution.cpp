@@ -8,7 +8,7 @@ namespace {
 
 using engine::none;
 
-constexpr std::uint64_t most_rows = std::uint64_t{1} << 53;
+constexpr std::uint64_t most_rows = std::uint64_t{1} << 40;
 
 void require(bool holds, const char* problem) {
   if (!holds) throw Fault(Fault::Code::argument, problem);
@@ -64,9 +64,9 @@ void Execution::check(std::span<const Region> regions) {
 Sharing Execution::sharing(std::size_t input, std::span<const Region> regions) const {
   const auto [region, start, length] = inputs[input];
   const engine::Use& use = program.inputs()[input % program.inputs().size()];
-  if (region == none || use.bits == 0) return Sharing::none;
+  if (region == none || use.bits == 0) return Sharing::apart;
   const Region& from = regions[static_cast<std::size_t>(region)];
-  Sharing found = Sharing::none;
+  Sharing found = Sharing::apart;
   for (std::size_t i = 0; i < outputs.size(); ++i) {
     const Region& to = regions[static_cast<std::size_t>(outputs[i].region)];
     if (to.fresh || !overlap(from, to)) continue;

@@ -21,7 +21,7 @@ class Carry;
 }
 
 // How an input's memory lies beside the outputs'. In place, each row is written over itself.
-enum class Sharing : std::uint8_t { none, in_place, partly };
+enum class Sharing : std::uint8_t { apart, in_place, partly };
 
 // Its inputs and outputs name regions of a job.
 struct Execution {

@@ -36,6 +36,8 @@ class Accumulator {
  public:
   virtual ~Accumulator() = default;
 
+  // Makes room for groups below this one.
+  virtual void expect(std::size_t /*groups*/) {}
   // Adds the kept rows of the sink's operand. False if it met a float that fails its row, after
   // which its total means nothing.
   virtual bool add(Node& sink, Tile& tile, Groups groups) = 0;

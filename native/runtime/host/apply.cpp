@@ -53,13 +53,27 @@ bool divide_quickly(Node& node, const Tile& tile) {
     std::fill_n(tile.spare<std::int64_t>(0), uniform ? 1 : tile.rows, 1);
   }
   const rounding mode = node.c != nullptr ? rounding_of(*node.instruction) : rounding::toward_zero;
-  const Division division{tile.small(*node.a), factor, tile.small(divisor), uniform, mode};
+  Division division{tile.small(*node.a), factor, tile.small(divisor), uniform, mode, false};
   if (division.a == nullptr || division.b == nullptr || division.c == nullptr) return false;
+  division.is_short =
+      tile.bits(divisor) <= short_bits &&
+      tile.bits(*node.a) + (node.c != nullptr ? tile.bits(*node.b) : 0) <= short_bits;
   const int width = static_cast<int>(8 * bytes_of(node.type()));
   std::int64_t* const result = width == 64 ? node.slot<std::int64_t>() : node.small_slot;
   const std::optional<Quotients> found = divide_small(division, tile.rows, result);
   if (!found || found->bits >= width - 1) return false;
   give_small(node, result, found->bits);
+  return true;
+}
+
+bool compare_small(Node& node, const Tile& tile) {
+  if (node.a->type() != Type::i128 || tile.small(*node.a) == nullptr ||
+      tile.small(*node.b) == nullptr) {
+    return false;
+  }
+  loops_of(rule_of(*node.instruction), Type::i64)
+      .quick(tile.rows, node.data_slot, node.a->value.small, node.b->value.small, nullptr);
+  node.value.data = node.data_slot;
   return true;
 }
 
@@ -73,7 +87,7 @@ bool take_shortcut(Node& node, const Tile& tile) {
     case Rule::mul_div:
       return divide_quickly(node, tile);
     default:
-      return false;
+      return is_comparison(rule_of(*node.instruction)) && compare_small(node, tile);
   }
 }
 

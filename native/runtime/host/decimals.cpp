@@ -120,12 +120,20 @@ bool scale_small(Node& node, const Tile& tile) {
   const auto is_uniform = [](const Node* value) { return value == nullptr || value->constant; };
   const bool uniform = is_uniform(node.b) && is_uniform(node.c);
   const std::size_t rows = uniform ? 1 : tile.rows;
-  const Division division{
-      tile.small(*node.a),
-      raised(node.b, instruction.shift, tile, rows, tile.spare<std::int64_t>(0)),
-      raised(node.c, -instruction.shift, tile, rows, tile.spare<std::int64_t>(1)), uniform,
-      rounding_of(instruction)};
+  Division division{tile.small(*node.a),
+                    raised(node.b, instruction.shift, tile, rows, tile.spare<std::int64_t>(0)),
+                    raised(node.c, -instruction.shift, tile, rows, tile.spare<std::int64_t>(1)),
+                    uniform,
+                    rounding_of(instruction),
+                    false};
   if (division.a == nullptr || division.b == nullptr || division.c == nullptr) return false;
+  const auto bits_of_raised = [&](Node* value, std::int64_t exponent) {
+    return (value != nullptr ? tile.bits(*value) : 0) +
+           bits_in_power_of_ten(std::max<std::int64_t>(exponent, 0));
+  };
+  const int spare = short_bits - bits_of_raised(node.b, instruction.shift);
+  division.is_short = bits_of_raised(node.c, -instruction.shift) <= short_bits &&
+                      (tile.bits(*node.a) <= spare || tile.measure(*node.a) <= spare);
   const std::optional<Quotients> found = divide_small(division, tile.rows, node.small_slot);
   return found && (found->exact || instruction.rounding != none) &&
          give_small(node, tile, node.small_slot, found->bits);
@@ -155,7 +163,7 @@ void exact_rows(Node& node, Tile& tile) {
     } else {
       node.slot<i128>()[i] = result.value;
     }
-    tile.flags[i] = result.fault != DecimalFault::none ? 1 : 0;
+    tile.flags[i] = result.fault != DecimalFault::fine ? 1 : 0;
     failed |= tile.flags[i] != 0;
   }
   node.value.data = node.data_slot;

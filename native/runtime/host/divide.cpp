@@ -2,6 +2,7 @@
 
 #include <array>
 #include <bit>
+#include <cmath>
 
 namespace safe_sycl::host {
 namespace {
@@ -56,22 +57,56 @@ Seen divide_rows(const std::int64_t* a, const std::int64_t* b, const std::int64_
   return {estimates, rests};
 }
 
-template <bool Uniform>
+// Such values are exact as doubles. Their true quotient is either a whole number or a half, or so
+// far from one that the rounded quotient lies on the same side of it.
+template <rounding Mode, bool Uniform>
+Seen divide_short_rows(const std::int64_t* a, const std::int64_t* b, const std::int64_t* c,
+                       std::size_t rows, std::int64_t* __restrict result) {
+  constexpr double shift = 1.5 * integer_shift;
+  constexpr auto shift_bits = std::bit_cast<std::uint64_t>(shift);
+  const auto exactly = [](std::int64_t x) {
+    return std::bit_cast<double>(static_cast<std::uint64_t>(x) + shift_bits) - shift;
+  };
+  const double first_b = exactly(b[0]);
+  const double first_c = exactly(c[0]);
+  std::uint64_t changes = 0;
+  std::uint64_t rests = 0;
+  for (std::size_t i = 0; i < rows; ++i) {
+    const double quotient =
+        exactly(a[i]) * (Uniform ? first_b : exactly(b[i])) / (Uniform ? first_c : exactly(c[i]));
+    double shifted = quotient + shift;
+    const double rest = quotient - (shifted - shift);
+    const double outward = std::copysign(1.0, quotient);
+    if constexpr (Mode == rounding::floor) shifted -= rest < 0 ? 1 : 0;
+    if constexpr (Mode == rounding::ceiling) shifted += rest > 0 ? 1 : 0;
+    if constexpr (Mode == rounding::toward_zero) shifted -= rest * outward < 0 ? outward : 0;
+    if constexpr (Mode == rounding::half_away_from_zero)
+      shifted += rest * outward == 0.5 ? outward : 0;
+    result[i] = static_cast<std::int64_t>(std::bit_cast<std::uint64_t>(shifted) - shift_bits);
+    changes |= sign_changes(result[i]);
+    rests |= std::bit_cast<std::uint64_t>(rest);
+  }
+  return {changes >> 1, rests << 1};
+}
+
+template <rounding Mode>
+constexpr std::array loops_for{
+    vectorised<divide_rows<Mode, false>>, vectorised<divide_rows<Mode, true>>,
+    vectorised<divide_short_rows<Mode, false>>, vectorised<divide_short_rows<Mode, true>>};
+
 constexpr std::array by_mode{
-    vectorised<divide_rows<rounding::toward_zero, Uniform>>,
-    vectorised<divide_rows<rounding::floor, Uniform>>,
-    vectorised<divide_rows<rounding::ceiling, Uniform>>,
-    vectorised<divide_rows<rounding::half_away_from_zero, Uniform>>,
-    vectorised<divide_rows<rounding::half_to_even, Uniform>>,
+    loops_for<rounding::toward_zero>,  loops_for<rounding::floor>,
+    loops_for<rounding::ceiling>,      loops_for<rounding::half_away_from_zero>,
+    loops_for<rounding::half_to_even>,
 };
 
 }  // namespace
 
 std::optional<Quotients> divide_small(const Division& division, std::size_t rows,
                                       std::int64_t* result) {
-  const auto& loops = division.uniform ? by_mode<true> : by_mode<false>;
-  const Seen seen = loops.at(static_cast<std::size_t>(division.mode))(division.a, division.b,
-                                                                      division.c, rows, result);
+  const auto& loops = by_mode.at(static_cast<std::size_t>(division.mode));
+  const auto loop = loops.at((division.is_short ? 2U : 0U) + (division.uniform ? 1U : 0U));
+  const Seen seen = loop(division.a, division.b, division.c, rows, result);
   const auto bits = static_cast<int>(std::bit_width(seen.estimates));
   if (bits > most_quotient_bits) return std::nullopt;
   return Quotients{bits, seen.rests == 0};

@@ -1,6 +1,6 @@
 // a * b / c for values that fit 64 bits, with vector instructions. No processor has a vector
-// integer division, so the quotient is estimated in floating point and then corrected by its
-// remainder.
+// integer division, so the quotient is found in floating point, and for longer values corrected by
+// its remainder.
 #pragma once
 
 #include <cstddef>
@@ -11,12 +11,15 @@
 
 namespace safe_sycl::host {
 
+inline constexpr int short_bits = 50;
+
 struct Division {
   const std::int64_t* a;
   const std::int64_t* b;
   const std::int64_t* c;
   bool uniform;  // `b` and `c` are each one value, for every row
   rounding mode;
+  bool is_short;  // `c` and every product of `a` and `b` are within 2^short_bits
 };
 
 struct Quotients {

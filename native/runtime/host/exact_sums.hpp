@@ -54,6 +54,7 @@ raw::i256 sum_of(const T* values, std::size_t rows) {
     constexpr auto bias = raw::u128{min_of<T>};
     Carrying total;
     for (std::size_t i = 0; i < rows; ++i) {
+      prefetch_beyond(values + i);
       total.add(static_cast<__uint128_t>(values[i].high ^ bias.high) << 64 | values[i].low);
     }
     return total.value() - (is_signed<T> ? raw::i256{rows} << 127 : raw::i256{0});
@@ -71,10 +72,16 @@ raw::i512 dot_of(const T* a, const T* b, std::size_t rows) {
     using Whole = std::conditional_t<is_signed<T>, __int128_t, __uint128_t>;
     constexpr __uint128_t bias = is_signed<T> ? __uint128_t{1} << 127 : 0;
     Carrying total;
-#pragma GCC unroll 4
-    for (std::size_t i = 0; i < rows; ++i) {
+    const auto add = [&](std::size_t i) {
       total.add(static_cast<__uint128_t>(static_cast<Whole>(a[i]) * b[i]) ^ bias);
+    };
+    std::size_t i = 0;
+    for (; i + 8 <= rows; i += 8) {
+      prefetch_beyond(a + i, b + i);
+#pragma GCC unroll 8
+      for (std::size_t k = 0; k < 8; ++k) add(i + k);
     }
+    for (; i < rows; ++i) add(i);
     return raw::i512{total.value() - (is_signed<T> ? raw::i256{rows} << 127 : raw::i256{0})};
   } else {
     // The products of limbs, by their weight, with the operands read as unsigned. A negative one is
@@ -84,6 +91,7 @@ raw::i512 dot_of(const T* a, const T* b, std::size_t rows) {
     Carrying high;
     Carrying excess;
     for (std::size_t i = 0; i < rows; ++i) {
+      prefetch_beyond(a + i, b + i);
       const T x = a[i];
       const T y = b[i];
       low.add(static_cast<__uint128_t>(x.low) * y.low);

@@ -40,16 +40,21 @@ std::uint64_t threads_repaid(const Execution& execution) {
   return 1 + execution.rows / divide_up(cost_of_a_thread, cost_of_row(execution.program));
 }
 
+// The loop of a single operation keeps the memory busy by itself, and is best left to run on.
+bool takes_turns(const Program& program) {
+  return std::ranges::count_if(program.code(), [](const Instruction& step) {
+           return step.op >= Op::lookup && step.op != Op::store;
+         }) > 1;
+}
+
 std::size_t tile_rows_for(const Execution& execution) {
-  std::size_t bytes = 1;
-  for (const Instruction& step : execution.program.code()) {
-    if (!is_sink(step.op))
-      bytes += std::min<std::size_t>(bytes_of(step.type), is_load(step.op) ? 16 : 8);
-  }
-  constexpr std::size_t cache_bytes = std::size_t{32} << 10;
   constexpr std::size_t least = 64;
-  const std::size_t rows =
-      std::clamp(std::bit_floor(cache_bytes / bytes), 2 * least, most_tile_rows);
+  std::size_t rows = most_tile_rows;
+  if (takes_turns(execution.program)) {
+    // A long program's values would leave the second-level cache too.
+    rows = std::clamp<std::size_t>(std::bit_floor(32768 / execution.program.code().size()),
+                                   2 * least, 512);
+  }
   return std::min<std::uint64_t>(rows, round_up(execution.rows + 1, least));
 }
 
@@ -163,9 +168,15 @@ Outcome execute(const Execution& execution, std::span<const Region> regions,
   carry.finished = true;
 
   const bool skips = execution.record.skip_failures != 0;
-  Work work{
-      execution, {}, {}, {}, carry, tile_rows_for(execution), !skips && !program.has(Op::filter),
-      cancelled};
+  Work work{execution,
+            {},
+            {},
+            {},
+            carry,
+            tile_rows_for(execution),
+            takes_turns(program),
+            !skips && !program.has(Op::filter),
+            cancelled};
   const std::vector<Pages> copies = locate_inputs(work, regions);
   for (const OutputRecord& output : execution.outputs) {
     std::byte* const address = regions[static_cast<std::size_t>(output.region)].address();

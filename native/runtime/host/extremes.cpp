@@ -11,8 +11,11 @@ namespace {
 template <class T, bool Greatest>
 class Extreme final : public Accumulator {
  public:
+  void expect(std::size_t groups) override {
+    if (groups > best_.size()) best_.resize(groups, worst());
+  }
+
   bool add(Node& sink, Tile& tile, Groups groups) override {
-    if (groups.size > best_.size()) best_.resize(groups.size, worst());
     const T* const values = or_neutral(tile.values<T>(*sink.a), tile.counted(sink.value.status),
                                        value_of(worst()), tile);
     if (groups.ids == nullptr) {
@@ -77,6 +80,7 @@ class Extreme final : public Accumulator {
     Key best = worst();
     [[maybe_unused]] Key nan = 0;
     for (std::size_t i = 0; i < rows; ++i) {
+      if constexpr (is_wide<T>) prefetch_beyond(values + i);
       best = better(best, key_of(values[i]));
       if constexpr (raw_float<T>) nan |= is_nan(values[i]) ? -1 : 0;
     }

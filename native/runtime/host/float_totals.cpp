@@ -74,8 +74,11 @@ class WholeTotal final : public Accumulator {
 
 class GroupedTotal final : public Accumulator {
  public:
+  void expect(std::size_t groups) override {
+    if (groups > totals_.size()) totals_.resize(groups);
+  }
+
   bool add(Node& sink, Tile& tile, Groups groups) override {
-    if (groups.size > totals_.size()) totals_.resize(groups.size);
     return sink.a->type() == Type::f32 ? add_as<float>(sink, tile, groups.ids)
                                        : add_as<double>(sink, tile, groups.ids);
   }

@@ -23,11 +23,18 @@ struct Member {
 struct Bucket {
   std::span<Member> members;
   std::size_t groups;
+  // Its slice of the direct groups, if it has one, as words of their bitmap.
+  std::size_t first_word = 0;
+  std::size_t last_word = 0;
 };
 
 struct GroupOrder {
   Pages memory;
   std::vector<Bucket> buckets;
+
+  [[nodiscard]] std::span<Member> members() const {
+    return {memory.as<Member>(), memory.size() / sizeof(Member)};
+  }
 };
 
 GroupOrder order_groups(std::span<const GroupTable* const> tables, std::size_t threads);

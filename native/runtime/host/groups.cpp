@@ -1,6 +1,7 @@
 #include "groups.hpp"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cstring>
 #include <limits>
@@ -49,7 +50,30 @@ std::uint64_t any_distance(const std::uint64_t* words, std::uint64_t start, std:
   return bits;
 }
 
+using FewKeys = std::array<std::uint64_t, few_groups>;
+
+// False if a kept row has none of the keys. Of equal keys, the first counts.
+template <bool Filtered>
+bool match_few(const std::uint64_t* words, const std::uint8_t* kept, FewKeys known,
+               std::size_t rows, GroupId* __restrict ids) {
+  GroupId missed = 0;
+  for (std::size_t i = 0; i < rows; ++i) {
+    GroupId id = 0;
+#pragma GCC unroll 4
+    for (GroupId group = few_groups; group != 0; --group)
+      id = words[i] == known[group - 1] ? group : id;
+    const GroupId counts = Filtered ? 0U - kept[i] : ~0U;
+    missed |= (id - 1) & counts;
+    ids[i] = id & counts;
+  }
+  return missed < few_groups;
+}
+
 }  // namespace
+
+void drop_rows(const Tile& tile, GroupId* ids) {
+  if (tile.kept != nullptr) vectorised<clear_dropped>(tile.kept, tile.rows, ids);
+}
 
 GroupTable::GroupTable(KeyLayout layout, std::uint64_t rows)
     : layout_(std::move(layout)),
@@ -57,11 +81,18 @@ GroupTable::GroupTable(KeyLayout layout, std::uint64_t rows)
       widest_window_(8 * std::min<std::uint64_t>(rows, std::uint64_t{1} << 19)),
       hashed_(layout_.words() > 1) {}
 
-const GroupId* GroupTable::find(Tile& tile) {
+const GroupId* GroupTable::pack(Tile& tile) {
   const std::size_t rows = tile.rows;
   packed_.resize(layout_.words() * tile.capacity);
   ids_.resize(tile.capacity);
   layout_.pack(tile, packed_.data());
+  if (layout_.words() == 1 && size_ > 1 && size_ <= few_groups + 1) {
+    FewKeys known{};
+    for (std::size_t i = 0; i < few_groups; ++i) known.at(i) = keys_[std::min(i + 1, size_ - 1)];
+    const auto match =
+        tile.kept != nullptr ? vectorised<match_few<true>> : vectorised<match_few<false>>;
+    if (match(packed_.data(), tile.kept, known, rows, ids_.data())) return ids_.data();
+  }
   if (tile.kept != nullptr) {
     // A dropped row takes a kept row's keys for now, so that it makes no group of its own.
     const auto model =
@@ -71,14 +102,19 @@ const GroupId* GroupTable::find(Tile& tile) {
       vectorised<replace_dropped>(tile.kept, words[model], rows, words);
     }
   }
+  return nullptr;
+}
+
+const GroupId* GroupTable::find_packed(const Tile& tile) {
+  const std::size_t rows = tile.rows;
   if (size_ + rows > std::numeric_limits<GroupId>::max()) throw std::bad_alloc();
   hashed_ = hashed_ || !fits_window(rows);
   if (hashed_) {
     find_by_hash(tile);
   } else {
-    find_directly(rows);
+    find_in_window(rows);
   }
-  if (tile.kept != nullptr) vectorised<clear_dropped>(tile.kept, rows, ids_.data());
+  drop_rows(tile, ids_.data());
   return ids_.data();
 }
 
@@ -86,7 +122,7 @@ void GroupTable::rank_key(std::size_t key, const Column& ranks) {
   const KeyLayout::Key& place = layout_.keys()[key];
   for (GroupId group = 1; group < size_; ++group) {
     std::uint32_t value = 0;
-    if (!unpack(group, key, reinterpret_cast<std::byte*>(&value))) continue;
+    if (!KeyLayout::unpack(place, words_of(group), value)) continue;
     if (value >= ranks.length) throw BadProgram("a program needs a rank for every key");
     std::uint32_t rank = 0;
     std::memcpy(&rank, ranks.data + (ranks.start + value) * sizeof rank, sizeof rank);
@@ -122,7 +158,7 @@ bool GroupTable::fits_window(std::size_t rows) {
   return true;
 }
 
-void GroupTable::find_directly(std::size_t rows) {
+void GroupTable::find_in_window(std::size_t rows) {
   const std::uint64_t* const words = packed_.data();
   const std::uint64_t start = window_start_;
   GroupId* const window = window_.data();

@@ -14,6 +14,12 @@ namespace safe_sycl::host {
 // Groups are numbered from 1. Rows that are not kept go to group 0, which nobody reads.
 using GroupId = std::uint32_t;
 
+// With this few groups, a vector pass that tests each row for each group beats going row by row.
+inline constexpr std::size_t few_groups = 4;
+
+// Puts the rows that are not kept in group 0.
+void drop_rows(const Tile& tile, GroupId* ids);
+
 // A row's keys are packed into 64-bit words, which then compare as the keys should be ordered.
 class KeyLayout {
  public:
@@ -37,7 +43,17 @@ class KeyLayout {
   void pack(Tile& tile, std::uint64_t* packed) const;
 
   // Writes one key of a group, and returns false if it is null.
-  static bool unpack(const Key& key, const std::uint64_t* words, std::byte* out);
+  template <class T>
+  static bool unpack(const Key& key, const std::uint64_t* words, T& value) {
+    const bool is_null = key.nullable && (words[key.null_word] >> key.null_shift & 1) != 0;
+    if constexpr (is_wide<T>) {
+      value = T{words[key.word], words[key.word + 1]};
+    } else {
+      value = static_cast<T>(words[key.word] >> key.shift);
+    }
+    value = is_null ? T{0} : static_cast<T>(value ^ min_of<T>);
+    return !is_null;
+  }
 
  private:
   std::vector<Key> keys_;
@@ -50,16 +66,23 @@ class GroupTable {
   GroupTable(KeyLayout layout, std::uint64_t rows);
 
   // The group of each row of the tile, which has at least one kept row.
-  const GroupId* find(Tile& tile);
+  const GroupId* find(Tile& tile) {
+    const GroupId* const few = pack(tile);
+    return few != nullptr ? few : find_packed(tile);
+  }
+
+  // The two halves of find(). The first is all of it while there are few groups, and otherwise
+  // gives null and leaves the keys in packed(). There a row that is not kept has the keys of one
+  // that is.
+  const GroupId* pack(Tile& tile);
+  const GroupId* find_packed(const Tile& tile);
+  [[nodiscard]] const std::uint64_t* packed() const { return packed_.data(); }
 
   // One more than the highest group.
   [[nodiscard]] std::size_t size() const { return size_; }
   [[nodiscard]] const KeyLayout& layout() const { return layout_; }
   [[nodiscard]] const std::uint64_t* words_of(std::size_t group) const {
     return &keys_[group * layout_.words()];
-  }
-  bool unpack(GroupId group, std::size_t key, std::byte* out) const {
-    return KeyLayout::unpack(layout_.keys()[key], words_of(group), out);
   }
 
   // Replaces each value k of a u32 key by element k of `ranks`. No group can be found after that.
@@ -72,7 +95,7 @@ class GroupTable {
   };
 
   bool fits_window(std::size_t rows);
-  void find_directly(std::size_t rows);
+  void find_in_window(std::size_t rows);
   void find_by_hash(const Tile& tile);
   void make_room(std::size_t groups);
   GroupId add_group(std::size_t row, std::size_t stride);

@@ -11,8 +11,6 @@ namespace {
 using raw::i256;
 using raw::i512;
 
-// With this few groups, a vector pass that tests each row for each group beats adding row by row.
-constexpr std::size_t few_groups = 4;
 using FewSums = std::array<std::int64_t, few_groups>;
 
 // A whole tile of such values adds up within 64 bits.
@@ -56,9 +54,12 @@ class Count final : public Accumulator {
  public:
   explicit Count(bool all_rows) : all_rows_(all_rows) {}
 
+  void expect(std::size_t groups) override {
+    if (groups > counts_.size()) counts_.resize(groups);
+  }
+
   bool add(Node& sink, Tile& tile, Groups groups) override {
     const Status* const status = all_rows_ ? nullptr : sink.value.status;
-    if (groups.size > counts_.size()) counts_.resize(groups.size);
     std::int64_t* const counts = counts_.data();
     if (groups.ids == nullptr) {
       counts[only_group] += static_cast<std::int64_t>(
@@ -92,8 +93,11 @@ class Count final : public Accumulator {
 // A group's total is its 64-bit part plus its wide part, which exists only once it is needed.
 class IntegerSum final : public Accumulator {
  public:
+  void expect(std::size_t groups) override {
+    if (groups > short_.size()) short_.resize(groups);
+  }
+
   bool add(Node& sink, Tile& tile, Groups groups) override {
-    if (groups.size > short_.size()) short_.resize(groups.size);
     if (groups.ids == nullptr) {
       add_whole(*sink.a, tile, tile.counted(sink.value.status));
     } else {
@@ -108,6 +112,10 @@ class IntegerSum final : public Accumulator {
     const bool all_short = std::ranges::all_of(request.parts, [](const Accumulator* part) {
       return static_cast<const IntegerSum*>(part)->wide_.empty();
     });
+    for (const Member& member : request.members) {
+      __builtin_prefetch(
+          &static_cast<const IntegerSum*>(request.parts[member.part])->short_[member.group]);
+    }
     // The threads' short parts cannot add up to 38 digits.
     if (all_short && step.op == Op::sum && (step.digits == none || step.digits == most_digits)) {
       return finish_groups<IntegerSum>(

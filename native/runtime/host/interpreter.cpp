@@ -133,19 +133,43 @@ void Interpreter::connect(Node& node, std::size_t& running) {
   }
 }
 
+void Interpreter::enter_segment(std::size_t segment, std::uint64_t rows) {
+  tile_.inputs = work_.inputs_of(segment);
+  tile_.ahead.clear();
+  if (!work_.prefetches || rows <= 2 * tile_.capacity) return;
+  const Program& program = work_.execution.program;
+  for (std::size_t i = 0; i < tile_.inputs.size(); ++i) {
+    const Column& column = tile_.inputs[i];
+    const std::size_t bytes = program.inputs()[i].bits / 8;
+    if (program.inputs()[i].table || column.data == nullptr) continue;
+    tile_.ahead.add_column(column.data + column.start * bytes, bytes, tile_.capacity);
+  }
+  for (std::size_t i = 0; i < work_.outputs.size(); ++i) {
+    const std::size_t bytes = program.outputs()[i].bits / 8;
+    tile_.ahead.add_column(work_.outputs[i] + (tile_.written - tile_.offset) * bytes, bytes,
+                           tile_.capacity);
+  }
+  tile_.ahead.share_out(
+      steps_.size() + (part_ != nullptr ? part_->accumulators.size() * Totals::steps_in_total : 0));
+}
+
 std::uint64_t Interpreter::run(std::uint64_t begin, std::uint64_t end) {
   const std::vector<std::uint64_t>& ends = work_.segment_ends;
   auto segment = static_cast<std::size_t>(std::ranges::upper_bound(ends, begin) - ends.begin());
   tile_.first = tile_.written = begin;
   std::size_t most = tile_.capacity;
   for (; tile_.first < end; ++segment) {
-    tile_.inputs = work_.inputs_of(segment);
     const std::uint64_t segment_begin = segment != 0 ? ends[segment - 1] : 0;
-    for (const std::uint64_t stop = std::min(end, ends[segment]); tile_.first < stop;) {
+    const std::uint64_t stop = std::min(end, ends[segment]);
+    tile_.offset = tile_.first - segment_begin;
+    enter_segment(segment, stop - tile_.first);
+    while (tile_.first < stop) {
       if (work_.cancelled.load(std::memory_order_relaxed)) return 0;
       tile_.offset = tile_.first - segment_begin;
       const std::size_t rows = std::min<std::uint64_t>(most, stop - tile_.first);
+      tile_.ahead.start_tile(tile_.offset);
       const std::size_t done = run_tile(rows);
+      tile_.ahead.end_tile();
       if (!skips_failures_ && !failures_.empty()) return 0;
       tile_.first += done;
       // Where failures cut tiles short, less is computed only to be taken back.
@@ -168,6 +192,7 @@ void Interpreter::compute(std::size_t rows) {
   }
   for (Node* node : steps_) {
     node->step(*node, tile_);
+    tile_.ahead.step();
     if (tile_.kept_rows == 0) break;
   }
 }
@@ -222,9 +247,10 @@ void Interpreter::report(const Raised& raised) {
                                                       : std::array{node.a, node.b, node.c};
   std::byte* next = made.operands.data();
   for (Node* operand : operands) {
-    if (operand == nullptr) break;
-    const std::size_t bytes = bytes_of(operand->type());
-    std::memcpy(next, tile_.values<std::byte>(*operand) + raised.row * bytes, bytes);
+    if (operand != nullptr) {
+      const std::size_t bytes = bytes_of(operand->type());
+      std::memcpy(next, tile_.values<std::byte>(*operand) + raised.row * bytes, bytes);
+    }
     next += RowFailure::operand_bytes;
   }
 }

@@ -22,6 +22,7 @@ struct Work {
   std::vector<std::uint64_t> segment_ends;
   Carry& carry;
   std::size_t tile_rows;
+  bool prefetches;
   // No row can be dropped and no output is also an input, so a value may be made in its output.
   bool writes_directly;
   const std::atomic<bool>& cancelled;
@@ -45,6 +46,7 @@ class Interpreter {
  private:
   void lay_out_slots();
   void connect(Node& node, std::size_t& running);
+  void enter_segment(std::size_t segment, std::uint64_t rows);
   // Returns how many of the tile's rows it dealt with.
   std::size_t run_tile(std::size_t rows);
   void compute(std::size_t rows);

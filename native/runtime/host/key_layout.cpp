@@ -1,5 +1,5 @@
 #include <algorithm>
-#include <cstring>
+#include <utility>
 
 #include "groups.hpp"
 
@@ -80,20 +80,6 @@ void KeyLayout::pack(Tile& tile, std::uint64_t* packed) const {
       nulls[i] |= std::uint64_t{status[i] != present} << key->null_shift;
     }
   }
-}
-
-bool KeyLayout::unpack(const Key& key, const std::uint64_t* words, std::byte* out) {
-  const bool is_null = key.nullable && (words[key.null_word] >> key.null_shift & 1) != 0;
-  with_type(key.type, [&]<class T>(T /*type*/) {
-    T value{0};
-    if constexpr (is_wide<T>) {
-      if (!is_null) value = T{flipped(T{words[key.word], words[key.word + 1]})};
-    } else if constexpr (raw_integer<T>) {
-      if (!is_null) value = static_cast<T>(flipped(static_cast<T>(words[key.word] >> key.shift)));
-    }
-    std::memcpy(out, &value, sizeof value);
-  });
-  return !is_null;
 }
 
 }  // namespace safe_sycl::host

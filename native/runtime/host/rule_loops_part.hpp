@@ -27,6 +27,48 @@ constexpr bool is_hot() {
                 rules::trunc, rules::rint, convert<double>, convert<float>>;
 }
 
+// Compilers turn the rule's test into an instruction that has no vector form.
+template <class T>
+SAFE_NUMBERS_INLINE bool multiply_unsigned(std::size_t rows, T* __restrict result, const T* a,
+                                           const T* b) {
+  double_width_t<T> products = 0;
+  for (std::size_t i = 0; i < rows; ++i) {
+    const auto product = multiply_whole(a[i], b[i]);
+    result[i] = static_cast<T>(product);
+    products |= product;
+  }
+  return products > max_of<T>;
+}
+
+// Hardly any product fits unless one factor has 64 bits, and that case takes half the rule's steps.
+SAFE_NUMBERS_INLINE outcome<raw::i128> multiply_wide(raw::i128 a, raw::i128 b) {
+  const auto sign_of = [](std::uint64_t x) {
+    return static_cast<std::uint64_t>(static_cast<std::int64_t>(x) >> 63);
+  };
+  const bool b_is_short = b.high == sign_of(b.low);
+  if (std::min(b.high ^ sign_of(b.low), a.high ^ sign_of(a.low)) != 0) [[unlikely]]
+    return rules::mul::apply(a, b);
+  const std::uint64_t swap = b_is_short ? 0 : a.low ^ b.low;
+  const std::uint64_t factor = b.low ^ swap;
+  const std::uint64_t low = a.low ^ swap;
+  const std::uint64_t high = a.high ^ b.high ^ sign_of(factor);
+  const __uint128_t bottom = static_cast<__uint128_t>(low) * factor;
+  const __int128_t top =
+      static_cast<__int128_t>(static_cast<std::int64_t>(high)) * static_cast<std::int64_t>(factor) +
+      static_cast<std::uint64_t>(bottom >> 64) - (low & sign_of(factor));
+  return {{static_cast<std::uint64_t>(top), static_cast<std::uint64_t>(bottom)},
+          top != static_cast<std::int64_t>(top)};
+}
+
+template <class Rule, class... T>
+SAFE_NUMBERS_INLINE auto apply_quickly(T... x) {
+  if constexpr (std::same_as<Rule, rules::mul> && (std::same_as<T, raw::i128> && ...)) {
+    return multiply_wide(x...);
+  } else {
+    return Rule::apply(x...);
+  }
+}
+
 template <class Row, class... T>
 struct MakeLoops {
   using Judge = judge<Row, T...>;
@@ -50,12 +92,23 @@ struct MakeLoops {
 
   static bool quick(std::size_t rows, void* __restrict result, const void* a, const void* b,
                     const void* c) {
+    if constexpr (std::same_as<typename Row::rule, rules::mul> && raw_unsigned<R> &&
+                  sizeof(R) < 8) {
+      return multiply_unsigned(rows, static_cast<R*>(result), static_cast<const R*>(a),
+                               static_cast<const R*>(b));
+    }
     const Operands operands{a, b, c};
     // As wide as the values, so that each vector lane keeps a flag of its own.
     using Flag = integer_t<std::min(bits_of<R>, 64), false>;
     Flag failed = 0;
     for (std::size_t i = 0; i < rows; ++i) {
-      const auto made = at(i, operands, [](T... x) { return Row::rule::apply(x...); }, Positions{});
+      if constexpr (std::same_as<typename Row::rule, rules::mul> && raw_integer<R> &&
+                    sizeof(R) >= 8) {
+        prefetch_beyond(static_cast<const R*>(a) + i, static_cast<const R*>(b) + i,
+                        static_cast<R*>(result) + i);
+      }
+      const auto made = at(
+          i, operands, [](T... x) { return apply_quickly<typename Row::rule>(x...); }, Positions{});
       static_cast<R*>(result)[i] = made.value;
       failed |= made.failed ? static_cast<Flag>(-1) : Flag{0};
     }

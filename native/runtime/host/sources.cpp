@@ -64,7 +64,7 @@ void load_wide(Node& node, Tile& tile) {
   for (std::size_t i = 0; i < tile.rows; ++i) {
     const DecimalResult result = wide_element(node, tile, i);
     node.slot<raw::i128>()[i] = result.value;
-    tile.flags[i] = result.fault != DecimalFault::none ? 1 : 0;
+    tile.flags[i] = result.fault != DecimalFault::fine ? 1 : 0;
   }
   if (count_flags(tile.flags, tile.rows) != 0) tile.mark(node, 1, node.failure);
 }
@@ -99,6 +99,19 @@ const std::int64_t* indexes_of(Node& index, Tile& tile) {
   return indexes;
 }
 
+// False if an index is outside the table, which is not empty.
+template <class T>
+bool gather(const std::int64_t* indexes, Column table, std::size_t rows, T* values) {
+  const std::uint64_t last = table.length - 1;
+  std::uint64_t outside = 0;
+  for (std::size_t i = 0; i < rows; ++i) {
+    const auto index = static_cast<std::uint64_t>(indexes[i]);
+    outside |= index | (last - index);
+    values[i] = element<T>(table, std::min(index, last));
+  }
+  return outside >> 63 == 0;
+}
+
 template <class T>
 void lookup(Node& node, Tile& tile) {
   constexpr std::uint8_t outside = 1;
@@ -108,6 +121,11 @@ void lookup(Node& node, Tile& tile) {
       node.instruction->validity == none ? Column{} : tile.input(node.instruction->validity);
   const std::int64_t* const indexes = indexes_of(*node.a, tile);
   T* const values = node.slot<T>();
+  node.value = {.data = values, .status = node.a->value.status};
+  if (validity.data == nullptr && table.length != 0 &&
+      vectorised<gather<T>>(indexes, table, tile.rows, values)) {
+    return;
+  }
   std::uint8_t* const flags = tile.flags;
   std::uint8_t seen = 0;
   for (std::size_t i = 0, rows = tile.rows; i < rows; ++i) {
@@ -123,7 +141,6 @@ void lookup(Node& node, Tile& tile) {
     flags[i] = flag;
     seen |= flag;
   }
-  node.value = {.data = values, .status = node.a->value.status};
   if ((seen & outside) != 0) tile.mark(node, outside, node.failure);
   if ((seen & absent) != 0) tile.mark(node, absent, null);
 }

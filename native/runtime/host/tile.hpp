@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "../../engine/program.hpp"
+#include "prefetcher.hpp"
 #include "vectors.hpp"
 
 namespace safe_sycl::host {
@@ -101,6 +102,8 @@ class Tile {
   const std::uint8_t* kept = nullptr;
   std::size_t kept_rows = 0;
   std::vector<Raised> raised;
+
+  Prefetcher ahead;
 
   // For one instruction's own use.
   std::array<std::byte*, 3> scratch{};

@@ -27,6 +27,8 @@ void flag_bad(std::uint8_t* __restrict flags, std::size_t rows, const T*... oper
   for (std::size_t i = 0; i < rows; ++i) flags[i] = FloatRule::apply(operands[i]...).failed ? 1 : 0;
 }
 
+std::size_t threads_for(std::size_t groups) { return std::min(thread_limit(), 1 + groups / 8192); }
+
 }  // namespace
 
 void find_bad_floats(Node& sink, Tile& tile) {
@@ -50,6 +52,7 @@ Totals::Totals(const Program& program, std::uint64_t rows) : rows_(rows) {
     if (step.op == Op::key) {
       results_.push_back({sink, keys.size(), {}});
       keys.push_back(step.a);
+      has_ranks_ = has_ranks_ || step.column != none;
     }
     if (!is_total(step.op)) continue;
     const bool has_nulls = nullable[static_cast<std::size_t>(sink)];
@@ -98,20 +101,53 @@ std::unique_ptr<Accumulator> Totals::make(const Source& source) const {
   }
 }
 
+Totals::Accumulators Totals::make_all() const {
+  Accumulators made;
+  for (const Source& source : sources_) made.push_back(make(source));
+  return made;
+}
+
 void Totals::expect_threads(std::size_t threads) {
   while (parts_.size() < threads) {
     auto made = std::make_unique<Part>();
     if (layout_) made->table = std::make_unique<GroupTable>(*layout_, rows_);
-    for (const Source& source : sources_) made->accumulators.push_back(make(source));
+    made->accumulators = make_all();
     parts_.push_back(std::move(made));
   }
 }
 
-bool Totals::add(Part& part, Tile& tile) const {
+void Totals::consider_direct_groups(Part& part) {
+  part.next_look = 2 * part.table->size();
+  if (has_ranks_ || part.direct) return;
+  const std::optional<KeyRange> suggested = dense_range(*part.table);
+  const std::lock_guard lock(range_mutex_);
+  if (!range_ && suggested && suggested->size <= rows_) range_ = suggested;
+  if (!range_) return;
+  part.direct_accumulators = make_all();
+  for (const auto& accumulator : part.direct_accumulators) accumulator->expect(range_->size + 1);
+  part.direct = std::make_unique<DirectGroups>(*range_);
+}
+
+bool Totals::add(Part& part, Tile& tile) {
   Groups groups{nullptr, only_group + 1};
-  if (part.table) groups = {part.table->find(tile), part.table->size()};
+  const Accumulators* accumulators = &part.accumulators;
+  if (part.table) {
+    if (part.table->size() >= part.next_look) consider_direct_groups(part);
+    const GroupId* ids = part.table->pack(tile);
+    tile.ahead.step();
+    if (ids == nullptr && part.direct) ids = part.direct->find(part.table->packed(), tile);
+    if (ids != nullptr && part.direct) {
+      groups = {ids, part.direct->size()};
+      accumulators = &part.direct_accumulators;
+    } else {
+      groups = {ids != nullptr ? ids : part.table->find_packed(tile), part.table->size()};
+    }
+  }
   for (std::size_t i = 0; i < sources_.size(); ++i) {
-    if (!part.accumulators[i]->add(tile.node(sources_[i].sink), tile, groups)) return false;
+    Accumulator& accumulator = *(*accumulators)[i];
+    accumulator.expect(groups.size);
+    if (!accumulator.add(tile.node(sources_[i].sink), tile, groups)) return false;
+    tile.ahead.step(steps_in_total);
   }
   return true;
 }
@@ -125,56 +161,78 @@ void Totals::rank_keys(const Program& program, std::span<const Column> inputs) {
   }
 }
 
-void Totals::finish_bucket(const Program& program, const Bucket& bucket, std::size_t first,
-                           Outcome& outcome) const {
-  std::vector<const Accumulator*> parts(parts_.size());
-  const auto ask = [&](std::size_t source, const Request& request) {
-    std::ranges::transform(parts_, parts.begin(),
-                           [&](const auto& part) { return part->accumulators[source].get(); });
-    parts.front()->finish(request);
+void Totals::finish_keys(std::size_t key, std::span<const Member> members, std::byte* values,
+                         std::uint8_t* states) const {
+  const KeyLayout::Key place = layout_->keys()[key];
+  const bool one_word = layout_->words() == 1;
+  with_type(place.type, [&]<class T>(T /*type*/) {
+    if constexpr (raw_integer<T>) {
+      T* next = reinterpret_cast<T*>(values);
+      for (const Member& member : members) {
+        if (!member.starts_group) continue;
+        const std::uint64_t* const words =
+            one_word ? &member.word : parts_[member.part]->table->words_of(member.group);
+        const bool has_value = KeyLayout::unpack(place, words, *next++);
+        *states++ = static_cast<std::uint8_t>(has_value ? TotalState::present : TotalState::null);
+      }
+    }
+  });
+}
+
+// Members name the tables' parts first, and after those the direct ones.
+void Totals::finish_bucket(const Program& program, std::span<const Member> members,
+                           std::size_t groups, std::size_t first, Outcome& outcome) const {
+  std::vector<const Accumulator*> parts;
+  const auto parts_of = [&](std::size_t source) {
+    parts.clear();
+    for (const auto& part : parts_) parts.push_back(part->accumulators[source].get());
+    for (const auto& part : parts_) {
+      if (part->direct) parts.push_back(part->direct_accumulators[source].get());
+    }
+    return std::span(parts);
   };
+  const auto ask = [](const Request& request) { request.parts.front()->finish(request); };
   List<std::int64_t> counts;
   std::optional<std::size_t> counted;
   for (std::size_t i = 0; i < results_.size(); ++i) {
     const Result& result = results_[i];
     const Instruction& step = program[result.sink];
-    std::byte* values = outcome.totals[i].values.data() + first * result_bytes(step);
-    std::uint8_t* states = outcome.totals[i].states.data() + first;
+    std::byte* const values = outcome.totals[i].values.data() + first * result_bytes(step);
+    std::uint8_t* const states = outcome.totals[i].states.data() + first;
     if (step.op == Op::key) {
-      for (const Member& member : bucket.members) {
-        if (!member.starts_group) continue;
-        const bool has_value =
-            parts_[member.part]->table->unpack(member.group, result.source, values);
-        *states++ = static_cast<std::uint8_t>(has_value ? TotalState::present : TotalState::null);
-        values += result_bytes(step);
-      }
+      finish_keys(result.source, members, values, states);
       continue;
     }
     if (result.counts && std::exchange(counted, result.counts) != result.counts) {
-      counts.resize(bucket.groups);
-      ask(*result.counts, {{.op = Op::count, .type = Type::i64},
-                           parts,
-                           bucket.members,
-                           nullptr,
-                           reinterpret_cast<std::byte*>(counts.data()),
-                           states});
+      counts.resize(groups);
+      ask({{.op = Op::count, .type = Type::i64},
+           parts_of(*result.counts),
+           members,
+           nullptr,
+           reinterpret_cast<std::byte*>(counts.data()),
+           states});
     }
-    ask(result.source,
-        {step, parts, bucket.members, result.counts ? counts.data() : nullptr, values, states});
+    ask({step, parts_of(result.source), members, result.counts ? counts.data() : nullptr, values,
+         states});
   }
 }
 
 void Totals::finish(const Program& program, std::span<const Column> inputs, Outcome& outcome) {
   GroupOrder order;
   std::vector<Member> whole;
-  std::size_t threads = 1;
+  std::optional<DirectOrder> direct;
   if (layout_) {
     rank_keys(program, inputs);
     std::vector<const GroupTable*> tables;
     std::size_t members = 0;
     for (const auto& part : parts_) members += tables.emplace_back(part->table.get())->size();
-    threads = std::min(thread_limit(), 1 + members / 8192);
-    order = order_groups(tables, threads);
+    order = order_groups(tables, threads_for(members));
+    std::vector<DirectOrder::Source> sources;
+    for (const auto& part : parts_) {
+      const auto number = static_cast<std::uint16_t>(parts_.size() + sources.size());
+      if (part->direct) sources.push_back({part->direct.get(), number});
+    }
+    if (range_) direct.emplace(*range_, std::move(sources)).add_to(order);
   } else {
     for (std::size_t part = 0; part < parts_.size(); ++part) {
       whole.push_back({0, only_group, static_cast<std::uint16_t>(part), part == 0});
@@ -191,8 +249,12 @@ void Totals::finish(const Program& program, std::span<const Column> inputs, Outc
     outcome.totals.push_back({Pages(outcome.rows * result_bytes(program[result.sink])),
                               std::vector<std::uint8_t>(outcome.rows)});
   }
-  for_each_task(firsts.size(), threads, [&](std::size_t i) {
-    finish_bucket(program, order.buckets[i], firsts[i], outcome);
+  for_each_task(firsts.size(), threads_for(outcome.rows), [&](std::size_t i) {
+    const Bucket& bucket = order.buckets[i];
+    List<Member> room;
+    const std::span<const Member> members =
+        direct ? direct->members_of(bucket, room) : bucket.members;
+    finish_bucket(program, members, bucket.groups, firsts[i], outcome);
   });
 }
 

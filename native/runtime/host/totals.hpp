@@ -3,20 +3,30 @@
 
 #include <cstddef>
 #include <memory>
+#include <mutex>
 #include <optional>
 #include <vector>
 
 #include "../execution.hpp"
 #include "accumulator.hpp"
+#include "direct_groups.hpp"
 #include "groups.hpp"
 
 namespace safe_sycl::host {
 
 class Totals {
  public:
+  // Adding to a total takes about as long as this many instructions.
+  static constexpr std::size_t steps_in_total = 3;
+
+  using Accumulators = std::vector<std::unique_ptr<Accumulator>>;
+
   struct Part {
     std::unique_ptr<GroupTable> table;  // null with no keys
-    std::vector<std::unique_ptr<Accumulator>> accumulators;
+    Accumulators accumulators;
+    std::unique_ptr<DirectGroups> direct;
+    Accumulators direct_accumulators;
+    std::size_t next_look = 1 << 12;  // the size of the table at which to think of direct groups
   };
 
   // `rows` is about how many there will be.
@@ -27,7 +37,7 @@ class Totals {
   Part& part(std::size_t thread) { return *parts_[thread]; }
 
   // As Accumulator::add, for all of them.
-  bool add(Part& part, Tile& tile) const;
+  bool add(Part& part, Tile& tile);
 
   // `inputs` hold the tables that rank keys.
   void finish(const Program& program, std::span<const Column> inputs, Outcome& outcome);
@@ -53,14 +63,22 @@ class Totals {
   std::size_t source_for(const Source& wanted);
   [[nodiscard]] std::unique_ptr<Accumulator> make(const Source& source) const;
   void rank_keys(const Program& program, std::span<const Column> inputs);
-  void finish_bucket(const Program& program, const Bucket& bucket, std::size_t first,
-                     Outcome& outcome) const;
+  [[nodiscard]] Accumulators make_all() const;
+  void consider_direct_groups(Part& part);
+  void finish_keys(std::size_t key, std::span<const Member> members, std::byte* values,
+                   std::uint8_t* states) const;
+  void finish_bucket(const Program& program, std::span<const Member> members, std::size_t groups,
+                     std::size_t first, Outcome& outcome) const;
 
   std::uint64_t rows_;
   std::optional<KeyLayout> layout_;
   std::vector<Source> sources_;
   std::vector<Result> results_;
   std::vector<std::unique_ptr<Part>> parts_;
+  // Ranks change the order of keys, which direct groups cannot follow.
+  bool has_ranks_ = false;
+  std::mutex range_mutex_;
+  std::optional<KeyRange> range_;  // of every thread's direct groups
 };
 
 // Fails the rows whose floats a total cannot take, in the sink's own status.
