@@ -8,21 +8,26 @@ const path = require('node:path');
 const { ROOT } = require('../node');
 const { releasedPack } = require('./released-pack');
 
-/** Runs the README's first example in both module systems, and expects the output shown there. */
-function tryReadme(project, variables, node = [process.execPath]) {
-  const readme = fs.readFileSync(path.join(ROOT, 'README.md'), 'utf8');
-  const [, example, output] = /^```js\n(.*?)^```.*?^```text\n(.*?)^```/ms.exec(readme);
-  const asModule = example.replace(
+/** An example, written for either module system, as a file for each. */
+function inBothSystems(example) {
+  const importing = example.replace(
     /const (\{[^}]*\}) = require\(('[^']+')\);/g,
     'import $1 from $2;',
   );
-  assert.notEqual(asModule, example, "the README's first example does not require the package");
+  const requiring = example.replace(
+    /import (\{[^}]*\}) from ('[^']+');/g,
+    'const $1 = require($2);',
+  );
+  assert.notEqual(importing, requiring, "the README's first example does not load the package");
+  return { 'example.mjs': importing, 'example.cjs': `(async () => {\n${requiring}})();\n` };
+}
 
-  for (const file of [
-    project.write('example.cjs', example),
-    project.write('example.mjs', asModule),
-  ]) {
-    assert.equal(project.run([...node, file], variables), output);
+/** Runs the README's first example, and expects the output shown there. */
+function tryReadme(project, variables, node = [process.execPath]) {
+  const readme = fs.readFileSync(path.join(ROOT, 'README.md'), 'utf8');
+  const [, example, output] = /^```js\n(.*?)^```.*?^```text\n(.*?)^```/ms.exec(readme);
+  for (const [name, text] of Object.entries(inBothSystems(example))) {
+    assert.equal(project.run([...node, project.write(name, text)], variables), output);
   }
 }
 
@@ -80,7 +85,7 @@ function tryWithSycl(project) {
   assert(report.runtime.startsWith(project.cache), `it used the runtime in ${report.runtime}`);
   for (const id of ['host:0', 'opencl:0']) assert(report.working.includes(id), `${id} fails`);
   assert(fs.existsSync(path.join(report.includeDir, 'safe_numbers.hpp')));
-  tryReadme(project, { SAFE_SYCL_DEVICE: 'opencl:0' });
+  tryReadme(project);
 
   const { fitting, overflowing } = launchReleasedPack(project);
   assert.deepEqual(fitting, ['125', '1', '12500000000000']);
