@@ -39,6 +39,7 @@ auto to_list(Napi::Value value, Read read) {
   const auto array = value.As<Napi::Array>();
   std::vector<decltype(read(value))> list;
   const std::uint32_t length = array.Length();
+  // NOLINTNEXTLINE(performance-inefficient-vector-operation): a sparse array can claim any length.
   for (std::uint32_t i = 0; i < length; ++i) list.push_back(read(array.Get(i)));
   return list;
 }
