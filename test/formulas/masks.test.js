@@ -71,6 +71,14 @@ test('a mask may be longer than the values, or a view of one', async () => {
   expect(await sum(values.subarray(1, 5), { validity: validity.subarray(1) })).toBe(7n);
 });
 
+test('a slice of a mask is a mask, however it is cut', async () => {
+  const values = Int32Array.from(range(64));
+  const mask = await gt(values, 60);
+  for (const validity of [mask.slice(), mask.slice().slice(), mask.subarray(0).slice()]) {
+    expect(await sum(values, { validity })).toBe(61n + 62n + 63n);
+  }
+});
+
 test('a mask that is too short is refused, although it would do as a bitmap', async () => {
   const validity = await gt(new Int8Array(20), -1);
   expect(await failureOf(() => sum(new Int8Array(64), { validity }))).toMatchObject({

@@ -13,6 +13,7 @@ const { shown } = require('./model/types');
 const { columnsIn, inputOf } = require('./random/columns');
 const { FILE, compareError, compareResult } = require('./random/compare');
 const { Formulas } = require('./random/formulas');
+const manyGroups = require('./random/many-groups');
 const { sourceOf, text } = require('./random/source');
 const { TABLES, cuts, rowsOf } = require('./random/tables');
 
@@ -56,17 +57,10 @@ function describeCase({ formula, runs, cuts, skips }) {
   return [sourceOf(formula).source, ...lines, manner].join('\n');
 }
 
-function property(shape, size) {
-  const name = `${shape} over ${size}`;
-  const cases = fc.record({
-    formula: new Formulas(shape),
-    runs: TABLES[size],
-    cuts,
-    skips: fc.boolean(),
-  });
+function property(name, runs, { cases, check, describe }) {
   const settings = {
     seed: new Random(name + FORMULA_SEED).below(2 ** 31),
-    numRuns: Math.ceil(RUNS[size] * Number(FORMULA_RUNS)),
+    numRuns: Math.ceil(runs * Number(FORMULA_RUNS)),
   };
   async function run(queue) {
     const { failed, counterexample, errorInstance, numRuns } = await fc.check(
@@ -76,11 +70,24 @@ function property(shape, size) {
     if (!failed) return;
     const cause =
       errorInstance.code === 'ERR_ASSERTION' ? errorInstance.message : errorInstance.stack;
-    throw new Error(`Run ${numRuns}:\n${describeCase(counterexample[0])}\n${cause}`);
+    throw new Error(`Run ${numRuns}:\n${describe(counterexample[0])}\n${cause}`);
   }
   return { name, run };
 }
 
-module.exports = Object.keys(TABLES).flatMap((size) =>
-  ['select', 'totals', 'groups'].map((shape) => property(shape, size)),
-);
+function overTables(shape, size) {
+  const cases = fc.record({
+    formula: new Formulas(shape),
+    runs: TABLES[size],
+    cuts,
+    skips: fc.boolean(),
+  });
+  return property(`${shape} over ${size}`, RUNS[size], { cases, check, describe: describeCase });
+}
+
+module.exports = [
+  ...Object.keys(TABLES).flatMap((size) =>
+    ['select', 'totals', 'groups'].map((shape) => overTables(shape, size)),
+  ),
+  property('many groups', 6, { ...manyGroups, describe: text }),
+];
