@@ -24,6 +24,9 @@ export const COMMON_OPTIONS = ['queue', 'signal', 'validity'] as const;
 
 export type CallOptions = Partial<Record<'queue' | 'signal' | 'validity' | 'out', unknown>>;
 
+export const hasScale = (options: unknown): boolean =>
+  (options as { scale?: unknown } | null | undefined)?.scale !== undefined;
+
 /** Work runs on the queue that is named, else where its device arrays are, else on the host. */
 export function startJob(
   where: string,

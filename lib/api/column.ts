@@ -2,14 +2,13 @@
 
 import { expected, shown, toChoice, toOptions, typeError } from '../core/arguments';
 import { CallSite, withStackLimit } from '../core/call-site';
-import { writerFor } from '../core/column-writers';
 import { decimalParts, type DecimalArray } from '../core/decimal-array';
 import { isDecimalType, type DecimalType } from '../core/decimal-type';
 import { ELEMENT_TYPES, isElementType, type ElementType } from '../core/element-types';
 import { DomainError } from '../core/errors';
 import { newHostArray, type HostArray } from '../core/host-arrays';
-import { PLAIN, toNotation } from '../core/notation';
 import { ROUNDINGS, type Rounding } from '../core/operations';
+import { columnWriters, notations } from './late';
 
 export interface ColumnOptions {
   /** A language tag such as `'de-DE'`, which gives the separators and digits of strings. */
@@ -102,13 +101,14 @@ export function column(values: unknown, type: unknown, options?: unknown): unkno
   }
   const report = onError as ColumnOptions['onError'];
   const rounding = toRounding(given.rounding, target);
+  const { PLAIN, toNotation } = notations();
   const local = toNotation('column: locale', given.locale);
   // A DecimalArray gives strings, but they are in nobody's locale.
   const notation = decimalParts(values) ? PLAIN : local;
   const list = toList(values);
   const { length } = list;
 
-  const writer = writerFor(target, { where: 'column', length, notation, rounding });
+  const writer = columnWriters().writerFor(target, { where: 'column', length, notation, rounding });
   const validity = nullable ? newHostArray('column', 'u8', Math.ceil(length / 8)) : undefined;
   let site: CallSite | undefined;
   for (let index = 0; index < length; index++) {

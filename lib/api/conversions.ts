@@ -6,10 +6,10 @@ import { decimalTypeOf, toColumn, type Column, type DecimalColumn } from '../run
 import type { ElementType, UnsignedType } from '../core/element-types';
 import type { Scalar } from '../core/scalars';
 import { COMMON_OPTIONS } from './call';
-import { castDecimals, checkDecimals } from './decimals';
 import type { DecimalScalar, PlacedDecimals } from './decimal-types';
 import { conversion, operationFor } from './application';
 import { apply } from './elementwise';
+import { decimals } from './late';
 import type { Rounding } from '../core/operations';
 import type { CommonOptions, OutOptions, Placed, RoundingOptions, TypeOf, Values } from './types';
 
@@ -31,7 +31,7 @@ export function cast<
   Out extends Column<T> = never,
 >(a: A, type: T, options?: RoundingOptions<Out>): Promise<Values<A, T, NoInfer<Out>>>;
 export async function cast(a: unknown, type: unknown, options?: unknown): Promise<unknown> {
-  if (decimalTypeOf(a) || isDecimalType(type)) return castDecimals(a, type, options);
+  if (decimalTypeOf(a) || isDecimalType(type)) return decimals().castDecimals(a, type, options);
   const given = toOptions('cast', options, [...COMMON_OPTIONS, 'out', 'bounds', 'rounding']);
   const from = toColumn('cast: the operand', a).type;
   const to = toElementType('cast: the type', type);
@@ -54,7 +54,7 @@ export async function checkBounds(
   bounds: unknown,
   options?: unknown,
 ): Promise<unknown> {
-  if (decimalTypeOf(a)) return checkDecimals(a, bounds, options);
+  if (decimalTypeOf(a)) return decimals().checkDecimals(a, bounds, options);
   if (bounds === undefined) throw expected('checkBounds: bounds', '[min, max]', bounds);
   const given = { ...toOptions('checkBounds', options, [...COMMON_OPTIONS, 'out']), bounds };
   return apply(operationFor('identity', 'throwing', 'checkBounds'), [a], given, true);

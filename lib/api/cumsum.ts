@@ -3,7 +3,7 @@ import { FACTS } from '../core/element-types';
 import { decimalTypeOf, toColumn, type Column, type DecimalColumn } from '../runtime/columns';
 import { Call, COMMON_OPTIONS } from './call';
 import type { PlacedDecimals } from './decimal-types';
-import { cumsumDecimals } from './decimals';
+import { decimals } from './late';
 import type { OutOptions, TypeOf, Values } from './types';
 
 /**
@@ -20,7 +20,7 @@ export function cumsum<A extends Column, Out extends Column<TypeOf<A>> = never>(
 ): Promise<Values<A, TypeOf<A>, NoInfer<Out>>>;
 export async function cumsum(a: unknown, options?: unknown): Promise<unknown> {
   const given = toOptions('cumsum', options, [...COMMON_OPTIONS, 'out']);
-  if (decimalTypeOf(a)) return cumsumDecimals(a, given);
+  if (decimalTypeOf(a)) return decimals().cumsumDecimals(a, given);
   const column = toColumn('cumsum: the operand', a);
   const { type } = column;
   const call = new Call('cumsum', [column], given, type);

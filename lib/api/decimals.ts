@@ -13,7 +13,7 @@ import { literal, powerOfTen } from '../program/rules/literals';
 import { checkBounds, coalesce } from '../program/rules/logic';
 import { cumsum, extreme, mean } from '../program/rules/totals';
 import { converted, type Node, type Term } from '../program/terms';
-import { isDecimal, isInteger, scaleOf } from '../program/value-types';
+import { isDecimal, scaleOf } from '../program/value-types';
 import {
   asDecimals,
   decimalTypeOf,
@@ -23,13 +23,10 @@ import {
 } from '../runtime/columns';
 import { setMask } from '../runtime/masks';
 import { COMMON_OPTIONS, OPERAND_NAMES, toValidity, type CallOptions } from './call';
-import { EagerCall, isComparison, takesDecimals } from './formula/eager';
+import { EagerCall, takesDecimals } from './formula/eager';
 import { PLAIN } from './formula/plain';
 
 const WITH_OUT = [...COMMON_OPTIONS, 'out'] as const;
-
-export const hasScale = (options: unknown): boolean =>
-  (options as { scale?: unknown } | null | undefined)?.scale !== undefined;
 
 class DecimalCall extends EagerCall {
   readonly operands: Term[];
@@ -91,18 +88,12 @@ class DecimalCall extends EagerCall {
   }
 }
 
-function comparesAcrossTypes(name: string, args: unknown[]): boolean {
-  if (!isComparison(name) || isScalar(args[0]) || isScalar(args[1])) return false;
-  const [a, b] = OPERAND_NAMES[1].map((side, i) => storedFacts(`${name}: ${side}`, args[i])?.type);
-  return a !== undefined && b !== undefined && a !== b && isInteger(a) && isInteger(b);
+export function hasExactForm(name: RowName, policy: Policy): boolean {
+  return name === 'round' || takesDecimals(name, policy);
 }
 
-export function needsExactRules(name: RowName, policy: Policy, args: unknown[]): boolean {
-  if (name === 'round') return decimalTypeOf(args[0]) !== undefined;
-  if (!takesDecimals(name, policy)) return false;
-  const { length } = TABLE[name].operands;
-  for (let i = 0; i < length; i++) if (decimalTypeOf(args[i])) return true;
-  return (hasScale(args[length]) && optionsOf(name).length > 0) || comparesAcrossTypes(name, args);
+export function takesScale(name: RowName, policy: Policy): boolean {
+  return takesDecimals(name, policy) && optionsOf(name).length > 0;
 }
 
 export function operateExactly(

@@ -1,9 +1,10 @@
 // Turns a row of the table into a function, and a call of it into a program.
 
 import { expected, toOptions } from '../core/arguments';
+import { FACTS } from '../core/element-types';
 import type { Policy, RowName } from '../core/operations';
 import { isScalar } from '../core/scalars';
-import { columnFacts, type ColumnFacts } from '../runtime/columns';
+import { columnFacts, decimalTypeOf, storedFacts, type ColumnFacts } from '../runtime/columns';
 import { isMask, setMask } from '../runtime/masks';
 import {
   Application,
@@ -12,8 +13,8 @@ import {
   type Operation,
   type Options,
 } from './application';
-import { Call, COMMON_OPTIONS, OPERAND_NAMES } from './call';
-import { needsExactRules, operateExactly } from './decimals';
+import { Call, COMMON_OPTIONS, hasScale, OPERAND_NAMES } from './call';
+import { decimals } from './late';
 
 const BITMAPS: Partial<Record<Policy, string>> = { overflowing: 'overflowed', checked: 'validity' };
 
@@ -24,10 +25,27 @@ export function define(name: RowName, policy?: Policy, where?: string): never {
   const names = [...COMMON_OPTIONS, 'out' as const, ...optionNames(operation)];
 
   const call = async (...args: unknown[]): Promise<unknown> =>
-    needsExactRules(name, operation.policy, args)
-      ? operateExactly(operation.where, name, operation.policy, args)
+    needsExactRules(name, operation, args)
+      ? decimals().operateExactly(operation.where, name, operation.policy, args)
       : apply(operation, args, toOptions(operation.where, args[operands.length], names));
   return Object.defineProperty(call, 'name', { value: operation.where }) as never;
+}
+
+function comparesAcrossTypes({ where, row }: Operation, args: unknown[]): boolean {
+  if (row.result !== 'bool' || row.operands.length !== 2) return false;
+  if (isScalar(args[0]) || isScalar(args[1])) return false;
+  const [a, b] = OPERAND_NAMES[1].map((side, i) => storedFacts(`${where}: ${side}`, args[i])?.type);
+  return a !== undefined && b !== undefined && a !== b && !FACTS[a].float && !FACTS[b].float;
+}
+
+function needsExactRules(name: RowName, operation: Operation, args: unknown[]): boolean {
+  const { row, policy } = operation;
+  const { length } = row.operands;
+  for (let i = 0; i < length; i++) {
+    if (decimalTypeOf(args[i])) return decimals().hasExactForm(name, policy);
+  }
+  if (hasScale(args[length]) && decimals().takesScale(name, policy)) return true;
+  return comparesAcrossTypes(operation, args) && decimals().hasExactForm(name, policy);
 }
 
 function readOperands({ where, row }: Operation, args: unknown[]): (ColumnFacts | undefined)[] {

@@ -10,10 +10,10 @@ import {
   type ColumnFacts,
   type DecimalColumn,
 } from '../runtime/columns';
-import { Call, COMMON_OPTIONS, OPERAND_NAMES, type CallOptions } from './call';
+import { Call, COMMON_OPTIONS, hasScale, OPERAND_NAMES, type CallOptions } from './call';
 import type { DecimalSumOptions, ExactColumn } from './decimal-types';
-import { decimalStatistic, hasScale, sumDecimals } from './decimals';
 import { limitOf, statisticOf, sumOf, type Folding } from './folds';
+import { decimals } from './late';
 import type { CommonOptions, TypeOf } from './types';
 
 export type Total<T extends ElementType> = T extends FloatType ? number : bigint;
@@ -34,7 +34,7 @@ function foldingOf(where: string, columns: ColumnFacts[], options: CallOptions):
 }
 
 async function total(name: 'sum' | 'dot', operands: unknown[], options: unknown): Promise<unknown> {
-  if (operands.some(decimalTypeOf)) return sumDecimals(name, operands, options);
+  if (operands.some(decimalTypeOf)) return decimals().sumDecimals(name, operands, options);
   const given = toOptions(name, options, [...COMMON_OPTIONS, 'type']);
   const columns = readOperands(name, operands);
   const limit = limitOf(name, columns, given.type);
@@ -47,7 +47,7 @@ async function statistic(
   options: unknown,
 ): Promise<unknown> {
   if (decimalTypeOf(a) || (name === 'mean' && hasScale(options)))
-    return decimalStatistic(name, a, options);
+    return decimals().decimalStatistic(name, a, options);
   const given: CallOptions = toOptions(name, options, COMMON_OPTIONS);
   return statisticOf(name, foldingOf(name, readOperands(name, [a]), given));
 }

@@ -2,7 +2,8 @@
 
 import type { RecordBatch, Table as ArrowTable, TypeMap, Vector, DataType } from 'apache-arrow';
 import { Fixed } from '../api/formula/format';
-import { lookUp, lookUpPlain, type Index, type lookup as plainLookup } from '../api/formula/lookup';
+import { lookUp, lookUpPlain } from '../api/formula/lookup';
+import type { Index, lookup as plainLookup } from '../api/formulas';
 import { tableOver } from '../api/formula/table';
 import type { Table } from '../api/formula/types';
 import { builder } from '../program/expression';

@@ -5,7 +5,7 @@ import { OPERATIONS } from './elementwise';
 
 export { column } from '../api/column';
 export { decimal } from '../core/decimal-type';
-export { count, lit, rowIndex, when } from '../program/functions';
+export { count, lit, rowIndex, when } from '../api/formulas';
 export { cast, checkBounds, cumsum, removeTrailingZeros } from './conversions';
 export { from, lookup } from './formulas';
 export { dot, max, mean, min, sum } from './reductions';

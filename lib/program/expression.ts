@@ -66,17 +66,25 @@ export function toTerm({ name }: Invocation, value: unknown): Term {
   throw expected(`${name}: an operand`, `an expression or a literal${hint}`, value);
 }
 
-type Build = (call: Invocation, args: unknown[], self: unknown) => Term;
+export type Build = (call: Invocation, args: unknown[], self: unknown) => Term;
 
-/** A function or method of formulas, which takes up to `most` arguments. */
-export function builder(name: string, most: number, build: Build): (...args: unknown[]) => never {
+/**
+ * A function or method of formulas, which takes up to `most` arguments. `front` is the function that
+ * users call, if that is another.
+ */
+export function builder(
+  name: string,
+  most: number,
+  build: Build,
+  front?: object,
+): (...args: unknown[]) => never {
   function built(this: unknown, ...args: unknown[]): never {
     if (args.length > most && args.slice(most).some((extra) => extra !== undefined)) {
       throw typeError(`${name}: too many arguments (it takes ${most}, and got ${args.length})`);
     }
     const call = new Invocation(name);
     const term = build(call, args, this);
-    if (call.mayFail) call.site = new CallSite(built);
+    if (call.mayFail) call.site = new CallSite(front ?? built);
     return new Expression(term) as never;
   }
   return Object.defineProperty(built, 'name', { value: name });

@@ -1,25 +1,27 @@
 // A thread that has gone to sleep can take longer to wake than a GPU takes over a gigabyte. So for a
 // moment after a job starts, the event loop keeps turning, and serves other work as usual.
 
-import { performance } from 'node:perf_hooks';
 import { setImmediate } from 'node:timers';
 import type { NativeDevice } from './binding';
 
 /** On the CPU device the turning takes a core from the kernel, so it lasts only for a small call. */
 const AWAKE_MS = { cpu: 0.12, gpu: 1.5 };
 
+// The monotonic clock, without the cost of loading perf_hooks.
+const now = (): number => process.uptime() * 1000;
+
 let awaited: Promise<unknown> | undefined;
 let deadline = 0;
 let turning = false;
 
 function turn(): void {
-  turning = awaited !== undefined && performance.now() < deadline;
+  turning = awaited !== undefined && now() < deadline;
   if (turning) setImmediate(turn);
 }
 
 export function stayAwake(ended: Promise<unknown>, device: NativeDevice): void {
   awaited = ended;
-  deadline = performance.now() + AWAKE_MS[device.type];
+  deadline = now() + AWAKE_MS[device.type];
   void ended.then(() => {
     if (awaited === ended) awaited = undefined;
   });

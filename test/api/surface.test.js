@@ -74,6 +74,26 @@ test('the command line, the pack builder and the installer are not loaded', () =
   expect(loaded.filter((file) => /dist\/(tools|arrow)\//.test(file))).toEqual([]);
 });
 
+test('formulas, decimal arithmetic and text are loaded at their first use', () => {
+  const scenario = async ({ add, gt, sum, from, lit }) => {
+    const late = () =>
+      Object.keys(require.cache).some((file) => /formula\/|rules\/|numerals/.test(file));
+    const a = Uint8Array.of(1, 2);
+    await Promise.all([add(a, 1), gt(a, a), sum(a)]);
+    const before = late();
+    const { b } = await from({ a }).select((r) => ({ b: lit(5).sub(r.a) }));
+    return [before, late(), [...b]];
+  };
+  expect(inChild(scenario, { JEST_WORKER_ID: '' })).toEqual([false, true, [4, 3]]);
+});
+
+test('a copy of the package stays whole when Jest forgets its modules', async () => {
+  let copy;
+  jest.isolateModules(() => (copy = require('safe-sycl')));
+  const prices = copy.column(['1.50'], copy.decimal(5, 2));
+  expect(await copy.add(prices, prices)).toBeInstanceOf(copy.DecimalArray);
+});
+
 test('the files made from the table of operations are up to date', () => {
   expect(node(['scripts/generate.js', '--check'])).toEqual({ status: 0, stdout: '', stderr: '' });
 });

@@ -1,10 +1,8 @@
 // `lookup`, and the other arrays that a formula holds whole.
 
-import type { ElementType, IntegerType } from '../../core/element-types';
+import type { ElementType } from '../../core/element-types';
 import { newHostArray } from '../../core/host-arrays';
-import { builder, toTerm } from '../../program/expression';
-import type { Expression } from '../../program/expression-types';
-import type { NullsOf, NumberLiteral, Of } from '../../program/kinds';
+import { toTerm, type Build } from '../../program/expression';
 import { alone } from '../../program/rules/literals';
 import { unsupported } from '../../program/rules/wording';
 import type { Dictionary } from '../../program/strings';
@@ -13,9 +11,6 @@ import { isInteger } from '../../program/value-types';
 import type { Input } from '../../runtime/execution';
 import { toPlainColumn, validityInput, valuesInput, type PlainColumn } from './columns';
 import { columnTerm, Fixed, PART, placeOf, slotOf, whole } from './format';
-import type { ColumnKind, ColumnNulls, TableColumn } from './types';
-
-export type Index = Of<IntegerType | NumberLiteral> | number | bigint;
 
 class LookupTable extends Fixed {
   constructor(private readonly column: PlainColumn) {
@@ -65,19 +60,7 @@ export function lookUpPlain(call: Invocation, array: unknown, index: unknown): T
   });
 }
 
-/**
- * The element of `array` at each row's `index`. An index outside it is an InvalidArgumentError.
- *
- *     r.net.mul(lookup(taxRates, r.category));
- */
-export const lookup: <A extends TableColumn, I extends Index>(
-  array: A,
-  index: I,
-) => Expression<ColumnKind<A>, ColumnNulls<A> | NullsOf<I>> = builder(
-  'lookup',
-  2,
-  (call, [array, index]) => lookUpPlain(call, array, index),
-);
+export const lookup: Build = (call, [array, index]) => lookUpPlain(call, array, index);
 
 /** The table of an `is_in`, which must ascend. */
 export function listInput({ type, values }: ValueList, strings: Dictionary): Input {

@@ -1,14 +1,12 @@
-// `from`, and the tables that it gives. A table only remembers; each call builds its formula anew.
+// The tables that `from` gives. A table only remembers; each call builds its formula anew.
 
 import { expected, typeError } from '../../core/arguments';
 import { aggregating } from './aggregate';
 import { isStream } from './batches';
 import type { Format } from './format';
-import { PLAIN } from './plain';
 import type { Callback } from './row';
 import { Run, type Source } from './run';
 import { selecting } from './select';
-import type { Columns, RowOf, Table as DeclaredTable } from './types';
 
 function toCallback(where: string, value: unknown): Callback {
   if (typeof value === 'function') return value as Callback;
@@ -66,17 +64,4 @@ export function tableOver(format: Format, data: unknown): never {
   if (streamed && !isStream(data))
     throw expected('from: the table', `${format.tables}, or a stream of them`, data);
   return new Table({ format, data: data, streamed }, []) as never;
-}
-
-/**
- * Starts a formula over an object of equally long columns, or over a stream of such objects.
- *
- *     await from({ price, quantity }).aggregate((r) => ({ due: r.price.mul(r.quantity).sum() }));
- */
-export function from<C extends Columns>(
-  batches: Iterable<C> | AsyncIterable<C>,
-): DeclaredTable<RowOf<C>>;
-export function from<C extends Columns>(columns: C): DeclaredTable<RowOf<C>>;
-export function from(data: unknown): unknown {
-  return tableOver(PLAIN, data);
 }
