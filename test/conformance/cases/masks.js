@@ -104,8 +104,9 @@ async function derived({ queue, type }) {
   const uploaded = await queue.upload(below);
   assert.equal(await totalUnder(uploaded), (91 * 92) / 2);
   assert.equal(await totalUnder(await uploaded.download()), (91 * 92) / 2);
-  const tail = { queue, validity: below.subarray(90) };
-  assert.equal(Number(await sum(a.subarray(90), tail)), 90 + 91);
+  for (const validity of [below.subarray(90), below.slice(90), below.subarray(80).slice(10)]) {
+    assert.equal(Number(await sum(a.subarray(90), { queue, validity })), 90 + 91);
+  }
   // Once it is written with anything else, it is a bitmap like any other array.
   await safe.add(new Uint8Array(100), 1, { queue, out: above });
   assert.equal(await totalUnder(above), (8 * 12 * 13) / 2);

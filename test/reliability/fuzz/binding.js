@@ -208,8 +208,8 @@ function housekeeping(queue) {
 function nameOf(ending) {
   if (typeof ending !== 'object') return ending === 'dropped' ? ending : 'ok';
   if (ending.fault) return ending.fault;
-  if (!('failures' in ending)) return 'failed check';
-  return ending.failures.length > 0 ? 'failed row' : 'totals';
+  if (!('rows' in ending)) return 'failed check';
+  return ending.failed ? 'failed row' : 'totals';
 }
 
 /** Node-API's own refusals of a value of the wrong type. */
