@@ -94,7 +94,10 @@ export interface Binding {
   openQueue(): number;
   attach(queue: number, device: string): void;
   closeQueue(queue: number): void;
-  allocate(queue: number, bytes: number, place: number): number;
+  /** With `later`, a device's memory is taken by the first job that uses it, off this thread. */
+  allocate(queue: number, bytes: number, place: number, later: boolean): number;
+  /** Another array, in that one's memory. */
+  view(queue: number, array: number, offset: number, bytes: number): number;
   release(queue: number, array: number): void;
   openCarry(): number;
   closeCarry(carry: number): void;

@@ -80,7 +80,15 @@ export function newColumn(
 ): ColumnFacts {
   const { where, lane } = job;
   if (!onDevice) return toColumn(where, newResultArray(where, type, length));
-  const array = newDeviceArray(where, lane, type, length);
+  const array = newDeviceArray(where, lane, type, length, true);
   job.onFailure(() => array.dispose());
   return toColumn(where, array);
+}
+
+/** Has the job copy the first `length` elements of a host or device array to a new device array. */
+export function copyToDevice(job: Job, source: Place, length = source.length): DeviceArray {
+  const from = job.attach({ ...source, length }, 0);
+  const target = newColumn(job, true, source.type, length);
+  job.copy(from, job.attach(target, 0));
+  return target.array as DeviceArray;
 }

@@ -1,15 +1,22 @@
 import { inspect } from 'node:util';
-import { expected, toOptions, toSignal, typeError } from '../core/arguments';
-import { DecimalArray } from '../core/decimal-array';
+import { expected, rangeError, toOptions, toSignal, typeError } from '../core/arguments';
+import { DecimalArray, decimalParts } from '../core/decimal-array';
 import type { DecimalType } from '../core/decimal-type';
 import type { Lane } from './lane';
 import { FACTS, type ElementType } from '../core/element-types';
 import { LogicError } from '../core/errors';
+import type { Place } from './execution';
 import { Job } from './job';
 import { Access } from '../program/format';
-import { isMask, setMask } from './masks';
+import { isMask, placeOnDevice, setMask } from './masks';
 import { newResultArray } from './results';
 import { hostFacts, type HostArray } from '../core/host-arrays';
+
+/** The memory that an array shares with its views. It goes with the last of them. */
+interface Backing {
+  id: number;
+  arrays: number;
+}
 
 export interface Allocation {
   lane: Lane;
@@ -19,6 +26,9 @@ export interface Allocation {
   length: number;
   /** Undefined once disposed. */
   id: number | undefined;
+  backing: Backing;
+  /** Where it starts in its backing, in elements. */
+  start: number;
 }
 
 const allocations = new WeakMap<object, Allocation>();
@@ -26,8 +36,49 @@ const collected = new FinalizationRegistry(release);
 let making = false;
 
 function release(allocation: Allocation): void {
-  if (allocation.id !== undefined) allocation.lane.release(allocation.id);
+  const { id, lane, backing } = allocation;
+  if (id === undefined) return;
   allocation.id = undefined;
+  if (id !== backing.id) lane.release(id);
+  if (--backing.arrays === 0) lane.release(backing.id);
+}
+
+function wrap<T extends ElementType | DecimalType>(allocation: Allocation): DeviceArray<T> {
+  const { type, backing, start, length } = allocation;
+  making = true;
+  const array = new DeviceArray<T>();
+  making = false;
+  backing.arrays++;
+  allocations.set(array, allocation);
+  collected.register(array, allocation, array);
+  if (type === 'u8') placeOnDevice(array, backing, [start, start + length]);
+  return array;
+}
+
+/** As a typed array reads the bounds of a subarray, except that they must be whole numbers. */
+function toBound(what: string, value: unknown, length: number): number {
+  if (typeof value !== 'number') throw expected(what, 'a number', value);
+  if (value !== Math.trunc(value))
+    throw rangeError(`${what} must be a whole number (got ${value})`);
+  return value < 0 ? Math.max(length + value, 0) : Math.min(value + 0, length);
+}
+
+function toTarget(out: unknown, { type, decimal, length }: Allocation): Place {
+  const what = 'download: out';
+  const decimals = decimalParts(out);
+  const facts = hostFacts(what, decimals?.unscaled ?? out);
+  if (!facts) throw expected(what, decimal ? 'a DecimalArray' : 'a typed array', out);
+  if (facts.type !== type || decimals?.type !== decimal) {
+    const name = (stored: string, of?: DecimalType): string =>
+      of ? `${String(of)} as ${stored}` : stored;
+    throw typeError(
+      `${what} must hold ${name(type, decimal)} (got ${name(facts.type, decimals?.type)})`,
+    );
+  }
+  if (facts.length !== length) {
+    throw rangeError(`download: lengths differ (the array ${length}, out ${facts.length})`);
+  }
+  return { ...facts, what, lane: undefined };
 }
 
 function own(array: object): Allocation {
@@ -55,24 +106,49 @@ export class DeviceArray<T extends ElementType | DecimalType = ElementType> {
     return own(this).length;
   }
 
-  /** A copy of the array, as it is after the work submitted so far. */
+  /**
+   * A view of the same memory, with bounds as for a typed array. The memory stays until the array
+   * and all of its views have been disposed of or collected.
+   */
+  subarray(start = 0, end = Infinity): DeviceArray<T> {
+    const whole = own(this);
+    const { lane, type, backing } = whole;
+    const first = toBound('subarray: start', start, whole.length);
+    const length = Math.max(toBound('subarray: end', end, whole.length) - first, 0);
+    const from = idOf('subarray: the array', whole);
+    const { bytes } = FACTS[type];
+    // All of an array needs no view, and so keeps the padding that kernels are quickest with.
+    const isAll = from === backing.id && length === whole.length;
+    const id = isAll ? from : lane.view(from, first * bytes, length * bytes);
+    return wrap({ ...whole, id, length, start: whole.start + first });
+  }
+
+  /** A copy of the array, as it is after the work submitted so far, in `out` or in a new array. */
   download(
     this: DeviceArray<DecimalType>,
-    options?: { signal?: AbortSignal },
+    options?: { out?: DecimalArray; signal?: AbortSignal },
   ): Promise<DecimalArray>;
-  download(options?: { signal?: AbortSignal }): Promise<HostArray<T & ElementType>>;
-  async download(options?: { signal?: AbortSignal }): Promise<unknown> {
-    const { lane, type, decimal, length } = own(this);
-    const { signal } = toOptions('download', options, ['signal']);
-    const memory = idOf('download: the array', own(this));
-    const copy = newResultArray('download', type, length);
-    const target = hostFacts('', copy)?.memory as ArrayBufferView;
-    const bytes = length * FACTS[type].bytes;
+  download(options?: {
+    out?: HostArray<T & ElementType>;
+    signal?: AbortSignal;
+  }): Promise<HostArray<T & ElementType>>;
+  async download(options?: unknown): Promise<unknown> {
+    const allocation = own(this);
+    const { lane, type, decimal, length } = allocation;
+    const { out, signal } = toOptions('download', options, ['out', 'signal']);
+    const memory = idOf('download: the array', allocation);
     const job = new Job('download', lane, lane.device, toSignal('download', signal));
-    job.copy(job.region(memory, bytes), job.region(target, bytes, Access.fresh));
-    if (isMask(this)) setMask(copy, true);
+    let copy = out as object | undefined;
+    if (copy === undefined) {
+      const stored = newResultArray('download', type, length);
+      copy = decimal ? new DecimalArray(stored as BigInt64Array, decimal) : stored;
+    }
+    const access = out === undefined ? Access.fresh : Access.written;
+    const to = job.attach(toTarget(copy, allocation), access);
+    job.copy(job.region(memory, length * FACTS[type].bytes), to);
+    if (type === 'u8') setMask(copy, isMask(this));
     await job.run();
-    return decimal ? new DecimalArray(copy as BigInt64Array, decimal) : copy;
+    return copy;
   }
 
   /** Work already submitted keeps the memory until it has finished. Safe to call twice. */
@@ -96,25 +172,26 @@ export class DeviceArray<T extends ElementType | DecimalType = ElementType> {
   }
 }
 
-/** Its contents are whatever was there before, so the caller must write all of it. */
+/**
+ * Its contents are whatever was there before, so the caller must write all of it. With `later`, the
+ * job that does so takes the memory, and nobody may see the array until that has ended.
+ */
 export function newDeviceArray<T extends ElementType>(
   where: string,
   lane: Lane,
   type: T,
   length: number,
+  later: boolean,
 ): DeviceArray<T> {
-  const allocation = {
-    lane,
-    type,
-    length,
-    id: lane.allocate(where, length * FACTS[type].bytes),
-  };
-  making = true;
-  const array = new DeviceArray<T>();
-  making = false;
-  allocations.set(array, allocation);
-  collected.register(array, allocation, array);
-  return array;
+  const id = lane.allocate(where, length * FACTS[type].bytes, later);
+  return wrap({ lane, type, length, id, backing: { id, arrays: 0 }, start: 0 });
+}
+
+/** Forgets the end of a new array, which nobody has seen yet. */
+export function shorten(array: DeviceArray, length: number): void {
+  const allocation = own(array);
+  allocation.length = length;
+  if (allocation.type === 'u8') placeOnDevice(array, allocation.backing, [0, length]);
 }
 
 /** Undefined if the value is not a DeviceArray. */

@@ -66,10 +66,14 @@ export class Lane {
     if (this.closed) throw new LogicError(`${where}: the queue has been disposed`, 'ERR_DISPOSED');
   }
 
-  allocate(where: string, bytes: number): number {
+  allocate(where: string, bytes: number, later: boolean): number {
     this.requireOpen(where);
     const place = this.device.backend === 'host' ? PLACE.host : PLACE.device;
-    return native(where, () => binding().allocate(this.id, Math.min(bytes, 2 ** 53), place));
+    return native(where, () => binding().allocate(this.id, Math.min(bytes, 2 ** 53), place, later));
+  }
+
+  view(array: number, offset: number, bytes: number): number {
+    return native('subarray', () => binding().view(this.id, array, offset, bytes));
   }
 
   release(array: number): void {

@@ -5,11 +5,17 @@ import { types } from 'node:util';
 
 type Span = readonly [start: number, end: number];
 
-/** By buffer, so that any view of a mask is one too. A device array is its own key. */
+/** By buffer, so that any view of a mask is one too. */
 const spans = new WeakMap<object, Span[]>();
+const devicePlaces = new WeakMap<object, [key: object, span: Span]>();
+
+/** Says where a u8 device array lies in the memory that `key` stands for. */
+export function placeOnDevice(array: object, key: object, span: Span): void {
+  devicePlaces.set(array, [key, span]);
+}
 
 function locate(array: object): [key: object, span: Span] {
-  if (!types.isUint8Array(array)) return [array, [0, Infinity]];
+  if (!types.isUint8Array(array)) return devicePlaces.get(array) ?? [array, [0, Infinity]];
   return [array.buffer, [array.byteOffset, array.byteOffset + array.length]];
 }
 

@@ -18,6 +18,8 @@ export interface Capabilities {
   /** The measured sub-group width, or 1 if the device could not be measured. */
   warpSize: number;
   features: Feature[];
+  /** Why it could not be measured this time. The next call tries again. */
+  probeError?: Error;
 }
 
 async function measure(device: Device): Promise<SubGroupProbe | null> {
@@ -37,19 +39,23 @@ async function measure(device: Device): Promise<SubGroupProbe | null> {
   }
 }
 
-const probes = new Map<string, Promise<SubGroupProbe | null>>();
+type Probed = SubGroupProbe | null | Error;
+
+const probes = new Map<string, Promise<Probed>>();
 
 /**
- * Measures each device once, on a context and queue of its own. Any failure gives null, except that
- * the host has no answer until there is a SYCL runtime for it to hand kernels to.
+ * Measures each device once, on a queue of its own. A failed attempt gives its error, and is
+ * forgotten. It throws only for the host, while that has no SYCL runtime to hand kernels to.
  */
-export async function probe(where: string, own: Device): Promise<SubGroupProbe | null> {
+export async function probe(where: string, own: Device): Promise<Probed> {
   const device = kernelDevice(where, own);
-  const result = probes.get(device.id) ?? measure(device).catch(() => null);
+  const failed = (error: Error): Error => (probes.delete(device.id), error);
+  const result = probes.get(device.id) ?? measure(device).catch(failed);
   probes.set(device.id, result);
   return result;
 }
 
-export function capabilitiesOf(result: SubGroupProbe | null): Capabilities {
+export function capabilitiesOf(result: Probed): Capabilities {
+  if (result instanceof Error) return { warpSize: 1, features: [], probeError: result };
   return { warpSize: result?.width ?? 1, features: result?.laneMappingOk ? ['warp_shuffle'] : [] };
 }

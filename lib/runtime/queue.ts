@@ -3,13 +3,13 @@ import { expected, toCount, toElementType, toOptions, toSignal } from '../core/a
 import { decimalParts, type DecimalArray } from '../core/decimal-array';
 import type { DecimalType } from '../core/decimal-type';
 import { onAbort } from './abort';
-import { asDecimals, newColumn, toColumn, type TypeOf } from './columns';
-import type { DeviceArray } from './device-array';
+import { asDecimals, copyToDevice, toColumn, type TypeOf } from './columns';
+import { newDeviceArray, type DeviceArray } from './device-array';
 import type { HostArray } from '../core/host-arrays';
 import { Lane } from './lane';
 import { hostDevice } from './host';
 import { namesDevice, selectDevice, type Device, type DeviceSelector } from './devices';
-import { FACTS, type ElementType } from '../core/element-types';
+import type { ElementType } from '../core/element-types';
 import { LogicError } from '../core/errors';
 import { Job } from './job';
 import type { Kernel, LaunchRest } from './launch/kernel';
@@ -66,23 +66,22 @@ export class Queue {
     const decimals = decimalParts(array);
     const source = toColumn('upload: the array', decimals?.unscaled ?? array);
     if (source.lane) throw expected(source.what, 'a typed array', array);
-    const from = job.attach(source, 0);
-    const target = newColumn(job, true, source.type, source.length);
-    job.copy(from, job.attach(target, 0));
-    if (isMask(array)) setMask(target.array, true);
+    const target = copyToDevice(job, source);
+    if (isMask(array)) setMask(target, true);
     await job.run();
-    return decimals ? asDecimals(target.array, decimals.type) : target.array;
+    return decimals ? asDecimals(target, decimals.type) : target;
   }
 
   /** A device array of zeros. */
   alloc<T extends ElementType>(type: T, length: number): DeviceArray<T> {
     const job = new Job('alloc', own(this), this.device);
     toElementType('alloc: the type', type);
-    const target = newColumn(job, true, type, toCount('alloc: the length', length));
-    job.fill(job.region(target.memory, target.length * FACTS[type].bytes), 0);
-    // If even this fails, the array is disposed of, and so its next use is refused.
+    const count = toCount('alloc: the length', length);
+    const array = newDeviceArray('alloc', job.lane, type, count, false);
+    job.fill(job.attach(toColumn('alloc', array), 0), 0);
+    // If this fails, every job that uses the array is refused with the cause.
     job.run().catch(() => {});
-    return target.array as DeviceArray<T>;
+    return array;
   }
 
   /** Runs a kernel of a pack, and rejects with that launch's own error. */
@@ -124,8 +123,9 @@ export class Queue {
   }
 
   /** How the device lays out sub-groups, or null if it could not be measured. */
-  probeSubGroups(): Promise<SubGroupProbe | null> {
-    return probe('probeSubGroups', this.device);
+  async probeSubGroups(): Promise<SubGroupProbe | null> {
+    const result = await probe('probeSubGroups', this.device);
+    return result instanceof Error ? null : result;
   }
 
   async capabilities(): Promise<Capabilities> {

@@ -75,12 +75,13 @@ Backend* start_sycl(const SyclSetup& setup) {
 }
 
 void retire(Device& device, std::unique_ptr<Stream> stream) noexcept {
+  if (stream->has_faulted()) return;
   try {
     stream->wait();
     const std::lock_guard lock(registry().mutex);
     if (device.idle.size() < idle_streams_kept) device.idle.push_back(std::move(stream));
   } catch (const std::exception&) {
-    // A stream that has faulted is not worth keeping, and its calls have had their errors.
+    // It is dropped like one that faulted earlier. Its calls have had their errors.
   }
 }
 

@@ -23,6 +23,7 @@ class Runner {
   void run() {
     for (const Region& region : job_.regions) {
       if (region.fresh && region.host) prefer_huge_pages(region.host.get(), region.bytes);
+      if (region.block) make_ready(*region.block);
     }
     for (std::size_t i = 0; i < job_.steps.size() && !cancelled_; ++i) {
       ending_.step = i;
@@ -41,14 +42,23 @@ class Runner {
 
   [[nodiscard]] Stream& stream() const { return *device().stream; }
 
+  void make_ready(const Block& block) const {
+    if (block.address == nullptr) device().memory->provide(block);
+    if (const auto& cause = (block.is_view ? *block.whole : block).spoiled) {
+      throw Fault(cause->code, std::string("an array's alloc had failed: ") + cause->what());
+    }
+  }
+
   void take(const Copy& copy) const {
     const Region& from = job_.regions.at(copy.from);
     const Region& to = job_.regions.at(copy.to);
-    if (from.bytes != to.bytes || (from.block && to.block)) {
-      throw Fault(Fault::Code::argument, "a copy needs a host array, and another of its size");
+    if (from.bytes != to.bytes || (from.block && overlap(from, to))) {
+      throw Fault(Fault::Code::argument, "a copy needs two separate arrays of one size");
     }
     if (from.bytes == 0) return;
-    if (to.block) {
+    if (to.block && from.block) {
+      stream().copy(to.address(), from.address(), from.bytes);
+    } else if (to.block) {
       stream().upload(to.address(), from.address(), from.bytes);
     } else if (from.block) {
       stream().download(to.address(), from.address(), from.bytes);
@@ -64,16 +74,11 @@ class Runner {
   }
 
   void take(const Probe& probe) const {
-    const DeviceInfo& info = device().info;
-    const SubGroups measured = probe_sub_groups(info, probe.kernel);
-    if (probe.region) {
-      const Region& answer = job_.regions.at(*probe.region);
-      if (!answer.host) return;
+    if (!probe.region) return require_warp_shuffle(device().info, probe.kernel);
+    const SubGroups measured = probe_sub_groups(device().info, probe.kernel);
+    const Region& answer = job_.regions.at(*probe.region);
+    if (answer.host)
       std::memcpy(answer.address(), &measured, std::min(sizeof measured, answer.bytes));
-    } else if (measured.lanes_match == 0) {
-      throw Fault(Fault::Code::feature, "the kernel needs warp_shuffle, which " + info.name +
-                                            " has not earned: it failed the sub-group probe");
-    }
   }
 
   void take(const Execution& execution) {
@@ -118,6 +123,16 @@ std::optional<Fault> fault_of(Call call) {
   }
 }
 
+// Nobody awaits the fill of `alloc`, so its fault is kept for whoever uses the array.
+void spoil_unfilled(const Job& job, const Fault& fault) {
+  for (const Step& step : job.steps) {
+    const auto* const fill = std::get_if<Fill>(&step);
+    if (fill != nullptr && job.regions[fill->region].block) {
+      job.regions[fill->region].block->spoiled = fault;
+    }
+  }
+}
+
 }  // namespace
 
 bool is_small(const Job& job) {
@@ -137,6 +152,8 @@ Ending run_job(Job& job, const std::atomic<bool>& cancelled) noexcept {
     // The first fault is the cause of any that these meet.
     fault_of([&] { job.device->stream->wait(); });
     fault_of([&] { job.device->stream->take_error(); });
+    if (ending.fault->code == Fault::Code::backend) job.device->stream->note_fault();
+    spoil_unfilled(job, *ending.fault);
   }
   return ending;
 }

@@ -24,7 +24,7 @@ struct Launch {
   Dispatch dispatch;                // `words` and `local_bytes` are filled in when the job runs
 };
 
-// Between two regions of one size, at least one of them the host's.
+// Between two regions of one size.
 struct Copy {
   std::size_t from;
   std::size_t to;

@@ -102,11 +102,6 @@ void Memory::no_room(std::size_t bytes) const {
 
 void Memory::trim() { trim_to(pool_limit_); }
 
-bool Memory::is_empty() {
-  const std::lock_guard lock(mutex_);
-  return spare_.empty();
-}
-
 void Memory::empty_all_on_device() const {
   const std::lock_guard lock(pools().mutex);
   for (Memory* const pool : pools().all) {

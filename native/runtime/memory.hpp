@@ -44,7 +44,6 @@ class Memory : public std::enable_shared_from_this<Memory> {
   // Gives back what is beyond the pool's limit.
   void trim();
   void empty() { trim_to(0); }
-  [[nodiscard]] bool is_empty();
 
  private:
   struct Piece {

@@ -40,7 +40,11 @@ Answers run_shape(Shape shape, const std::shared_ptr<const OpenDevice>& device,
   launch.dispatch.range = launch.dispatch.group = {shape.y, shape.x, 1};
   Job job{device, {region(answers->widths), region(answers->lanes)}, {launch}};
   const Ending ending = run_job(job, false);
-  return ending.fault || ending.error ? Answers{} : *answers;
+  if (ending.fault) throw Fault(*ending.fault);
+  if (ending.error || answers->widths[0] == 0) {
+    throw Fault(Fault::Code::backend, "the probe's kernel gave no answer");
+  }
+  return *answers;
 }
 
 SubGroups measure(const DeviceInfo& info, const std::shared_ptr<const Kernel>& kernel) {
@@ -49,7 +53,6 @@ SubGroups measure(const DeviceInfo& info, const std::shared_ptr<const Kernel>& k
   for (const Shape shape : shapes) {
     if (!fits(shape, info)) continue;
     const Answers answers = run_shape(shape, device, kernel);
-    if (answers.widths[0] == 0) return {};
     if (width == 0) width = answers.widths[0];
     for (std::uint32_t id = 0; id < items; ++id) {
       if (answers.widths[id] != width || answers.lanes[id] != id % width) {
@@ -66,13 +69,20 @@ SubGroups probe_sub_groups(const DeviceInfo& device, const std::shared_ptr<const
   static std::mutex mutex;
   static auto* const measured = new std::map<std::string, SubGroups>;
   const std::lock_guard lock(mutex);
-  const auto [entry, is_new] = measured->try_emplace(device.id);
+  if (const auto known = measured->find(device.id); known != measured->end()) return known->second;
+  if (kernel->parameters.size() != 2) throw Fault(Fault::Code::argument, "that is not the probe");
+  return measured->emplace(device.id, measure(device, kernel)).first->second;
+}
+
+void require_warp_shuffle(const DeviceInfo& device, const std::shared_ptr<const Kernel>& kernel) {
+  std::string why = "it failed the sub-group probe";
   try {
-    if (is_new && kernel->parameters.size() == 2) entry->second = measure(device, kernel);
-  } catch (const std::exception&) {
-    // The entry already says that there is no support.
+    if (probe_sub_groups(device, kernel).lanes_match != 0) return;
+  } catch (const std::exception& error) {
+    why = std::string("the sub-group probe could not run: ") + error.what();
   }
-  return entry->second;
+  throw Fault(Fault::Code::feature,
+              "the kernel needs warp_shuffle, which " + device.name + " has not earned: " + why);
 }
 
 }  // namespace safe_sycl

@@ -7,6 +7,12 @@
 #include "host/device.hpp"
 
 namespace safe_sycl {
+namespace {
+
+// A queue that has had no work for this long gives its pool back to the device.
+constexpr std::chrono::seconds idle_after{2};
+
+}  // namespace
 
 Queue::Queue() : host_memory_(host::open_memory()) {}
 
@@ -76,7 +82,16 @@ std::optional<Queue::Entry> Queue::next() {
   while (!has_work_ && std::chrono::steady_clock::now() < patience) std::this_thread::yield();
 
   std::unique_lock lock(mutex_);
-  changed_.wait(lock, [&] { return closed_ || !waiting_.empty(); });
+  const auto is_wanted = [&] { return closed_ || !waiting_.empty(); };
+  if (const auto pool = std::exchange(pool_in_use_, {}).lock();
+      pool && !changed_.wait_for(lock, idle_after, is_wanted)) {
+    lock.unlock();
+    pool->empty();
+    lock.lock();
+  } else {
+    pool_in_use_ = pool;
+  }
+  changed_.wait(lock, is_wanted);
   if (waiting_.empty()) return std::nullopt;
   Entry entry = std::move(waiting_.front());
   waiting_.pop_front();
@@ -93,7 +108,9 @@ void Queue::run(Entry entry) {
   entry.job = {};
   if (entry.done) entry.done(std::move(ending));
   host_memory_->trim();
-  if (device) device->memory->trim();
+  if (!device) return;
+  device->memory->trim();
+  pool_in_use_ = device->memory;
 }
 
 void Queue::serve() {

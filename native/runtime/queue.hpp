@@ -58,6 +58,7 @@ class Queue {
 
   std::shared_ptr<const OpenDevice> device_;
   std::shared_ptr<Memory> host_memory_;
+  std::weak_ptr<Memory> pool_in_use_;  // the device's, as the queue's thread knows it
   std::mutex mutex_;
   std::condition_variable changed_;
   std::deque<Entry> waiting_;

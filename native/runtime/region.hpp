@@ -26,6 +26,7 @@ struct Region {
 // By address, because two SharedArrayBuffer objects can be one memory without JavaScript knowing.
 inline bool overlap(const Region& a, const Region& b) {
   const auto start = [](const Region& r) { return reinterpret_cast<std::uintptr_t>(r.address()); };
+  if (a.bytes == 0 || b.bytes == 0) return false;
   return !a.block == !b.block && start(a) < start(b) + b.bytes && start(b) < start(a) + a.bytes;
 }
 

@@ -6,7 +6,9 @@
 namespace safe_sycl {
 namespace {
 
-bool identical(const Region& a, const Region& b) { return a.host == b.host && a.bytes == b.bytes; }
+bool identical(const Region& a, const Region& b) {
+  return !a.block == !b.block && a.address() == b.address() && a.bytes == b.bytes;
+}
 
 // The end of a Copy has no place on the device, so no other region can share one with it.
 bool is_for_kernels(const Region& region) { return region.read || region.written; }
@@ -17,18 +19,18 @@ void Staging::bring_in() {
   places_.resize(job_.regions.size());
   for (std::size_t i = 0; i < places_.size(); ++i) {
     const Region& region = job_.regions[i];
-    if (region.block) {
-      places_[i].address = region.block->address;
-    } else if (!region.host) {
+    if (!region.block && !region.host) {
       places_[i].copy = device_.memory->allocate(region.bytes);
       places_[i].address = places_[i].copy->address;
     } else if (is_for_kernels(region)) {
-      place_host_region(i);
+      place_region(i);
+    } else if (region.block) {
+      places_[i].address = region.address();
     }
   }
 }
 
-void Staging::place_host_region(std::size_t index) {
+void Staging::place_region(std::size_t index) {
   const Region& region = job_.regions[index];
   Place& place = places_[index];
   bool read = false;
@@ -55,13 +57,14 @@ void Staging::place_host_region(std::size_t index) {
     throw Fault(Fault::Code::argument, "two arrays that the kernel writes overlap in part");
   }
   // An input that an output overlaps in part is read from a copy, as it was before the launch.
-  if (device_.info.shares_host_memory && aligned && !overwritten) {
-    place.address = region.host.get();
+  if ((region.block || (device_.info.shares_host_memory && aligned)) && !overwritten) {
+    place.address = region.address();
     return;
   }
   place.copy = device_.memory->allocate(region.bytes);
   place.address = place.copy->address;
   place.write_back = written;
+  if (region.block) return device_.stream->copy(place.address, region.address(), region.bytes);
   if (read) device_.stream->upload(place.address, region.host.get(), region.bytes);
 }
 

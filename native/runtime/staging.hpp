@@ -25,7 +25,7 @@ class Staging {
     bool write_back = false;
   };
 
-  void place_host_region(std::size_t index);
+  void place_region(std::size_t index);
   [[nodiscard]] bool is_aligned(std::size_t index) const;
 
   const Job& job_;

@@ -2,26 +2,11 @@
 
 // The NVIDIA back end against a mock driver, which shows its calls and can fail on demand.
 
-const { execFileSync } = require('node:child_process');
 const fs = require('node:fs');
 const path = require('node:path');
-const { buildPacks, folderOf } = require('../../scripts/build-packs');
-const { BUILD_TIMEOUT, emptyFolder, inChild } = require('./support');
+const { useMockDriver } = require('./mock-driver');
 
-const folder = emptyFolder('mock-driver');
-const packs = { launches: folderOf('launches'), groups: folderOf('groups') };
-
-beforeAll(async () => {
-  const source = path.join(__dirname, 'fixtures/mock_cuda.cpp');
-  execFileSync('g++', ['-std=c++17', '-shared', '-fPIC', source, '-o', `${folder}/libcuda.so.1`]);
-  await buildPacks(Object.keys(packs));
-}, BUILD_TIMEOUT);
-
-function onMock(scenario, input, env) {
-  const mock = { LD_LIBRARY_PATH: folder, SAFE_SYCL_DEVICE: 'cuda:0', ...env };
-  const { result, stdout } = inChild(scenario, { ...packs, ...input }, mock);
-  return { result, calls: stdout.match(/^cu.*/gm) ?? [] };
-}
+const { folder, packs, onMock } = useMockDriver('mock-driver');
 
 test('cacheConfig becomes the cache preference, for its own launch only', () => {
   const { calls } = onMock(async ({ Queue }, { launches, groups }) => {
@@ -72,7 +57,7 @@ test("a launch beyond the card's or the kernel's limit is refused with that limi
 test.each([
   ['cuModuleLoadDataEx 218', 'ERR_BACKEND', /^task: CUDA error 218 while compiling .*task.ptx/],
   ['cuLaunchKernel 701', 'ERR_BACKEND', /^task: CUDA error 701 while launching.*: a mock fault/],
-  ['cuStreamSynchronize 719', 'ERR_BACKEND', /^task: CUDA error 719 while running/],
+  ['cuStreamSynchronize 999', 'ERR_BACKEND', /^task: CUDA error 999 while running/],
   ['cuMemAlloc 2', 'ERR_OUT_OF_MEMORY', /^task: .*memory/],
 ])('%s rejects the affected call, and the queue stays usable', (fault, code, message) => {
   const scenario = async ({ Queue, DeviceErrorContext }, { launches, fault }) => {
@@ -94,27 +79,6 @@ test.each([
   const error = { name: 'RuntimeError', code, message: expect.stringMatching(message) };
   const { result } = onMock(scenario, { fault });
   expect(result).toEqual({ launched: error, submitted: error, later: [1, 2, 3] });
-});
-
-test.each([
-  ['no context', 'cuCtxCreate 2', 0],
-  ['a failed compilation', 'cuModuleLoadDataEx 218', 1],
-  ['a failed launch', 'cuLaunchKernel 701', 1],
-  ['no answer from its kernel', '', 1],
-])('with %s the probe gives null, once, and releases its context', (_, fault, released) => {
-  const scenario = async ({ Queue }, { groups }) => {
-    const [queue, other] = [new Queue(), new Queue()];
-    const launch = [{ values: new Uint32Array(32) }, { range: 32, localRange: 32 }];
-    return [
-      await queue.probeSubGroups(),
-      await other.capabilities(),
-      await other.launch(require(groups).neighbours, ...launch).catch(({ code }) => code),
-    ];
-  };
-  const { result, calls } = onMock(scenario, {}, { MOCK_CUDA_FAIL: fault });
-  expect(result).toEqual([null, { warpSize: 1, features: [] }, 'ERR_UNSUPPORTED_FEATURE']);
-  expect(calls.filter((call) => call === 'cuCtxCreate')).toHaveLength(1);
-  expect(calls.filter((call) => call === 'cuCtxDestroy')).toHaveLength(released);
 });
 
 test('with a card present, a call on host arrays runs on the host unless a device is named', () => {

@@ -68,16 +68,15 @@ test.each([
   expect(right).toEqual(Array(8).fill(true));
 });
 
-test('out may hold its own validity in host memory, and is refused in that of a device', async () => {
+test('out may hold its own validity, in host memory and in that of a device', async () => {
   const other = new Queue(syclCpu());
   const ones = () => new Uint8Array(4096).fill(255);
   const run = (queue, out) =>
     cumsum(new Uint8Array(4096).fill(1, -1), { queue, out, validity: out });
-  for (const each of [queue, other]) expect((await run(each, ones())).at(-1)).toBe(1);
-  expect((await (await run(queue, await queue.upload(ones()))).download()).at(-1)).toBe(1);
-  await expect(run(other, await other.upload(ones()))).rejects.toMatchObject(
-    refusal('TypeError', 'cannot also be a bitmap'),
-  );
+  for (const each of [queue, other]) {
+    expect((await run(each, ones())).at(-1)).toBe(1);
+    expect((await (await run(each, await each.upload(ones()))).download()).at(-1)).toBe(1);
+  }
   other.dispose();
 });
 

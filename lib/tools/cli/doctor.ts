@@ -8,7 +8,11 @@ import { Queue } from '../../runtime/queue';
 import { findCompiler, findRuntime } from '../toolchain';
 
 type Examined = Device &
-  Partial<Capabilities> & { problem: string | null; subGroups?: SubGroupProbe | null };
+  Partial<Omit<Capabilities, 'probeError'>> & {
+    problem: string | null;
+    subGroups?: SubGroupProbe | null;
+    probeProblem?: string;
+  };
 
 interface Report {
   compiler: string | null;
@@ -23,7 +27,9 @@ interface Report {
 /** The host has none to tell of until there is a SYCL CPU device to run its kernel packs. */
 async function subGroupsOf(queue: Queue): Promise<Partial<Examined>> {
   try {
-    return { subGroups: await queue.probeSubGroups(), ...(await queue.capabilities()) };
+    const { probeError, ...capabilities } = await queue.capabilities();
+    const subGroups = probeError ? null : await queue.probeSubGroups();
+    return { subGroups, ...capabilities, probeProblem: probeError?.message };
   } catch (error) {
     if (error instanceof RuntimeError && error.code === 'ERR_NO_DEVICE') return {};
     throw error;
@@ -77,8 +83,10 @@ function describeProbe(probe: SubGroupProbe | null | undefined): string {
   return `sub-groups of ${width}, ${verdict}`;
 }
 
-function describeState({ backend, computeUnits, problem, subGroups }: Examined): string {
+function describeState(device: Examined): string {
+  const { backend, computeUnits, problem, subGroups, probeProblem } = device;
   if (problem) return `does not work: ${problem}`;
+  if (backend !== 'host' && probeProblem) return `works; no sub-groups (${probeProblem})`;
   if (backend !== 'host') return `works; ${describeProbe(subGroups)}`;
   const threads = computeUnits === 1 ? '1 thread' : `${computeUnits} threads`;
   const packs = subGroups === undefined ? 'need' : 'run on';

@@ -82,14 +82,14 @@ class CudaBackend final : public Backend {
 
   std::unique_ptr<Stream> open(std::size_t index, bool isolated) override {
     Handle context = nullptr;
-    if (!isolated) {
-      // Shared with other CUDA users in the process, and kept: it is slow to make again.
-      require(driver().cuDevicePrimaryCtxRetain(&context, handles_.at(index)), "opening a device");
-      return open_stream(described_.at(index), {context, [](Handle /*kept*/) {}});
+    // A card in exclusive mode refuses a second context, and then a stream apart has to do.
+    if (isolated && driver().cuCtxCreate(&context, 0, handles_.at(index)) == success) {
+      driver().cuCtxPopCurrent(&context);
+      return open_stream(described_.at(index), {context, driver().cuCtxDestroy});
     }
-    require(driver().cuCtxCreate(&context, 0, handles_.at(index)), "creating a context");
-    driver().cuCtxPopCurrent(&context);
-    return open_stream(described_.at(index), {context, driver().cuCtxDestroy});
+    // Shared with other CUDA users in the process, and kept: it is slow to make again.
+    require(driver().cuDevicePrimaryCtxRetain(&context, handles_.at(index)), "opening a device");
+    return open_stream(described_.at(index), {context, [](Handle /*kept*/) {}});
   }
 
  private:

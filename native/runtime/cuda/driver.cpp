@@ -2,6 +2,8 @@
 
 #include <dlfcn.h>
 
+#include <algorithm>
+#include <array>
 #include <string>
 
 #include "../backend.hpp"
@@ -25,6 +27,13 @@ Driver load_driver() {
   return loaded;
 }
 
+// After one of these, every call fails until the process ends: a memory fault, a time-out, an
+// assertion, a bad instruction or an uncorrectable error in the hardware.
+bool is_sticky(Result result) {
+  constexpr std::array sticky{214, 220, 226, 700, 702, 710, 714, 715, 716, 717, 718, 719, 911};
+  return std::ranges::find(sticky, result) != sticky.end();
+}
+
 }  // namespace
 
 const Driver& driver() {
@@ -36,9 +45,11 @@ void require(Result result, const char* doing) {
   if (result == success) return;
   const char* text = nullptr;
   driver().cuGetErrorString(result, &text);
-  throw Fault(result == out_of_memory ? Fault::Code::out_of_memory : Fault::Code::backend,
-              std::string("CUDA error ") + std::to_string(result) + " while " + doing + ": " +
-                  (text != nullptr ? text : "unknown"));
+  throw Fault(
+      result == out_of_memory ? Fault::Code::out_of_memory : Fault::Code::backend,
+      std::string("CUDA error ") + std::to_string(result) + " while " + doing + ": " +
+          (text != nullptr ? text : "unknown") +
+          (is_sticky(result) ? ". The process must restart before it can use the card again" : ""));
 }
 
 Owned make_stream(Handle context) {

@@ -29,9 +29,7 @@ class CudaStream final : public Stream {
         stream_(make_stream(context_.get())),
         record_(make_record(context_.get())),
         alarm_(make_pinned(context_.get(), sizeof(std::uint32_t))),
-        transfers_(context_.get(), stream_.get()) {
-    clear_record();
-  }
+        transfers_(context_.get(), stream_.get()) {}
 
   void* allocate(std::size_t bytes) override {
     const Current current(context_.get());
@@ -68,6 +66,7 @@ class CudaStream final : public Stream {
   }
 
   void launch(const Kernel& kernel, const Dispatch& dispatch) override {
+    if (!record_is_sound_) clear_record();
     const Current current = begin_work();
     Function& function = function_for(kernel);
     // A work-item that left early could keep its group waiting at a barrier or a shuffle.
@@ -86,11 +85,15 @@ class CudaStream final : public Stream {
   }
 
   std::optional<device_error> take_error() override {
+    const bool was_sound = std::exchange(record_is_sound_, false);
     wait();
-    if (alarm() == 0) return std::nullopt;
+    if (!was_sound) return std::nullopt;
+    if (alarm() == 0) {
+      record_is_sound_ = true;
+      return std::nullopt;
+    }
     download(&copy_, record_.get(), sizeof copy_);
     clear_record();
-    wait();
     return decode(copy_);
   }
 
@@ -106,9 +109,11 @@ class CudaStream final : public Stream {
   void clear_record() {
     error_record clear{};
     clear.alarm = &alarm();
-    alarm() = 0;
     upload(record_.get(), &clear, sizeof clear);
+    wait();
+    alarm() = 0;
     trap_ = false;
+    record_is_sound_ = true;
   }
 
   Function& function_for(const Kernel& kernel) {
@@ -130,6 +135,8 @@ class CudaStream final : public Stream {
   Transfers transfers_;
   std::unordered_map<std::string, Function> functions_;
   error_record copy_{};
+  // False while a fault may have left an old error there, which would hide or pass for a new one.
+  bool record_is_sound_ = false;
   bool trap_ = false;
   bool busy_ = false;
 };

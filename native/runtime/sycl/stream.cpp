@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "../host/huge_pages.hpp"
+#include "cache_preferences.hpp"
 
 namespace safe_sycl {
 namespace {
@@ -108,6 +109,7 @@ class SyclStream final : public Stream {
       request.group[0] = group_size_for(dispatch.range[0], dispatch.group[0]);
       request.global[0] = round_up(dispatch.range[0], request.group[0]);
     }
+    cache_preferences_.before_launch(queue_, kernel, dispatch.cache);
     busy_ = true;
     entry->launch(&queue_, request);
     unjudged_ = entry;
@@ -151,6 +153,7 @@ class SyclStream final : public Stream {
   DeviceInfo info_;
   sycl::queue queue_;
   std::unordered_map<std::string, const abi::kernel_entry*> entries_;
+  CachePreferences cache_preferences_;
   const abi::kernel_entry* unjudged_ = nullptr;
   bool busy_ = false;
   error_record record_{};
