@@ -25,7 +25,7 @@ export { cast, checkBounds, removeTrailingZeros } from './api/conversions';
 export { column, type ColumnOptions } from './api/column';
 export { cumsum } from './api/cumsum';
 export { count, from, lit, lookup, rowIndex, when } from './api/formulas';
-export type { FormulaOptions, GroupedTable, RowOf, Table } from './api/formula/types';
+export type { DeviceTable, FormulaOptions, GroupedTable, RowOf, Table } from './api/formula/types';
 export type { Expression } from './program/expression-types';
 export { dot, max, mean, min, sum } from './api/reductions';
 export type { Rounding } from './core/operations';

@@ -1,7 +1,7 @@
 // Reads Arrow's columns where they lie.
 
 import type { Data, DataType } from 'apache-arrow';
-import { columnTerm, PART, slotOf, type Reader } from '../api/formula/format';
+import { columnTerm, PART, refusing, slotOf, type Reader } from '../api/formula/format';
 import { expected, typeError } from '../core/arguments';
 import { MAX_PRECISION } from '../core/decimal-type';
 import type { Dictionary } from '../program/strings';
@@ -118,17 +118,10 @@ class VectorReader implements Reader {
   }
 }
 
-/**
- * A column that cannot be read is refused when its term is first used, so that a callback can name it
- * to leave it out, as in `({ tags, ...rest }) => rest`.
- */
 export function readerOf(what: string, first: unknown, streamed: boolean): Reader {
   try {
     return new VectorReader(what, first, streamed);
   } catch (error) {
-    const refuse = (): never => {
-      throw error;
-    };
-    return { term: new Proxy({} as Term, { get: refuse, ownKeys: refuse }), read: refuse };
+    return refusing(error);
   }
 }

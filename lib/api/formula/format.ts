@@ -94,3 +94,14 @@ export function columnTerm(type: ValueType, nullable: boolean, load: (part: numb
   if (isDecimal(type)) return decimalColumn(type, node, nullable);
   return term(type, node, nullable, undefined, type === 'string' ? load(PART.matches) : node);
 }
+
+/**
+ * A column that cannot be read is refused when its term is first used, so that a callback can name it
+ * to leave it out, as in `({ tags, ...rest }) => rest`.
+ */
+export function refusing(error: unknown): Reader {
+  const refuse = (): never => {
+    throw error;
+  };
+  return { term: new Proxy({} as Term, { get: refuse, ownKeys: refuse }), read: refuse };
+}

@@ -22,12 +22,16 @@ export interface Source {
   streamed: boolean;
   /** A stream has given batches before. */
   wasRead?: boolean;
+  /** Where an uploaded table is. */
+  queue?: unknown;
 }
 
 /** What `select` or `aggregate` adds to a formula's filters. */
 export interface Plan {
   /** Sees the segments of the last job before it runs. */
   complete?(last: Segment): void;
+  /** The arrays for a job to fill, if they are not to be new ones on the host. */
+  newOutputs?: Formula['newOutputs'];
   /** Sees what each job has stored. */
   keep?(outputs: { column: ColumnFacts }[], rows: number): void;
   finish(outcome: Outcome, run: Run): unknown;
@@ -59,7 +63,7 @@ export class Run {
     const { queue, signal, onError } = toOptions(where, options, ['queue', 'signal', 'onError']);
     if (onError !== undefined && typeof onError !== 'function')
       throw expected(`${where}: onError`, 'a function', onError);
-    this.queue = queue;
+    this.queue = queue === undefined ? source.queue : queue;
     this.signal = toSignal(where, signal);
     this.onError = onError as Run['onError'];
     this.formula = new Formula(where, source.format);
@@ -111,7 +115,7 @@ export class Run {
     const { formula, onError } = this;
     const { segments, firstRow, carry, last } = given;
     if (last !== false) plan.complete?.(segments[segments.length - 1]);
-    const outputs = formula.newOutputs(job, rows);
+    const outputs = plan.newOutputs?.(job, rows) ?? formula.newOutputs(job, rows);
     const { program } = formula.lowering;
     job.execute({
       program,

@@ -3,10 +3,13 @@
 import { expected, typeError } from '../../core/arguments';
 import { aggregating } from './aggregate';
 import { isStream } from './batches';
+import { selectOnDevice } from './device-select';
 import type { Format } from './format';
 import type { Callback } from './row';
 import { Run, type Source } from './run';
 import { selecting } from './select';
+import { upload } from './upload';
+import { Uploaded } from './uploaded';
 
 function toCallback(where: string, value: unknown): Callback {
   if (typeof value === 'function') return value as Callback;
@@ -35,8 +38,15 @@ class Table {
   }
 
   async select(columns: unknown, options?: unknown): Promise<unknown> {
-    const planner = selecting(toCallback('select', columns));
-    return new Run('select', this.#source, this.#filters, planner, options).start();
+    const callback = toCallback('select', columns);
+    if (this.#source.data instanceof Uploaded) {
+      return selectOnDevice(this.#source, this.#filters, callback, options);
+    }
+    return new Run('select', this.#source, this.#filters, selecting(callback), options).start();
+  }
+
+  async upload(queue: unknown, options?: unknown): Promise<UploadedTable> {
+    return new UploadedTable(await upload(this.#source, queue, options), this.#filters);
   }
 
   aggregate(totals: unknown, options?: unknown): Promise<unknown> {
@@ -56,6 +66,23 @@ class Table {
   ): Promise<unknown> {
     const planner = aggregating(toCallback('aggregate', totals), keys);
     return new Run('aggregate', this.#source, this.#filters, planner, options).start();
+  }
+}
+
+class UploadedTable extends Table {
+  readonly #data: Uploaded;
+
+  constructor(source: Source & { data: Uploaded }, filters: readonly Callback[]) {
+    super(source, filters);
+    this.#data = source.data;
+  }
+
+  dispose(): void {
+    this.#data.dispose();
+  }
+
+  [Symbol.dispose](): void {
+    this.dispose();
   }
 }
 

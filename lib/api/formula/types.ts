@@ -1,12 +1,15 @@
 // The declarations of tables. Rows follow from the columns, and results from the expressions.
 
 import type { DecimalArray } from '../../core/decimal-array';
+import type { DecimalType } from '../../core/decimal-type';
 import type { ElementType, FloatType, Value } from '../../core/element-types';
 import type { DeviceError } from '../../core/errors';
 import type { HostArray } from '../../core/host-arrays';
 import type { Expression } from '../../program/expression-types';
 import type { IfTyped, Kind, KindOf, Nulls, NullsOf, Of, Own, Untyped } from '../../program/kinds';
 import type { Column, DecimalColumn, TypeOf } from '../../runtime/columns';
+import type { DeviceArray } from '../../runtime/device-array';
+import type { Queue } from '../../runtime/queue';
 import type { CommonOptions } from '../types';
 
 type Values = Column | DecimalColumn | readonly string[];
@@ -70,6 +73,24 @@ type ColumnOf<E> = IfTyped<
     : ArrayOf<ResultKind<E>>
 >;
 
+type DeviceArrayOf<T> = T extends ElementType
+  ? DeviceArray<T>
+  : T extends 'decimal'
+    ? DeviceArray<DecimalType>
+    : T extends 'bool'
+      ? DeviceArray<'u8'>
+      : DeviceArray<'i64' | 'i32'>;
+
+/** Strings exist only on the host. */
+type DeviceColumnOf<E> = IfTyped<
+  KindOf<E>,
+  ResultKind<E> extends 'string'
+    ? ColumnOf<E>
+    : 'null' extends NullsOf<E>
+      ? { values: DeviceArrayOf<ResultKind<E>>; validity: DeviceArray<'u8'> }
+      : DeviceArrayOf<ResultKind<E>>
+>;
+
 type ScalarOf<T> = IfTyped<
   T,
   T extends ElementType
@@ -91,6 +112,7 @@ export type Scalars<E> = {
 /** What a table of the expressions `E` is in each format. lib/arrow adds its own. */
 export interface ResultTables<E> {
   plain: { -readonly [K in keyof E]: ColumnOf<E[K]> } & {};
+  device: { -readonly [K in keyof E]: DeviceColumnOf<E[K]> } & {};
 }
 
 type FormatName = keyof ResultTables<object>;
@@ -108,14 +130,15 @@ export interface GroupedTable<Row, Keys, F extends FormatName = 'plain'> {
   ): Promise<ResultTables<Keys & E>[F]>;
 }
 
-export interface Table<Row, F extends FormatName = 'plain'> {
+/** `F` is the format of its groups, and `S` that of what `select` gives. */
+export interface Table<Row, F extends FormatName = 'plain', S extends FormatName = F> {
   /** The rows where the condition is true. */
-  filter(condition: (row: Row) => Of<'bool' | 'u8'>): Table<Row, F>;
+  filter(condition: (row: Row) => Of<'bool' | 'u8'>): Table<Row, F, S>;
   /** New columns, in row order. */
   select<E extends Named>(
     columns: (row: Row) => E,
     options?: FormulaOptions,
-  ): Promise<ResultTables<E>[F]>;
+  ): Promise<ResultTables<E>[S]>;
   /** Totals over all the rows. With no values to fold, any but a count is null. */
   aggregate<E extends Named>(
     totals: (row: Row) => E,
@@ -125,4 +148,13 @@ export interface Table<Row, F extends FormatName = 'plain'> {
   groupBy<Name extends KeyNames<Row>>(
     ...names: [Name, ...Name[]]
   ): GroupedTable<Row, Pick<Row, Name & keyof Row>, F>;
+  /** The table with its columns on the queue's device, where its formulas then run. */
+  upload(queue: Queue, options?: { signal?: AbortSignal }): Promise<DeviceTable<Row, F>>;
+}
+
+/** A table whose columns are on a device, and whose `select` gives device arrays. */
+export interface DeviceTable<Row, F extends FormatName = 'plain'> extends Table<Row, F, 'device'> {
+  /** Frees the columns, for its filtered tables too. Results stay. Safe to call twice. */
+  dispose(): void;
+  [Symbol.dispose](): void;
 }
