@@ -26,7 +26,7 @@ function readModule(bytes, start) {
     at += 4 * words;
   }
   found.overflowIntrinsics ||= /with[._]overflow/.test(bytes.toString('latin1', start, at));
-  return found;
+  return { ...found, code: bytes.subarray(start, at) };
 }
 
 /** The modules of a program that hold kernels. */
