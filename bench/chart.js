@@ -15,8 +15,14 @@ const SHOWN = {
     'peers/i64 mul',
     'peers/i64 sum, money',
   ],
-  gpu: ['u8 add', 'i32 mul', 'i64 mul', 'i128 mul', 'f32 div'].map((work) => `elementwise/${work}`),
+  gpu: [
+    ...['TPC-H Q1', 'TPC-H Q6', 'sum by 1,000 keys', 'sum by a million keys'].map(
+      (work) => `device-formulas/${work}`,
+    ),
+    ...['u8 add', 'i64 mul', 'i128 mul', 'f32 div'].map((work) => `elementwise/${work}`),
+  ],
 };
+const SIZES = { formulas: '6 million rows', 'device-formulas': '134 million rows' };
 const COLOURS = { ours: '#1a7f64', unchecked: '#9aa4ad' };
 const LABELS = {
   ours: 'safe-sycl',
@@ -42,7 +48,7 @@ function chart({ device, operandBytes, results }) {
   ];
   let y = 56;
   for (const { suite, work, times } of rows) {
-    const size = suite === 'formulas' ? '6 million rows' : `${operandBytes / 2 ** 20} MiB`;
+    const size = SIZES[suite] ?? `${operandBytes / 2 ** 20} MiB`;
     const slowest = Math.max(...Object.values(times));
     parts.push(text(12, y + 12, `${work} (${size})`, 'font-weight="bold"'));
     y += ROW;

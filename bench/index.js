@@ -16,7 +16,7 @@ const { isMet, line, rounded } = require('./report');
 // `calls` is first, since starting a process takes longer once this one is large.
 const EVERYWHERE = ['calls', 'elementwise', 'reductions', 'sizes'];
 const ON_HOST = ['peers', 'formulas', 'text', 'arrow'];
-const ON_SYCL = ['user-kernels'];
+const ON_SYCL = ['device-formulas', 'user-kernels'];
 const SUITES = [...EVERYWHERE, ...ON_HOST, ...ON_SYCL];
 
 const USAGE = `Usage: npm run bench -- [options]
@@ -24,6 +24,7 @@ const USAGE = `Usage: npm run bench -- [options]
   --suite NAME       One of ${SUITES.join(', ')}; may be repeated
   --only PATTERN     The rows whose names match a regular expression
   --vectors NAME     The host's widest instructions: avx512, avx2 or baseline
+  --no-pytorch       Leaves PyTorch out, which is otherwise measured on an NVIDIA card
   --out FOLDER       Where the JSON and the chart go; build/bench by default
 SAFE_SYCL_THREADS sets the host's threads, and the peers take as many.`;
 
@@ -35,6 +36,7 @@ function readOptions() {
       only: { type: 'string', default: '' },
       vectors: { type: 'string' },
       out: { type: 'string', default: path.join(__dirname, '../build/bench') },
+      'no-pytorch': { type: 'boolean' },
       help: { type: 'boolean' },
     },
   });
@@ -56,7 +58,7 @@ async function measureCopy({ queue, bytes, large, floor, pytorch, rounds }) {
 }
 
 /** What every suite is given. */
-async function setUp(queue) {
+async function setUp(queue, withPytorch) {
   const { device } = queue;
   const [host, gpu] = [device.backend === 'host', device.type === 'gpu'];
   const bytes = gpu ? 2 ** 30 : 2 ** 27;
@@ -73,7 +75,7 @@ async function setUp(queue) {
     large: (type, shape) => operands(type, shape, bytes, buffers()),
     /** The peer that does the same work and checks nothing. */
     floor: once(() => (host ? nativePeer(device) : kernelPeer(queue))),
-    pytorch: await startPytorch(device),
+    pytorch: await startPytorch(device, withPytorch),
     copyRate: once(async () => {
       const rate = await measureCopy(bench);
       bench.copyGBps = rate / 1e6;
@@ -111,7 +113,7 @@ async function main() {
   const options = readOptions();
   if (options.help) return console.log(USAGE);
   if (options.vectors) process.env.SAFE_SYCL_VECTORS = options.vectors;
-  const bench = await setUp(new Queue(options.device));
+  const bench = await setUp(new Queue(options.device), !options['no-pytorch']);
   const { device } = bench.queue;
   if (options.vectors && (!bench.host || vectorsOf(device) !== options.vectors))
     throw new Error(`--vectors ${options.vectors} was asked for, but the device is ${device.name}`);

@@ -15,20 +15,30 @@ const DTYPES = {
   f32: 'float32',
   f64: 'float64',
 };
-const ABSENT = { time: () => undefined, stop() {} };
+const ARRAY_DTYPES = { Uint8Array: 'uint8', Int32Array: 'int32', BigInt64Array: 'int64' };
+const ABSENT = { time: () => undefined, query: () => undefined, stop() {} };
 
 /** `time` gives PyTorch's median on the same operands, or undefined if it lacks the type or is absent. */
-async function startPytorch({ backend, id }) {
-  if (backend !== 'cuda') return ABSENT;
-  const args = [path.join(__dirname, 'pytorch.py'), id.split(':')[1]];
+async function startPytorch({ backend, id }, wanted) {
+  if (backend !== 'cuda' || !wanted) return ABSENT;
+  const args = ['-B', path.join(__dirname, 'pytorch.py'), id.split(':')[1]];
   const child = spawn('python3', args, { stdio: ['pipe', 'pipe', 'inherit'] }).on(
     'error',
     () => {},
   );
+  // If it has died, `ask` says so.
+  child.stdin.on('error', () => {});
   const answers = createInterface(child.stdout)[Symbol.asyncIterator]();
   if ((await answers.next()).done) {
     console.log('PyTorch is not available, so it is left out.');
     return ABSENT;
+  }
+
+  async function ask(request) {
+    child.stdin.write(`${JSON.stringify(request)}\n`);
+    const { done, value } = await answers.next();
+    if (done) throw new Error('PyTorch failed');
+    return JSON.parse(value);
   }
 
   async function time(operation, { type, length, pattern, ...arrays }, rounds) {
@@ -36,14 +46,21 @@ async function startPytorch({ backend, id }) {
     const [a, b] = [arrays.a, arrays.b].map((array) =>
       bytesOf(array).toString('base64', 0, pattern.length * FACTS[type].bytes),
     );
-    child.stdin.write(
-      `${JSON.stringify({ operation, dtype: DTYPES[type], length, rounds, a, b })}\n`,
-    );
-    const { done, value } = await answers.next();
-    if (done) throw new Error('PyTorch failed');
-    return Number(value);
+    return ask({ operation, dtype: DTYPES[type], length, rounds, a, b });
   }
-  return { time, stop: () => child.stdin.end() };
+
+  /**
+   * A query of pytorch_queries.py on `block`, a table that is repeated to `length` rows. It gives
+   * the milliseconds and the answer of each form, by `eager` and `compiled`.
+   */
+  function query(name, block, length) {
+    const columns = Object.entries(block).map(([column, array]) => [
+      column,
+      { dtype: ARRAY_DTYPES[array.constructor.name], bytes: bytesOf(array).toString('base64') },
+    ]);
+    return ask({ query: name, length, columns: Object.fromEntries(columns) });
+  }
+  return { time, query, stop: () => child.stdin.end() };
 }
 
 module.exports = { startPytorch };

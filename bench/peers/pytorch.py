@@ -1,15 +1,19 @@
 """Times unchecked PyTorch on a GPU, as whole calls that are each waited for.
 
-Each line of input is a case in JSON. Each line of output is its median in milliseconds.
+Each line of input is a case in JSON. Each line of output is its median in milliseconds, or for
+a query what pytorch_queries.run gives.
 """
 
 import base64
 import json
+import os
 import statistics
 import sys
 import time
 
 import torch
+
+import pytorch_queries
 
 
 def column(case, side):
@@ -36,6 +40,11 @@ def median_ms(case):
 
 
 torch.cuda.set_device(int(sys.argv[1]))
-print(0, flush=True)
+# The compiler and its workers may print, so the answers get the real output to themselves.
+answers = os.fdopen(os.dup(1), "w")
+os.dup2(2, 1)
+print(0, file=answers, flush=True)
 for line in sys.stdin:
-    print(median_ms(json.loads(line)), flush=True)
+    case = json.loads(line)
+    answer = pytorch_queries.run(case) if "query" in case else median_ms(case)
+    print(json.dumps(answer), file=answers, flush=True)
