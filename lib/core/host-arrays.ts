@@ -45,8 +45,9 @@ const TYPE_BY_TAG = new Map(
 
 // The engine's own getters answer for arrays of any realm, and no property can shadow them.
 function getter<T>(prototype: object, name: PropertyKey): (target: unknown) => T {
-  const descriptor = Object.getOwnPropertyDescriptor(prototype, name);
-  return (target) => descriptor?.get?.call(target) as T;
+  const { get } = (Object.getOwnPropertyDescriptor(prototype, name) ?? {}) as { get?: () => T };
+  // V8 sees through a bound `call`, and reads the field directly.
+  return Function.prototype.call.bind(get ?? (() => undefined)) as (target: unknown) => T;
 }
 
 const typedArray = Object.getPrototypeOf(Uint8Array.prototype) as object;
@@ -79,7 +80,9 @@ export function hostFacts(what: string, value: unknown): HostFacts | undefined {
   } catch {
     throw typeError(`${what} has lost its memory: its buffer was transferred or shrunk`);
   }
-  const resizable = !types.isSharedArrayBuffer(buffer) && isResizable(buffer) === true;
+  // `instanceof` spares most buffers a call into Node.
+  const shared = !(buffer instanceof ArrayBuffer) && types.isSharedArrayBuffer(buffer);
+  const resizable = !shared && isResizable(buffer) === true;
   return { type, length, memory, resizable };
 }
 

@@ -7,7 +7,7 @@ import { LogicError } from '../core/errors';
 import { snapshot } from '../core/host-arrays';
 import * as format from '../program/format';
 import type { Memory, Step } from './binding';
-import type { Execution, Place } from './execution';
+import type { Execution, Place, Segment } from './execution';
 
 const { Access, NONE } = format;
 
@@ -92,15 +92,17 @@ export class Message {
     const regions = execution.outputs.map(({ column, fresh }) =>
       this.attach(column, fresh ? Access.written | Access.fresh : Access.written),
     );
-    // Segments often share an array, such as a table, or one that they are all slices of.
-    const known = execution.segments.length > 1 ? new Map<Place, number>() : undefined;
+    const count = execution.program.inputs;
+    let before: Segment['inputs'] = [];
     for (const { inputs } of execution.segments) {
-      for (let i = 0; i < execution.program.inputs; i++) {
+      for (let i = 0; i < count; i++) {
         const column = inputs[i]?.column;
-        const region = column ? (known?.get(column) ?? this.attach(column, Access.read)) : NONE;
-        if (column) known?.set(column, region);
-        regions.push(region);
+        if (!column) regions.push(NONE);
+        // Neighbours often share an array, such as a table, or one that they are both slices of.
+        else if (column === before[i]?.column) regions.push(regions[regions.length - count]);
+        else regions.push(this.attach(column, Access.read));
       }
+      before = inputs;
     }
     this.executions.push({ step: this.steps.push(0) - 1, execution, regions });
   }
