@@ -10,14 +10,19 @@ export function formatDecimal(unscaled: bigint, scale: number): string {
   return `${unscaled < 0n ? '-' : ''}${digits.slice(0, -scale)}.${digits.slice(-scale)}`;
 }
 
-const TRIPLES = Array.from({ length: 1000 }, (_, n) => String(n).padStart(3, '0'));
-const LEADS = TRIPLES.map((_, n) => String(n));
-const NEGATIVE_LEADS = LEADS.map((lead) => `-${lead}`);
+const belowThousand = (text: (n: number) => string): string[] =>
+  Array.from({ length: 1000 }, (_, n) => text(n));
+let groups: string[][] | undefined;
 const fractionsByScale: string[][] = [['']];
 
 /** Gives a quicker `formatDecimal` for safe integers, which joins digits that are text already. */
 export function shortFormatter(scale: number): (unscaled: number) => string {
   if (scale > 4) return (unscaled) => formatDecimal(BigInt(unscaled), scale);
+  const [triples, leads, negativeLeads] = (groups ??= [
+    belowThousand((n) => String(n).padStart(3, '0')),
+    belowThousand(String),
+    belowThousand((n) => `-${n}`),
+  ]);
   const unit = 10 ** scale;
   const fractions = (fractionsByScale[scale] ??= Array.from(
     { length: unit },
@@ -29,10 +34,10 @@ export function shortFormatter(scale: number): (unscaled: number) => string {
     let text = fractions[size - rest * unit];
     while (rest >= 1000) {
       const next = Math.floor(rest / 1000);
-      text = TRIPLES[rest - next * 1000] + text;
+      text = triples[rest - next * 1000] + text;
       rest = next;
     }
-    return (unscaled < 0 ? NEGATIVE_LEADS : LEADS)[rest] + text;
+    return (unscaled < 0 ? negativeLeads : leads)[rest] + text;
   };
 }
 
