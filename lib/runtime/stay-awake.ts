@@ -4,8 +4,7 @@
 import { setImmediate } from 'node:timers';
 import type { NativeDevice } from './binding';
 
-/** On the CPU device the turning takes a core from the kernel, so it lasts only for a small call. */
-const AWAKE_MS = { cpu: 0.12, gpu: 1.5 };
+const AWAKE_MS = 1.5;
 
 // The monotonic clock, without the cost of loading perf_hooks.
 const now = (): number => process.uptime() * 1000;
@@ -20,8 +19,10 @@ function turn(): void {
 }
 
 export function stayAwake(ended: Promise<unknown>, device: NativeDevice): void {
+  // On a CPU the turning would take a core from the job, and double the time of a short one.
+  if (device.type === 'cpu') return;
   awaited = ended;
-  deadline = now() + AWAKE_MS[device.type];
+  deadline = now() + AWAKE_MS;
   void ended.then(() => {
     if (awaited === ended) awaited = undefined;
   });
