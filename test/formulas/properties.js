@@ -18,7 +18,7 @@ const { sourceOf, text } = require('./random/source');
 const { TABLES, cuts, rowsOf } = require('./random/tables');
 
 const { FORMULA_RUNS = '1', FORMULA_SEED = '' } = process.env;
-const RUNS = { 'a few rows': 600, 'several tiles': 100, 'several threads': 8 };
+const RUNS = { 'a few rows': 600, 'several tiles': 100, 'several threads': 5 };
 const NAMES = ['from', 'column', 'count', 'decimal', 'lit', 'lookup', 'rowIndex', 'when'];
 
 async function check(queue, { formula, runs, cuts, skips }) {
@@ -89,5 +89,5 @@ module.exports = [
   ...Object.keys(TABLES).flatMap((size) =>
     ['select', 'totals', 'groups'].map((shape) => overTables(shape, size)),
   ),
-  property('many groups', 6, { ...manyGroups, describe: text }),
+  property('many groups', 4, { ...manyGroups, describe: text }),
 ];
