@@ -154,7 +154,8 @@ void run_rows(const Work& work, std::size_t threads, Outcome& outcome) {
 bool is_small(const Execution& execution) {
   // The end of a stream has to order the groups of all its batches.
   const bool ends_stream = execution.carry && execution.record.last != 0;
-  return !ends_stream && threads_repaid(execution) == 1;
+  // The way to a queue's thread and back costs as much as two helpers do.
+  return !ends_stream && threads_repaid(execution) <= 2;
 }
 
 Outcome execute(const Execution& execution, std::span<const Region> regions,
