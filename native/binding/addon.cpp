@@ -29,6 +29,9 @@ enum class Place : std::uint8_t { device, host, now };
 // Roughly what a queue's thread, context and compiled kernels take, for the collector.
 constexpr std::size_t queue_bytes = std::size_t{32} << 20;
 
+// A view takes no memory of its own.
+std::size_t weight_of(const Block& block) { return block.is_view ? 0 : block.capacity; }
+
 // Zero is kept for a queue's own housekeeping.
 std::uint64_t to_job_id(Napi::Value value) {
   const std::uint64_t id = to_count(value);
@@ -59,8 +62,8 @@ class Addon : public Napi::Addon<Addon> {
                  method<&Addon::list_cuda>("cudaDevices"), method<&Addon::list_sycl>("syclDevices"),
                  method<&Addon::open_queue>("openQueue"), method<&Addon::close_queue>("closeQueue"),
                  method<&Addon::allocate>("allocate"), method<&Addon::release>("release"),
-                 method<&Addon::define_kernel>("defineKernel"), method<&Addon::run>("run"),
-                 method<&Addon::result_buffer>("resultBuffer"),
+                 method<&Addon::view>("view"), method<&Addon::define_kernel>("defineKernel"),
+                 method<&Addon::run>("run"), method<&Addon::result_buffer>("resultBuffer"),
                  method<&Addon::start_host>("hostDevice"), method<&Addon::attach>("attach"),
                  method<&Addon::open_carry>("openCarry"), method<&Addon::close_carry>("closeCarry"),
                  method<&Addon::begin>("begin"), method<&Addon::cancel>("cancel")});
@@ -159,7 +162,7 @@ class Addon : public Napi::Addon<Addon> {
     if (stopped_) return;
     auto node = queues_.extract(find(queues_, to_count(info[0]), "queue"));
     auto& [queue, blocks] = node.mapped();
-    for (const auto& [id, block] : blocks) account(info, block->capacity, -1);
+    for (const auto& [id, block] : blocks) account(info, weight_of(*block), -1);
     account(info, queue_bytes, -1);
     blocks.clear();
     queue->close();
@@ -171,10 +174,21 @@ class Addon : public Napi::Addon<Addon> {
     auto& [queue, blocks] = queue_for(info);
     const bool on_device = to_enum(info[2], Place::host) == Place::device;
     Memory& memory = on_device ? *queue->device()->memory : queue->host_memory();
-    const auto block = memory.allocate(to_count(info[1]));
+    const std::size_t bytes = to_count(info[1]);
+    const bool later = on_device && to_flag(info[3]);
+    return add_block(info, blocks, later ? memory.promise(bytes) : memory.allocate(bytes));
+  }
+
+  Napi::Value view(Info info) {
+    auto& blocks = queue_for(info).blocks;
+    const auto& whole = find(blocks, to_count(info[1]), "device array")->second;
+    return add_block(info, blocks, view_of(whole, to_count(info[2]), to_count(info[3])));
+  }
+
+  Napi::Value add_block(Info info, Table<const Block>& blocks, std::shared_ptr<const Block> block) {
     const Napi::Value id = new_id(info);
-    blocks[last_id_] = block;
-    account(info, block->capacity, 1);
+    account(info, weight_of(*block), 1);
+    blocks[last_id_] = std::move(block);
     return id;
   }
 
@@ -182,7 +196,7 @@ class Addon : public Napi::Addon<Addon> {
     if (stopped_) return;
     auto& [queue, blocks] = queue_for(info);
     const auto block = find(blocks, to_count(info[1]), "device array");
-    account(info, block->second->capacity, -1);
+    account(info, weight_of(*block->second), -1);
     blocks.erase(block);
     queue->tidy();
   }
