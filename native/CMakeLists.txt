@@ -18,6 +18,7 @@ if(CMAKE_CURRENT_SOURCE_DIR STREQUAL CMAKE_SOURCE_DIR)
     COMPATIBILITY SameMinorVersion ARCH_INDEPENDENT)
 
   install(DIRECTORY include/ DESTINATION include)
+  install(FILES gdb/safe_numbers_printers.py DESTINATION share/safe_numbers)
   install(TARGETS safe_numbers EXPORT safe_numbers)
   install(EXPORT safe_numbers NAMESPACE safe_numbers:: FILE safe_numbers-config.cmake
     DESTINATION "${package_dir}")

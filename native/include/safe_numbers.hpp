@@ -9,6 +9,7 @@
 #include <safe_numbers/cmath.hpp>
 #include <safe_numbers/floats.hpp>
 #include <safe_numbers/format.hpp>
+#include <safe_numbers/functional.hpp>
 #include <safe_numbers/gather.hpp>
 #include <safe_numbers/hash.hpp>
 #include <safe_numbers/integer_utilities.hpp>

@@ -29,5 +29,8 @@ test('a project can find the installed library', () => {
   const [out, prefix] = [path.join(scratch, 'library'), path.join(scratch, 'prefix')];
   cmake('-S', library, '-B', out);
   cmake('--install', out, '--prefix', prefix);
+  expect(fs.readdirSync(path.join(prefix, 'share/safe_numbers'))).toEqual([
+    'safe_numbers_printers.py',
+  ]);
   expect(consumerOutput(`-DCMAKE_PREFIX_PATH=${prefix}`)).toBe('255');
 });

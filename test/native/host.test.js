@@ -7,6 +7,13 @@ describe.each(['types', 'text', 'float_text'])('%s under g++ and the sanitizers'
   testCasesOf('sanitized', `test/native/host/${name}.cpp`);
 });
 
+describe.each(['porting', 'nothrow', 'wide'])('%s', (name) => {
+  const source = `test/native/host/${name}.cpp`;
+  const warnings = ['-Wconversion', '-Wsign-conversion'];
+  describe('under g++ and the sanitizers', () => testCasesOf('sanitized', source, warnings));
+  describe('under icpx', () => testCasesOf('icpx', source, [...warnings, '-O0']));
+});
+
 for (const [format, header, flags] of [
   ['std::format', 'format', []],
   ['fmt::format', 'fmt/format.h', ['-DFMT_HEADER_ONLY']],

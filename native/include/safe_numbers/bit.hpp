@@ -21,13 +21,16 @@ SAFE_NUMBERS_DETAIL_FUNCTION_1(plain_integer, bitswap)
 
 // A negative count turns the other way.
 template <detail::plain_unsigned T>
-[[nodiscard]] SAFE_NUMBERS_INLINE constexpr T rotl(T x, int count) {
+[[nodiscard]] SAFE_NUMBERS_INLINE constexpr T rotl(T x, int count) noexcept {
   return T{detail::rules::rotl::apply(detail::raw_of(x), count).value};
 }
 
 template <detail::plain_unsigned T>
-[[nodiscard]] SAFE_NUMBERS_INLINE constexpr T rotr(T x, int count) {
+[[nodiscard]] SAFE_NUMBERS_INLINE constexpr T rotr(T x, int count) noexcept {
   return T{detail::rules::rotr::apply(detail::raw_of(x), count).value};
 }
+
+SAFE_NUMBERS_DETAIL_STAND_INS_2(plain_unsigned, rotl, BARE)
+SAFE_NUMBERS_DETAIL_STAND_INS_2(plain_unsigned, rotr, BARE)
 
 }  // namespace safe_numbers

@@ -43,22 +43,25 @@ SAFE_NUMBERS_INLINE constexpr T load_bytes(std::span<const std::byte> bytes, loc
 
 }  // namespace detail
 
-#define SAFE_NUMBERS_DETAIL_AS_BYTES(tag, order)                                          \
-  template <detail::plain_integer T>                                                      \
-  [[nodiscard]] SAFE_NUMBERS_INLINE constexpr auto to_##tag##_bytes(T x) {                \
-    return std::bit_cast<std::array<std::byte, sizeof(T)>>(detail::in_order<order>(x));   \
-  }                                                                                       \
-  template <detail::plain_integer T, detail::bytes_for<T> Bytes>                          \
-  [[nodiscard]] SAFE_NUMBERS_INLINE constexpr T from_##tag##_bytes(const Bytes& bytes,    \
-                                                                   location where = {}) { \
-    return detail::in_order<order>(detail::load_bytes<T>(bytes, where));                  \
+#define SAFE_NUMBERS_DETAIL_AS_BYTES(tag, order)                                        \
+  template <detail::plain_integer T>                                                    \
+  [[nodiscard]] SAFE_NUMBERS_INLINE constexpr auto to_##tag##_bytes(T x) noexcept {     \
+    return std::bit_cast<std::array<std::byte, sizeof(T)>>(detail::in_order<order>(x)); \
+  }                                                                                     \
+  SAFE_NUMBERS_DETAIL_STAND_INS_1(plain_integer, to_##tag##_bytes, BARE)                \
+  template <detail::plain_integer T, detail::bytes_for<T> Bytes>                        \
+  [[nodiscard]] SAFE_NUMBERS_INLINE constexpr T from_##tag##_bytes(                     \
+      const Bytes& bytes,                                                               \
+      location where = {}) noexcept(detail::span_of<Bytes>::extent == sizeof(T)) {      \
+    return detail::in_order<order>(detail::load_bytes<T>(bytes, where));                \
   }
 
-#define SAFE_NUMBERS_DETAIL_REORDER(name, order)            \
-  template <detail::plain_integer T>                        \
-  [[nodiscard]] SAFE_NUMBERS_INLINE constexpr T name(T x) { \
-    return detail::in_order<order>(x);                      \
-  }
+#define SAFE_NUMBERS_DETAIL_REORDER(name, order)                     \
+  template <detail::plain_integer T>                                 \
+  [[nodiscard]] SAFE_NUMBERS_INLINE constexpr T name(T x) noexcept { \
+    return detail::in_order<order>(x);                               \
+  }                                                                  \
+  SAFE_NUMBERS_DETAIL_STAND_INS_1(plain_integer, name, BARE)
 
 SAFE_NUMBERS_DETAIL_AS_BYTES(be, std::endian::big)
 SAFE_NUMBERS_DETAIL_AS_BYTES(le, std::endian::little)

@@ -32,22 +32,22 @@ SAFE_NUMBERS_INLINE constexpr std::from_chars_result store_parsed(std::from_char
 }  // namespace detail
 
 template <detail::safe_integer T>
-constexpr std::to_chars_result to_chars(char* first, char* last, T value, int base = 10) {
+constexpr std::to_chars_result to_chars(char* first, char* last, T value, int base = 10) noexcept {
   return detail::write_integer(first, last, detail::raw_of(value), base);
 }
 
 template <detail::safe_integer T>
-SAFE_NUMBERS_INLINE constexpr std::from_chars_result from_chars(const char* first, const char* last,
-                                                                T& value, int base = 10,
-                                                                location where = {}) {
-  typename T::basis_type parsed{};
+SAFE_NUMBERS_INLINE constexpr std::from_chars_result from_chars(
+    const char* first, const char* last, T& value, int base = 10,
+    location where = {}) noexcept(detail::plain_number<T>) {
+  typename T::raw_type parsed{};
   const auto result = detail::read_integer(first, last, parsed, base);
   return detail::store_parsed(result, parsed, value, where);
 }
 
 // `options` are a std::chars_format and then a precision.
 template <detail::safe_float T, class... Options>
-std::to_chars_result to_chars(char* first, char* last, T value, Options... options) {
+std::to_chars_result to_chars(char* first, char* last, T value, Options... options) noexcept {
 #ifdef SAFE_NUMBERS_DETAIL_ON_DEVICE
   return detail::write_float(first, last, detail::raw_of(value), options...);
 #else
@@ -58,8 +58,9 @@ std::to_chars_result to_chars(char* first, char* last, T value, Options... optio
 template <detail::safe_float T>
 SAFE_NUMBERS_INLINE std::from_chars_result from_chars(
     const char* first, const char* last, T& value,
-    std::chars_format format = std::chars_format::general, location where = {}) {
-  typename T::basis_type parsed{};
+    std::chars_format format = std::chars_format::general,
+    location where = {}) noexcept(detail::plain_number<T>) {
+  typename T::raw_type parsed{};
 #ifdef SAFE_NUMBERS_DETAIL_ON_DEVICE
   const auto result = detail::read_float(first, last, parsed, format);
 #else
@@ -67,5 +68,23 @@ SAFE_NUMBERS_INLINE std::from_chars_result from_chars(
 #endif
   return detail::store_parsed(result, parsed, value, where);
 }
+
+template <detail::derived_number T, class... Options>
+constexpr auto to_chars(char* first, char* last, const T& value, Options... options)
+    SAFE_NUMBERS_DETAIL_FORWARDS_TO(safe_numbers::to_chars(first, last, detail::as_argument(value),
+                                                           options...));
+
+template <detail::derived_number T>
+SAFE_NUMBERS_INLINE constexpr auto from_chars(const char* first, const char* last, T& value,
+                                              int base = 10, location where = {})
+    SAFE_NUMBERS_DETAIL_FORWARDS_TO(safe_numbers::from_chars(
+        first, last, static_cast<detail::argument_t<T>&>(value), base, where));
+
+template <detail::derived_number T>
+SAFE_NUMBERS_INLINE auto from_chars(const char* first, const char* last, T& value,
+                                    std::chars_format format = std::chars_format::general,
+                                    location where = {})
+    SAFE_NUMBERS_DETAIL_FORWARDS_TO(safe_numbers::from_chars(
+        first, last, static_cast<detail::argument_t<T>&>(value), format, where));
 
 }  // namespace safe_numbers

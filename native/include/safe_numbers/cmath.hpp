@@ -78,17 +78,25 @@ SAFE_NUMBERS_DETAIL_QUERY_2(safe_float, islessequal)
 SAFE_NUMBERS_DETAIL_QUERY_2(safe_float, islessgreater)
 
 template <detail::plain_float T>
-[[nodiscard]] SAFE_NUMBERS_INLINE T fma(T a, T b, T c, location where = {}) {
+[[nodiscard]] SAFE_NUMBERS_INLINE T fma(T a, T b, T c, location where = {}) noexcept(
+    detail::nothrow_rule<detail::rules::fma, T, typename T::raw_type, typename T::raw_type>) {
   return detail::evaluate<detail::rules::fma>(where, a, b, c);
 }
 
+template <class A, class B, detail::stand_in<A, B> C>
+[[nodiscard]] SAFE_NUMBERS_INLINE auto fma(const A& a, const B& b, const C& c, location where = {})
+    SAFE_NUMBERS_DETAIL_FORWARDS_TO(safe_numbers::fma(detail::as_argument(a),
+                                                      detail::as_argument(b),
+                                                      detail::as_argument(c), where));
 // The exponent is any signed integer, safe or built-in, that the C function's parameter holds.
-#define SAFE_NUMBERS_DETAIL_SCALING(name, Limit)                                             \
-  template <detail::plain_float T, detail::same_family<Limit> Exponent>                      \
-    requires(sizeof(Exponent) <= sizeof(Limit))                                              \
-  [[nodiscard]] SAFE_NUMBERS_INLINE T name(T x, Exponent exponent, location where = {}) {    \
-    return detail::evaluate<detail::rules::name>(where, x, Limit{detail::raw_of(exponent)}); \
-  }
+#define SAFE_NUMBERS_DETAIL_SCALING(name, Limit)                                                  \
+  template <detail::plain_float T, detail::same_family<Limit> Exponent>                           \
+    requires(sizeof(Exponent) <= sizeof(Limit))                                                   \
+  [[nodiscard]] SAFE_NUMBERS_INLINE T name(T x, Exponent exponent, location where = {}) noexcept( \
+      detail::nothrow_rule<detail::rules::name, T, Limit>) {                                      \
+    return detail::evaluate<detail::rules::name>(where, x, Limit{detail::raw_of(exponent)});      \
+  }                                                                                               \
+  SAFE_NUMBERS_DETAIL_STAND_INS_2(plain_float, name, LOCATED)
 
 SAFE_NUMBERS_DETAIL_SCALING(ldexp, std::int32_t)
 SAFE_NUMBERS_DETAIL_SCALING(scalbn, std::int32_t)
@@ -98,7 +106,7 @@ SAFE_NUMBERS_DETAIL_SCALING(scalbln, std::int64_t)
 
 // FP_NAN, FP_INFINITE, FP_ZERO, FP_SUBNORMAL or FP_NORMAL.
 template <detail::safe_float T>
-[[nodiscard]] SAFE_NUMBERS_INLINE constexpr int(fpclassify)(T x) {
+[[nodiscard]] SAFE_NUMBERS_INLINE constexpr int(fpclassify)(T x) noexcept {
   using rule = detail::rules::fpclassify;
   const int found = detail::inspect<rule>(x);
   return found == rule::nan         ? FP_NAN
@@ -107,5 +115,6 @@ template <detail::safe_float T>
          : found == rule::subnormal ? FP_SUBNORMAL
                                     : FP_NORMAL;
 }
+SAFE_NUMBERS_DETAIL_STAND_INS_1(safe_float, fpclassify, BARE)
 
 }  // namespace safe_numbers

@@ -66,11 +66,25 @@ class device_error_context {
 
   void set_device_exception_method(device_exception_mode /*advisory*/) {}
 
+  // Without waiting, puts the failures of the kernels submitted so far ahead of any later ones. A
+  // work-item cannot tell which launch it belongs to, so only the host can draw this line.
+  // A template, so that a program which never calls it does not carry its kernel.
+  template <class = void>
+  void checkpoint() {
+    queue_.ext_oneapi_submit_barrier();
+    queue_.single_task([] {
+      std::uint64_t& key = detail::device_record.get().key;
+      if (key != 0) key = sealed;
+    });
+    queue_.ext_oneapi_submit_barrier();
+  }
+
   // Waits for the queue's kernels. If one failed, clears the record and throws what the host would.
   void synchronize() {
     queue_.wait_and_throw();
     queue_.copy(detail::device_record, record_.get()).wait();
     if (record_->key == 0) return;
+    if (record_->key == sealed) record_->key = record_->report[0] & ~std::uint64_t{0xff};
     const detail::device_error error = detail::decode(*record_);
     reset();
     detail::throw_as(error.kind, "Device error on thread " + std::to_string(error.thread) + " at " +
@@ -79,6 +93,9 @@ class device_error_context {
   }
 
  private:
+  // No work-item's tag outranks this key. The true one is still in each word of the report.
+  static constexpr std::uint64_t sealed = ~std::uint64_t{0};
+
   // A member, so that the claim is given up if the constructor throws after making it.
   class sole_context {
    public:

@@ -6,6 +6,6 @@
 
 #include <safe_numbers/detail/formatter.hpp>
 
-template <safe_numbers::detail::safe_number T, class Char>
+template <safe_numbers::detail::formatted_number T, class Char>
 struct fmt::formatter<T, Char>
     : safe_numbers::detail::forwarding_formatter<T, fmt::formatter, Char> {};

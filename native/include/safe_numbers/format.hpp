@@ -8,7 +8,7 @@
 #include <format>
 #include <safe_numbers/detail/formatter.hpp>
 
-template <safe_numbers::detail::safe_number T, class Char>
+template <safe_numbers::detail::formatted_number T, class Char>
 struct std::formatter<T, Char>
     : safe_numbers::detail::forwarding_formatter<T, std::formatter, Char> {};
 

@@ -5,15 +5,17 @@
 #include <functional>
 #include <safe_numbers/detail/safe_type.hpp>
 
+template <bool Signed>
+struct std::hash<safe_numbers::detail::wide<std::uint64_t, Signed>> {
+  std::size_t operator()(safe_numbers::detail::wide<std::uint64_t, Signed> x) const noexcept {
+    // An odd multiplier keeps every bit of the high limb and spreads it over the word.
+    return std::hash<std::uint64_t>{}(x.low ^ x.upper() * 0x9e37'79b9'7f4a'7c15U);
+  }
+};
+
 template <safe_numbers::detail::safe_number T>
 struct std::hash<T> {
   std::size_t operator()(T x) const noexcept {
-    const auto raw = safe_numbers::detail::raw_of(x);
-    if constexpr (safe_numbers::detail::is_wide<typename T::basis_type>) {
-      // An odd multiplier keeps every bit of the high limb and spreads it over the word.
-      return std::hash<std::uint64_t>{}(raw.low ^ raw.high * 0x9e37'79b9'7f4a'7c15U);
-    } else {
-      return std::hash<typename T::basis_type>{}(raw);
-    }
+    return std::hash<typename T::raw_type>{}(safe_numbers::detail::raw_of(x));
   }
 };

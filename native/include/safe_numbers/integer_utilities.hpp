@@ -27,5 +27,6 @@ template <detail::plain_unsigned T>
 [[nodiscard]] SAFE_NUMBERS_INLINE constexpr int ilog(T x, T base, location where = {}) {
   return detail::apply_checked<detail::rules::ilog>(where, detail::raw_of(x), detail::raw_of(base));
 }
+SAFE_NUMBERS_DETAIL_STAND_INS_2(plain_unsigned, ilog, LOCATED)
 
 }  // namespace safe_numbers

@@ -7,6 +7,7 @@
 #include <locale>
 #include <ostream>
 #include <safe_numbers/charconv.hpp>
+#include <safe_numbers/detail/operators.hpp>
 #include <string>
 
 namespace safe_numbers {
@@ -18,8 +19,8 @@ inline int base_of(const std::ios_base& stream) {
 }
 
 // Streams know nothing of 128 bits, so their flags are applied here.
-template <raw_integer T>
-std::string spell_for(const std::ios& stream, T value) {
+template <class Char, class Traits, raw_integer T>
+std::basic_string<Char, Traits> spell_for(const std::basic_ios<Char, Traits>& stream, T value) {
   const int base = base_of(stream);
   const auto has = [&](std::ios_base::fmtflags flag) { return (stream.flags() & flag) != 0; };
   std::string prefix;
@@ -32,10 +33,11 @@ std::string spell_for(const std::ios& stream, T value) {
   }
   char digits[bits_of<T>];
   const auto size = base == 10 ? magnitude(value) : static_cast<unsigned_t<T>>(value);
-  std::string spelling = prefix;
-  spelling.append(digits, write_integer(digits, digits + sizeof digits, size, base).ptr);
-  for (char& c : spelling) {
-    if (c >= 'a' && has(std::ios_base::uppercase)) c = static_cast<char>(c - 'a' + 'A');
+  char* const end = write_integer(digits, digits + sizeof digits, size, base).ptr;
+  std::basic_string<Char, Traits> spelling;
+  for (const char c : prefix + std::string(digits, end)) {
+    const bool raised = c >= 'a' && has(std::ios_base::uppercase);
+    spelling += stream.widen(raised ? static_cast<char>(c - 'a' + 'A') : c);
   }
   const auto missing = stream.width() - static_cast<std::streamsize>(spelling.size());
   if (missing > 0 && has(std::ios_base::internal)) {
@@ -47,11 +49,14 @@ std::string spell_for(const std::ios& stream, T value) {
 
 // Takes the characters of one integer, and returns them in the form that from_chars reads. With no
 // base set on the stream, a prefix chooses `base`.
-inline std::string take_integer(std::istream& in, int& base) {
-  const auto next = [&] { return in.good() ? static_cast<char>(in.peek()) : '\0'; };
+template <class Char, class Traits>
+std::string take_integer(std::basic_istream<Char, Traits>& in, int& base) {
+  const auto peek = [&] { return in.good() ? Traits::to_char_type(in.peek()) : Char{}; };
+  const auto next = [&] { return in.narrow(peek(), '\0'); };
   const bool any_base = (in.flags() & std::ios_base::basefield) == 0;
   std::string taken;
-  if ((next() == '-' || next() == '+') && in.get() == '-') taken = "-";
+  if (next() == '-') taken += '-';
+  if (next() == '-' || next() == '+') in.get();
   if ((base == 16 || any_base) && next() == '0') {
     in.get();
     if (next() == 'x' || next() == 'X') {
@@ -62,49 +67,90 @@ inline std::string take_integer(std::istream& in, int& base) {
       if (any_base) base = 8;
     }
   }
-  const auto& punctuation = std::use_facet<std::numpunct<char>>(in.getloc());
+  const auto& punctuation = std::use_facet<std::numpunct<Char>>(in.getloc());
   const bool grouped = !punctuation.grouping().empty();
   while (digit_value(next()) < base) {
-    taken += static_cast<char>(in.get());
-    if (grouped && next() == punctuation.thousands_sep()) in.get();
+    taken += next();
+    in.get();
+    if (grouped && peek() == punctuation.thousands_sep()) in.get();
   }
   return taken;
 }
 
-}  // namespace detail
-
-template <detail::safe_number T>
-std::ostream& operator<<(std::ostream& out, T value) {
-  if constexpr (detail::is_wide<typename T::basis_type>) {
-    return out << detail::spell_for(out, detail::raw_of(value));
-  } else {
-    // Promoted to int, a negative value would show bits that it does not have.
-    if constexpr (sizeof(T) < sizeof(int)) {
-      if (detail::base_of(out) != 10) return out << +std::bit_cast<detail::unsigned_t<T>>(value);
-    }
-    return out << +detail::raw_of(value);
-  }
+// Sets failbit and leaves `value` alone unless the text fits. `on_minus()` is called first for a
+// minus sign that T has no use for.
+template <class Char, class Traits, raw_integer T, class OnMinus = void (*)()>
+bool extract_integer(std::basic_istream<Char, Traits>& in, T& value, OnMinus on_minus = [] {}) {
+  const typename std::basic_istream<Char, Traits>::sentry ready{in};
+  if (!ready) return false;
+  int base = base_of(in);
+  const std::string taken = take_integer(in, base);
+  if (!is_signed<T> && taken.starts_with('-')) on_minus();
+  const auto result = read_integer(taken.data(), taken.data() + taken.size(), value, base);
+  if (result.ec != std::errc{}) in.setstate(std::ios_base::failbit);
+  return result.ec == std::errc{};
 }
 
-template <detail::safe_number T>
-std::istream& operator>>(detail::located<std::istream&> source, T& value) {
-  std::istream& in = source.value;
-  using basis = typename T::basis_type;
-  if constexpr (detail::raw_float<basis>) {
-    basis parsed{};
-    if (in >> parsed) value = numeric_cast<T>(parsed, source.where);
-  } else if (const std::istream::sentry ready{in}) {
-    int base = detail::base_of(in);
-    const std::string taken = detail::take_integer(in, base);
-    detail::check(!detail::is_signed<basis> && taken.starts_with('-'), source.where, [] {
-      return detail::failure{error_kind::domain,
-                             "Attempting to construct negative value with unsigned safe integer"};
-    });
-    const auto result =
-        from_chars(taken.data(), taken.data() + taken.size(), value, base, source.where);
-    if (result.ec != std::errc{}) in.setstate(std::ios_base::failbit);
+template <class Stream, safe_number T>
+Stream& extract(Stream& in, T& value, location where) {
+  basis_t<T> parsed{};
+  if constexpr (safe_float<T>) {
+    if (!(in >> parsed)) return in;
+  } else {
+    const auto refuse = [=] {
+      check(true, where, [] {
+        return failure{error_kind::domain,
+                       "Attempting to construct negative value with unsigned safe integer"};
+      });
+    };
+    if (!extract_integer(in, parsed, refuse)) return in;
   }
+  value = numeric_cast<T>(parsed, where);
   return in;
+}
+
+// Here, where argument-dependent lookup finds them for uint128_t and int128_t.
+template <class Char, class Traits, bool Signed>
+std::basic_ostream<Char, Traits>& operator<<(std::basic_ostream<Char, Traits>& out,
+                                             wide<std::uint64_t, Signed> value) {
+  return out << spell_for(out, value);
+}
+
+template <class Char, class Traits, bool Signed>
+std::basic_istream<Char, Traits>& operator>>(std::basic_istream<Char, Traits>& in,
+                                             wide<std::uint64_t, Signed>& value) {
+  extract_integer(in, value);
+  return in;
+}
+
+}  // namespace detail
+
+template <class Char, class Traits, detail::safe_number T>
+std::basic_ostream<Char, Traits>& operator<<(std::basic_ostream<Char, Traits>& out, T value) {
+  // Promoted to int, a negative value would show bits that it does not have.
+  if constexpr (sizeof(T) < sizeof(int)) {
+    if (detail::base_of(out) != 10) return out << +std::bit_cast<detail::unsigned_t<T>>(value);
+  }
+  return out << +detail::raw_of(value);
+}
+
+// Taking a derived class by its base lets any operator of its own win.
+template <class Char, class Traits, class T, class Raw>
+std::basic_ostream<Char, Traits>& operator<<(std::basic_ostream<Char, Traits>& out,
+                                             const detail::base::operators<T, Raw>& value) {
+  return out << static_cast<const T&>(value);
+}
+
+template <class T>
+  requires detail::safe_number<detail::argument_t<T>>
+std::istream& operator>>(detail::located<std::istream&> in, T& value) {
+  return detail::extract(in.value, static_cast<detail::argument_t<T>&>(value), in.where);
+}
+
+template <class T>
+  requires detail::safe_number<detail::argument_t<T>>
+std::wistream& operator>>(detail::located<std::wistream&> in, T& value) {
+  return detail::extract(in.value, static_cast<detail::argument_t<T>&>(value), in.where);
 }
 
 }  // namespace safe_numbers

@@ -14,11 +14,17 @@ struct std::numeric_limits<safe_numbers::detail::wide<std::uint64_t, Signed>>
   static constexpr type min() noexcept { return safe_numbers::detail::min_of<type>; }
   static constexpr type lowest() noexcept { return min(); }
   static constexpr type max() noexcept { return safe_numbers::detail::max_of<type>; }
+  static constexpr type epsilon() noexcept { return 0; }
+  static constexpr type round_error() noexcept { return 0; }
+  static constexpr type infinity() noexcept { return 0; }
+  static constexpr type quiet_NaN() noexcept { return 0; }
+  static constexpr type signaling_NaN() noexcept { return 0; }
+  static constexpr type denorm_min() noexcept { return 0; }
 };
 
 namespace safe_numbers::detail {
 
-template <class T, class Raw = std::numeric_limits<typename T::basis_type>>
+template <class T, class Raw = std::numeric_limits<typename T::raw_type>>
 struct safe_limits : Raw {
   static constexpr bool is_modulo = false;
 
@@ -34,7 +40,7 @@ struct safe_limits : Raw {
 
  private:
   // Not even a limit may be a bounded value outside its bounds.
-  static constexpr T nearest(typename T::basis_type x) {
+  static constexpr T nearest(typename T::raw_type x) {
     if constexpr (bounded_number<T>) {
       if (rank(x) < rank(T::lower_bound)) return from_raw<T>(T::lower_bound);
       if (rank(x) > rank(T::upper_bound)) return from_raw<T>(T::upper_bound);

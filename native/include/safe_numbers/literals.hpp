@@ -38,6 +38,12 @@ consteval literal<T> parse_literal() {
 }
 
 template <plain_integer T, char... Chars>
+inline constexpr bool is_valid_literal = [] {
+  constexpr auto parsed = parse_literal<typename T::basis_type, Chars...>();
+  return !parsed.malformed && !parsed.too_large;
+}();
+
+template <plain_integer T, char... Chars>
 SAFE_NUMBERS_INLINE constexpr T integer_literal() {
   constexpr auto parsed = parse_literal<typename T::basis_type, Chars...>();
   if constexpr (parsed.malformed) {
@@ -103,10 +109,11 @@ consteval T float_literal() {
 
 inline namespace literals {
 
-#define SAFE_NUMBERS_DETAIL_LITERAL(T)               \
-  template <char... Chars>                           \
-  SAFE_NUMBERS_INLINE constexpr T operator""_##T() { \
-    return detail::integer_literal<T, Chars...>();   \
+#define SAFE_NUMBERS_DETAIL_LITERAL(T)                       \
+  template <char... Chars>                                   \
+  SAFE_NUMBERS_INLINE constexpr T operator""_##T() noexcept( \
+      detail::is_valid_literal<T, Chars...>) {               \
+    return detail::integer_literal<T, Chars...>();           \
   }
 
 SAFE_NUMBERS_DETAIL_LITERAL(u8)
@@ -126,11 +133,11 @@ SAFE_NUMBERS_DETAIL_LITERAL(i128)
 // integers.
 #if !defined(__FINITE_MATH_ONLY__) || !__FINITE_MATH_ONLY__
 template <char... Chars>
-consteval f32 operator""_f32() {
+consteval f32 operator""_f32() noexcept {
   return detail::float_literal<f32, Chars...>();
 }
 template <char... Chars>
-consteval f64 operator""_f64() {
+consteval f64 operator""_f64() noexcept {
   return detail::float_literal<f64, Chars...>();
 }
 #endif

@@ -18,10 +18,19 @@ SAFE_NUMBERS_DETAIL_FUNCTION_2(plain_integer, midpoint)
 //
 //   mul_div(balance, rate, u64{10'000}, rounding::half_to_even)
 template <detail::safe_integer T>
-[[nodiscard]] SAFE_NUMBERS_INLINE constexpr T mul_div(T a, T b, T c,
-                                                      rounding mode = rounding::toward_zero,
-                                                      location where = {}) {
+[[nodiscard]] SAFE_NUMBERS_INLINE constexpr T
+mul_div(T a, T b, T c, rounding mode = rounding::toward_zero, location where = {}) noexcept(
+    detail::nothrow_rule<detail::rules::mul_div, T, typename T::raw_type, typename T::raw_type,
+                         rounding>) {
   return detail::evaluate<detail::rules::mul_div>(where, a, b, c, mode);
 }
+
+template <class A, class B, detail::stand_in<A, B> C>
+[[nodiscard]] SAFE_NUMBERS_INLINE constexpr auto mul_div(const A& a, const B& b, const C& c,
+                                                         rounding mode = rounding::toward_zero,
+                                                         location where = {})
+    SAFE_NUMBERS_DETAIL_FORWARDS_TO(safe_numbers::mul_div(detail::as_argument(a),
+                                                          detail::as_argument(b),
+                                                          detail::as_argument(c), mode, where));
 
 }  // namespace safe_numbers

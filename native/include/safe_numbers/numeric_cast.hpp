@@ -4,7 +4,9 @@
 //   numeric_cast<i32>(f64{2.5}, rounding::half_to_even);  // 2
 #pragma once
 
+#include <safe_numbers/detail/argument.hpp>
 #include <safe_numbers/detail/check.hpp>
+#include <safe_numbers/detail/nothrow.hpp>
 #include <safe_numbers/detail/rules/convert_bounded.hpp>
 #include <safe_numbers/detail/safe_type.hpp>
 #include <safe_numbers/rounding.hpp>
@@ -19,7 +21,8 @@ concept same_family =
 }  // namespace detail
 
 template <detail::any_number To, detail::any_number From>
-SAFE_NUMBERS_INLINE constexpr To numeric_cast(From x, location where = {}) {
+SAFE_NUMBERS_INLINE constexpr To numeric_cast(From x, location where = {}) noexcept(
+    detail::always_fits<To, From>) {
   namespace rules = detail::rules;
   using target = detail::basis_t<To>;
   const auto raw = detail::raw_of(x);
@@ -46,5 +49,14 @@ SAFE_NUMBERS_INLINE constexpr To numeric_cast(From x, rounding mode, location wh
     return detail::from_raw<To>(detail::apply_checked<rule>(where, detail::raw_of(x), mode));
   }
 }
+
+template <class To, detail::stand_in From>
+SAFE_NUMBERS_INLINE constexpr auto numeric_cast(const From& x, location where = {})
+    SAFE_NUMBERS_DETAIL_FORWARDS_TO(safe_numbers::numeric_cast<To>(detail::as_argument(x), where));
+
+template <class To, detail::stand_in From>
+SAFE_NUMBERS_INLINE constexpr auto numeric_cast(const From& x, rounding mode, location where = {})
+    SAFE_NUMBERS_DETAIL_FORWARDS_TO(safe_numbers::numeric_cast<To>(detail::as_argument(x), mode,
+                                                                   where));
 
 }  // namespace safe_numbers

@@ -26,4 +26,8 @@ struct throwing_policy {};
 struct saturating_policy {};
 struct strict_policy {};
 
+using throwing = throwing_policy;
+using saturating = saturating_policy;
+using strict = strict_policy;
+
 }  // namespace safe_numbers

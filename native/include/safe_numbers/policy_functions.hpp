@@ -27,6 +27,12 @@ concept offers = plain_number<T> && requires(typename T::basis_type x) { Rule::a
                  (Policy != overflow_policy::widen ||
                   (rules::one_of<Rule, rules::add, rules::mul> && bits_of<T> <= 64));
 
+template <overflow_policy Policy, class Rule, class Raw>
+inline constexpr bool nothrow_with =
+    Policy != overflow_policy::throw_exception &&
+    !((Policy == overflow_policy::saturate || Policy == overflow_policy::overflow_tuple) &&
+      can_be_undefined<Rule, Raw, Raw>);
+
 template <overflow_policy Policy, class Rule, class T>
 SAFE_NUMBERS_INLINE constexpr auto with_policy(T left, T right, [[maybe_unused]] location where) {
   const auto a = raw_of(left);
@@ -51,20 +57,27 @@ SAFE_NUMBERS_INLINE constexpr auto with_policy(T left, T right, [[maybe_unused]]
 
 }  // namespace detail
 
-#define SAFE_NUMBERS_DETAIL_NAMED(name, policy, op)                                      \
-  template <detail::offers<overflow_policy::policy, detail::rules::op> T>                \
-  [[nodiscard]] SAFE_NUMBERS_INLINE constexpr auto name(T a, T b, location where = {}) { \
-    return detail::with_policy<overflow_policy::policy, detail::rules::op>(a, b, where); \
-  }
+#define SAFE_NUMBERS_DETAIL_NAMED(name, policy, op)                                              \
+  template <detail::offers<overflow_policy::policy, detail::rules::op> T>                        \
+  [[nodiscard]] SAFE_NUMBERS_INLINE constexpr auto name(T a, T b, location where = {}) noexcept( \
+      detail::nothrow_with<overflow_policy::policy, detail::rules::op, typename T::raw_type>) {  \
+    return detail::with_policy<overflow_policy::policy, detail::rules::op>(a, b, where);         \
+  }                                                                                              \
+  SAFE_NUMBERS_DETAIL_STAND_INS_2(plain_number, name, LOCATED)
 
-#define SAFE_NUMBERS_DETAIL_POLICIES(op)                                               \
-  template <overflow_policy Policy, detail::offers<Policy, detail::rules::op> T>       \
-  [[nodiscard]] SAFE_NUMBERS_INLINE constexpr auto op(T a, T b, location where = {}) { \
-    return detail::with_policy<Policy, detail::rules::op>(a, b, where);                \
-  }                                                                                    \
-  SAFE_NUMBERS_DETAIL_NAMED(saturating_##op, saturate, op)                             \
-  SAFE_NUMBERS_DETAIL_NAMED(overflowing_##op, overflow_tuple, op)                      \
-  SAFE_NUMBERS_DETAIL_NAMED(checked_##op, checked, op)                                 \
+#define SAFE_NUMBERS_DETAIL_POLICIES(op)                                                           \
+  template <overflow_policy Policy, detail::offers<Policy, detail::rules::op> T>                   \
+  [[nodiscard]] SAFE_NUMBERS_INLINE constexpr auto op(T a, T b, location where = {}) noexcept(     \
+      detail::nothrow_with<Policy, detail::rules::op, typename T::raw_type>) {                     \
+    return detail::with_policy<Policy, detail::rules::op>(a, b, where);                            \
+  }                                                                                                \
+  template <overflow_policy Policy, class A, detail::stand_in<A> B>                                \
+  [[nodiscard]] SAFE_NUMBERS_INLINE constexpr auto op(const A& a, const B& b, location where = {}) \
+      SAFE_NUMBERS_DETAIL_FORWARDS_TO(                                                             \
+          safe_numbers::op<Policy>(detail::as_argument(a), detail::as_argument(b), where));        \
+  SAFE_NUMBERS_DETAIL_NAMED(saturating_##op, saturate, op)                                         \
+  SAFE_NUMBERS_DETAIL_NAMED(overflowing_##op, overflow_tuple, op)                                  \
+  SAFE_NUMBERS_DETAIL_NAMED(checked_##op, checked, op)                                             \
   SAFE_NUMBERS_DETAIL_NAMED(strict_##op, strict, op)
 
 SAFE_NUMBERS_DETAIL_POLICIES(add)

@@ -10,6 +10,7 @@
 #include <random>
 #include <safe_numbers/detail/evaluate.hpp>
 #include <safe_numbers/detail/rules/multiples.hpp>
+#include <safe_numbers/iostream.hpp>
 #include <safe_numbers/limits.hpp>
 
 namespace safe_numbers {
@@ -32,6 +33,22 @@ T draw_up_to(T top, Engine& engine) {
   }
 }
 
+// A distribution is written and read in decimal, whatever the stream was set to.
+class plain_decimal {
+ public:
+  explicit plain_decimal(std::ios_base& stream)
+      : stream_(stream), flags_(stream.flags(std::ios_base::dec | std::ios_base::skipws)) {
+    stream.width(0);
+  }
+  ~plain_decimal() { stream_.flags(flags_); }
+  plain_decimal(const plain_decimal&) = delete;
+  plain_decimal& operator=(const plain_decimal&) = delete;
+
+ private:
+  std::ios_base& stream_;
+  std::ios_base::fmtflags flags_;
+};
+
 }  // namespace detail
 
 template <detail::safe_integer T>
@@ -39,41 +56,90 @@ class uniform_int_distribution {
  public:
   using result_type = T;
 
-  uniform_int_distribution() : uniform_int_distribution(std::numeric_limits<T>::min()) {}
+  class param_type {
+   public:
+    using distribution_type = uniform_int_distribution;
 
-  // Both ends are included.
+    param_type() noexcept : param_type(std::numeric_limits<T>::min()) {}
+
+    // Both ends are included.
+    explicit param_type(T low, T high = std::numeric_limits<T>::max(), location where = {})
+        : low_(low), high_(high) {
+      detail::check(high < low, where, [] {
+        return detail::failure{error_kind::invalid_argument,
+                               "uniform_int_distribution requires min <= max"};
+      });
+    }
+
+    [[nodiscard]] T a() const noexcept { return low_; }
+    [[nodiscard]] T b() const noexcept { return high_; }
+
+    bool operator==(const param_type&) const = default;
+
+   private:
+    T low_;
+    T high_;
+  };
+
+  uniform_int_distribution() = default;
   explicit uniform_int_distribution(T low, T high = std::numeric_limits<T>::max(),
                                     location where = {})
-      : low_(low), high_(high) {
-    detail::check(high < low, where, [] {
-      return detail::failure{error_kind::invalid_argument,
-                             "uniform_int_distribution requires min <= max"};
-    });
-  }
+      : ends_(low, high, where) {}
+  explicit uniform_int_distribution(const param_type& ends) noexcept : ends_(ends) {}
 
   template <std::uniform_random_bit_generator Engine>
   T operator()(Engine& engine) const {
-    namespace rules = detail::rules;
-    using basis = typename T::basis_type;
-    // The distance and the sum may wrap a signed type; together they land within the ends.
-    const basis distance = detail::inspect<rules::abs_diff>(low_, high_);
-    const auto offset =
-        detail::draw_up_to(static_cast<detail::unsigned_t<basis>>(distance), engine);
-    return detail::from_raw<T>(
-        rules::add::apply(detail::raw_of(low_), static_cast<basis>(offset)).value);
+    return (*this)(engine, ends_);
   }
 
-  [[nodiscard]] T a() const { return low_; }
-  [[nodiscard]] T b() const { return high_; }
-  [[nodiscard]] T min() const { return low_; }
-  [[nodiscard]] T max() const { return high_; }
-  void reset() {}
+  template <std::uniform_random_bit_generator Engine>
+  T operator()(Engine& engine, const param_type& ends) const {
+    namespace rules = detail::rules;
+    // The distance and the sum may wrap a signed type; together they land within the ends.
+    const raw distance = detail::inspect<rules::abs_diff>(ends.a(), ends.b());
+    const auto offset = detail::draw_up_to(static_cast<detail::unsigned_t<raw>>(distance), engine);
+    return detail::from_raw<T>(
+        rules::add::apply(detail::raw_of(ends.a()), static_cast<raw>(offset)).value);
+  }
+
+  [[nodiscard]] param_type param() const noexcept { return ends_; }
+  void param(const param_type& ends) noexcept { ends_ = ends; }
+  [[nodiscard]] T a() const noexcept { return ends_.a(); }
+  [[nodiscard]] T b() const noexcept { return ends_.b(); }
+  [[nodiscard]] T min() const noexcept { return a(); }
+  [[nodiscard]] T max() const noexcept { return b(); }
+  void reset() noexcept {}
 
   bool operator==(const uniform_int_distribution&) const = default;
 
+  template <class Char, class Traits>
+  friend std::basic_ostream<Char, Traits>& operator<<(std::basic_ostream<Char, Traits>& out,
+                                                      const uniform_int_distribution& source) {
+    const detail::plain_decimal format{out};
+    return out << source.a() << out.widen(' ') << source.b();
+  }
+
+  // Text that is not an interval of T sets failbit and changes nothing.
+  template <class Char, class Traits>
+  friend std::basic_istream<Char, Traits>& operator>>(std::basic_istream<Char, Traits>& in,
+                                                      uniform_int_distribution& target) {
+    const detail::plain_decimal format{in};
+    raw low{};
+    raw high{};
+    if (!detail::extract_integer(in, low) || !detail::extract_integer(in, high)) return in;
+    const param_type whole;
+    if (detail::raw_of(whole.a()) <= low && low <= high && high <= detail::raw_of(whole.b())) {
+      target.param(param_type{detail::from_raw<T>(low), detail::from_raw<T>(high)});
+    } else {
+      in.setstate(std::ios_base::failbit);
+    }
+    return in;
+  }
+
  private:
-  T low_;
-  T high_;
+  using raw = typename T::raw_type;
+
+  param_type ends_;
 };
 
 }  // namespace safe_numbers

@@ -104,6 +104,42 @@ TEST_CASE(a_single_task_is_thread_zero_and_the_context_is_reusable) {
   }
 }
 
+TEST_CASE(a_checkpoint_puts_an_earlier_kernel_ahead_of_a_lower_work_item) {
+  fixture test;
+  const auto fail_at = [&](std::size_t item) {
+    u16* const x = test.filled(100, 1_u16);
+    x[item] = x[99] = 0_u16;
+    test.queue.parallel_for(100, [=](sycl::id<1> i) { decrease(x[i]); });
+  };
+  test.errors.checkpoint();
+  for (const std::size_t item : {70U, 0U, 30U}) {
+    fail_at(item);
+    test.errors.checkpoint();
+  }
+  EXPECT_TEXT(test.verdict(), underflow_on(70));
+  fail_at(70);
+  fail_at(30);
+  EXPECT_TEXT(test.verdict(), underflow_on(30));
+}
+
+struct tally : u16 {
+  using u16::u16;
+};
+
+SAFE_NUMBERS_HOST_DEVICE float scaled(int128_t x) { return static_cast<float>(++x <<= 70U); }
+
+TEST_CASE(wide_integers_and_derived_classes_work_in_a_kernel) {
+  fixture test;
+  float* const x = test.filled(1, -4.5F);
+  const int line = __LINE__ + 3;
+  test.queue.single_task([=] {
+    *x = scaled(int128_t{*x});
+    (void)bit_ceil(tally{std::integral_constant<int, 40'000>{}});
+  });
+  EXPECT_TEXT(test.verdict(), error("overflow", 0, line, "Overflow detected in u16 bit_ceil"));
+  EXPECT(*x == -0x3p70F);
+}
+
 TEST_CASE(every_kind_becomes_its_exception) {
   fixture test;
   for (const auto& [kind, name] : {std::pair{error_kind::overflow, "overflow"},

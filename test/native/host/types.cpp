@@ -19,7 +19,7 @@ constexpr float not_a_number = std::numeric_limits<float>::quiet_NaN();
 
 template <class T, class Basis>
 constexpr bool is_just = std::is_trivially_copyable_v<T> && sizeof(T) == sizeof(Basis) &&
-                         std::same_as<typename T::basis_type, Basis> &&
+                         std::same_as<typename T::raw_type, Basis> &&
                          !std::convertible_to<Basis, T> && !std::convertible_to<T, Basis>;
 
 static_assert(is_just<u8, std::uint8_t> && is_just<sat_i128, int128_t> && is_just<f64, double>);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <concepts>
+#include <safe_numbers/detail/basic_number.hpp>
 #include <safe_numbers/detail/operators.hpp>
 #include <safe_numbers/limits.hpp>
 #include <safe_numbers/numeric_cast.hpp>
@@ -37,40 +38,60 @@ constexpr auto narrowest_storage() {
 template <family Family, auto Lo, auto Hi>
 using storage_t = decltype(narrowest_storage<Family, Lo, Hi>());
 
+// A safe or built-in number of the same family; for an integer, any other built-in too.
+template <class From, class Raw>
+concept builds_bounded = same_family<From, Raw> || (raw_number<From> && raw_integer<Raw>);
+
 }  // namespace detail
 
 template <detail::family Family, auto Lo, auto Hi>
 class basic_bounded : public detail::base::operators<basic_bounded<Family, Lo, Hi>,
                                                      detail::storage_t<Family, Lo, Hi>> {
  public:
-  using basis_type = detail::storage_t<Family, Lo, Hi>;
-  static constexpr basis_type lower_bound = static_cast<basis_type>(Lo);
-  static constexpr basis_type upper_bound = static_cast<basis_type>(Hi);
+  using raw_type = detail::storage_t<Family, Lo, Hi>;
+  using basis_type = basic_number<raw_type>;
+  static constexpr raw_type lower_bound = static_cast<raw_type>(Lo);
+  static constexpr raw_type upper_bound = static_cast<raw_type>(Hi);
 
   static_assert(!detail::is_nan(lower_bound) && !detail::is_nan(upper_bound),
                 "a bound cannot be NaN");
   static_assert(detail::rank(lower_bound) < detail::rank(upper_bound),
                 "the lower bound must be below the upper bound");
 
-  // From a safe or built-in number of the same family; an integer also from any other built-in.
-  template <class From>
-    requires(detail::same_family<From, basis_type> ||
-             (detail::raw_number<From> && detail::raw_integer<basis_type>))
-  SAFE_NUMBERS_INLINE constexpr explicit basic_bounded(From value, location where = {})
+  template <detail::builds_bounded<raw_type> From>
+  SAFE_NUMBERS_INLINE constexpr explicit basic_bounded(From value, location where = {}) noexcept(
+      detail::always_fits<basic_bounded, From>)
       : value_(detail::apply_checked<detail::rules::convert_into_bounds>(
             where, lower_bound, upper_bound, detail::raw_of(value))) {}
 
-  SAFE_NUMBERS_INLINE constexpr basic_bounded(detail::unchecked /*tag*/, basis_type value)
+  template <detail::stand_in From>
+    requires detail::builds_bounded<detail::argument_t<From>, raw_type>
+  SAFE_NUMBERS_INLINE constexpr explicit basic_bounded(
+      const From& value, location where = {}) noexcept(noexcept(numeric_cast<basic_bounded>(value)))
+      : basic_bounded(detail::as_argument(value), where) {}
+
+  SAFE_NUMBERS_INLINE constexpr basic_bounded(detail::unchecked /*tag*/, raw_type value) noexcept
       : value_(value) {}
 
+  [[nodiscard]] SAFE_NUMBERS_INLINE constexpr basis_type to_basis() const noexcept {
+    return basis_type{value_};
+  }
+
   template <detail::raw_number To>
-    requires detail::same_family<To, basis_type>
-  SAFE_NUMBERS_INLINE constexpr explicit operator To() const {
+    requires detail::same_family<To, raw_type>
+  SAFE_NUMBERS_INLINE constexpr explicit operator To() const
+      noexcept(detail::always_fits<To, basic_bounded>) {
     return numeric_cast<To>(*this);
   }
 
+  template <detail::native_128 To>
+    requires detail::same_family<detail::argument_t<To>, raw_type>
+  SAFE_NUMBERS_INLINE constexpr explicit operator To() const noexcept {
+    return static_cast<To>(detail::argument_t<To>{value_});
+  }
+
  private:
-  basis_type value_;
+  raw_type value_;
 };
 
 }  // namespace safe_numbers

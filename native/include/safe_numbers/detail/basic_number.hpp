@@ -26,6 +26,10 @@ concept policy_for =
       { Policy{}.on_error(error_kind::overflow, fallback, message) } -> std::same_as<Basis>;
     });
 
+template <class From, class Basis>
+concept builds_plain = std::same_as<From, Basis> || (raw_number<From> && raw_integer<Basis>) ||
+                       (bounded_number<From> && same_family<From, Basis>);
+
 }  // namespace detail
 
 template <class Basis, class Policy>
@@ -36,34 +40,50 @@ class basic_number : public detail::base::operators<basic_number<Basis, Policy>,
 
  public:
   using basis_type = Basis;
+  using raw_type = Basis;
   using policy_type = Policy;
+  using error_policy = Policy;
 
   constexpr basic_number() = default;
 
   template <std::same_as<Basis> Same>
-  SAFE_NUMBERS_INLINE constexpr explicit basic_number(Same value) : value_(value) {}
+  SAFE_NUMBERS_INLINE constexpr explicit basic_number(Same value) noexcept : value_(value) {}
 
   // Any other built-in is checked at its own width.
   template <detail::raw_number Other>
     requires(detail::raw_integer<Basis> && !std::same_as<Other, Basis>)
-  SAFE_NUMBERS_INLINE constexpr explicit basic_number(Other value, location where = {})
+  SAFE_NUMBERS_INLINE constexpr explicit basic_number(Other value, location where = {}) noexcept(
+      detail::always_fits<Basis, Other>)
       SAFE_NUMBERS_DETAIL_REFUSE_CONSTANT(detail::rules::convert<Basis>::apply(value).failed)
       : value_(numeric_cast<Basis>(value, where)) {}
 
   template <detail::bounded_number Bounded>
     requires detail::same_family<Bounded, Basis>
-  SAFE_NUMBERS_INLINE constexpr explicit basic_number(Bounded value, location where = {})
+  SAFE_NUMBERS_INLINE constexpr explicit basic_number(Bounded value, location where = {}) noexcept(
+      detail::always_fits<Basis, Bounded>)
+      : value_(numeric_cast<Basis>(value, where)) {}
+
+  template <detail::stand_in Other>
+    requires detail::builds_plain<detail::argument_t<Other>, Basis>
+  SAFE_NUMBERS_INLINE constexpr explicit basic_number(
+      const Other& value, location where = {}) noexcept(noexcept(numeric_cast<Basis>(value)))
       : value_(numeric_cast<Basis>(value, where)) {}
 
   // A conversion operator cannot learn its caller's line; numeric_cast can.
   template <detail::raw_number To>
     requires(detail::same_family<To, Basis> && (detail::raw_integer<To> || std::same_as<To, Basis>))
-  SAFE_NUMBERS_INLINE constexpr explicit operator To() const {
+  SAFE_NUMBERS_INLINE constexpr explicit operator To() const noexcept(sizeof(To) >= sizeof(Basis)) {
     if constexpr (sizeof(To) >= sizeof(Basis)) {
       return static_cast<To>(value_);
     } else {
       return numeric_cast<To>(value_);
     }
+  }
+
+  template <detail::native_128 To>
+    requires detail::same_family<detail::argument_t<To>, raw_type>
+  SAFE_NUMBERS_INLINE constexpr explicit operator To() const noexcept {
+    return static_cast<To>(detail::argument_t<To>{value_});
   }
 
  private:

@@ -26,6 +26,15 @@
 #define SAFE_NUMBERS_DETAIL_HAS_INT128 1
 #endif
 
+#define SAFE_NUMBERS_HAS_BOUNDED_FLOAT 1
+
+// Marks a function of your own that kernels call, even from another translation unit.
+#if defined(SAFE_NUMBERS_ENABLE_SYCL) && defined(SYCL_EXTERNAL)
+#define SAFE_NUMBERS_HOST_DEVICE SYCL_EXTERNAL
+#else
+#define SAFE_NUMBERS_HOST_DEVICE
+#endif
+
 // A check left behind a call cannot be vectorised with the arithmetic that it guards.
 #define SAFE_NUMBERS_INLINE [[gnu::always_inline]] inline
 

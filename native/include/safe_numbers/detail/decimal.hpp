@@ -13,7 +13,7 @@ struct decimal {
   // Room for any value halfway between two floats. Digits beyond it can only break a tie.
   static constexpr int capacity = sizeof(T) == 4 ? 160 : 800;
 
-  unsigned char digits[capacity] = {};
+  unsigned char digits[unsigned{capacity}] = {};
   int count = 0;
   int point = 0;
   bool cut_short = false;

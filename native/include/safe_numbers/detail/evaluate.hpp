@@ -4,6 +4,7 @@
 #include <concepts>
 #include <cstdlib>
 #include <safe_numbers/detail/check.hpp>
+#include <safe_numbers/detail/nothrow.hpp>
 #include <safe_numbers/detail/rules/bounded.hpp>
 #include <safe_numbers/detail/safe_type.hpp>
 
@@ -13,7 +14,7 @@ namespace safe_numbers::detail {
 template <class Rule, class... Operands>
 SAFE_NUMBERS_INLINE constexpr auto apply_if_defined([[maybe_unused]] location where,
                                                     Operands... operands) {
-  if constexpr (requires { Rule::undefined(operands...); }) {
+  if constexpr (can_be_undefined<Rule, Operands...>) {
     check(Rule::undefined(operands...), where, [=] { return Rule::explain(operands...); });
   }
   return Rule::apply(operands...);

@@ -28,7 +28,7 @@ struct location {
   // The tag keeps a stray 0 from passing for a file name, as in u128{1, 0}.
   struct caller {};
   constexpr location(caller /*tag*/ = {}, const char* file_name = __builtin_FILE(),
-                     unsigned line_number = __builtin_LINE())
+                     unsigned line_number = __builtin_LINE()) noexcept
       : file(file_name), line(line_number) {}
 };
 
@@ -40,7 +40,18 @@ struct located {
   T value;
   location where;
 
-  constexpr located(T operand, location caller = {}) : value(operand), where(caller) {}
+  constexpr located(T operand, location caller = {}) noexcept : value(operand), where(caller) {}
+};
+
+// The operand that an operator changes, which may be a temporary. Unlike a parameter of type T&&,
+// it refuses what merely converts to T, such as a std::atomic, whose copy would take the change.
+template <class T>
+struct modified {
+  T& value;
+  location where;
+
+  constexpr modified(T& operand, location caller = {}) noexcept : value(operand), where(caller) {}
+  constexpr modified(T&& operand, location caller = {}) noexcept : value(operand), where(caller) {}
 };
 
 struct failure {

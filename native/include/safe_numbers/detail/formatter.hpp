@@ -5,8 +5,8 @@
 
 namespace safe_numbers::detail {
 
-__extension__ using native_int128 = __int128;
-__extension__ using native_uint128 = unsigned __int128;
+template <class T>
+concept formatted_number = safe_number<T> || (is_wide<T> && sizeof(T) == 16);
 
 template <class Basis>
 using formatted_as =
@@ -14,8 +14,8 @@ using formatted_as =
                        std::conditional_t<is_signed<Basis>, native_int128, native_uint128>, Basis>;
 
 template <class T, template <class...> class Formatter, class Char>
-struct forwarding_formatter : Formatter<formatted_as<typename T::basis_type>, Char> {
-  using built_in = formatted_as<typename T::basis_type>;
+struct forwarding_formatter : Formatter<formatted_as<basis_t<T>>, Char> {
+  using built_in = formatted_as<basis_t<T>>;
 
   template <class Context>
   auto format(T value, Context& context) const {

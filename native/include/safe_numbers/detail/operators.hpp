@@ -10,36 +10,46 @@
 // A namespace of its own, or argument-dependent lookup would offer all of `detail` to user code.
 namespace safe_numbers::detail::base {
 
-#define SAFE_NUMBERS_DETAIL_OPERATOR(symbol, rule, binary, compound)                         \
-  SAFE_NUMBERS_INLINE friend constexpr Self operator symbol(Self a, located<Self> b)         \
-    requires(binary)                                                                         \
-  {                                                                                          \
-    return evaluate<rules::rule>(b.where, a, b.value);                                       \
-  }                                                                                          \
-  SAFE_NUMBERS_INLINE friend constexpr Self& operator symbol## = (Self & a, located<Self> b) \
-    requires(compound)                                                                       \
-  {                                                                                          \
-    return a = evaluate<rules::rule>(b.where, a, b.value);                                   \
+#define SAFE_NUMBERS_DETAIL_OPERATOR(symbol, rule, binary, compound)                       \
+  SAFE_NUMBERS_INLINE friend constexpr Self operator symbol(                               \
+      Self a, located<Self> b) noexcept(nothrow_rule<rules::rule, Self, Basis>)            \
+    requires(binary)                                                                       \
+  {                                                                                        \
+    return evaluate<rules::rule>(b.where, a, b.value);                                     \
+  }                                                                                        \
+  SAFE_NUMBERS_INLINE friend constexpr Self& operator symbol## =                           \
+      (Self & a, located<Self> b) noexcept(nothrow_rule<rules::rule, Self, Basis>)         \
+    requires(compound)                                                                     \
+  {                                                                                        \
+    return a = evaluate<rules::rule>(b.where, a, b.value);                                 \
+  }                                                                                        \
+  SAFE_NUMBERS_INLINE friend constexpr Self& operator symbol## =                           \
+      (modified<Self> a, located<Self> b) noexcept(nothrow_rule<rules::rule, Self, Basis>) \
+    requires(compound)                                                                     \
+  {                                                                                        \
+    return a.value = evaluate<rules::rule>(b.where, a.value, b.value);                     \
   }
 
-#define SAFE_NUMBERS_DETAIL_STEP(symbol, rule)                                     \
-  SAFE_NUMBERS_INLINE friend constexpr Self& operator symbol(located<Self&> x)     \
-    requires(raw_integer<Basis>)                                                   \
-  {                                                                                \
-    return x.value = evaluate<rules::rule>(x.where, x.value);                      \
-  }                                                                                \
-  SAFE_NUMBERS_INLINE friend constexpr Self operator symbol(located<Self&> x, int) \
-    requires(raw_integer<Basis>)                                                   \
-  {                                                                                \
-    const Self before = x.value;                                                   \
-    x.value = evaluate<rules::rule>(x.where, before);                              \
-    return before;                                                                 \
+#define SAFE_NUMBERS_DETAIL_STEP(symbol, rule)                                           \
+  SAFE_NUMBERS_INLINE friend constexpr Self& operator symbol(modified<Self> x) noexcept( \
+      nothrow_rule<rules::rule, Self>)                                                   \
+    requires(raw_integer<Basis>)                                                         \
+  {                                                                                      \
+    return x.value = evaluate<rules::rule>(x.where, x.value);                            \
+  }                                                                                      \
+  SAFE_NUMBERS_INLINE friend constexpr Self operator symbol(                             \
+      modified<Self> x, int) noexcept(nothrow_rule<rules::rule, Self>)                   \
+    requires(raw_integer<Basis>)                                                         \
+  {                                                                                      \
+    const Self before = x.value;                                                         \
+    x.value = evaluate<rules::rule>(x.where, before);                                    \
+    return before;                                                                       \
   }
 
-#define SAFE_NUMBERS_DETAIL_COMPARISON(symbol)                                \
-  SAFE_NUMBERS_INLINE friend constexpr bool operator symbol(Self a, Self b) { \
-    return both(rank(raw_of(a)) symbol rank(raw_of(b)),                       \
-                !either(is_nan(raw_of(a)), is_nan(raw_of(b))));               \
+#define SAFE_NUMBERS_DETAIL_COMPARISON(symbol)                                         \
+  SAFE_NUMBERS_INLINE friend constexpr bool operator symbol(Self a, Self b) noexcept { \
+    return both(rank(raw_of(a)) symbol rank(raw_of(b)),                                \
+                !either(is_nan(raw_of(a)), is_nan(raw_of(b))));                        \
   }
 
 template <class Self, raw_number Basis>
@@ -68,26 +78,27 @@ class operators {
   SAFE_NUMBERS_DETAIL_COMPARISON(>)
   SAFE_NUMBERS_DETAIL_COMPARISON(>=)
 
-  SAFE_NUMBERS_INLINE friend constexpr ordering operator<=>(Self a, Self b) {
+  SAFE_NUMBERS_INLINE friend constexpr ordering operator<=>(Self a, Self b) noexcept {
     if constexpr (raw_float<Basis>) {
       if (either(is_nan(raw_of(a)), is_nan(raw_of(b)))) return ordering::unordered;
     }
     return a < b ? ordering::less : a > b ? ordering::greater : ordering::equivalent;
   }
 
-  SAFE_NUMBERS_INLINE friend constexpr Self operator+(Self x)
+  SAFE_NUMBERS_INLINE friend constexpr Self operator+(Self x) noexcept
     requires(plain_whole || raw_signed<Basis>)
   {
     return x;
   }
 
-  SAFE_NUMBERS_INLINE friend constexpr Self operator-(located<Self> x)
+  SAFE_NUMBERS_INLINE friend constexpr Self operator-(located<Self> x) noexcept(
+      nothrow_rule<rules::neg, Self>)
     requires(raw_signed<Basis>)
   {
     return evaluate<rules::neg>(x.where, x.value);
   }
 
-  SAFE_NUMBERS_INLINE friend constexpr Self operator~(Self x)
+  SAFE_NUMBERS_INLINE friend constexpr Self operator~(Self x) noexcept
     requires(has_bits)
   {
     return from_raw<Self>(inspect<rules::bit_not>(x));

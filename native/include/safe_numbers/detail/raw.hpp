@@ -10,11 +10,6 @@
 namespace safe_numbers::detail {
 
 template <class T>
-inline constexpr bool is_wide = false;
-template <class Limb, bool Signed>
-inline constexpr bool is_wide<wide<Limb, Signed>> = true;
-
-template <class T>
 concept raw_integer = (std::integral<T> && !std::same_as<T, bool> && sizeof(T) <= 8) || is_wide<T>;
 template <class T>
 concept raw_float = std::same_as<T, float> || std::same_as<T, double>;

@@ -46,11 +46,11 @@ template <class T>
 concept any_number = safe_number<T> || raw_number<T>;
 
 template <class T>
-concept safe_integer = safe_number<T> && raw_integer<typename T::basis_type>;
+concept safe_integer = safe_number<T> && raw_integer<typename T::raw_type>;
 template <class T>
-concept safe_unsigned = safe_number<T> && raw_unsigned<typename T::basis_type>;
+concept safe_unsigned = safe_number<T> && raw_unsigned<typename T::raw_type>;
 template <class T>
-concept safe_float = safe_number<T> && raw_float<typename T::basis_type>;
+concept safe_float = safe_number<T> && raw_float<typename T::raw_type>;
 template <class T>
 concept plain_integer = plain_number<T> && safe_integer<T>;
 template <class T>
@@ -60,9 +60,9 @@ concept plain_float = plain_number<T> && safe_float<T>;
 
 // A raw value is its own raw value.
 template <any_number T>
-SAFE_NUMBERS_INLINE constexpr auto raw_of(T x) {
+SAFE_NUMBERS_INLINE constexpr auto raw_of(T x) noexcept {
   if constexpr (safe_number<T>) {
-    return std::bit_cast<typename T::basis_type>(x);
+    return std::bit_cast<typename T::raw_type>(x);
   } else {
     return x;
   }

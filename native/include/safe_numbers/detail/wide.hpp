@@ -2,202 +2,219 @@
 // and the 256-bit intermediates are two of those. They wrap like the built-in unsigned types.
 #pragma once
 
-#include <bit>
+#include <compare>
 #include <concepts>
 #include <cstdint>
+#include <limits>
+#include <safe_numbers/detail/built_in.hpp>
 #include <safe_numbers/detail/config.hpp>
+#include <safe_numbers/detail/limbs.hpp>
 #include <type_traits>
+#include <utility>
 
 namespace safe_numbers::detail {
 
 template <class T>
-inline constexpr int bits_of = static_cast<int>(sizeof(T)) * 8;
-
+inline constexpr bool is_wide = false;
 template <class Limb, bool Signed>
-struct wide;
+inline constexpr bool is_wide<wide<Limb, Signed>> = true;
 
 template <class T>
-struct quotient_and_remainder {
-  T quotient;
-  T remainder;
-};
-
-SAFE_NUMBERS_INLINE constexpr int leading_zeros(std::uint64_t x) { return std::countl_zero(x); }
-
-template <class Limb>
-SAFE_NUMBERS_INLINE constexpr int leading_zeros(wide<Limb, false> x) {
-  return x.high != 0 ? leading_zeros(x.high) : bits_of<Limb> + leading_zeros(x.low);
-}
-
-template <class Limb>
-SAFE_NUMBERS_INLINE constexpr Limb upper_half(Limb x) {
-  return x >> (bits_of<Limb> / 2);
-}
-
-template <class Limb>
-SAFE_NUMBERS_INLINE constexpr Limb lower_half(Limb x) {
-  return x & upper_half(~Limb{0});
-}
-
-// The whole product of two unsigned limbs, from half-limb products, which vector units have.
-template <class Limb>
-SAFE_NUMBERS_INLINE constexpr wide<Limb, false> multiply_limbs(Limb a, Limb b) {
-#ifdef SAFE_NUMBERS_DETAIL_HAS_INT128
-  if constexpr (sizeof(Limb) == 8) {
-    const auto product = static_cast<__uint128_t>(a) * b;
-    return {static_cast<Limb>(product >> 64), static_cast<Limb>(product)};
-  }
-#endif
-  const Limb bottom = lower_half(a) * lower_half(b);
-  const Limb first = upper_half(a) * lower_half(b) + upper_half(bottom);
-  const Limb second = lower_half(a) * upper_half(b) + lower_half(first);
-  return {upper_half(a) * upper_half(b) + upper_half(first) + upper_half(second),
-          (second << (bits_of<Limb> / 2)) | lower_half(bottom)};
-}
-
-// Two limbs by one, where the quotient fits a limb (dividend.high < divisor): long division in
-// half-limb digits, each guessed from the divisor's top digit and at most two too large.
-template <class Limb>
-constexpr Limb divide_by_limb(wide<Limb, false> dividend, Limb divisor) {
-#ifdef SAFE_NUMBERS_DETAIL_HAS_INT128
-  if constexpr (sizeof(Limb) == 8) {
-    return static_cast<Limb>((static_cast<__uint128_t>(dividend.high) << 64 | dividend.low) /
-                             divisor);
-  }
-#endif
-  constexpr int digit_bits = bits_of<Limb> / 2;
-  const int shift = leading_zeros(divisor);
-  divisor = divisor << shift;
-  dividend = dividend << shift;
-  Limb rest = dividend.high;
-  Limb quotient = 0;
-  for (int step = 0; step < 2; ++step) {
-    const Limb next = step == 0 ? upper_half(dividend.low) : lower_half(dividend.low);
-    Limb digit = rest / upper_half(divisor);
-    Limb spare = rest - digit * upper_half(divisor);
-    while (upper_half(spare) == 0 &&
-           (upper_half(digit) != 0 || digit * lower_half(divisor) > (spare << digit_bits | next))) {
-      digit = digit - 1;
-      spare = spare + upper_half(divisor);
-    }
-    rest = (rest << digit_bits | next) - digit * divisor;
-    quotient = quotient << digit_bits | digit;
-  }
-  return quotient;
-}
-
-template <class Limb>
-constexpr quotient_and_remainder<wide<Limb, false>> divide(wide<Limb, false> a,
-                                                           wide<Limb, false> b) {
-  using whole = wide<Limb, false>;
-  const bool short_divisor = b.high == 0;
-  if (short_divisor && a.high == 0) {
-    const Limb quotient = a.low / b.low;
-    return {{0, quotient}, {0, a.low - quotient * b.low}};
-  }
-  // A long divisor is cut to its leading limb, which makes the quotient right or one too large.
-  const int cut = short_divisor ? 0 : bits_of<Limb> - leading_zeros(b.high);
-  const Limb divisor = (b >> cut).low;
-  const whole dividend = a >> cut;
-  const Limb high = dividend.high / divisor;
-  whole quotient{high,
-                 divide_by_limb(whole{dividend.high - high * divisor, dividend.low}, divisor)};
-  if (!short_divisor && quotient != 0) quotient = quotient - 1;
-  const whole remainder = a - quotient * b;
-  if (remainder >= b) return {quotient + 1, remainder - b};
-  return {quotient, remainder};
-}
+concept any_integer = std::integral<T> || native_128<T> || is_wide<T>;
 
 template <class Limb, bool Signed>
 struct wide {
+ private:
+  static constexpr bool is_128 = std::same_as<Limb, std::uint64_t>;
+  using top_limb = std::conditional_t<Signed && is_128, std::int64_t, Limb>;
+
+ public:
   Limb low;
-  Limb high;
+  top_limb high;  // signed in int128_t, so arithmetic on limbs reads upper()
 
   constexpr wide() = default;
-  constexpr wide(Limb high_limb, Limb low_limb) : low(low_limb), high(high_limb) {}
+  constexpr wide(Limb high_limb, Limb low_limb) noexcept
+      : low(low_limb), high(static_cast<top_limb>(high_limb)) {}
+
+  template <std::signed_integral T>
+    requires(Signed && is_128 && sizeof(T) <= 8)
+  constexpr wide(T high_limb, Limb low_limb) noexcept : low(low_limb), high(high_limb) {}
 
   template <std::integral T>
     requires(sizeof(T) <= 8)
-  constexpr wide(T value) : low(static_cast<Limb>(value)), high(0) {
-    if constexpr (std::is_signed_v<T>) high = static_cast<Limb>(std::int64_t{value} >> 63);
+  constexpr wide(T value) noexcept : low(static_cast<Limb>(value)), high(0) {
+    if constexpr (std::is_signed_v<T>) high = static_cast<top_limb>(std::int64_t{value} >> 63);
   }
 
-  constexpr explicit wide(wide<Limb, !Signed> other) : low(other.low), high(other.high) {}
+  template <class T>
+    requires is_128 && converts_to_built_in<T> && std::integral<built_in_t<T>>
+  constexpr wide(const T& value) noexcept(std::is_nothrow_convertible_v<const T&, built_in_t<T>>)
+      : wide(static_cast<built_in_t<T>>(value)) {}
+
+  template <native_128 T>
+    requires is_128
+  constexpr wide(T value) noexcept
+      : low(static_cast<Limb>(value)), high(static_cast<top_limb>(value >> 64)) {}
+
+  // The fraction is dropped, and what is left must fit, as for the built-in types.
+  template <std::floating_point T>
+    requires is_128
+  constexpr explicit wide(T value) noexcept : wide(0) {
+    const T size = value < 0 ? -value : value;
+    const auto above = static_cast<Limb>(size / T{0x1p64F});
+    *this = {above, static_cast<Limb>(size - static_cast<T>(above) * T{0x1p64F})};
+    if (value < 0) *this = -*this;
+  }
+
+  constexpr explicit wide(wide<Limb, !Signed> other) noexcept : wide(other.upper(), other.low) {}
 
   // Widening from, and truncating to, a two-limb integer the size of one of our limbs.
   template <class Smaller, bool OtherSigned>
     requires std::same_as<wide<Smaller, false>, Limb>
-  constexpr explicit wide(wide<Smaller, OtherSigned> value)
+  constexpr explicit wide(wide<Smaller, OtherSigned> value) noexcept
       : low(Limb(value)), high(value.negative() ? ~Limb{0} : Limb{0}) {}
 
   template <bool OtherSigned>
-  constexpr explicit wide(wide<wide<Limb, false>, OtherSigned> value) : wide(value.low) {}
+  constexpr explicit wide(wide<wide<Limb, false>, OtherSigned> value) noexcept : wide(value.low) {}
+
+  constexpr explicit operator bool() const noexcept { return *this != 0; }
 
   template <std::integral T>
     requires(sizeof(T) <= 8 && !std::same_as<T, bool>)
-  constexpr explicit operator T() const {
+  constexpr explicit operator T() const noexcept {
     return static_cast<T>(low);
   }
 
-  [[nodiscard]] constexpr bool negative() const {
-    return Signed && (high >> (bits_of<Limb> - 1)) != 0;
+  template <native_128 T>
+    requires is_128
+  constexpr explicit operator T() const noexcept {
+    return static_cast<T>(upper()) << 64 | low;
   }
 
-  friend constexpr bool operator==(wide a, wide b) {
-    return ((a.low ^ b.low) | (a.high ^ b.high)) == 0;
+  // Rounded once: the bits below the leading 64 are folded into the last, which breaks ties.
+  template <std::floating_point T>
+    requires is_128
+  constexpr explicit operator T() const noexcept {
+    const auto size = magnitude();
+    T value = static_cast<T>(size.low);
+    if constexpr (std::numeric_limits<T>::digits >= 64) {
+      value += static_cast<T>(size.high) * T{0x1p64F};
+    } else if (size.high != 0) {
+      const int cut = 64 - leading_zeros(size.high);
+      const auto kept = size >> cut;
+      value = static_cast<T>(kept.low | (kept << cut != size ? 1U : 0U)) *
+              static_cast<T>(Limb{1} << (cut - 1)) * 2;
+    }
+    return negative() ? -value : value;
   }
-  friend constexpr bool operator<(wide a, wide b) {
+
+  [[nodiscard]] constexpr Limb upper() const noexcept { return static_cast<Limb>(high); }
+
+  [[nodiscard]] constexpr bool negative() const noexcept {
+    return Signed && (upper() >> (bits_of<Limb> - 1)) != 0;
+  }
+
+  friend constexpr bool operator==(wide a, wide b) noexcept {
+    return ((a.low ^ b.low) | (a.upper() ^ b.upper())) == 0;
+  }
+  friend constexpr bool operator<(wide a, wide b) noexcept {
     const Limb sign = Signed ? Limb{1} << (bits_of<Limb> - 1) : Limb{0};
-    return a.high == b.high ? a.low < b.low : (a.high ^ sign) < (b.high ^ sign);
+    return a.upper() == b.upper() ? a.low < b.low : (a.upper() ^ sign) < (b.upper() ^ sign);
   }
-  friend constexpr bool operator>(wide a, wide b) { return b < a; }
-  friend constexpr bool operator<=(wide a, wide b) { return !(b < a); }
-  friend constexpr bool operator>=(wide a, wide b) { return !(a < b); }
+  friend constexpr bool operator>(wide a, wide b) noexcept { return b < a; }
+  friend constexpr bool operator<=(wide a, wide b) noexcept { return !(b < a); }
+  friend constexpr bool operator>=(wide a, wide b) noexcept { return !(a < b); }
+  friend constexpr std::strong_ordering operator<=>(wide a, wide b) noexcept {
+    return int{b < a} <=> int{a < b};
+  }
 
-  friend constexpr wide operator~(wide a) { return {~a.high, ~a.low}; }
-  friend constexpr wide operator&(wide a, wide b) { return {a.high & b.high, a.low & b.low}; }
-  friend constexpr wide operator|(wide a, wide b) { return {a.high | b.high, a.low | b.low}; }
-  friend constexpr wide operator^(wide a, wide b) { return {a.high ^ b.high, a.low ^ b.low}; }
+  friend constexpr wide operator~(wide a) noexcept { return {~a.upper(), ~a.low}; }
+  friend constexpr wide operator&(wide a, wide b) noexcept {
+    return {a.upper() & b.upper(), a.low & b.low};
+  }
+  friend constexpr wide operator|(wide a, wide b) noexcept {
+    return {a.upper() | b.upper(), a.low | b.low};
+  }
+  friend constexpr wide operator^(wide a, wide b) noexcept {
+    return {a.upper() ^ b.upper(), a.low ^ b.low};
+  }
 
   // Counts run from 0 to the width less one, as for the built-in types.
-  friend constexpr wide operator<<(wide a, int count) {
+  friend constexpr wide operator<<(wide a, int count) noexcept {
     constexpr int limb = bits_of<Limb>;
     if (count >= limb) return {a.low << (count - limb), 0};
-    return {a.high << count | a.low >> 1 >> (limb - 1 - count), a.low << count};
+    return {a.upper() << count | a.low >> 1 >> (limb - 1 - count), a.low << count};
   }
-  friend constexpr wide operator>>(wide a, int count) {
+  friend constexpr wide operator>>(wide a, int count) noexcept {
     constexpr int limb = bits_of<Limb>;
     const Limb fill = a.negative() ? ~Limb{0} : Limb{0};
     const auto join = [](Limb above, Limb below, int by) {
       return below >> by | above << 1 << (limb - 1 - by);
     };
-    if (count >= limb) return {fill, join(fill, a.high, count - limb)};
-    return {join(fill, a.high, count), join(a.high, a.low, count)};
+    if (count >= limb) return {fill, join(fill, a.upper(), count - limb)};
+    return {join(fill, a.upper(), count), join(a.upper(), a.low, count)};
+  }
+  template <any_integer Count>
+  friend constexpr wide operator<<(wide a, Count count) noexcept {
+    return a << static_cast<int>(count);
+  }
+  template <any_integer Count>
+  friend constexpr wide operator>>(wide a, Count count) noexcept {
+    return a >> static_cast<int>(count);
   }
 
-  friend constexpr wide operator+(wide a, wide b) {
+  friend constexpr wide operator+(wide a) noexcept { return a; }
+  friend constexpr wide operator+(wide a, wide b) noexcept {
     const Limb sum = a.low + b.low;
-    return {a.high + b.high + Limb(sum < a.low), sum};
+    return {a.upper() + b.upper() + Limb(sum < a.low), sum};
   }
-  friend constexpr wide operator-(wide a, wide b) {
-    return {a.high - b.high - Limb(a.low < b.low), a.low - b.low};
+  friend constexpr wide operator-(wide a, wide b) noexcept {
+    return {a.upper() - b.upper() - Limb(a.low < b.low), a.low - b.low};
   }
-  friend constexpr wide operator-(wide a) { return wide{0} - a; }
-  SAFE_NUMBERS_INLINE friend constexpr wide operator*(wide a, wide b) {
+  friend constexpr wide operator-(wide a) noexcept { return wide{0} - a; }
+  SAFE_NUMBERS_INLINE friend constexpr wide operator*(wide a, wide b) noexcept {
     const auto product = multiply_limbs(a.low, b.low);
-    return {product.high + a.low * b.high + a.high * b.low, product.low};
+    return {product.high + a.low * b.upper() + a.upper() * b.low, product.low};
   }
-  friend constexpr wide operator/(wide a, wide b) {
+  friend constexpr wide operator/(wide a, wide b) noexcept {
     const wide quotient(divide(a.magnitude(), b.magnitude()).quotient);
     return a.negative() != b.negative() ? -quotient : quotient;
   }
-  friend constexpr wide operator%(wide a, wide b) {
+  friend constexpr wide operator%(wide a, wide b) noexcept {
     const wide remainder(divide(a.magnitude(), b.magnitude()).remainder);
     return a.negative() ? -remainder : remainder;
   }
 
+#define SAFE_NUMBERS_DETAIL_COMPOUND(symbol)                                            \
+  template <class T = wide>                                                             \
+    requires requires(wide a, const T& b) { a = a symbol b; }                           \
+  constexpr wide& operator symbol## = (const T& b) noexcept(noexcept(*this symbol b)) { \
+    return *this = *this symbol b;                                                      \
+  }                                                                                     \
+  template <std::integral T>                                                            \
+    requires(sizeof(T) <= 8)                                                            \
+  friend constexpr T& operator symbol## = (T & a, std::same_as<wide> auto b) noexcept { \
+    return a = static_cast<T>(a symbol b);                                              \
+  }
+  SAFE_NUMBERS_DETAIL_COMPOUND(+)
+  SAFE_NUMBERS_DETAIL_COMPOUND(-)
+  SAFE_NUMBERS_DETAIL_COMPOUND(*)
+  SAFE_NUMBERS_DETAIL_COMPOUND(/)
+  SAFE_NUMBERS_DETAIL_COMPOUND(%)
+  SAFE_NUMBERS_DETAIL_COMPOUND(&)
+  SAFE_NUMBERS_DETAIL_COMPOUND(|)
+  SAFE_NUMBERS_DETAIL_COMPOUND(^)
+  SAFE_NUMBERS_DETAIL_COMPOUND(<<)
+  SAFE_NUMBERS_DETAIL_COMPOUND(>>)
+#undef SAFE_NUMBERS_DETAIL_COMPOUND
+
+  constexpr wide& operator++() noexcept { return *this += 1; }
+  constexpr wide& operator--() noexcept { return *this -= 1; }
+  constexpr wide operator++(int) noexcept { return std::exchange(*this, *this + 1); }
+  constexpr wide operator--(int) noexcept { return std::exchange(*this, *this - 1); }
+
  private:
-  [[nodiscard]] constexpr wide<Limb, false> magnitude() const {
+  [[nodiscard]] constexpr wide<Limb, false> magnitude() const noexcept {
     return wide<Limb, false>(negative() ? -*this : *this);
   }
 };

@@ -111,7 +111,7 @@ struct reversal {
   template <raw_integer T>
   SAFE_NUMBERS_INLINE static constexpr outcome<T> apply(T x) {
     if constexpr (is_wide<T>) {
-      return {T{apply(x.low).value, apply(x.high).value}};
+      return {T{apply(x.low).value, apply(x.upper()).value}};
     } else if constexpr (Group == bits_of<T>) {
       return {x};
     } else {

@@ -7,6 +7,8 @@
 namespace safe_numbers::detail::rules {
 
 struct abs_diff : overflows_only<sub::name> {
+  static constexpr bool fails_only_if_signed = true;
+
   template <raw_integer T>
   SAFE_NUMBERS_INLINE static constexpr outcome<T> apply(T a, T b) {
     return sub::apply(a < b ? b : a, a < b ? a : b);
@@ -81,6 +83,8 @@ SAFE_NUMBERS_INLINE constexpr T common_divisor(T a, T b) {
 }
 
 struct gcd : overflows_only<"gcd"> {
+  static constexpr bool fails_only_if_signed = true;
+
   template <raw_integer T>
   SAFE_NUMBERS_INLINE static constexpr outcome<T> apply(T a, T b) {
     const auto divisor = static_cast<T>(common_divisor(magnitude(a), magnitude(b)));

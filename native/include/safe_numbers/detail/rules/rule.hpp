@@ -8,7 +8,8 @@
 //   undefined  bool        it failed with no value to wrap or clamp: a zero divisor. Optional.
 //   fallback   R           what a custom handler is offered, if not the value of `apply`. Optional.
 //
-// `explain` and `saturate` may be evaluated, and ignored, for operands that did not fail.
+// `explain` and `saturate` may be evaluated, and ignored, for operands that did not fail. A rule
+// whose `explain` is never needed for unsigned operands says so with `fails_only_if_signed`.
 #pragma once
 
 #include <safe_numbers/detail/failure.hpp>

@@ -29,6 +29,7 @@ struct neg {
 };
 
 struct abs : overflows_only<"abs"> {
+  static constexpr bool fails_only_if_signed = true;
   using overflows_only::explain;
 
   template <raw_integer T>
