@@ -101,10 +101,10 @@ export function column(values: unknown, type: unknown, options?: unknown): unkno
   }
   const report = onError as ColumnOptions['onError'];
   const rounding = toRounding(given.rounding, target);
-  const { PLAIN, toNotation } = notations();
+  const { NO_LOCALE, toNotation } = notations();
   const local = toNotation('column: locale', given.locale);
   // A DecimalArray gives strings, but they are in nobody's locale.
-  const notation = decimalParts(values) ? PLAIN : local;
+  const notation = decimalParts(values) ? NO_LOCALE : local;
   const list = toList(values);
   const { length } = list;
 

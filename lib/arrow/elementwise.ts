@@ -81,8 +81,8 @@ function family(name: string, members: object): object {
 }
 
 export const OPERATIONS = Object.fromEntries(
-  Object.entries(catalogue).map(([name, plain]) => [
+  Object.entries(catalogue).map(([name, entry]) => [
     name,
-    typeof plain === 'function' ? define(name as RowName) : family(name, plain),
+    typeof entry === 'function' ? define(name as RowName) : family(name, entry),
   ]),
 ) as Operations;

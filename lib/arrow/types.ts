@@ -249,11 +249,11 @@ type OfShape<Shape> = Shape extends ['unary', infer Types extends ElementType, i
         : never;
 
 /** The forms for one element type come first, so that they are the ones that untyped vectors get. */
-type ForVectors<Plain, Others> = {
-  readonly [Name in keyof Plain]: Plain[Name] extends ((...args: never[]) => unknown) &
+type ForVectors<Main, Others> = {
+  readonly [Name in keyof Main]: Main[Name] extends ((...args: never[]) => unknown) &
     Shaped<infer Shape>
     ? OfShape<Shape> & (Name extends keyof Others ? Others[Name] : unknown)
-    : ForVectors<Plain[Name], Name extends 'checked' ? OtherForms : unknown>;
+    : ForVectors<Main[Name], Name extends 'checked' ? OtherForms : unknown>;
 };
 
 export type Operations = ForVectors<typeof catalogue, OtherForms>;

@@ -5,7 +5,7 @@ import { formatDecimal } from './decimal-text';
 import { isDecimalType, storageOf, type DecimalType } from './decimal-type';
 import { FACTS, type ElementType, type FloatType, type IntegerType } from './element-types';
 import { newHostArray, type HostArray } from './host-arrays';
-import { PLAIN, type Notation } from './notation';
+import { NO_LOCALE, type Notation } from './notation';
 import { nearestFloat, settlesF32, toUnscaled } from './numeral-rounding';
 import { readNumeral, type Numeral } from './numerals';
 import type { Rounding } from './operations';
@@ -26,12 +26,12 @@ interface Settings {
   rounding: Rounding | undefined;
 }
 
-const PLAIN_READER = new ShortReader(PLAIN);
+const NO_LOCALE_READER = new ShortReader(NO_LOCALE);
 
 function numeralOf(value: unknown, notation: Notation): Numeral | null | string {
   if (typeof value === 'string') return readNumeral(value, notation);
   if (typeof value === 'number' || typeof value === 'bigint')
-    return readNumeral(String(value), PLAIN);
+    return readNumeral(String(value), NO_LOCALE);
   return value === null || value === undefined ? null : 'it is not a string, a number or a bigint';
 }
 
@@ -74,7 +74,8 @@ class ExactWriter implements ColumnWriter {
   write(index: number, value: unknown): Outcome {
     let short = NaN;
     if (typeof value === 'string') short = this.reader.unscaled(value, this.scale);
-    else if (typeof value === 'number') short = PLAIN_READER.unscaled(String(value), this.scale);
+    else if (typeof value === 'number')
+      short = NO_LOCALE_READER.unscaled(String(value), this.scale);
     if (!(short >= this.low && short <= this.high)) return this.writeAny(index, value);
     this.storeShort(index, short);
     return true;

@@ -14,7 +14,7 @@ interface Grouping {
 }
 
 export interface Notation {
-  /** Absent from the plain notation, which is that of JavaScript and JSON. */
+  /** Absent from the notation of no locale, which is that of JavaScript and JSON. */
   locale?: string;
   point: string;
   grouping?: Grouping;
@@ -38,7 +38,7 @@ const COMMON_ALIASES = new Map([
   ),
 ]);
 
-export const PLAIN: Notation = { point: '.', aliases: COMMON_ALIASES, example: '1234567.89' };
+export const NO_LOCALE: Notation = { point: '.', aliases: COMMON_ALIASES, example: '1234567.89' };
 
 function symbolsOf(format: Intl.NumberFormat): { point: string; group?: string; sizes: number[] } {
   const parts = format.formatToParts(1234567890.5);
@@ -73,10 +73,10 @@ function notationOf(locale: string): Notation {
 }
 
 // Asking Intl takes far longer than reading a small batch, and batches tend to share a locale.
-let latest: Notation = PLAIN;
+let latest: Notation = NO_LOCALE;
 
 export function toNotation(what: string, locale: unknown): Notation {
-  if (locale === undefined) return PLAIN;
+  if (locale === undefined) return NO_LOCALE;
   if (locale === latest.locale) return latest;
   const wanted = "a language tag such as 'de-DE'";
   if (typeof locale !== 'string') throw expected(what, wanted, locale);

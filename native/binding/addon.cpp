@@ -228,7 +228,7 @@ class Addon : public Napi::Addon<Addon> {
     for (Step& step : job.steps) {
       auto* const execution = std::get_if<Execution>(&step);
       if (execution == nullptr || !device::takes_part(job, *execution)) continue;
-      for (const std::string& name : device::kernels_for(*execution, info)) {
+      for (const std::string& name : device::kernels_for(*execution, job.regions, info)) {
         std::shared_ptr<const Kernel>& kernel = builtins_[info.backend + ' ' + name];
         if (!kernel) {
           if (!define.IsFunction()) refuse("expected a function");

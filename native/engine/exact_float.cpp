@@ -5,32 +5,15 @@
 #include "wide_integers.hpp"
 
 namespace safe_sycl::engine {
-namespace {
-
-struct Parts {
-  std::int64_t whole;
-  int exponent;
-};
-
-Parts parts_of(double x) {
-  constexpr int fraction = fraction_bits<double>;
-  constexpr std::uint64_t leading_one = std::uint64_t{1} << fraction;
-  const std::uint64_t bits = magnitude_bits(x);
-  const auto stored = static_cast<int>(bits >> fraction);
-  const auto size = static_cast<std::int64_t>(bits % leading_one + (stored != 0 ? leading_one : 0));
-  return {is_negative(x) ? -size : size, std::max(stored, 1) - exponent_bias<double> - fraction};
-}
-
-}  // namespace
 
 void ExactFloat::add(double term) {
-  const auto [whole, exponent] = parts_of(term);
-  add(whole, exponent);
+  const FloatParts parts = parts_of(term);
+  add(parts.whole, parts.exponent);
 }
 
 void ExactFloat::add_product(double a, double b) {
-  const Parts x = parts_of(a);
-  const Parts y = parts_of(b);
+  const FloatParts x = parts_of(a);
+  const FloatParts y = parts_of(b);
   add(multiply_whole(x.whole, y.whole), x.exponent + y.exponent);
 }
 
@@ -39,8 +22,8 @@ void ExactFloat::add(raw::i128 whole, int exponent) {
   const raw::u128 size = magnitude(whole);
   const std::int64_t sign = is_negative(whole) ? -1 : 1;
   std::size_t digit = place / digit_bits;
-  for (const std::uint64_t piece :
-       {lower_half(size.low), upper_half(size.low), lower_half(size.high), upper_half(size.high)}) {
+  for (const std::uint64_t piece : {lower_half(size.low), upper_half(size.low),
+                                    lower_half(size.upper()), upper_half(size.upper())}) {
     const std::uint64_t shifted = piece << place % digit_bits;
     digits_[digit] += sign * static_cast<std::int64_t>(lower_half(shifted));
     digits_[++digit] += sign * static_cast<std::int64_t>(upper_half(shifted));
@@ -82,8 +65,8 @@ To ExactFloat::rounded(std::uint64_t divisor) const {
   const auto [quotient, rest] = divide(leading, u256{divisor});
   const bool inexact = rest != 0 || std::any_of(size.digits_.begin(), size.digits_.begin() + left,
                                                 [](std::int64_t digit) { return digit != 0; });
-  return nearest_float<To>(quotient | u256{inexact ? 1 : 0},
-                           lowest + digit_bits * static_cast<int>(left), negative);
+  return std::bit_cast<To>(nearest_bits<To>(
+      {quotient | u256{inexact ? 1 : 0}, lowest + digit_bits * static_cast<int>(left), negative}));
 }
 
 template float ExactFloat::rounded<float>(std::uint64_t) const;

@@ -5,7 +5,7 @@
 #include <array>
 #include <cstdint>
 
-#include "types.hpp"
+#include "float_parts.hpp"
 
 namespace safe_sycl::engine {
 
@@ -24,9 +24,9 @@ class ExactFloat {
 
  private:
   static constexpr int digit_bits = 32;
-  // The exponent of the lowest digit, below that of the least product of two doubles.
-  static constexpr int lowest = -2176;
-  static constexpr std::size_t digit_count = (1024 + 192 - lowest) / digit_bits;
+  static constexpr int lowest = lowest_float_digit;
+  // With room for the carries of 2^160 terms.
+  static constexpr std::size_t digit_count = float_digits + 5;
 
   void carry();
 

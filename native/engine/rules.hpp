@@ -31,9 +31,9 @@ SAFE_NUMBERS_INLINE constexpr bool is_less(T a, T b) {
   if constexpr (bits_of<T> == 128) {
     // With no branch, since the order of data cannot be foreseen. The lower limbs give a borrow.
     const T difference = a - b;
-    const std::uint64_t other = is_signed<T> ? a.high : b.high;
-    const std::uint64_t differ = a.high ^ b.high;
-    return ((differ & other) | (~differ & difference.high)) >> 63 != 0;
+    const std::uint64_t other = is_signed<T> ? a.upper() : b.upper();
+    const std::uint64_t differ = a.upper() ^ b.upper();
+    return ((differ & other) | (~differ & difference.upper())) >> 63 != 0;
   }
   return a < b;
 }

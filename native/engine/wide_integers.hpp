@@ -3,7 +3,7 @@
 
 #include <algorithm>
 #include <array>
-#include <cmath>
+#include <bit>
 #include <cstdint>
 #include <limits>
 
@@ -50,36 +50,73 @@ constexpr int bits_in_power_of_ten(std::int64_t exponent) {
   return static_cast<int>((exponent * 3322 + 999) / 1000);
 }
 
-// The float nearest to size * 2^exponent. If that value is not exact, `size` must have more than 64
-// bits and be odd, so that it is never taken for a tie.
+// On a device, a wider division goes a bit at a time: the library's would take seconds to compile.
+template <class Unsigned>
+constexpr quotient_and_remainder<Unsigned> divide_wide(Unsigned dividend, Unsigned divisor) {
+#ifdef __SYCL_DEVICE_ONLY__
+  if constexpr (sizeof(Unsigned) > sizeof(raw::u128)) {
+    const int steps = bit_length(dividend) - bit_length(divisor);
+    Unsigned quotient = 0;
+    divisor = divisor << std::max(steps, 0);
+#pragma nounroll
+    for (int step = 0; step <= steps; ++step, divisor = divisor >> 1) {
+      const bool fits = dividend >= divisor;
+      if (fits) dividend = dividend - divisor;
+      quotient = quotient + quotient + Unsigned{fits ? 1 : 0};
+    }
+    return {quotient, dividend};
+  } else
+#endif
+    return divide(dividend, divisor);
+}
+
+// size * 2^exponent. If that is not the true value, `size` has more than 64 bits and is odd, so
+// that it is never taken for a tie.
+struct ExactQuotient {
+  u256 size;
+  int exponent;
+  bool negative;
+};
+
+constexpr ExactQuotient exact_quotient(raw::i256 dividend, raw::u128 divisor) {
+  const u256 size = magnitude(dividend);
+  const int raised = std::max(leading_zeros(size) - 1, 0);
+  const auto [quotient, rest] = divide_wide(size << raised, u256{divisor});
+  return {quotient | u256{rest != 0 ? 1 : 0}, -raised, is_negative(dividend)};
+}
+
+// The bits of the nearest float, which is infinite if the value is too large.
 template <raw_float To>
-To nearest_float(u256 size, int exponent, bool negative) {
+constexpr unsigned_t<To> nearest_bits(ExactQuotient value) {
   using limits = std::numeric_limits<To>;
-  const int surplus = bit_length(size) - limits::digits;
-  const int drop = std::max({surplus, limits::min_exponent - limits::digits - exponent, 0});
-  To value = 0;
-  if (drop <= bit_length(size) && drop < bits_of<u256>) {
+  constexpr int lowest = limits::min_exponent - limits::digits;
+  const int raised = std::max(limits::digits - bit_length(value.size), 0);
+  const u256 size = value.size << raised;
+  const int exponent = value.exponent - raised;
+  const int drop = std::max(bit_length(size) - limits::digits, lowest - exponent);
+  std::uint64_t bits = 0;
+  if (size != 0 && drop <= bit_length(size) && drop < bits_of<u256>) {
     const u256 unit = u256{1} << drop;
     const auto whole = static_cast<std::uint64_t>(size >> drop);
     const bool up =
         rules::rounds_away(rounding::half_to_even, false, whole, size & (unit - 1), unit);
-    value = std::ldexp(static_cast<To>(whole + (up ? 1 : 0)), exponent + drop);
+    // The leading bit of `whole` adds one to the stored exponent, as a carry from rounding does.
+    const auto stored =
+        static_cast<std::uint64_t>(std::min(exponent + drop - lowest, 2 * limits::max_exponent));
+    bits = std::min<std::uint64_t>((stored << fraction_bits<To>)+whole + (up ? 1 : 0),
+                                   infinity_bits<To>);
   }
-  return negative ? -value : value;
+  return static_cast<unsigned_t<To>>(bits) | (value.negative ? sign_mask<To> : 0);
 }
 
 // The float nearest to the quotient.
 template <raw_float To>
 To nearest_quotient(raw::i256 dividend, raw::u128 divisor) {
-  const u256 size = magnitude(dividend);
   constexpr int digits = std::numeric_limits<To>::digits;
-  if (bit_length(size) <= digits && bit_length(divisor) <= digits) {
+  if (bit_length(magnitude(dividend)) <= digits && bit_length(divisor) <= digits) {
     return static_cast<To>(static_cast<std::int64_t>(dividend)) / static_cast<To>(divisor.low);
   }
-  if (size == 0) return 0;
-  const int raised = std::max(leading_zeros(size) - 1, 0);
-  const auto [quotient, rest] = divide(size << raised, u256{divisor});
-  return nearest_float<To>(quotient | u256{rest != 0 ? 1 : 0}, -raised, is_negative(dividend));
+  return std::bit_cast<To>(nearest_bits<To>(exact_quotient(dividend, divisor)));
 }
 
 }  // namespace safe_sycl::engine

@@ -1,9 +1,10 @@
 // The element-wise kernel for any policy, nulls, bounds and rounding. Given no result array, it
-// only checks.
+// only checks. Given `verdicts`, it writes one for each element there and reports nothing.
 #pragma once
 
 #include <cstdint>
 
+#include "../engine/status.hpp"
 #include "elementwise.hpp"
 
 namespace safe_numbers::builtin {
@@ -15,9 +16,15 @@ struct general_judge : judge<Row, T...> {
 
   std::uint64_t count;
   bitmap validity;
+  out<std::uint8_t> verdicts;
 
   SAFE_NUMBERS_INLINE verdict<R> operator()(std::uint64_t index, T... operands) const {
     verdict<R> judged = judge<Row, T...>::operator()(operands...);
+    if (verdicts.size() != 0) {
+      verdicts.data()[index] =
+          (judged.failed ? row_failed : 0) | (judged.flagged ? row_flagged : 0);
+      return {judged.value, false, false};
+    }
     if (validity.present && !validity.holds(index)) {
       return {R{0}, false, this->policy == Policy::checked};
     }
@@ -34,13 +41,15 @@ struct general {
 
   void operator()(sycl::id<1> item, std::uint64_t count, out<R> result, in<T>... arrays,
                   T... scalars, in<std::uint8_t> validity, bool masked, inout<std::uint32_t> flags,
-                  std::uint8_t policy, std::uint8_t mode, bool bounded, R low, R high) const {
+                  out<std::uint8_t> verdicts, std::uint8_t policy, std::uint8_t mode, bool bounded,
+                  R low, R high) const {
     const std::uint64_t first = item[0] * length;
     if (first >= count) return;
     const general_judge<Row, T...> judge{
         {static_cast<Policy>(policy), static_cast<rounding>(mode), bounded, low, high},
         count,
-        {validity, masked, count}};
+        {validity, masked, count},
+        verdicts};
     [[maybe_unused]] const std::uint32_t flagged =
         map_chunk(judge, item, result, operand<length>(arrays, scalars, item)...);
 
@@ -62,10 +71,10 @@ struct general {
 
 }  // namespace safe_numbers::builtin
 
-#define SAFE_SYCL_GENERAL_KERNEL(name, row, type, ...)                                         \
-  using name = rows::row::at<general, raw::type>;                                              \
-  SAFE_NUMBERS_KERNEL(name, count, result, __VA_ARGS__, validity, masked, flags, policy, mode, \
-                      bounded, low, high)
+#define SAFE_SYCL_GENERAL_KERNEL(name, row, type, ...)                                             \
+  using name = rows::row::at<general, raw::type>;                                                  \
+  SAFE_NUMBERS_KERNEL(name, count, result, __VA_ARGS__, validity, masked, flags, verdicts, policy, \
+                      mode, bounded, low, high)
 #define SAFE_SYCL_GENERAL_KERNEL_1(row, type) \
   SAFE_SYCL_GENERAL_KERNEL(row##_##type, row, type, a, a_scalar)
 #define SAFE_SYCL_GENERAL_KERNEL_2(row, type) \

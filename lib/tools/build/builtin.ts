@@ -51,7 +51,10 @@ async function main(workDir: string, out: string): Promise<void> {
     return join(workDir, name);
   });
   await buildPack({
-    sources: [...generated, join(KERNELS_DIR, 'probe.cpp')],
+    sources: [
+      ...generated,
+      ...['formulas.cpp', 'fused.cpp', 'probe.cpp'].map((name) => join(KERNELS_DIR, name)),
+    ],
     out,
     workDir,
     includes: [KERNELS_DIR],

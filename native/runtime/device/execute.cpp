@@ -2,47 +2,81 @@
 
 #include <algorithm>
 
+#include "fused.hpp"
 #include "single.hpp"
-#include "through_host.hpp"
+#include "stepwise.hpp"
 
 namespace safe_sycl::device {
+namespace {
+
+// Each key would need a running value of its own, taken row by row.
+bool runs_apart_by_key(const Program& program) {
+  return std::ranges::any_of(program.code(), [](const Instruction& step) {
+    return (step.op == Op::cumsum || step.op == Op::previous) && step.b != none;
+  });
+}
+
+bool needs_f64(const Program& program) {
+  return std::ranges::any_of(program.code(), [&](const Instruction& step) {
+    if (!is_total(step.op)) return step.type == Type::f64;
+    return program.has(Op::key) && (step.op == Op::sum || step.op == Op::mean) &&
+           is_float(program[step.a].type);
+  });
+}
+
+void run_piece(const Context& context, const Piece& piece, ThroughHost& host) {
+  const Program& program = context.execution.program;
+  if (runs_apart_by_key(program)) return host.run(piece);
+  Workspace space(context);
+  const Piece brought = space.bring(piece, false);
+  if (run_fused(context, brought, host)) return;
+  const std::uint64_t most = stepwise_rows(program, context.device.info);
+  for (std::uint64_t done = 0; done < piece.rows && !host.has_stopped(); done += most) {
+    run_stepwise(context, piece.part(program, done, most), brought.part(program, done, most), host);
+  }
+}
+
+}  // namespace
 
 bool takes_part(const Job& job, const Execution& execution) {
   if (!job.device || execution.rows == 0) return false;
   const auto is_on_device = [&](const auto& column) {
     return column.region != none && job.regions[static_cast<std::size_t>(column.region)].block;
   };
-  if (std::ranges::any_of(execution.inputs, is_on_device) ||
-      std::ranges::any_of(execution.outputs, is_on_device)) {
-    return true;
-  }
   // The bounds of a launch's host arrays are checked before those are uploaded.
-  return job.steps.size() == 1 && as_single(execution);
+  return job.steps.size() == 1 || std::ranges::any_of(execution.inputs, is_on_device) ||
+         std::ranges::any_of(execution.outputs, is_on_device);
 }
 
-std::vector<std::string> kernels_for(const Execution& execution, const DeviceInfo& device) {
-  const std::optional<Single> single = as_single(execution);
-  if (!single) {
-    throw Fault(Fault::Code::feature, "formulas and decimals need their columns on the host");
-  }
-  const bool needs_f64 = std::ranges::any_of(execution.program.code(), [](const Instruction& step) {
-    return step.type == Type::f64 && !is_total(step.op);
-  });
-  if (needs_f64 && !device.has_f64) {
+std::vector<std::string> kernels_for(const Execution& execution, std::span<const Region> regions,
+                                     const DeviceInfo& device) {
+  if (!device.has_f64 && needs_f64(execution.program)) {
     throw Fault(Fault::Code::feature, device.name + " has no f64 arithmetic; use the CPU device");
   }
-  return {single->kernel};
+  if (const auto single = as_single(execution, regions, device)) return {single->kernel};
+  std::vector<std::string> names = stepwise_kernels(execution.program);
+  names.insert(names.end(), fused_kernels.begin(), fused_kernels.end());
+  return names;
 }
 
 Outcome execute(const Execution& execution, std::span<const Region> regions,
                 const OpenDevice& device, const std::atomic<bool>& cancelled) {
-  const Single single = as_single(execution).value();
-  Workspace space(execution, regions, device);
-  if (single.kind == Single::Kind::scan) return run_scan(single, space);
-  if (single.kind != Single::Kind::reduction) return run_elementwise(single, space);
-  std::optional<Outcome> outcome = run_reduction(single, space);
-  return outcome ? std::move(*outcome)
-                 : total_on_host(execution, regions, space.stream(), cancelled);
+  const Context context{execution, regions, device};
+  const std::optional<Single> single = as_single(execution, regions, device.info);
+  if (single) {
+    if (std::optional<Outcome> outcome = run_single(*single, context)) return std::move(*outcome);
+  }
+  ThroughHost host(context, cancelled);
+  Pieces pieces(execution, regions, device);
+  while (const std::optional<Piece> piece = host.has_stopped() ? std::nullopt : pieces.next()) {
+    if (single) {
+      // A float total whose rounding was in doubt.
+      host.run(*piece);
+    } else {
+      run_piece(context, *piece, host);
+    }
+  }
+  return host.finish();
 }
 
 }  // namespace safe_sycl::device

@@ -14,7 +14,8 @@ namespace safe_sycl::device {
 bool takes_part(const Job& job, const Execution& execution);
 
 // The names that `execution.kernels` must hold. Throws if the device cannot run the program.
-std::vector<std::string> kernels_for(const Execution& execution, const DeviceInfo& device);
+std::vector<std::string> kernels_for(const Execution& execution, std::span<const Region> regions,
+                                     const DeviceInfo& device);
 
 // As host::execute.
 Outcome execute(const Execution& execution, std::span<const Region> regions,

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <cstring>
 #include <limits>
-#include <vector>
+#include <span>
 
 #include "../../engine/folds.hpp"
 #include "../../engine/geometry.hpp"
@@ -16,7 +16,7 @@ namespace safe_sycl::device {
 namespace {
 
 template <class Fold>
-using Partials = std::vector<tally<Fold>>;
+using Partials = std::span<tally<Fold>>;
 
 // What a total is made from.
 struct Request {
@@ -78,12 +78,12 @@ std::optional<TotalState> settle(const Partials<Fold>& partials, const Request& 
 }
 
 template <class Fold>
-std::optional<Outcome> reduce(const Single& single, Workspace& space) {
+std::optional<Outcome> reduce(const Single& single, const Piece& piece, Workspace& space) {
   const Program& program = space.program();
   const Instruction& first = program[single.main];
   const DeviceInfo& device = space.info();
   const std::uint64_t rows = space.execution().rows;
-  const bool nvidia = is_nvidia(device);
+  const bool nvidia = space.on_nvidia();
   const std::uint64_t chunks = rows / chunk_length_for(nvidia, bytes_of(program[first.a].type));
   const std::uint64_t gpu_lanes = nvidia ? 512 : 256;
   const std::uint64_t lanes =
@@ -92,15 +92,15 @@ std::optional<Outcome> reduce(const Single& single, Workspace& space) {
       device.is_gpu ? std::clamp<std::uint64_t>(chunks >> 12, 1, 12 * device.compute_units)
                     : std::clamp<std::uint64_t>(chunks >> 16, 1, 8 * device.compute_units);
 
-  Partials<Fold> partials(groups);
   const Array found = space.temporary(groups * sizeof(tally<Fold>));
   Call call = space.call(single.kernel);
-  call.scalar("count", rows).array("a", space.input(program[first.a].column));
-  if (first.b != none) call.array("b", space.input(program[first.b].column));
-  give_nulls(call, single, space);
+  call.scalar("count", rows).array("a", space.input(piece, program[first.a].column));
+  if (first.b != none) call.array("b", space.input(piece, program[first.b].column));
+  call.array("validity", space.input(piece, single.validity()))
+      .scalar("masked", single.masked() ? 1 : 0);
   call.array("partials", found).local("shared", lanes * sizeof(tally<Fold>) / 8);
   call.launch(groups * lanes, lanes);
-  space.stream().download(partials.data(), found.address, found.bytes);
+  const Partials<Fold> partials = space.download<tally<Fold>>(found);
   Outcome outcome = finish(call, single, space, {first.a, first.b});
   if (!outcome.failures.empty()) return outcome;
 
@@ -120,11 +120,13 @@ std::optional<Outcome> reduce(const Single& single, Workspace& space) {
 
 }  // namespace
 
-std::optional<Outcome> run_reduction(const Single& single, Workspace& space) {
+std::optional<Outcome> run_reduction(const Single& single, const Piece& piece, Workspace& space) {
   const Instruction& first = space.program()[single.main];
   return with_type(space.program()[first.a].type, [&]<class T>(T /*type*/) {
-    if (first.op == Op::min || first.op == Op::max) return reduce<extremes<T>>(single, space);
-    return first.b != none ? reduce<dot<T>>(single, space) : reduce<sum<T>>(single, space);
+    if (first.op == Op::min || first.op == Op::max)
+      return reduce<extremes<T>>(single, piece, space);
+    return first.b != none ? reduce<dot<T>>(single, piece, space)
+                           : reduce<sum<T>>(single, piece, space);
   });
 }
 

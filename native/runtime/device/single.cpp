@@ -5,6 +5,9 @@
 #include <utility>
 #include <vector>
 
+#include "../../engine/geometry.hpp"
+#include "launches.hpp"
+
 namespace safe_sycl::device {
 namespace {
 
@@ -33,7 +36,7 @@ std::optional<Single> as_elementwise(const Program& program, Single single) {
                     step.low == none && single.nulls == nullptr &&
                     std::getenv("CL_CONFIG_CPU_VECTORIZER_MODE") == nullptr;
   single.kind = lean ? Single::Kind::lean : Single::Kind::general;
-  single.kernel = std::string(signature.name) + '_' + name_of_type(type) + (lean ? "_lean" : "");
+  single.kernel = rule_kernel(rule_of(step), type) + (lean ? "_lean" : "");
   return single;
 }
 
@@ -53,7 +56,7 @@ std::optional<Single> as_scan(const Program& program, std::span<const std::int64
     return std::nullopt;
   }
   single.kind = Single::Kind::scan;
-  single.kernel = std::string("cumsum_") + name_of_type(step.type);
+  single.kernel = scan_kernel(step.type);
   return single;
 }
 
@@ -76,10 +79,59 @@ std::optional<Single> as_reduction(const Program& program, std::span<const std::
   return single;
 }
 
+Array result_of(const Single& single, Workspace& space) {
+  const Instruction& sink = space.program()[single.sink];
+  const std::uint64_t rows = space.execution().rows;
+  Array result = space.output(sink.op == Op::store ? sink.column : none, 0, rows,
+                              chunk_length_for(space.on_nvidia(), 1));
+  result.bytes = std::min(result.bytes, rows * bytes_of(sink.type));
+  return result;
+}
+
+Outcome run_elementwise(const Single& single, const Piece& piece, Workspace& space) {
+  const Program& program = space.program();
+  const Instruction& step = program[single.main];
+  const Instruction& sink = program[single.sink];
+  const auto operand = [&](std::int64_t x) {
+    return space.input(piece, x != none && is_column(program[x]) ? program[x].column : none);
+  };
+  const bool checked = step.policy == Policy::checked;
+  std::int64_t bitmap = step.policy == Policy::overflowing ? step.column : none;
+  if (checked && sink.op == Op::store) bitmap = sink.validity;
+  const Array flags = space.output(bitmap, 0, piece.rows, sizeof(std::uint32_t));
+  if (bitmap != none) space.stream().fill(flags.address, checked ? 0xff : 0, flags.bytes);
+  const RuleArrays arrays{{operand(step.a), operand(step.b), operand(step.c)},
+                          result_of(single, space),
+                          space.input(piece, single.validity()),
+                          single.masked(),
+                          flags};
+  const Call call = launch_rule(space, step, piece.rows, arrays, single.kind == Single::Kind::lean);
+  return finish(call, single, space, {step.a, step.b, step.c});
+}
+
+Outcome run_scan(const Single& single, const Piece& piece, Workspace& space) {
+  const Type type = space.program()[single.main].type;
+  const ScanArrays arrays{space.input(piece, space.program()[single.operand].column),
+                          result_of(single, space),
+                          space.filled(round_up(2 * scan_state_bytes(type), 8)),
+                          space.input(piece, single.validity()), single.masked()};
+  return finish(launch_scan(space, type, piece.rows, arrays), single, space,
+                {single.main, single.main});
+}
+
+bool can_be_uploaded(std::span<const Region> regions, const DeviceInfo& device) {
+  std::uint64_t bytes = 0;
+  for (const Region& region : regions)
+    bytes += region.block || device.shares_host_memory ? 0 : region.bytes;
+  return bytes <= std::min(device.memory_bytes / 4, device.max_allocation_bytes);
+}
+
 }  // namespace
 
-std::optional<Single> as_single(const Execution& execution) {
-  if (!is_one_run_of_whole_arrays(execution)) return std::nullopt;
+std::optional<Single> as_single(const Execution& execution, std::span<const Region> regions,
+                                const DeviceInfo& device) {
+  if (!is_one_run_of_whole_arrays(execution) || !can_be_uploaded(regions, device))
+    return std::nullopt;
   const Program& program = execution.program;
   std::vector<std::int64_t> work;
   const Instruction* nulls = nullptr;
@@ -105,10 +157,13 @@ std::optional<Single> as_single(const Execution& execution) {
   return std::nullopt;
 }
 
-void give_nulls(Call& call, const Single& single, Workspace& space) {
-  const bool any = single.nulls != nullptr;
-  call.array("validity", space.input(any ? single.nulls->validity : none));
-  call.scalar("masked", any && single.nulls->op == Op::load_masked ? 1 : 0);
+std::optional<Outcome> run_single(const Single& single, const Context& context) {
+  const Pieces pieces(context.execution, context.regions, context.device);
+  Workspace space(context);
+  const Piece piece = space.bring(segment_piece(context.execution, pieces.regions(), 0), true);
+  if (single.kind == Single::Kind::reduction) return run_reduction(single, piece, space);
+  return single.kind == Single::Kind::scan ? run_scan(single, piece, space)
+                                           : run_elementwise(single, piece, space);
 }
 
 Outcome finish(const Call& call, const Single& single, Workspace& space,

@@ -9,8 +9,6 @@
 
 namespace safe_sycl::device {
 
-using namespace engine;
-
 struct Single {
   enum class Kind : std::uint8_t { lean, general, reduction, scan };
 
@@ -20,22 +18,23 @@ struct Single {
   std::int64_t sink;                   // the first
   std::int64_t operand;                // the main instruction's first, as it was loaded
   const Instruction* nulls = nullptr;  // the one load that has any
+
+  [[nodiscard]] std::int64_t validity() const { return nulls != nullptr ? nulls->validity : none; }
+  [[nodiscard]] bool masked() const { return nulls != nullptr && nulls->op == Op::load_masked; }
 };
 
-// Nothing if the program is more than that.
-std::optional<Single> as_single(const Execution& execution);
+// Nothing if the program is more than that, or its arrays are too large to upload whole.
+std::optional<Single> as_single(const Execution& execution, std::span<const Region> regions,
+                                const DeviceInfo& device);
 
-// Each needs at least one row. A float total gives nothing if its rounding is in doubt.
-Outcome run_elementwise(const Single& single, Workspace& space);
-Outcome run_scan(const Single& single, Workspace& space);
-std::optional<Outcome> run_reduction(const Single& single, Workspace& space);
+// It needs at least one row. A float total gives nothing if its rounding is in doubt.
+std::optional<Outcome> run_single(const Single& single, const Context& context);
 
-// What they share.
-void give_nulls(Call& call, const Single& single, Workspace& space);
+// reduction.cpp
+std::optional<Outcome> run_reduction(const Single& single, const Piece& piece, Workspace& space);
+
 // Waits for the launch and the outputs. The kernel records operands of the types of `operands`.
 Outcome finish(const Call& call, const Single& single, Workspace& space,
                std::initializer_list<std::int64_t> operands);
-
-inline bool is_nvidia(const DeviceInfo& device) { return device.backend == "cuda"; }
 
 }  // namespace safe_sycl::device

@@ -1,4 +1,4 @@
-// Where a program's columns and temporary arrays lie while a device runs it.
+// Where a program's columns and temporary arrays lie while a device works on some of its rows.
 #pragma once
 
 #include <cstdint>
@@ -7,53 +7,84 @@
 #include <string>
 #include <vector>
 
-#include "../execution.hpp"
 #include "call.hpp"
+#include "pieces.hpp"
 
 namespace safe_sycl::device {
 
+using namespace engine;
+
+// What stays the same for a whole execution.
+struct Context {
+  const Execution& execution;
+  std::span<const Region> regions;
+  const OpenDevice& device;
+};
+
 class Workspace {
  public:
-  Workspace(const Execution& execution, std::span<const Region> regions, const OpenDevice& device)
-      : execution_(execution), regions_(regions), device_(device) {}
+  explicit Workspace(const Context& context) : context_(context) {}
   // Waits for the device, which may still be using the memory.
   ~Workspace();
   Workspace(const Workspace&) = delete;
   Workspace& operator=(const Workspace&) = delete;
 
-  [[nodiscard]] const Execution& execution() const { return execution_; }
-  [[nodiscard]] const engine::Program& program() const { return execution_.program; }
-  [[nodiscard]] const DeviceInfo& info() const { return device_.info; }
-  [[nodiscard]] Stream& stream() const { return *device_.stream; }
+  [[nodiscard]] const Execution& execution() const { return context_.execution; }
+  [[nodiscard]] const Program& program() const { return execution().program; }
+  [[nodiscard]] const DeviceInfo& info() const { return context_.device.info; }
+  [[nodiscard]] bool on_nvidia() const { return info().backend == "cuda"; }
+  [[nodiscard]] Stream& stream() const { return *context_.device.stream; }
   [[nodiscard]] Call call(const std::string& kernel) const {
-    return {*execution_.kernels.at(kernel), device_};
+    return {*execution().kernels.at(kernel), context_.device};
   }
 
   // Its contents are left over from earlier use.
   Array temporary(std::uint64_t bytes);
+  Array filled(std::uint64_t bytes, std::uint8_t byte = 0);
+  // Of a copy, which lasts as long as the workspace.
+  Array uploaded(const void* data, std::uint64_t bytes);
+  template <class T>
+  Array uploaded(const std::vector<T>& list) {
+    return uploaded(list.data(), list.size() * sizeof(T));
+  }
+  // The contents are there after the next wait.
+  template <class T>
+  std::span<T> download(Array array) {
+    const host::Pages& pages = pages_.emplace_back(array.bytes);
+    stream().download(pages.data(), array.address, array.bytes);
+    return {pages.as<T>(), array.bytes / sizeof(T)};
+  }
 
-  // All of an input of the only segment, uploaded if need be. Empty for `none`, or if it is left
-  // out.
-  Array input(std::int64_t index);
-  // `unit` is how many bytes the kernel writes at a time, and the array is a whole number of those.
-  Array output(std::int64_t index, std::uint64_t unit = 1);
+  // The piece with every input where kernels can read it: in whole chunks, if `chunked`. Only a
+  // bitmap then has a `start`.
+  Piece bring(Piece piece, bool chunked);
+  // The input of a piece that has been brought. Empty for `none`, or if it is left out.
+  [[nodiscard]] Array input(const Piece& piece, std::int64_t index) const;
+
+  // Room for `rows` of an output from row `first` on. The kernel may write `unit` bytes at a time,
+  // and the array is a whole number of those. Of a bitmap, the first byte holds the earlier bits.
+  Array output(std::int64_t index, std::uint64_t first, std::uint64_t rows, std::uint64_t unit = 1);
   // Starts to bring back the outputs that the device could not write directly.
-  void write_back() const;
+  void write_back();
 
  private:
-  struct Download {
-    std::byte* host;
+  struct Detour {
+    std::byte* to;
+    bool on_device;
     Array from;
   };
 
-  [[nodiscard]] bool reaches(const Region& region, const std::byte* address,
+  [[nodiscard]] bool reaches(const std::byte* address, bool on_device,
                              std::uint64_t alignment) const;
 
-  const Execution& execution_;
-  std::span<const Region> regions_;
-  const OpenDevice& device_;
+  const Context& context_;
   std::vector<std::shared_ptr<const Block>> blocks_;
-  std::vector<Download> downloads_;
+  std::vector<host::Pages> pages_;
+  std::vector<Detour> detours_;
 };
+
+inline std::uint64_t address_of(Array array) {
+  return reinterpret_cast<std::uintptr_t>(array.address);
+}
 
 }  // namespace safe_sycl::device

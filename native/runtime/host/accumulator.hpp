@@ -20,6 +20,28 @@ struct Groups {
   std::size_t size;    // one more than the highest
 };
 
+// What a device added up for one total, as engine::Partial describes.
+struct PartialTotals {
+  const std::uint64_t* data;
+  std::size_t words;
+  std::size_t stride;
+  bool small = false;  // an extreme is held as if it were an i64, whatever its type
+
+  [[nodiscard]] std::uint64_t word(std::size_t entry, std::size_t which) const {
+    return data[which * stride + entry];
+  }
+  [[nodiscard]] std::int64_t digit(std::size_t entry, std::size_t which) const {
+    return static_cast<std::int64_t>(word(entry, which));
+  }
+  // The sum of the digits.
+  template <class Wide>
+  [[nodiscard]] Wide number(std::size_t entry) const {
+    Wide total = 0;
+    for (std::size_t k = words; k-- > 0;) total = (total << 32) + digit(entry, k);
+    return total;
+  }
+};
+
 class Accumulator;
 
 // The results of some groups, which are wanted from the parts of all the threads.
@@ -41,6 +63,7 @@ class Accumulator {
   // Adds the kept rows of the sink's operand. False if it met a float that fails its row, after
   // which its total means nothing.
   virtual bool add(Node& sink, Tile& tile, Groups groups) = 0;
+  virtual void absorb(GroupId group, const PartialTotals& partials, std::size_t entry) = 0;
   virtual void finish(const Request& request) const = 0;
 };
 

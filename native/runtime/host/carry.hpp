@@ -18,6 +18,12 @@ class Carry {
   bool finished = false;
   std::unique_ptr<Totals> totals;
   std::vector<std::unique_ptr<Running>> running;  // in the order of their instructions
+
+  // For whoever holds `in_use`.
+  [[nodiscard]] Totals& open_totals() const {
+    if (!totals) throw Fault(Fault::Code::argument, "the stream's totals have been finished");
+    return *totals;
+  }
 };
 
 }  // namespace safe_sycl::host

@@ -149,8 +149,8 @@ DecimalResult exact_row(Node& node, const Tile& tile, std::size_t row) {
     return scale(instruction, raw::i256{at(node.a)}, at(node.b), at(node.c));
   }
   return float_to_decimal(instruction, node.a->type() == Type::f32
-                                           ? tile.values<float>(*node.a)[row]
-                                           : tile.values<double>(*node.a)[row]);
+                                           ? parts_of(tile.values<float>(*node.a)[row])
+                                           : parts_of(tile.values<double>(*node.a)[row]));
 }
 
 void exact_rows(Node& node, Tile& tile) {

@@ -55,7 +55,7 @@ raw::i256 sum_of(const T* values, std::size_t rows) {
     Carrying total;
     for (std::size_t i = 0; i < rows; ++i) {
       prefetch_beyond(values + i);
-      total.add(static_cast<__uint128_t>(values[i].high ^ bias.high) << 64 | values[i].low);
+      total.add(static_cast<__uint128_t>(values[i].upper() ^ bias.upper()) << 64 | values[i].low);
     }
     return total.value() - (is_signed<T> ? raw::i256{rows} << 127 : raw::i256{0});
   } else {
@@ -95,14 +95,14 @@ raw::i512 dot_of(const T* a, const T* b, std::size_t rows) {
       const T x = a[i];
       const T y = b[i];
       low.add(static_cast<__uint128_t>(x.low) * y.low);
-      middle.add(static_cast<__uint128_t>(x.low) * y.high);
-      middle.add(static_cast<__uint128_t>(x.high) * y.low);
-      high.add(static_cast<__uint128_t>(x.high) * y.high);
+      middle.add(static_cast<__uint128_t>(x.low) * y.upper());
+      middle.add(static_cast<__uint128_t>(x.upper()) * y.low);
+      high.add(static_cast<__uint128_t>(x.upper()) * y.upper());
       if constexpr (is_signed<T>) {
-        const std::uint64_t x_sign = 0 - (x.high >> 63);
-        const std::uint64_t y_sign = 0 - (y.high >> 63);
-        excess.add(static_cast<__uint128_t>(y.high & x_sign) << 64 | (y.low & x_sign));
-        excess.add(static_cast<__uint128_t>(x.high & y_sign) << 64 | (x.low & y_sign));
+        const std::uint64_t x_sign = 0 - (x.upper() >> 63);
+        const std::uint64_t y_sign = 0 - (y.upper() >> 63);
+        excess.add(static_cast<__uint128_t>(y.upper() & x_sign) << 64 | (y.low & x_sign));
+        excess.add(static_cast<__uint128_t>(x.upper() & y_sign) << 64 | (x.low & y_sign));
         high.carries -= x_sign & y_sign;
       }
     }

@@ -84,7 +84,8 @@ std::vector<Pages> locate_inputs(Work& work, std::span<const Region> regions) {
   work.inputs.reserve(execution.inputs.size());
   for (const auto& [index, start, length] : execution.inputs) {
     const std::byte* data = nullptr;
-    if (index != none) {
+    // The host meets a device's arrays only in a job of no rows.
+    if (index != none && !regions[static_cast<std::size_t>(index)].block) {
       const Region& region = regions[static_cast<std::size_t>(index)];
       const Sharing sharing = execution.sharing(work.inputs.size(), regions);
       data = region.address();
@@ -94,8 +95,8 @@ std::vector<Pages> locate_inputs(Work& work, std::span<const Region> regions) {
                region.bytes;
       }
     }
-    work.inputs.push_back(
-        {data, static_cast<std::uint64_t>(start), static_cast<std::uint64_t>(length)});
+    work.inputs.push_back({data, static_cast<std::uint64_t>(start),
+                           data != nullptr ? static_cast<std::uint64_t>(length) : 0});
   }
   return copies;
 }

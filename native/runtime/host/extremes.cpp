@@ -32,6 +32,16 @@ class Extreme final : public Accumulator {
     return !nan;
   }
 
+  void absorb(GroupId group, const PartialTotals& partials, std::size_t entry) override {
+    raw::u128 bits{partials.words > 1 ? partials.word(entry, 1) : 0, partials.word(entry, 0)};
+    if (bits == 0) return;
+    if (!Greatest) bits = ~bits;
+    const auto key = partials.small
+                         ? static_cast<Key>(static_cast<std::int64_t>(bits) ^ min_of<std::int64_t>)
+                         : static_cast<Key>(static_cast<Key>(bits) ^ min_of<Key>);
+    best_[group] = better(best_[group], key);
+  }
+
   void finish(const Request& request) const override {
     finish_groups<Extreme>(
         request, worst(),
@@ -60,8 +70,8 @@ class Extreme final : public Accumulator {
     if constexpr (is_wide<Key>) {
       // A new best is rare, so a test of the upper limb alone is nearly always enough.
       using Upper = integer_t<64, is_signed<Key>>;
-      const auto x = static_cast<Upper>(a.high);
-      const auto y = static_cast<Upper>(b.high);
+      const auto x = static_cast<Upper>(a.upper());
+      const auto y = static_cast<Upper>(b.upper());
       if (Greatest ? y < x : x < y) [[likely]]
         return a;
     }

@@ -33,6 +33,13 @@ class WholeTotal final : public Accumulator {
     return sink.a->type() == Type::f32 ? add_as<float>(sink, tile) : add_as<double>(sink, tile);
   }
 
+  void absorb(GroupId /*group*/, const PartialTotals& partials, std::size_t entry) override {
+    for (std::size_t k = 0; k < partials.words; ++k) {
+      const std::int64_t digit = partials.digit(entry, k);
+      if (digit != 0) total_.add(digit, lowest_float_digit + 32 * static_cast<int>(k));
+    }
+  }
+
   void finish(const Request& request) const override {
     finish_groups<WholeTotal>(
         request, ExactFloat{},
@@ -81,6 +88,11 @@ class GroupedTotal final : public Accumulator {
   bool add(Node& sink, Tile& tile, Groups groups) override {
     return sink.a->type() == Type::f32 ? add_as<float>(sink, tile, groups.ids)
                                        : add_as<double>(sink, tile, groups.ids);
+  }
+
+  void absorb(GroupId group, const PartialTotals& partials, std::size_t entry) override {
+    const auto part = [&](std::size_t k) { return std::bit_cast<double>(partials.word(entry, k)); };
+    totals_[group].merge({{part(0), part(1)}, {part(2), part(3)}});
   }
 
   void finish(const Request& request) const override {

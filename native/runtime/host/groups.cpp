@@ -11,18 +11,6 @@
 namespace safe_sycl::host {
 namespace {
 
-// Unknown to whoever supplies the keys, so that they cannot be chosen to collide.
-std::uint64_t seed() {
-  static const std::uint64_t drawn = std::uint64_t{std::random_device{}()} * 0x9e3779b97f4a7c15;
-  return drawn;
-}
-
-// Every bit of the word reaches the top bits, which choose the slot.
-SAFE_NUMBERS_INLINE std::uint64_t mix(std::uint64_t state, std::uint64_t word) {
-  const std::uint64_t x = (state ^ word) * 0x9e3779b97f4a7c15;
-  return (x ^ x >> 32) * 0xd6e8feb86659fd93;
-}
-
 void mix_into(const std::uint64_t* words, std::size_t rows, std::uint64_t* __restrict hashes) {
   for (std::size_t i = 0; i < rows; ++i) hashes[i] = mix(hashes[i], words[i]);
 }
@@ -71,6 +59,11 @@ bool match_few(const std::uint64_t* words, const std::uint8_t* kept, FewKeys kno
 
 }  // namespace
 
+std::uint64_t hash_seed() {
+  static const std::uint64_t drawn = mix(std::random_device{}(), 1);
+  return drawn;
+}
+
 void drop_rows(const Tile& tile, GroupId* ids) {
   if (tile.kept != nullptr) vectorised<clear_dropped>(tile.kept, tile.rows, ids);
 }
@@ -81,11 +74,15 @@ GroupTable::GroupTable(KeyLayout layout, std::uint64_t rows)
       widest_window_(8 * std::min<std::uint64_t>(rows, std::uint64_t{1} << 19)),
       hashed_(layout_.words() > 1) {}
 
-const GroupId* GroupTable::pack(Tile& tile) {
-  const std::size_t rows = tile.rows;
+std::uint64_t* GroupTable::room_for(const Tile& tile) {
   packed_.resize(layout_.words() * tile.capacity);
   ids_.resize(tile.capacity);
-  layout_.pack(tile, packed_.data());
+  return packed_.data();
+}
+
+const GroupId* GroupTable::pack(Tile& tile) {
+  const std::size_t rows = tile.rows;
+  layout_.pack(tile, room_for(tile));
   if (layout_.words() == 1 && size_ > 1 && size_ <= few_groups + 1) {
     FewKeys known{};
     for (std::size_t i = 0; i < few_groups; ++i) known.at(i) = keys_[std::min(i + 1, size_ - 1)];
@@ -179,7 +176,7 @@ void GroupTable::make_room(std::size_t groups) {
   slots_ = List<Slot>();
   slots_.resize(std::bit_ceil(wanted));
   const int shift = std::countl_zero(slots_.size() - 1);
-  const std::uint64_t start = seed();
+  const std::uint64_t start = hash_seed();
   for (std::size_t group = 1; group < size_; ++group) {
     const std::span<const std::uint64_t> words(words_of(group), layout_.words());
     std::uint64_t tag = words.size() == 1 ? words[0] : start;
@@ -196,7 +193,7 @@ void GroupTable::find_by_hash(const Tile& tile) {
   make_room(size_ + rows / 2);
   const std::uint64_t* tags = packed_.data();
   if (words > 1) {
-    tags_.assign(rows, seed());
+    tags_.assign(rows, hash_seed());
     for (std::size_t word = 0; word < words; ++word) {
       vectorised<mix_into>(&packed_[word * tile.capacity], rows, tags_.data());
     }
@@ -205,7 +202,7 @@ void GroupTable::find_by_hash(const Tile& tile) {
   places_.resize(tile.capacity);
   const std::uint64_t* const places = places_.data();
   const std::size_t last = slots_.size() - 1;
-  vectorised<find_places>(tags, seed(), std::countl_zero(last), rows, places_.data());
+  vectorised<find_places>(tags, hash_seed(), std::countl_zero(last), rows, places_.data());
 
   const auto has_keys_of = [&](GroupId group, std::size_t row) {
     for (std::size_t word = 0; word < words; ++word) {

@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include "../../engine/slots.hpp"
 #include "pages.hpp"
 #include "tile.hpp"
 
@@ -16,6 +17,9 @@ using GroupId = std::uint32_t;
 
 // With this few groups, a vector pass that tests each row for each group beats going row by row.
 inline constexpr std::size_t few_groups = 4;
+
+// Unknown to whoever supplies the keys, so that they cannot be chosen to collide.
+std::uint64_t hash_seed();
 
 // Puts the rows that are not kept in group 0.
 void drop_rows(const Tile& tile, GroupId* ids);
@@ -41,6 +45,9 @@ class KeyLayout {
 
   // Word w of row i goes to packed[w * tile.capacity + i].
   void pack(Tile& tile, std::uint64_t* packed) const;
+
+  // Adds one key that is not null to words that lie `stride` apart, and start as zero.
+  static void put(const Key& key, std::int64_t value, std::uint64_t* words, std::size_t stride);
 
   // Writes one key of a group, and returns false if it is null.
   template <class T>
@@ -76,6 +83,8 @@ class GroupTable {
   // that is.
   const GroupId* pack(Tile& tile);
   const GroupId* find_packed(const Tile& tile);
+  // Where a caller may pack the keys itself.
+  std::uint64_t* room_for(const Tile& tile);
   [[nodiscard]] const std::uint64_t* packed() const { return packed_.data(); }
 
   // One more than the highest group.

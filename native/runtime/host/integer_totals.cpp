@@ -75,6 +75,10 @@ class Count final : public Accumulator {
     return true;
   }
 
+  void absorb(GroupId group, const PartialTotals& partials, std::size_t entry) override {
+    counts_[group] += partials.digit(entry, 0);
+  }
+
   void finish(const Request& request) const override {
     finish_groups<Count>(
         request, std::int64_t{0},
@@ -105,6 +109,14 @@ class IntegerSum final : public Accumulator {
       add_grouped(*sink.a, tile, status != nullptr ? tile.counted(status) : nullptr, groups);
     }
     return true;
+  }
+
+  void absorb(GroupId group, const PartialTotals& partials, std::size_t entry) override {
+    if (partials.words > 3) return add_wide(group, partials.number<i256>(entry));
+    const auto term = partials.number<raw::i128>(entry);
+    const auto small = static_cast<std::int64_t>(term);
+    if (term != small) return add_wide(group, i256{term});
+    add_short(short_.data(), group, small);
   }
 
   void finish(const Request& request) const override {
@@ -210,6 +222,10 @@ class IntegerDot final : public Accumulator {
       }
     });
     return true;
+  }
+
+  void absorb(GroupId /*group*/, const PartialTotals& partials, std::size_t entry) override {
+    total_ = total_ + partials.number<i512>(entry);
   }
 
   void finish(const Request& request) const override {

@@ -18,7 +18,7 @@ void pack_values(const T* values, const Status* status, int shift, std::size_t r
                  std::uint64_t* __restrict words, std::size_t stride) {
   const auto put = [&](std::size_t i, unsigned_t<T> bits) {
     if constexpr (is_wide<T>) {
-      words[i] = bits.high;
+      words[i] = bits.upper();
       words[stride + i] = bits.low;
     } else {
       words[i] = (First ? 0 : words[i]) | std::uint64_t{bits} << shift;
@@ -59,6 +59,15 @@ KeyLayout::KeyLayout(const Program& program, const std::vector<std::int64_t>& va
     key.word = words_ - key.word;
     key.null_word = words_ - key.null_word;
   }
+}
+
+void KeyLayout::put(const Key& key, std::int64_t value, std::uint64_t* words, std::size_t stride) {
+  with_type(key.type, [&]<class T>(T /*type*/) {
+    if constexpr (raw_integer<T>) {
+      const auto own = static_cast<T>(value);
+      pack_values<T, false>(&own, nullptr, key.shift, 1, words + key.word * stride, stride);
+    }
+  });
 }
 
 void KeyLayout::pack(Tile& tile, std::uint64_t* packed) const {

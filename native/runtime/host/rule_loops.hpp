@@ -18,10 +18,6 @@ struct RuleOptions {
   const void* high;
 };
 
-// The bits that `judged` gives each row: those of engine::verdict.
-inline constexpr std::uint8_t row_failed = 1;
-inline constexpr std::uint8_t row_flagged = 2;
-
 // The result never overlaps an operand.
 struct RuleLoops {
   // Only for the commonest rules. It ignores policy and bounds, and says whether any row failed.

@@ -45,13 +45,13 @@ SAFE_NUMBERS_INLINE outcome<raw::i128> multiply_wide(raw::i128 a, raw::i128 b) {
   const auto sign_of = [](std::uint64_t x) {
     return static_cast<std::uint64_t>(static_cast<std::int64_t>(x) >> 63);
   };
-  const bool b_is_short = b.high == sign_of(b.low);
-  if (std::min(b.high ^ sign_of(b.low), a.high ^ sign_of(a.low)) != 0) [[unlikely]]
+  const bool b_is_short = b.upper() == sign_of(b.low);
+  if (std::min(b.upper() ^ sign_of(b.low), a.upper() ^ sign_of(a.low)) != 0) [[unlikely]]
     return rules::mul::apply(a, b);
   const std::uint64_t swap = b_is_short ? 0 : a.low ^ b.low;
   const std::uint64_t factor = b.low ^ swap;
   const std::uint64_t low = a.low ^ swap;
-  const std::uint64_t high = a.high ^ b.high ^ sign_of(factor);
+  const std::uint64_t high = a.upper() ^ b.upper() ^ sign_of(factor);
   const __uint128_t bottom = static_cast<__uint128_t>(low) * factor;
   const __int128_t top =
       static_cast<__int128_t>(static_cast<std::int64_t>(high)) * static_cast<std::int64_t>(factor) +

@@ -1,5 +1,6 @@
 #include "running.hpp"
 
+#include <cstring>
 #include <optional>
 #include <utility>
 #include <vector>
@@ -15,21 +16,22 @@ namespace {
 // value and status.
 template <class T>
 struct SumSoFar {
-  running<T> sum;
+  running<T> held;
+  Status held_status = present;
 
   SAFE_NUMBERS_INLINE std::pair<T, Status> next(T x, Status status, const Instruction& step,
                                                 Status failed) {
-    if (status == null) return {sum.value(), null};
-    running<T> after = sum;
+    if (status == null) return {held.value(), null};
+    running<T> after = held;
     bool fails = after.add(x);
     if constexpr (std::is_same_v<T, raw::i128>) {
       fails |=
           step.digits != none && magnitude(after.total) >= power_of_ten<raw::u128>(step.digits);
     }
     if (fails) [[unlikely]]
-      return {sum.value(), failed};
-    sum = after;
-    return {sum.value(), present};
+      return {held.value(), failed};
+    held = after;
+    return {held.value(), present};
   }
 
   static failure explain_row(T before, T x) { return running<T>::explain(before, x); }
@@ -37,11 +39,12 @@ struct SumSoFar {
 
 template <class T>
 struct LastSeen {
-  std::pair<T, Status> last{T{0}, null};
+  T held{0};
+  Status held_status = null;
 
   SAFE_NUMBERS_INLINE std::pair<T, Status> next(T x, Status status, const Instruction& /*step*/,
                                                 Status /*failed*/) {
-    return std::exchange(last, {x, status});
+    return {std::exchange(held, x), std::exchange(held_status, status)};
   }
 
   static failure explain_row(T /*before*/, T /*x*/) { return {}; }
@@ -103,6 +106,18 @@ class RunningOf final : public Running {
 
   failure explain_row(Node& node, Tile& tile, std::size_t row) const override {
     return State::explain_row(node.slot<T>()[row], tile.values<T>(*node.a)[row]);
+  }
+
+  [[nodiscard]] RunningState state() const override {
+    RunningState state{{}, states_[0].held_status};
+    static_assert(sizeof states_[0].held <= sizeof state.words);
+    std::memcpy(state.words.data(), &states_[0].held, sizeof states_[0].held);
+    return state;
+  }
+
+  void set_state(const RunningState& state) override {
+    std::memcpy(static_cast<void*>(&states_[0].held), state.words.data(), sizeof states_[0].held);
+    states_[0].held_status = state.status;
   }
 
  private:

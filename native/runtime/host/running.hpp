@@ -1,6 +1,7 @@
 // The instructions whose value in a row depends on the rows before it: cumsum and previous.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -8,6 +9,12 @@
 #include "tile.hpp"
 
 namespace safe_sycl::host {
+
+// What one with no `by` remembers: the bytes of a running<T>, or the last value and its status.
+struct RunningState {
+  std::array<std::uint64_t, 4> words{};
+  Status status = present;
+};
 
 class Running {
  public:
@@ -20,6 +27,10 @@ class Running {
   virtual void checkpoint() = 0;
   virtual void undo() = 0;
   virtual failure explain_row(Node& node, Tile& tile, std::size_t row) const = 0;
+
+  // For a device that takes some of the rows.
+  [[nodiscard]] virtual RunningState state() const = 0;
+  virtual void set_state(const RunningState& state) = 0;
 };
 
 // `rows` is about how many there will be.

@@ -27,7 +27,7 @@ Narrowed copy_as_small(const T* __restrict values, std::size_t rows,
     small[i] = x;
     changes |= sign_changes(x);
     const auto sign = static_cast<std::uint64_t>(x >> 63);
-    if constexpr (is_wide<T>) lost |= values[i].high ^ sign;
+    if constexpr (is_wide<T>) lost |= values[i].upper() ^ sign;
     if constexpr (sizeof(T) >= 8 && !is_signed<T>) lost |= sign;
   }
   return {changes, lost};

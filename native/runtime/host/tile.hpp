@@ -9,18 +9,13 @@
 #include <vector>
 
 #include "../../engine/program.hpp"
+#include "../../engine/status.hpp"
 #include "prefetcher.hpp"
 #include "vectors.hpp"
 
 namespace safe_sycl::host {
 
 using namespace engine;
-
-// A value's state in one row: present, null, or which instruction failed.
-using Status = std::uint16_t;
-inline constexpr Status present = 0;
-inline constexpr Status null = 1;
-inline constexpr Status first_failure = 2;
 
 inline constexpr std::size_t most_tile_rows = 4096;
 // Values of up to this many bits can be added, or negated, in 64 without overflow.

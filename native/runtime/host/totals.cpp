@@ -56,16 +56,17 @@ Totals::Totals(const Program& program, std::uint64_t rows) : rows_(rows) {
     }
     if (!is_total(step.op)) continue;
     const bool has_nulls = nullable[static_cast<std::size_t>(sink)];
-    const Source counts = has_nulls ? Source{Kind::count, step.a, step.b, Type::i64, sink}
-                                    : Source{Kind::rows, none, none, Type::i64, sink};
+    const Source counts = has_nulls ? Source{Partial::count, step.a, step.b, Type::i64, sink}
+                                    : Source{Partial::rows, none, none, Type::i64, sink};
     if (step.op == Op::count) {
       results_.push_back({sink, source_for(counts), {}});
       continue;
     }
     const Type type = program[step.a].type;
-    Kind kind = step.op == Op::exact_dot ? Kind::integer_dot : Kind::integer_sum;
-    if (is_float(type)) kind = Kind::float_total;
-    if (step.op == Op::min || step.op == Op::max) kind = step.op == Op::min ? Kind::min : Kind::max;
+    Partial kind = step.op == Op::exact_dot ? Partial::integer_dot : Partial::integer_sum;
+    if (is_float(type)) kind = Partial::float_total;
+    if (step.op == Op::min || step.op == Op::max)
+      kind = step.op == Op::min ? Partial::min : Partial::max;
     results_.push_back({sink, source_for({kind, step.a, step.b, type, sink}), {}});
     // A group has at least one row, so without nulls only a mean needs to know how many.
     if (has_nulls || step.op == Op::mean || !program.has(Op::key)) {
@@ -87,17 +88,17 @@ std::size_t Totals::source_for(const Source& wanted) {
 
 std::unique_ptr<Accumulator> Totals::make(const Source& source) const {
   switch (source.kind) {
-    case Kind::rows:
-    case Kind::count:
-      return make_count(source.kind == Kind::rows);
-    case Kind::integer_sum:
+    case Partial::rows:
+    case Partial::count:
+      return make_count(source.kind == Partial::rows);
+    case Partial::integer_sum:
       return make_integer_sum();
-    case Kind::integer_dot:
+    case Partial::integer_dot:
       return make_integer_dot();
-    case Kind::float_total:
+    case Partial::float_total:
       return make_float_total(layout_.has_value());
     default:
-      return make_extreme(source.type, source.kind == Kind::max);
+      return make_extreme(source.type, source.kind == Partial::max);
   }
 }
 
@@ -150,6 +151,35 @@ bool Totals::add(Part& part, Tile& tile) {
     tile.ahead.step(steps_in_total);
   }
   return true;
+}
+
+void Totals::absorb(std::uint64_t entries, std::span<const PartialTotals> partials,
+                    const Describe& describe) {
+  const std::size_t threads = threads_for(entries);
+  expect_threads(threads);
+  for_each_task(threads, threads, [&](std::size_t thread) {
+    Part& own = part(thread);
+    Tile tile;
+    tile.capacity = std::min<std::uint64_t>(entries, 1024);
+    std::vector<std::size_t> taken(tile.capacity);
+    const std::uint64_t end = entries * (thread + 1) / threads;
+    for (std::uint64_t entry = entries * thread / threads; entry < end;) {
+      std::uint64_t* const keys = own.table ? own.table->room_for(tile) : nullptr;
+      for (tile.rows = 0; tile.rows < tile.capacity && entry < end; ++entry) {
+        if (describe(entry, own.table ? keys + tile.rows : nullptr, tile.capacity))
+          taken[tile.rows++] = entry;
+      }
+      if (tile.rows == 0) break;
+      const GroupId* const ids = own.table ? own.table->find_packed(tile) : nullptr;
+      for (std::size_t i = 0; i < partials.size(); ++i) {
+        Accumulator& accumulator = *own.accumulators[i];
+        accumulator.expect(own.table ? own.table->size() : only_group + 1);
+        for (std::size_t row = 0; row < tile.rows; ++row) {
+          accumulator.absorb(ids != nullptr ? ids[row] : only_group, partials[i], taken[row]);
+        }
+      }
+    }
+  });
 }
 
 void Totals::rank_keys(const Program& program, std::span<const Column> inputs) {

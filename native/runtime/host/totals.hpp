@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <memory>
 #include <mutex>
 #include <optional>
@@ -29,6 +30,18 @@ class Totals {
     std::size_t next_look = 1 << 12;  // the size of the table at which to think of direct groups
   };
 
+  // Totals that add up the same thing, such as a sum and a mean, share an accumulator.
+  struct Source {
+    Partial kind;
+    std::int64_t a;
+    std::int64_t b;
+    Type type;
+    std::int64_t sink;
+  };
+
+  // Writes an entry's keys as KeyLayout packs them, a stride apart. False if it has no rows.
+  using Describe = std::function<bool(std::uint64_t entry, std::uint64_t* key, std::size_t stride)>;
+
   // `rows` is about how many there will be.
   Totals(const Program& program, std::uint64_t rows);
 
@@ -39,21 +52,17 @@ class Totals {
   // As Accumulator::add, for all of them.
   bool add(Part& part, Tile& tile);
 
+  [[nodiscard]] const std::vector<Source>& sources() const { return sources_; }
+  // Null with no keys.
+  [[nodiscard]] const KeyLayout* layout() const { return layout_ ? &*layout_ : nullptr; }
+  // Takes in what a device added up for each source. Several entries may have the same keys.
+  void absorb(std::uint64_t entries, std::span<const PartialTotals> partials,
+              const Describe& describe);
+
   // `inputs` hold the tables that rank keys.
   void finish(const Program& program, std::span<const Column> inputs, Outcome& outcome);
 
  private:
-  enum class Kind : std::uint8_t { rows, count, integer_sum, integer_dot, float_total, min, max };
-
-  // Totals that add up the same thing, such as a sum and a mean, share an accumulator.
-  struct Source {
-    Kind kind;
-    std::int64_t a;
-    std::int64_t b;
-    Type type;
-    std::int64_t sink;
-  };
-
   struct Result {
     std::int64_t sink;
     std::size_t source;  // for a key, its place among the keys

@@ -1,0 +1,159 @@
+#include "fused_code.hpp"
+
+#include <algorithm>
+
+namespace safe_sycl::device {
+namespace {
+
+using engine::fused::Do;
+
+constexpr __int128_t largest = __int128_t{1} << engine::fused::most_bits;
+
+__int128_t size_of(Range range) { return std::max(-range.low, range.high); }
+
+Range range_of(Do what, Range a, Range b) {
+  switch (what) {
+    case Do::add:
+      return {a.low + b.low, a.high + b.high};
+    case Do::subtract:
+      return {a.low - b.high, a.high - b.low};
+    case Do::multiply: {
+      const auto [low, high] =
+          std::minmax({a.low * b.low, a.low * b.high, a.high * b.low, a.high * b.high});
+      return {low, high};
+    }
+    case Do::least:
+      return {std::min(a.low, b.low), std::min(a.high, b.high)};
+    case Do::greatest:
+      return {std::max(a.low, b.low), std::max(a.high, b.high)};
+    case Do::divide: {
+      const __int128_t size = size_of(a) / std::max<__int128_t>({b.low, -b.high, 1}) + 1;
+      return {a.low >= 0 && b.low >= 0 ? 0 : -size, size};
+    }
+    case Do::remainder: {
+      const __int128_t size = std::min(size_of(a), std::max<__int128_t>(size_of(b) - 1, 0));
+      return {a.low >= 0 ? 0 : -size, size};
+    }
+    default:
+      return {0, 1};
+  }
+}
+
+// The same operation with its operands the other way round.
+std::optional<Do> reversed(Do what) {
+  if (what == Do::divide || what == Do::remainder) return std::nullopt;
+  if (what == Do::subtract) return Do::subtract_from;
+  if (what == Do::less) return Do::greater;
+  return what == Do::greater ? Do::less : what;
+}
+
+void set_range(engine::fused::Step& step, Range range) {
+  step.low = static_cast<std::int64_t>(range.low);
+  step.span = static_cast<std::uint64_t>(range.high - range.low);
+}
+
+}  // namespace
+
+Range FusedCode::checked(Range range) {
+  if (range.low <= range.high && size_of(range) <= largest) return range;
+  proved_ = false;
+  return {0, 0};
+}
+
+FusedCode::Value FusedCode::constant(__int128_t value) {
+  const Range range = checked({std::max(value, -2 * largest), value});
+  return {From::constant, static_cast<std::uint64_t>(range.low), range};
+}
+
+FusedCode::Value FusedCode::column(const std::byte* address, engine::Type type, Range range) {
+  return {static_cast<From>(type), reinterpret_cast<std::uintptr_t>(address), checked(range),
+          range};
+}
+
+bool FusedCode::is_held(const Value& value) const {
+  return value.from == From::saved && value.operand == held_;
+}
+
+FusedCode::Step& FusedCode::use(Do what, const Value& value) {
+  Step step{what, is_held(value) ? From::register_ : value.from};
+  step.operand = value.operand;
+  set_range(step, value.verified);
+  return steps_.emplace_back(step);
+}
+
+FusedCode::Value FusedCode::made(Range range) {
+  held_ = steps_.size() - 1;
+  return {From::saved, held_, checked(range)};
+}
+
+FusedCode::Value FusedCode::compute(Do what, const Value& a, const Value& b, std::uint8_t mode) {
+  const Range range = range_of(what, a.range, b.range);
+  const bool of_constants = a.from == From::constant && b.from == From::constant;
+  if (of_constants && what <= Do::multiply) return constant(range.low);
+  if (const std::optional<Do> other = reversed(what); other && is_held(b) && !is_held(a)) {
+    use(*other, a);
+    return made(range);
+  }
+  if (!is_held(a)) {
+    use(Do::take, a);
+    made(a.range);
+  }
+  use(what, b).mode = mode;
+  return made(range);
+}
+
+FusedCode::Value FusedCode::look_up(const Value& index, const Column& table, engine::Type type,
+                                    Range range) {
+  Step& step = use(Do::look_up, index);
+  step.mode = static_cast<std::uint8_t>(type);
+  step.target = reinterpret_cast<std::uintptr_t>(table.data);
+  step.limit = table.length;
+  const Value value = made(range);
+  set_range(use(Do::test, value), value.range);
+  return value;
+}
+
+FusedCode::Value FusedCode::within(Value value, Range range) {
+  // A column's range is only assumed, and not every step that reads it verifies that.
+  const bool is_known = value.from >= From::constant;
+  if (is_known && range.low <= value.range.low && value.range.high <= range.high) return value;
+  value.range =
+      checked({std::max(range.low, value.range.low), std::min(range.high, value.range.high)});
+  set_range(use(Do::test, value), value.range);
+  return value;
+}
+
+void FusedCode::keep(const Value& value, Range range) {
+  range = {std::max<__int128_t>(range.low, INT64_MIN), std::min<__int128_t>(range.high, INT64_MAX)};
+  // Two bounds on one value, as `between` gives, are one step.
+  if (!steps_.empty() && value.from < From::constant) {
+    const Step last = steps_.back();
+    if (last.what == Do::keep && last.from == value.from && last.operand == value.operand) {
+      range = {std::max<__int128_t>(range.low, last.low),
+               std::min(range.high, __int128_t{last.low} + last.span)};
+      steps_.pop_back();
+    }
+  }
+  if (range.low > range.high) return set_range(use(Do::keep, constant(0)), {1, 1});
+  set_range(use(Do::keep, value), range);
+}
+
+Fusion FusedCode::finish() {
+  std::vector<std::size_t> last_read(steps_.size());
+  for (std::size_t i = 0; i < steps_.size(); ++i) {
+    if (steps_[i].from == From::saved) last_read[steps_[i].operand] = i;
+  }
+  std::vector<std::size_t> busy_until;
+  for (std::size_t i = 0; i < steps_.size(); ++i) {
+    Step& step = steps_[i];
+    if (step.from == From::saved) step.operand = steps_[step.operand].save;
+    if (last_read[i] == 0) continue;
+    auto place = std::ranges::find_if(busy_until, [i](std::size_t until) { return until <= i; });
+    if (place == busy_until.end()) place = busy_until.insert(place, 0);
+    *place = last_read[i];
+    step.save = static_cast<std::uint8_t>(place - busy_until.begin());
+  }
+  return {std::move(steps_), {}, busy_until.size()};
+}
+
+}  // namespace safe_sycl::device

@@ -1,0 +1,51 @@
+// Writes the steps of a machine with one register, and follows the range of each value.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "fusion.hpp"
+
+namespace safe_sycl::device {
+
+class FusedCode {
+ public:
+  using Do = engine::fused::Do;
+  using From = engine::fused::From;
+  using Step = engine::fused::Step;
+
+  struct Value {
+    From from;
+    std::uint64_t operand;  // for one that is computed, the step that makes it
+    Range range;            // in the rows that are kept
+    Range verified{};       // of a column, in every row
+  };
+
+  // False once a value may be too large. What is written after that means nothing.
+  [[nodiscard]] bool is_proved() const { return proved_; }
+
+  Value constant(__int128_t value);
+  Value column(const std::byte* address, engine::Type type, Range range);
+  // `mode` is for a division.
+  Value compute(Do what, const Value& a, const Value& b, std::uint8_t mode = 0);
+  Value look_up(const Value& index, const Column& table, engine::Type type, Range range);
+  // Adds a test, unless the value is known to be within the range.
+  Value within(Value value, Range range);
+  void keep(const Value& value, Range range);
+  // For a step that leaves the register alone. Its other fields are the caller's to fill in.
+  Step& use(Do what, const Value& value);
+
+  // Gives each value that must be saved a place in local memory.
+  Fusion finish();
+
+ private:
+  Range checked(Range range);
+  Value made(Range range);
+  [[nodiscard]] bool is_held(const Value& value) const;
+
+  std::vector<Step> steps_;
+  std::size_t held_ = SIZE_MAX;
+  bool proved_ = true;
+};
+
+}  // namespace safe_sycl::device
