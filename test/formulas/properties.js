@@ -18,7 +18,12 @@ const { sourceOf, text } = require('./random/source');
 const { TABLES, cuts, rowsOf } = require('./random/tables');
 
 const { FORMULA_RUNS = '1', FORMULA_SEED = '' } = process.env;
-const RUNS = { 'a few rows': 600, 'several tiles': 100, 'several threads': 5 };
+const RUNS = {
+  'a few rows': 600,
+  'several tiles': 100,
+  'everyday values': 40,
+  'several threads': 5,
+};
 const NAMES = ['from', 'column', 'count', 'decimal', 'lit', 'lookup', 'rowIndex', 'when'];
 
 async function check(queue, { formula, runs, cuts, skips }) {
@@ -77,7 +82,7 @@ function property(name, runs, { cases, check, describe }) {
 
 function overTables(shape, size) {
   const cases = fc.record({
-    formula: new Formulas(shape),
+    formula: new Formulas(shape, size === 'everyday values'),
     runs: TABLES[size],
     cuts,
     skips: fc.boolean(),

@@ -9,18 +9,20 @@ const { runNodeSync } = require('../node');
 const { FORMULA_RUNS = '1', FORMULA_SEED = '' } = process.env;
 
 test.each([
-  [{}, 1],
-  [{ SAFE_SYCL_THREADS: '1' }, 0.2],
-  [{ SAFE_SYCL_THREADS: '5' }, 0.4],
-  [{ SAFE_SYCL_VECTORS: 'avx2' }, 0.3],
-  [{ SAFE_SYCL_VECTORS: 'baseline' }, 0.3],
-])('random formulas agree with the model on the host, with %j', (variables, share) => {
+  ['host:0', {}, 1],
+  ['host:0', { SAFE_SYCL_THREADS: '1' }, 0.2],
+  ['host:0', { SAFE_SYCL_THREADS: '5' }, 0.4],
+  ['host:0', { SAFE_SYCL_VECTORS: 'avx2' }, 0.3],
+  ['host:0', { SAFE_SYCL_VECTORS: 'baseline' }, 0.3],
+  ['opencl:0', {}, 0.5],
+  ['opencl:0', { SAFE_SYCL_COPY_HOST_ARRAYS: '1' }, 0.1],
+])('random formulas agree with the model on %s, with %j', (device, variables, share) => {
   const env = {
     ...variables,
     FORMULA_RUNS: String(share * Number(FORMULA_RUNS)),
     FORMULA_SEED: FORMULA_SEED + Object.values(variables).join(),
   };
-  const { status, stdout, stderr } = runNodeSync([path.join(__dirname, 'run.js'), 'cpu'], { env });
+  const { status, stdout, stderr } = runNodeSync([path.join(__dirname, 'run.js'), device], { env });
   expect(stdout + stderr).toMatch(/^Device: .*\n\d+ passed, 0 failed\n$/);
   expect(status).toBe(0);
 });

@@ -104,15 +104,13 @@ describe('a table', () => {
     queue.dispose();
   });
 
-  test('is computed on the host, whatever the queue, and so its columns must lie there', async () => {
+  test('is computed on the device that is named, or that holds its columns', async () => {
     const queue = new safe.Queue('opencl:0');
     const a = Int32Array.of(1, 2, 3);
-    const squares = (column) =>
-      from({ column }).aggregate((r) => ({ x: r.column.mul(r.column).sum() }), { queue });
-    expect(await squares(a)).toEqual({ x: 14n });
-    expect(await failureOf(async () => squares(await queue.upload(a)))).toMatchObject({
-      code: 'ERR_UNSUPPORTED_FEATURE',
-    });
+    const squares = (column, options) =>
+      from({ column }).aggregate((r) => ({ x: r.column.mul(r.column).sum() }), options);
+    expect(await squares(a, { queue })).toEqual({ x: 14n });
+    expect(await squares(await queue.upload(a))).toEqual({ x: 14n });
     queue.dispose();
   });
 

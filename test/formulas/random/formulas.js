@@ -6,14 +6,20 @@ const fc = require('fast-check');
 const { Random, range } = require('../../conformance/inputs');
 const { make, nodesOf } = require('../model/expressions');
 const { BOOL, decimal, isDecimal } = require('../model/types');
+const { EverydayDraw, isEveryday } = require('./everyday');
 const { Draw, columnOf } = require('./expressions');
 
-function drawFormula(random, shape) {
+function drawFormula(random, shape, everyday) {
+  const Kind = everyday ? EverydayDraw : Draw;
   const depth = () => random.pick([0, 1, 1, 2, 2, 3, 4]);
-  const some = (counts, draw) => range(random.pick(counts), draw);
-  const [forKeys, forOutputs] = [new Draw(random), new Draw(random)];
+  const fitting = (draw) => {
+    const root = draw();
+    return !everyday || isEveryday(root) ? root : fitting(draw);
+  };
+  const some = (counts, draw) => range(random.pick(counts), () => fitting(draw));
+  const [forKeys, forOutputs] = [new Kind(random), new Kind(random)];
   return {
-    filters: some([0, 0, 0, 1, 1, 2], () => new Draw(random).any(BOOL, Math.min(depth(), 3))),
+    filters: some([0, 0, 0, 1, 1, 2], () => new Kind(random).any(BOOL, Math.min(depth(), 3))),
     keys: some(shape === 'groups' ? [1, 1, 2, 3] : [0], () => forKeys.key(random.pick([0, 0, 2]))),
     // The longer a formula is, the shorter its tiles are.
     outputs: some(random.below(25) ? [1, 1, 2, 3, 4] : [12, 30], () =>
@@ -66,13 +72,14 @@ function* shrink(formula) {
 
 /** `shape` is 'select', 'totals' or 'groups'. */
 class Formulas extends fc.Arbitrary {
-  constructor(shape) {
+  constructor(shape, everyday) {
     super();
-    this.shape = shape;
+    Object.assign(this, { shape, everyday });
   }
 
   generate(source) {
-    return new fc.Value(drawFormula(new Random(`${source.nextInt(0, 2 ** 40)}`), this.shape));
+    const random = new Random(`${source.nextInt(0, 2 ** 40)}`);
+    return new fc.Value(drawFormula(random, this.shape, this.everyday));
   }
 
   canShrinkWithoutContext() {

@@ -8,12 +8,16 @@ const { Random, range } = require('../../conformance/inputs');
 const { evaluate } = require('../model');
 const { SMALL, someLimit, valueOf } = require('./values');
 
-/** In one run, most columns share a size. The rest are small, or have a size of their own. */
+/**
+ * In one run, most columns share a size. The rest are small, or have a size of their own. With a
+ * negative seed all are small.
+ */
 function profileOf(seed, { name, nullable }) {
   const [ofRun, own] = [new Random(`run ${seed}`), new Random(`run ${seed} ${name}`)];
-  const shared = someLimit(ofRun);
+  const isSmall = seed < 0;
+  const shared = isSmall ? ofRun.pick(SMALL) : someLimit(ofRun);
   return {
-    limit: own.pick([shared, shared, own.pick(SMALL), someLimit(own)]),
+    limit: own.pick([shared, shared, own.pick(SMALL), isSmall ? shared : someLimit(own)]),
     signed: ofRun.below(3) > 0,
     nullsInEight: nullable ? own.pick([0, 1, 2, 4, 8]) : 0,
   };
@@ -71,10 +75,18 @@ const runs = (...kinds) =>
 const tiles = many(near(8, 64, 128, 256, 512, 1024, 2048, 4096));
 const shares = many(near(16_384, 32_768, 65_536, 131_072));
 
+const small = fc.record({
+  seed: seed.map((x) => -1 - x),
+  pattern,
+  length: near(256, 1024, 4096, 16_384),
+  tame: fc.constant(true),
+});
+
 /** A lone row of another size, or one that fails, falls on or beside the end of a tile or a share. */
 const TABLES = {
   'a few rows': runs(few),
   'several tiles': runs(tiles, tiles, one, few),
+  'everyday values': fc.tuple(small, runs(small, small, one)).map((all) => all.flat()),
   'several threads': fc.tuple(shares, runs(one, tiles), shares, runs(one)).map((all) => all.flat()),
 };
 
