@@ -128,10 +128,11 @@ export class DeviceArray<T extends ElementType | DecimalType = ElementType> {
     this: DeviceArray<DecimalType>,
     options?: { out?: DecimalArray; signal?: AbortSignal },
   ): Promise<DecimalArray>;
-  download(options?: {
-    out?: HostArray<T & ElementType>;
-    signal?: AbortSignal;
-  }): Promise<HostArray<T & ElementType>>;
+  download(options?: { signal?: AbortSignal }): Promise<HostArray<T & ElementType>>;
+  download<U extends ElementType>(
+    this: DeviceArray<U>,
+    options: { out?: HostArray<NoInfer<U>>; signal?: AbortSignal },
+  ): Promise<HostArray<U>>;
   async download(options?: unknown): Promise<unknown> {
     const allocation = own(this);
     const { lane, type, decimal, length } = allocation;

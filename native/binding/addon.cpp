@@ -14,6 +14,7 @@
 #include "../runtime/queue.hpp"
 #include "completions.hpp"
 #include "convert.hpp"
+#include "external_memory.hpp"
 #include "job_reader.hpp"
 #include "result_pool.hpp"
 #include "values.hpp"
@@ -101,10 +102,8 @@ class Addon : public Napi::Addon<Addon> {
     return Napi::Number::New(info.Env(), static_cast<double>(++last_id_));
   }
 
-  // Lets the collector weigh a small object by the device memory behind it.
-  static void account(Info info, std::size_t bytes, int sign) {
-    Napi::MemoryManagement::AdjustExternalMemory(info.Env(),
-                                                 sign * static_cast<std::int64_t>(bytes));
+  void account(Info info, std::size_t bytes, int sign) {
+    external_.change(info.Env(), sign * static_cast<std::int64_t>(bytes));
   }
 
   void require_running() const {
@@ -153,6 +152,7 @@ class Addon : public Napi::Addon<Addon> {
     const Napi::Value id = new_id(info);
     queues_[last_id_].queue = std::move(queue);
     account(info, queue_bytes, 1);
+    external_.end_call();
     return id;
   }
 
@@ -241,6 +241,7 @@ class Addon : public Napi::Addon<Addon> {
   }
 
   Napi::Value run(Info info) {
+    external_.end_call();
     auto& [queue, blocks] = queue_for(info);
     const std::uint64_t id = to_job_id(info[1]);
     const Place place = to_enum(info[2], Place::now);
@@ -273,6 +274,7 @@ class Addon : public Napi::Addon<Addon> {
   bool in_call_ = false;
   bool stopped_ = false;
   std::uint64_t last_id_ = 0;
+  ExternalMemory external_;
   std::optional<Completions> completions_;
   Table<const Kernel> kernels_;
   Table<host::Carry> carries_;

@@ -10,7 +10,7 @@ using decimal_scale = decimal_step<Op::scale>;
 using decimal_from_float = decimal_step<Op::float_to_decimal>;
 using decimal_as_float = decimal_step<Op::decimal_to_float>;
 using add_to_totals = add_rows<add_exactly>;
-using add_to_float_groups = add_rows<add_compensated>;
+using add_to_groups_f64 = add_rows<add_compensated>;
 
 SAFE_NUMBERS_KERNEL(interpret, slots, first, last, stage, first_row, kept, failed);
 SAFE_NUMBERS_KERNEL(decimal_operation, slots, at);
@@ -25,7 +25,7 @@ SAFE_NUMBERS_KERNEL(find_groups, kept, words, words_in_key, seed, table, leaders
                     groups);
 SAFE_NUMBERS_KERNEL(add_to_totals, slots, at, kind, second_pass, kept, leaders, numbers, copies,
                     width, totals);
-SAFE_NUMBERS_KERNEL(add_to_float_groups, slots, at, kind, second_pass, kept, leaders, numbers,
-                    copies, width, totals);
+SAFE_NUMBERS_KERNEL(add_to_groups_f64, slots, at, kind, second_pass, kept, leaders, numbers, copies,
+                    width, totals);
 
 }  // namespace safe_numbers::builtin

@@ -16,10 +16,10 @@ using local_atomic =
                      sycl::access::address_space::local_space>;
 
 // Every loop over a work-item's rows is unrolled, so that its arrays are registers.
-template <class Visit>
+template <unsigned N = rows_in_item, class Visit>
 SAFE_NUMBERS_INLINE void each_row(Visit visit) {
 #pragma unroll
-  for (unsigned r = 0; r < rows_in_item; ++r) visit(r);
+  for (unsigned r = 0; r < N; ++r) visit(r);
 }
 
 // False if it does not fit.
@@ -65,17 +65,37 @@ struct fused_totals {
     return own + 2 * static_cast<std::uint32_t>(step.limit) * groups * copies;
   }
 
-  SAFE_NUMBERS_INLINE void add_own(const Step& step, std::uint32_t group, std::int64_t term) const {
-    std::uint32_t* const cell = cells(step) + copy + group * copies;
-    const auto low = static_cast<std::uint32_t>(term);
-    const std::uint32_t sum = local_atomic(*cell).fetch_add(low) + low;
-    const auto high = static_cast<std::int32_t>(term >> 32) + (sum < low ? 1 : 0);
-    if (high == 0) return;
-    const std::uint32_t before =
-        local_atomic(cell[groups * copies]).fetch_add(static_cast<std::uint32_t>(high));
-    if (rules::add::apply(static_cast<std::int32_t>(before), high).failed) [[unlikely]] {
-      add_to(*word(step.target + 2, group), high < 0 ? ~std::uint64_t{0} : 1);
-    }
+  // All the lower halves go first and then the upper ones, so that no atomic waits for another.
+  template <std::size_t N>
+  SAFE_NUMBERS_INLINE void add_own(const Step& step, const std::array<std::uint32_t, N>& group,
+                                   const std::array<std::int64_t, N>& terms) const {
+    std::uint32_t* const lows = cells(step) + copy;
+    std::uint32_t* const highs = lows + groups * copies;
+    std::array<std::uint32_t, N> before;
+    std::array<std::int32_t, N> high;
+    each_row<N>([&](unsigned r) {
+      before[r] =
+          local_atomic(lows[group[r] * copies]).fetch_add(static_cast<std::uint32_t>(terms[r]));
+    });
+    std::int32_t any = 0;
+    each_row<N>([&](unsigned r) {
+      any |= high[r] = static_cast<std::int32_t>((terms[r] + before[r]) >> 32);
+    });
+    if (any == 0) return;
+    each_row<N>([&](unsigned r) {
+      before[r] =
+          local_atomic(highs[group[r] * copies]).fetch_add(static_cast<std::uint32_t>(high[r]));
+    });
+    const auto wraps = [&](unsigned r) {
+      return rules::add::apply(static_cast<std::int32_t>(before[r]), high[r]).failed;
+    };
+    bool wrapped = false;
+    each_row<N>([&](unsigned r) { wrapped |= wraps(r); });
+    if (!wrapped) [[likely]]
+      return;
+    each_row<N>([&](unsigned r) {
+      if (wraps(r)) add_to(*word(step.target + 2, group[r]), high[r] < 0 ? ~std::uint64_t{0} : 1);
+    });
   }
 
   SAFE_NUMBERS_INLINE void add_global(const Step& step, std::uint32_t group,
@@ -103,7 +123,6 @@ struct fused_rows {
   using values = std::array<std::int64_t, rows_in_item>;
 
   std::uint64_t first;
-  std::uint64_t ahead;  // a row of the team's next tile, which is this work-item's to prefetch
   std::int64_t* saved;
   std::uint32_t lanes;
   unsigned kept;
@@ -144,12 +163,7 @@ struct fused_rows {
       each_row([&](unsigned r) { x[r] = saved_at(static_cast<std::uint32_t>(step.operand), r); });
     } else {
       with_integer(static_cast<Type>(step.from), [&]<class T>(T /*type*/) {
-        const T* const column = at_address<T>(step.operand);
-#ifdef __NVPTX__
-        if (ahead != 0)
-          asm volatile("prefetch.global.L2 [%0];" ::"l"(step.operand + ahead * sizeof(T)));
-#endif
-        const T* const own = column + first;
+        const T* const own = at_address<T>(step.operand) + first;
         each_row(
             [&](unsigned r) { failed |= !narrow_to(x[r], load<1>(own, r * items_in_team)[0]); });
       });
@@ -214,8 +228,9 @@ struct fused_rows {
       each_row([&](unsigned r) {
         const std::uint64_t digit = static_cast<std::uint64_t>(x[r]) - step.target;
         require(r, digit <= step.limit);
-        group[r] = group[r] * (static_cast<std::uint32_t>(step.limit) + 1) +
-                   static_cast<std::uint32_t>(digit);
+        // A row that is not kept adds zero, to any group that exists.
+        const auto limit = static_cast<std::uint32_t>(step.limit);
+        group[r] = group[r] * (limit + 1) + std::min(static_cast<std::uint32_t>(digit), limit);
       });
     } else if (step.what == Do::store) {
       with_integer(static_cast<Type>(step.mode), [&]<class T>(T /*type*/) {
@@ -250,23 +265,37 @@ struct fused_rows {
     } else if (totals.groups == 1) {
       std::int64_t sum = 0;
       each_kept([&](unsigned r) { sum += x[r]; });
-      totals.add_own(step, 0, sum);
+      totals.add_own<1>(step, {0}, {sum});
     } else if (step.what == Do::count) {
       std::uint32_t* const cells = totals.cells(step) + totals.copy;
-      each_kept([&](unsigned r) { local_atomic(cells[group[r] * totals.copies]).fetch_add(1); });
+      each_row([&](unsigned r) {
+        local_atomic(cells[group[r] * totals.copies]).fetch_add(kept >> r & 1);
+      });
     } else {
-      each_kept([&](unsigned r) { totals.add_own(step, group[r], x[r]); });
+      values terms;
+      each_row([&](unsigned r) { terms[r] = is_kept(r) ? x[r] : 0; });
+      totals.add_own(step, group, terms);
     }
   }
 };
+
+// Each step waits for its own loads, so all of a tile's columns are asked for before the first.
+SAFE_NUMBERS_INLINE void prefetch(const Step& step, std::uint64_t row) {
+  if (step.from >= From::constant) return;
+  [[maybe_unused]] const std::uint64_t address =
+      step.operand +
+      row * with_integer(static_cast<Type>(step.from), [](auto type) { return sizeof type; });
+#ifdef __NVPTX__
+  asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
+#endif
+}
 
 // There must be a tile of rows, and fewer than 2^31. The last word of `totals` is set if a test
 // fails.
 struct fused_formula {
   void operator()(sycl::nd_item<1> item, std::uint64_t rows, in<std::uint64_t> code,
-                  std::uint32_t groups, std::uint32_t copies, bool prefetches,
-                  inout<std::uint64_t> totals, local<std::int64_t> saved,
-                  local<std::uint32_t> table) const {
+                  std::uint32_t groups, std::uint32_t copies, inout<std::uint64_t> totals,
+                  local<std::int64_t> saved, local<std::uint32_t> table) const {
     const auto* const steps = reinterpret_cast<const Step*>(code.data());
     const auto count =
         static_cast<std::uint32_t>(code.size() * sizeof(std::uint64_t) / sizeof(Step));
@@ -285,9 +314,10 @@ struct fused_formula {
       const std::uint64_t start = std::min(tile, rows - rows_in_tile);
       const auto repeated =
           static_cast<unsigned>(tile - start + items_in_team - 1 - member) / items_in_team;
-      const std::uint64_t ahead = tile + stride + member * rows_in_item;
-      fused_rows own{start + member, prefetches && ahead < rows ? ahead : 0, saved.data() + lane,
-                     lanes, ((1U << rows_in_item) - 1) >> repeated << repeated};
+      for (std::uint32_t at = 0; at < count && on_nvidia; ++at)
+        prefetch(steps[at], start + member * rows_in_item);
+      fused_rows own{start + member, saved.data() + lane, lanes,
+                     ((1U << rows_in_item) - 1) >> repeated << repeated};
       for (std::uint32_t at = 0; at < count; ++at) {
         const Step step = steps[at];
         own.run(step, sums);

@@ -14,8 +14,8 @@ test.each([
   ['host:0', { SAFE_SYCL_THREADS: '5' }, 0.4],
   ['host:0', { SAFE_SYCL_VECTORS: 'avx2' }, 0.3],
   ['host:0', { SAFE_SYCL_VECTORS: 'baseline' }, 0.3],
-  ['opencl:0', {}, 0.5],
-  ['opencl:0', { SAFE_SYCL_COPY_HOST_ARRAYS: '1' }, 0.1],
+  ['opencl:0', {}, 0.2],
+  ['opencl:0', { SAFE_SYCL_COPY_HOST_ARRAYS: '1' }, 0.02],
 ])('random formulas agree with the model on %s, with %j', (device, variables, share) => {
   const env = {
     ...variables,

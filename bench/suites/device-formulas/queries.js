@@ -7,9 +7,13 @@ const { againstPeers, figure, race } = require('../../measure');
 const { assertOurs } = require('../../queries/answer');
 const { day } = require('../../queries/tables');
 const { Q1, Q6 } = require('../../queries/tpch');
+const { rounded } = require('../../report');
 const { pick, ROUNDS, sumOf } = require('./resident');
 
 const { from, lit } = safe;
+
+/** V8 takes this long to optimise the code that builds a formula, which shows beside a GPU's time. */
+const WARMING_CALLS = 1000;
 
 const charge = (r, one) => r.price.mul(lit(one).sub(r.discount)).mul(r.tax.add(one));
 const charges = ({ price, discount, tax }) =>
@@ -106,6 +110,8 @@ async function measure({ queue, gpu }, data, work) {
   const rate = (await data.bandwidth())[floor];
   const block = pick(data.block(), names);
   const { ours, wanted, table } = await prepare(await data.columns(names, decimals), data, queue);
+  const first = await race({ ours }, ROUNDS);
+  for (let call = 0; gpu && call < WARMING_CALLS; call++) await ours();
   const times = { ...(await race({ ours }, ROUNDS)), ...(await data.peers(query, block, wanted)) };
   table?.dispose();
   const width = names.reduce((sum, name) => sum + block[name].BYTES_PER_ELEMENT, writes);
@@ -114,10 +120,23 @@ async function measure({ queue, gpu }, data, work) {
     figure(`${floor} bandwidth`, share, '%', { least: gpu ? least : undefined }),
     ...againstPeers(times, { PyTorch: 2 }),
   ];
-  return { times, ratios };
+  return { times, ratios, note: `The first ${ROUNDS} calls took ${rounded(first.ours)} ms each.` };
+}
+
+/** Values beyond 64 bits rule out the single pass. */
+async function stepwise(data) {
+  const columns = await data.columns(['price', 'discount', 'tax']);
+  const scale = 2n ** 32n;
+  const due = (r) => charge(r, 100).cast('i128').mul(scale).sum();
+  const ours = () => from(columns).aggregate((r) => ({ due: due(r) }));
+  assert.deepStrictEqual(await ours(), { due: sumOf(charges(data.block())) * data.copies * scale });
+  const times = await race({ ours }, ROUNDS);
+  const share = (100 * 24 * data.rows) / times.ours / (await data.bandwidth()).read;
+  return { times, ratios: [figure('read bandwidth', share, '%')] };
 }
 
 module.exports = async function queries(bench, data) {
+  await bench.row('a total of i128 products', () => stepwise(data));
   for (const [name, work] of Object.entries(WORK)) {
     await bench.row(name, () => measure(bench, data, work));
   }

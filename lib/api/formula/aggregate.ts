@@ -82,7 +82,7 @@ class Aggregation implements Plan {
     run: Run,
   ): Promise<(source: Stored) => Part> {
     const segments = [{ rows, inputs: second.fixedInputs() }];
-    const job = run.newJob(segments);
+    const job = run.newLaterJob(segments);
     const outputs = second.newOutputs(job, rows);
     job.execute({ program: second.lowering.program, segments, outputs });
     const [failure] = (await job.run()).failures;

@@ -9,6 +9,7 @@ import { condition } from '../../program/rules/logic';
 import { Invocation } from '../../program/terms';
 import type { ColumnFacts } from '../../runtime/columns';
 import type { Execution, Outcome, Segment } from '../../runtime/execution';
+import { hostDevice } from '../../runtime/host';
 import { Job } from '../../runtime/job';
 import { startJob } from '../call';
 import { Batches, type Stream } from './batches';
@@ -88,6 +89,12 @@ export class Run {
     const { first, queue, signal } = this;
     if (first) return new Job(first.where, first.lane, first.device, signal);
     return (this.first = startJob(this.formula.where, [homeOf(segments)], { queue, signal }));
+  }
+
+  /** For work on the totals, which have come to the host. */
+  newLaterJob(segments: Segment[]): Job {
+    const { where, lane, device } = this.first as Job;
+    return new Job(where, lane, homeOf(segments) ? device : hostDevice(), this.signal);
   }
 
   private plan(batch: object | undefined, streamed: boolean): Plan {

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <cstdlib>
 #include <mutex>
 
 #include "fusion.hpp"
@@ -16,12 +15,8 @@ using fused::Do;
 
 constexpr std::uint64_t sampled_rows = std::uint64_t{1} << 13;
 constexpr std::uint64_t most_groups = std::uint64_t{1} << 24;
+constexpr std::uint64_t usual_table_bytes = std::uint64_t{24} << 10;
 constexpr std::uint64_t word_bytes = sizeof(std::uint64_t);
-
-std::uint64_t knob(const char* name, std::uint64_t usual) {  // KNOB
-  return std::getenv(name) != nullptr ? std::strtoull(std::getenv(name), nullptr, 10)
-                                      : usual;  // KNOB
-}  // KNOB
 
 std::vector<Range> measure(Workspace& space, const Piece& piece, bool all_rows) {
   std::vector<fused::Sampled> columns;
@@ -87,8 +82,8 @@ class Pass {
       groups_ = static_cast<std::uint64_t>(
           std::min<__int128_t>(groups_ * (high - low + 1), most_groups + 1));
     }
-    lanes_ = device.is_gpu ? std::min<std::uint64_t>(knob("LANES", 256), device.max_group_size)
-                           : fused::items_in_team;
+    lanes_ =
+        device.is_gpu ? std::min<std::uint64_t>(128, device.max_group_size) : fused::items_in_team;
     saved_ = fusion_.saved * fused::rows_in_item * lanes_;
     if (totals != nullptr) lay_out_totals();
   }
@@ -107,14 +102,14 @@ class Pass {
             address_of(space_.output(static_cast<std::int64_t>(step.target), written, rows_));
     }
     const DeviceInfo& device = space_.info();
+    // Many work-groups finish more evenly, but each has to empty its table.
+    const std::uint64_t groups_in_unit = groups_ <= 32 ? 96 : 32;
     const std::uint64_t work_groups = std::min(divide_up(rows_, lanes_ * fused::rows_in_item),
-                                               device.compute_units * knob("GROUPS", 16));
+                                               device.compute_units * groups_in_unit);
     const Array made = space_.filled((words_ * groups_ + 1) * word_bytes);
     Call call = space_.call("fused_formula");
     call.scalar("rows", rows_).array("code", space_.uploaded(fusion_.steps)).array("totals", made);
-    call.scalar("groups", groups_)
-        .scalar("copies", copies_)
-        .scalar("prefetches", knob("PREFETCH", 1));
+    call.scalar("groups", groups_).scalar("copies", copies_);
     call.local("saved", saved_).local("table", 2 * sums_ * groups_ * copies_);
     call.launch(work_groups * lanes_, lanes_);
     made_ = space_.download<std::uint64_t>(made);
@@ -141,7 +136,7 @@ class Pass {
     }
     // A larger table in local memory would leave room for too few work-groups.
     const std::uint64_t table_bytes = sums_ * groups_ * word_bytes;
-    copies_ = std::min<std::uint64_t>(std::bit_floor((knob("TABLE", 24) << 10) / table_bytes),
+    copies_ = std::min<std::uint64_t>(std::bit_floor(usual_table_bytes / table_bytes),
                                       fused::items_in_team);
     if (copies_ == 0 && table_bytes <= space_.info().local_memory_bytes / 3) copies_ = 1;
 

@@ -19,7 +19,7 @@ constexpr std::uint64_t most_joined_rows = std::uint64_t{1} << 20;
 
 Region copy_of(const Region& region, const OpenDevice& device) {
   Region copy = region;
-  if (region.block) {
+  if (region.block || device.info.shares_host_memory) {
     copy.block = device.memory->allocate(region.bytes);
     device.stream->copy(copy.address(), region.address(), region.bytes);
   } else {

@@ -239,7 +239,7 @@ std::vector<std::string> stepwise_kernels(const Program& program) {
     names.push_back(scan_kernel(Type::u32));
   if (program.has_totals()) names.emplace_back("add_to_totals");
   if (program.has(Op::key))
-    names.insert(names.end(), {"pack_key", "find_groups", "add_to_float_groups"});
+    names.insert(names.end(), {"pack_key", "find_groups", "add_to_groups_f64"});
   for (const Instruction& step : program.code()) {
     if (is_decimal(step.op)) names.emplace_back(decimal_kernel(step.op));
     if (step.op == Op::cumsum) names.push_back(scan_kernel(step.type));

@@ -80,7 +80,7 @@ void add_to_totals(Workspace& space, const Computed& computed, host::Carry& carr
     const std::size_t words = words_in(source, layout != nullptr);
     const Array made = space.filled(words * width * word_bytes);
     const bool compensated = source.kind == Partial::float_total && layout != nullptr;
-    Call call = space.call(compensated ? "add_to_float_groups" : "add_to_totals");
+    Call call = space.call(compensated ? "add_to_groups_f64" : "add_to_totals");
     call.array("slots", computed.slots).scalar("at", source.sink).scalar("kind", source.kind);
     call.array("kept", computed.kept)
         .array("leaders", found.leaders)
