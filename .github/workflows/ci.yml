@@ -17,7 +17,7 @@ jobs:
     runs-on: ubuntu-24.04
     timeout-minutes: 30
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - uses: ./.github/actions/prepare
       - run: npm run lint
       - name: Check the workflows
@@ -33,7 +33,7 @@ jobs:
       matrix:
         node-version: ['20', '22', '24']
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - uses: ./.github/actions/prepare
         with:
           node-version: ${{ matrix.node-version }}
@@ -41,11 +41,21 @@ jobs:
       - run: sudo apt-get install -y libfmt-dev
       - run: npm test
 
+  full:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 90
+    steps:
+      - uses: actions/checkout@v7
+      - uses: ./.github/actions/prepare
+      # It brings ocloc, the compiler for Intel GPUs.
+      - run: sudo apt-get update && sudo apt-get install -y intel-opencl-icd
+      - run: npm run test:full
+
   package:
     runs-on: ubuntu-24.04
     timeout-minutes: 60
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           # One test builds a pack with the first release's code.
           fetch-depth: 0
@@ -72,8 +82,8 @@ jobs:
     env:
       SAFE_SYCL_TOOLCHAIN: none
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-node@v4
+      - uses: actions/checkout@v7
+      - uses: actions/setup-node@v7
         with:
           node-version: '22'
       - run: npm start

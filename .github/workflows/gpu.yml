@@ -24,7 +24,7 @@ jobs:
       # An id matches that device or nothing, so a runner that has lost its GPU cannot use its CPU.
       DEVICE: ${{ matrix.device }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - uses: ./.github/actions/prepare
       - run: npm run build
       - name: Require the GPU
@@ -33,7 +33,7 @@ jobs:
       - run: node scripts/build-packs.js
       - run: node test/conformance/run.js "$DEVICE"
       - run: npm run bench -- --device "$DEVICE"
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: benchmark-${{ matrix.runner }}
           path: build/bench

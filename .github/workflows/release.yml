@@ -18,7 +18,7 @@ jobs:
       # This toolchain builds against old C and C++ libraries, so the prebuild loads widely.
       SAFE_SYCL_TOOLCHAIN: conda
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           # One test builds a pack with the first release's code.
           fetch-depth: 0
@@ -29,14 +29,14 @@ jobs:
       - name: Check that the tag is the package's version
         if: github.ref_type == 'tag'
         run: test "$GITHUB_REF_NAME" = "v$(node -p "require('./package.json').version")"
-      - run: npm test
+      - run: SAFE_SYCL_TEST_FULL=1 npm test
       - run: npm run test:runtimes
       - run: npm run test:arm64
       - run: npm pack
       - run: npm run test:package -- --tarball safe-sycl-*.tgz
       - run: npm run test:package -- --git
       - run: npm run test:package -- --git --ignore-scripts --host-only
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: package
           path: safe-sycl-*.tgz
@@ -49,7 +49,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           name: package
       - run: gh release create "$GITHUB_REF_NAME" safe-sycl-*.tgz --draft --generate-notes

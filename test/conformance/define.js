@@ -13,7 +13,4 @@ function forTypes(types, operation, claim, run) {
   });
 }
 
-/** Formulas run on the host alone, so another device has no such case to pass or to skip. */
-const casesFor = (selector, cases) => cases.filter((one) => !one.hostOnly || selector === 'host:0');
-
-module.exports = { casesFor, forTypes };
+module.exports = { forTypes };

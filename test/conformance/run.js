@@ -6,7 +6,6 @@ const fs = require('node:fs');
 const path = require('node:path');
 const { parseArgs } = require('node:util');
 const { Queue } = require('safe-sycl');
-const { casesFor } = require('./define');
 
 const USAGE = 'Usage: node test/conformance/run.js [selector] [--filter regex] [--shard i/n]';
 
@@ -34,11 +33,10 @@ async function main() {
   const filter = new RegExp(values.filter);
   const matching = allCases().filter(({ name }) => filter.test(name));
   if (matching.length === 0) throw new Error(`No case matches ${filter}.`);
-  const shard = shardOf(matching, values.shard);
+  const cases = shardOf(matching, values.shard);
 
   const queue = new Queue(positionals[0]);
   console.log(`Device: ${queue.device.name} (${queue.device.id})`);
-  const cases = casesFor(queue.device.id, shard);
   let failures = 0;
   for (const { name, run } of cases) {
     try {

@@ -3,13 +3,14 @@
 // The cases again, under the settings that a process reads once.
 
 const { runNodeSync } = require('../node');
+const { FULL } = require('../tier');
 const { syclCpu } = require('./sycl-cpu');
 
-const BUILT_IN = '^(?!kernels of )';
+const BUILT_IN = FULL ? '^(?!kernels of )' : '^(add|mul|mulDiv|sum|dot|min) (u8|i64|f32):';
 /** The cases with enough rows to be shared among threads. */
-const LONG = '^(sub|sum|min|cumsum) ';
+const LONG = `^(sub|sum|min|cumsum) ${FULL ? '' : '(i64|f64):'}`;
 /** A few of every way to use memory. */
-const MEMORY = '^(sub|sum|min|cumsum|checkBounds) (i16|i128|f32):|^cast i16: changes width';
+const MEMORY = `^(sub|sum|min|cumsum|checkBounds) (i16${FULL ? '|i128|f32' : ''}):|^cast i16: changes width`;
 
 test.each([
   ['host:0', { SAFE_SYCL_VECTORS: 'baseline' }, BUILT_IN],

@@ -4,7 +4,7 @@
 // cases by element type, and no two of them share a kernel.
 
 const { devices, Queue } = require('safe-sycl');
-const { casesFor } = require('./define');
+const { FULL } = require('../tier');
 const { syclCpu } = require('./sycl-cpu');
 
 const FILES = [
@@ -25,13 +25,17 @@ const CASES = FILES.flatMap((file) => require(`./cases/${file}`));
 
 const typeOf = ({ name }) => /^\w+ (\w+):/.exec(name)[1];
 
-function describeCases(cases) {
+/** Most of a case's time on the SYCL device goes into compiling its kernel, so a few stand for all. */
+const USUAL_ON_SYCL =
+  /^((add|mul|sum|min|cumsum) (i8|u32|i64|i128|f64)|(mulDiv|dot|lt) i64|(sqrt|div) f32|cast i16):/;
+
+function describeCases(cases, onSycl = cases) {
   const hasGpu = devices().some(({ type }) => type === 'gpu');
 
-  for (const [selector, group] of [
-    ['host:0', describe],
-    [syclCpu(), describe],
-    ['gpu', hasGpu ? describe : describe.skip],
+  for (const [selector, group, chosen] of [
+    ['host:0', describe, cases],
+    [syclCpu(), describe, onSycl],
+    ['gpu', hasGpu ? describe : describe.skip, cases],
   ]) {
     group(`on ${selector}`, () => {
       let queue;
@@ -39,13 +43,17 @@ function describeCases(cases) {
         queue = new Queue(selector);
       });
       afterAll(() => queue?.dispose());
-      for (const { name, run } of casesFor(selector, cases)) test(name, () => run(queue));
+      for (const { name, run } of chosen) test(name, () => run(queue));
     });
   }
 }
 
 function describeTypes(...types) {
-  describeCases(CASES.filter((one) => types.includes(typeOf(one))));
+  const cases = CASES.filter((one) => types.includes(typeOf(one)));
+  describeCases(
+    cases,
+    cases.filter(({ name }) => FULL || USUAL_ON_SYCL.test(name)),
+  );
 }
 
 module.exports = { describeCases, describeTypes };

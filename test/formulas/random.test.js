@@ -5,8 +5,9 @@
 
 const path = require('node:path');
 const { runNodeSync } = require('../node');
+const { FULL } = require('../tier');
 
-const { FORMULA_RUNS = '1', FORMULA_SEED = '' } = process.env;
+const { FORMULA_RUNS = FULL ? '1' : '0.2', FORMULA_SEED = '' } = process.env;
 
 test.each([
   ['host:0', {}, 1],
@@ -14,8 +15,8 @@ test.each([
   ['host:0', { SAFE_SYCL_THREADS: '5' }, 0.4],
   ['host:0', { SAFE_SYCL_VECTORS: 'avx2' }, 0.3],
   ['host:0', { SAFE_SYCL_VECTORS: 'baseline' }, 0.3],
-  ['opencl:0', {}, 0.2],
-  ['opencl:0', { SAFE_SYCL_COPY_HOST_ARRAYS: '1' }, 0.02],
+  ['opencl:0', {}, 0.25],
+  ...(FULL ? [['opencl:0', { SAFE_SYCL_COPY_HOST_ARRAYS: '1' }, 0.05]] : []),
 ])('random formulas agree with the model on %s, with %j', (device, variables, share) => {
   const env = {
     ...variables,

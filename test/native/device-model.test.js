@@ -2,6 +2,7 @@
 
 // One program, built by icpx with its default fast math, answers on the host and on the device.
 
+const { fullTest } = require('../tier');
 const { COMPILE_TIMEOUT, build } = require('./compile');
 const { allTypes, disagreements } = require('./conformance');
 const { kernelModules } = require('./spirv');
@@ -18,7 +19,7 @@ describe.each(allTypes)('$name under icpx', (type) => {
     expect(disagreements(driver, 'host', type, 'thorough')).toEqual([]);
   });
 
-  test('the device agrees with the model', () => {
+  (['i64', 'f32'].includes(type.name) ? test : fullTest)('the device agrees with the model', () => {
     expect(disagreements(driver, 'device', type, 'brief')).toEqual([]);
   });
 });

@@ -1,5 +1,6 @@
 'use strict';
 
+const { fullTest } = require('../tier');
 const { SMALL_DEVICE, onEachCpu, useKernels } = require('./support');
 
 useKernels();
@@ -109,7 +110,7 @@ onEachCpu(({ resultOf }) => {
     expect(result).toMatchObject(['ok', fault, 'ok', fault, true]);
   });
 
-  test('more than 2^31 elements work, with the right failing index', async () => {
+  fullTest('more than 2^31 elements work, with the right failing index', async () => {
     const length = 2 ** 31 + 1000;
     const result = await resultOf(
       async ({ add, outcome, sum }, length) => {

@@ -3,6 +3,7 @@
 // Arrays here take 64 MiB, which the allocator unmaps once they are freed. A kernel that outlived
 // its memory would therefore crash the process.
 
+const { fullTest } = require('../tier');
 const { SMALL_DEVICE, onEachCpu, useKernels } = require('./support');
 
 useKernels();
@@ -138,7 +139,7 @@ onEachCpu(({ resultOf }) => {
     expect(total).toBe(500);
   });
 
-  test('memory is flat over 100,000 mixed calls with no dispose', async () => {
+  fullTest('memory is flat over 100,000 mixed calls with no dispose', async () => {
     const [early, late] = await resultOf(async (tools) => {
       const { Queue, add, checked, collect, offset, outcome, sum } = tools;
       const queue = new Queue();

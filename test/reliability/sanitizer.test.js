@@ -8,6 +8,7 @@ const fs = require('node:fs');
 const path = require('node:path');
 const { buildNative } = require('../../dist/tools/toolchain/native-build');
 const { syclCpu } = require('../conformance/sycl-cpu');
+const { FULL } = require('../tier');
 const { BUILD_TIMEOUT, root, runNode, useKernels } = require('./support');
 
 const SEED = process.env.SAFE_SYCL_FUZZ_SEED ?? '1';
@@ -71,7 +72,8 @@ test('the addon that runs is the sanitized one', async () => {
 });
 
 test('the host gives the right results, and touches no memory but its own', async () => {
-  const filter = '^(sub|mulDiv|sum|min|cumsum) (i8|i128|f64): (?!.*(any length|million|error bound))';
+  const types = FULL ? 'i8|i128|f64' : 'i8';
+  const filter = `^(sub|mulDiv|sum|min|cumsum) (${types}): (?!.*(any length|million|error bound))`;
   const { stdout, ...ending } = await sanitized(['../conformance/run.js', '--filter', filter]);
   expect(stdout).toMatch(/\(host:0\)\n[1-9]\d+ passed, 0 failed\n$/);
   expect(ending).toEqual({ status: 0, stderr: '' });
@@ -81,9 +83,8 @@ const COPIES = { SAFE_SYCL_COPY_BUFFERS: '1', SAFE_SYCL_COPY_HOST_ARRAYS: '1' };
 
 test.each([
   {},
-  { SAFE_SYCL_COPY_BUFFERS: '1' },
-  { SAFE_SYCL_DEVICE: syclCpu() },
   { SAFE_SYCL_DEVICE: syclCpu(), SAFE_SYCL_COPY_HOST_ARRAYS: '1' },
+  ...(FULL ? [{ SAFE_SYCL_COPY_BUFFERS: '1' }, { SAFE_SYCL_DEVICE: syclCpu() }] : []),
 ])(
   'random calls of the API end in the right number or a documented error, with %j',
   async (environment) => {
@@ -102,7 +103,7 @@ test.each([
   },
 );
 
-test.each([{}, COPIES])(
+test.each(FULL ? [{}, COPIES] : [{}])(
   'random calls of the binding end in a result or a refusal, with %j',
   async (environment) => {
     const limits = { SAFE_SYCL_THREADS: '3', SAFE_SYCL_MEMORY: 2 ** 28 };

@@ -79,6 +79,4 @@ function casesOf(name, row) {
   });
 }
 
-module.exports = Object.entries(TABLE).flatMap(([name, row]) =>
-  casesOf(name, row).map((one) => ({ ...one, hostOnly: row.formulaOnly })),
-);
+module.exports = Object.entries(TABLE).flatMap(([name, row]) => casesOf(name, row));
