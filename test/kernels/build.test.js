@@ -25,9 +25,30 @@ void ${name}(inout<u32> cell) { cell[0] += u32{${term}}; }
 SAFE_NUMBERS_KERNEL(${name}, cell);
 `;
 
+const PASSES = `#if defined(__NVPTX__)
+#include "nvidia.hpp"
+#elif !defined(__SYCL_DEVICE_ONLY__)
+#include "host.hpp"
+#endif
+`;
+
+const UNFIT = `#include <safe_numbers/kernel.hpp>
+using namespace safe_numbers;
+u32 fibonacci(u32 n) { return n < u32{2U} ? n : fibonacci(n - u32{1U}) + fibonacci(n - u32{2U}); }
+void deep(inout<u32> cell) { cell[0] = fibonacci(cell[0]); }
+void halting(inout<u32> cell) { if (cell[0] == u32{3U}) __builtin_trap(); }
+[[gnu::noinline]] u32 square(u32 n) { return n * n; }
+void sound(inout<u32> cell) { cell[0] = square(square(cell[0])); }
+SAFE_NUMBERS_KERNEL(deep, cell);
+SAFE_NUMBERS_KERNEL(halting, cell);
+SAFE_NUMBERS_KERNEL(sound, cell);
+`;
+
+const FLAGS = ['-I', 'my $headers', `-DBASE=${BASE}`, '--target', 'spir64_x86_64'];
+const BUILD = ['build', 'a b.cpp', 'fixed.cpp', '--out', 'the pack', ...FLAGS];
+
 function build() {
-  const flags = ['-I', 'my $headers', `-DBASE=${BASE}`, '--target', 'spir64_x86_64'];
-  const built = command(['build', 'a b.cpp', 'fixed.cpp', '--out', 'the pack', ...flags], { cwd });
+  const built = command(BUILD, { cwd });
   expect(built).toMatchObject({ status: 0, stdout: 'the pack is up to date: add_one, add_step\n' });
   return built.stderr;
 }
@@ -58,7 +79,9 @@ describe('a project whose paths have spaces and shell characters', () => {
   beforeAll(() => {
     write('my $headers/step.hpp', 'constexpr unsigned step = 5;\n');
     write('a b.cpp', source('add_step', 'step.hpp', 'BASE + step'));
-    write('fixed.cpp', `${source('add_one', 'cstdint', '1')}#warning from the author\n`);
+    write('fixed.cpp', `${source('add_one', 'passes.hpp', '1')}#warning from the author\n`);
+    write('my $headers/passes.hpp', PASSES);
+    for (const file of ['nvidia.hpp', 'host.hpp']) write(`my $headers/${file}`, '');
     log = build();
   }, BUILD_TIMEOUT);
 
@@ -106,18 +129,40 @@ describe('a project whose paths have spaces and shell characters', () => {
     },
     BUILD_TIMEOUT,
   );
+
+  test.each(['nvidia.hpp', 'host.hpp'])(
+    'sees an edit to %s, which only one pass reads',
+    (file) => {
+      write(`my $headers/${file}`, '#error edited\n');
+      const { status, stderr } = command(BUILD, { cwd });
+      write(`my $headers/${file}`, '');
+      expect({ status, stderr }).toEqual({
+        status: 1,
+        stderr: expect.stringMatching(/error: edited/),
+      });
+      // The next case starts from a pack that is up to date.
+      if (file === 'nvidia.hpp') build();
+    },
+    BUILD_TIMEOUT,
+  );
 });
 
 describe('a build that cannot succeed', () => {
   beforeAll(() => {
     write('wrong.cpp', '\nint answer() { return forty_two; }\n');
     write('plain.cpp', 'int answer() { return 42; }\n');
+    write('unfit.cpp', UNFIT);
     write('own/index.js', 'mine');
   });
 
   test.each([
     [['wrong.cpp', '--out', 'none'], 1, /wrong.cpp:2:\d+: error: .*'forty_two'/],
     [['plain.cpp', '--out', 'none'], 1, /export no kernel: add SAFE_NUMBERS_KERNEL/],
+    [
+      ['unfit.cpp', '--out', 'none'],
+      1,
+      /deep recurses through \w*fibonacci.*\nhalting calls __builtin_trap.*fail_if\n$/,
+    ],
     [['absent.cpp', '--out', 'none'], 1, /there is no source file .*absent.cpp/],
     [['plain.cpp', '--out', 'own'], 1, /has its own index.js, and is not a pack/],
     [['plain.cpp', '--out', 'wrong.cpp'], 1, /wrong.cpp is not a folder/],

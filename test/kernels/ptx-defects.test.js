@@ -4,7 +4,7 @@
 
 const fs = require('node:fs');
 const path = require('node:path');
-const { obstacleIn, repair } = require('../../dist/tools/build/ptx-defects');
+const { doubtAbout, obstacleIn, repair } = require('../../dist/tools/build/ptx-defects');
 
 const compare = (selector, kind) => `{
 prmt.b32 \t%r1, %r9, 0, ${selector};
@@ -24,6 +24,13 @@ test('a function that the driver cannot supply is named', () => {
 
 test('a 16-bit magnitude is taken in 32 bits', () => {
   expect(repair('abs.s16 \t%rs2, %rs1;')).toMatch(/cvt\.s32\.s16 wide, %rs1;.*%rs2, wide;/);
+});
+
+test('another release of icpx than the examined one is warned of', () => {
+  expect(doubtAbout('2025.3.2')).toBeUndefined();
+  for (const other of ['2025.2.1', '2025.30.0', '2026.0.0']) {
+    expect(doubtAbout(other)).toContain(`this is icpx ${other}`);
+  }
 });
 
 test('every built-in kernel has PTX, with no 16-bit magnitude left in it', () => {

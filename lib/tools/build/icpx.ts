@@ -64,6 +64,12 @@ export function ptxFlags({ libspirv, libdevice }: Compiler): string[] | undefine
   ];
 }
 
+/** Such as `2025.3.2`. */
+export async function versionOf(compiler: Compiler): Promise<string> {
+  const { stdout } = await capture(compiler, 'asking the compiler its version', ['--version']);
+  return /\d{4}\.\d+\.\d+/.exec(stdout)?.[0] ?? 'of unknown version';
+}
+
 export interface Output {
   stdout: string;
   stderr: string;

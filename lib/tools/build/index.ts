@@ -4,12 +4,13 @@ import * as fs from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { join, resolve } from 'node:path';
 import { sha256, type KernelEntry } from '../../runtime/pack/manifest';
-import { cacheDir, ensureCompiler, type Compiler } from '../toolchain';
+import { cacheDir, ensureCompiler } from '../toolchain';
 import { withLock } from '../toolchain/lock';
 import { describeLibrary } from './describe';
-import { capture, libraryFlags, type CompileSettings } from './icpx';
+import { capture, libraryFlags, versionOf, type CompileSettings } from './icpx';
 import { splitPtx } from './ptx';
-import { obstacleIn } from './ptx-defects';
+import { doubtAbout, obstacleIn } from './ptx-defects';
+import { requireRunnable } from './refusals';
 import { compileUnit, type Unit, type UnitContext } from './unit';
 import { requireReplaceable, writePack } from './write-pack';
 
@@ -38,13 +39,17 @@ export async function buildPack(options: PackOptions): Promise<string[]> {
   fs.mkdirSync(workDir, { recursive: true });
 
   return withLock(join(workDir, 'lock'), async () => {
-    const context = { compiler, settings, workDir, schedule: scheduler(), log };
+    const version = await versionOf(compiler);
+    const context = { compiler, version, settings, workDir, schedule: scheduler(), log };
     // Every pass has ended before the lock is given up, even if one fails.
     const compiling = sources.map((source) => compileUnit(source, context));
     await Promise.allSettled(compiling);
     const units = await Promise.all(compiling);
     const { library, kernels } = await link(units, context);
-    writePack(out, library, kernels, ptxModules(units, kernels, compiler, log));
+    const modules = ptxModules(units);
+    requireRunnable(kernels, fs.readFileSync(library), modules);
+    dropUnfitForNvidia(modules, kernels, context);
+    writePack(out, library, kernels, modules);
     return kernels.map((kernel) => kernel.name);
   });
 }
@@ -92,20 +97,24 @@ async function link(
   return { library, kernels };
 }
 
-function ptxModules(
-  units: Unit[],
-  kernels: KernelEntry[],
-  compiler: Compiler,
-  log: (message: string) => void,
-): Map<string, string> {
+function ptxModules(units: Unit[]): Map<string, string> {
   const files = units.flatMap((unit) => unit.ptx ?? []);
-  const modules = new Map(files.flatMap((file) => [...splitPtx(fs.readFileSync(file, 'utf8'))]));
-  if (!compiler.libspirv) log('warning: this compiler cannot build for NVIDIA GPUs');
+  return new Map(files.flatMap((file) => [...splitPtx(fs.readFileSync(file, 'utf8'))]));
+}
+
+function dropUnfitForNvidia(
+  modules: Map<string, string>,
+  kernels: KernelEntry[],
+  { compiler, version, log }: UnitContext,
+): void {
+  const doubt = compiler.libspirv
+    ? doubtAbout(version)
+    : 'this compiler cannot build for NVIDIA GPUs';
+  if (doubt) log(`warning: ${doubt}`);
   for (const { name, symbol } of kernels) {
     const obstacle = obstacleIn(modules.get(symbol) ?? '');
     if (!obstacle) continue;
     log(`warning: ${name} will not run on NVIDIA GPUs, ${obstacle}`);
     modules.delete(symbol);
   }
-  return modules;
 }

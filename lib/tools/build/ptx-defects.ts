@@ -1,5 +1,17 @@
 // What can go wrong between icpx and an NVIDIA card: mended if that is safe, and otherwise refused.
 
+/** The release whose PTX was run on a card, and whose wording the patterns here match. */
+const EXAMINED = '2025.3';
+
+/** A warning, unless the defects of that version of icpx are the ones known here. */
+export function doubtAbout(version: string): string | undefined {
+  if (version.startsWith(`${EXAMINED}.`)) return undefined;
+  return (
+    `this is icpx ${version}, and code for NVIDIA GPUs is only checked for the defects of ` +
+    `${EXAMINED}: compare a kernel's results there with those on a CPU`
+  );
+}
+
 export function repair(ptx: string): string {
   return (
     ptx

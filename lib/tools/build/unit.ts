@@ -15,6 +15,7 @@ export interface Unit {
 
 export interface UnitContext {
   compiler: Compiler;
+  version: string;
   settings: CompileSettings;
   workDir: string;
   /** Runs a compiler pass when a core is free. */
@@ -27,14 +28,17 @@ interface Stamp {
   inputs: string[];
 }
 
+/** Preprocesses as the host's pass does, which would first compile all of the device code. */
+const AS_HOST = ['-fsycl-device-only', '-U__SYCL_DEVICE_ONLY__', '-U__SPIR__'];
+
 export async function compileUnit(source: string, context: UnitContext): Promise<Unit> {
-  const { compiler, settings, schedule, log } = context;
+  const { compiler, version, settings, schedule, log } = context;
   const common = sourceFlags(compiler, source, settings);
   const forPtx = ptxFlags(compiler);
   const stem = join(context.workDir, sha256(source).slice(0, 16));
   const object = `${stem}.o`;
   const ptx = forPtx && `${stem}.ptx`;
-  const recipe = JSON.stringify([compiler.icpx, common, libraryFlags(settings), forPtx]);
+  const recipe = JSON.stringify([compiler.icpx, version, common, libraryFlags(settings), forPtx]);
 
   const earlier = readStamp(`${stem}.json`);
   if (earlier && [object, ptx ?? object, ...earlier.inputs].every((file) => existsSync(file))) {
@@ -44,11 +48,13 @@ export async function compileUnit(source: string, context: UnitContext): Promise
 
   const pass = (doing: string, args: string[]): Promise<{ stdout: string; stderr: string }> =>
     capture(compiler, `${doing} ${source}`, [...common, ...args, source]);
-  // A pass that lists the headers: the hash has to be known before the real ones.
-  const listing = await schedule(() =>
-    pass('compiling', ['-fsycl-device-only', '-MM', '-MT', 'x']),
-  );
-  const inputs = [source, ...parseDependencies(listing.stdout).filter((file) => file !== source)];
+  // The hash has to be known before the real passes, and each of them may read headers of its own.
+  const read = new Set([source]);
+  for (const flags of [['-fsycl-device-only'], AS_HOST, ...(forPtx ? [forPtx] : [])]) {
+    const listing = await schedule(() => pass('compiling', [...flags, '-w', '-MM', '-MT', 'x']));
+    parseDependencies(listing.stdout).forEach((file) => read.add(file));
+  }
+  const inputs = [...read];
   const hash = hashOf(recipe, inputs);
   const unit = `-DSAFE_NUMBERS_UNIT=u${hash}`;
 
@@ -80,5 +86,5 @@ function readStamp(path: string): Stamp | undefined {
 function parseDependencies(rule: string): string[] {
   const words = rule.replaceAll('\\\n', ' ').match(/(?:\\.|\S)+/g) ?? [];
   const files = words.map((word) => word.replace(/\\([ #])|\$(\$)/g, '$1$2'));
-  return [...new Set(files)].filter((file) => existsSync(file));
+  return files.filter((file) => existsSync(file));
 }
