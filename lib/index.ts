@@ -19,7 +19,7 @@ export {
   UnderflowError,
   type ErrorKind,
 } from './core/errors';
-export type { Kernel, LaunchOptions } from './runtime/launch/kernel';
+export type { Kernel, LaunchOptions, LaunchTiming } from './runtime/launch/kernel';
 export * from './api/catalogue';
 export { cast, checkBounds, removeTrailingZeros } from './api/conversions';
 export { column, type ColumnOptions } from './api/column';

@@ -46,9 +46,13 @@ ARITHMETIC(f64, double);
 UNCHECKED(div_f32, divides, float);
 UNCHECKED(div_f64, divides, double);
 
-void copy(sycl::id<1> item, in<std::uint64_t> a, out<std::uint64_t> result) {
-  store(result.data(), item, load<chunk_length<std::uint64_t>>(a.data(), item));
-}
+struct copy {
+  static constexpr bool checks_no_index = true;
+
+  void operator()(sycl::id<1> item, in<std::uint64_t> a, out<std::uint64_t> result) const {
+    store(result.data(), item, load<chunk_length<std::uint64_t>>(a.data(), item));
+  }
+};
 SAFE_NUMBERS_KERNEL(copy, a, result);
 
 }  // namespace safe_numbers::builtin

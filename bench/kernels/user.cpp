@@ -11,6 +11,8 @@ struct stream {
 
 template <class T>
 struct bare_stream {
+  static constexpr bool checks_no_index = true;  // and so keeps to one work-item a thread
+
   void operator()(sycl::id<1> i, in<T> a, in<T> b, out<T> result) const {
     result.data()[i] = static_cast<T>(a.data()[i] + b.data()[i]);
   }

@@ -3,6 +3,13 @@
 
 const watchers = new WeakMap<AbortSignal, Set<() => void>>();
 
+/** For an aborted launch whose kernel had failed. The reason is shared, so it cannot be given a cause. */
+export function abortedAfter(cause: Error, reason: unknown): Error {
+  const name = (reason as Error | null)?.name === 'TimeoutError' ? 'TimeoutError' : 'AbortError';
+  const error = new Error(`The launch was aborted, and had failed: ${cause.message}`, { cause });
+  return Object.assign(error, { name, code: 'ABORT_ERR' });
+}
+
 /** Returns the function that stops watching. */
 export function onAbort(signal: AbortSignal, act: () => void): () => void {
   const acts = watchers.get(signal) ?? new Set();

@@ -46,6 +46,7 @@ export interface LaunchStep {
   group: readonly number[] | undefined;
   cache: number;
   trap: boolean;
+  timed: boolean;
 }
 
 /** A number is where an ExecutionRecord starts among the job's numbers. */
@@ -54,6 +55,7 @@ export type Step =
   | LaunchStep
   | { from: number; to: number }
   | { fill: number; byte: number }
+  | { prepare: number }
   | { probe: number; to?: number };
 
 /** A failed check, as a user's kernel recorded it. */
@@ -64,6 +66,7 @@ export interface KernelFailure {
   file: string;
   line: number;
   message: string;
+  deviceMs?: number;
 }
 
 export interface ProgramEnding {
@@ -71,6 +74,8 @@ export interface ProgramEnding {
   rows: number;
   totals: TotalColumn[];
   failed?: FailureColumns;
+  /** Of a timed launch. */
+  deviceMs?: number;
 }
 
 /** How a job ended. A number is the `rows` of a program that has nothing else to tell. */
@@ -85,7 +90,7 @@ export interface Binding {
    * then work on copies, and each waits for `begin`.
    */
   start(onEnd: (job: number, ending: Ending) => void, copy: boolean): boolean;
-  /** Drops the jobs that have not started, ends the others, and takes no more. */
+  /** Drops the jobs that have not started, gives the others a while to end, and takes no more. */
   stop(): void;
   hostDevice(setup: { threads: number; memoryBytes: number; vectors: number }): NativeDevice;
   cudaDevices(): NativeDevice[];
@@ -120,6 +125,10 @@ export interface Binding {
   begin(queue: number, job: number): void;
   /** True if the job had not started, and so will never end. Otherwise it ends as soon as it can. */
   cancel(queue: number, job: number): boolean;
+  /** What a running job's kernel has recorded so far. It may be half written, and has no step. */
+  peek(queue: number, job: number): KernelFailure | undefined;
+  /** A running job no longer keeps the process alive, and nobody hears of its end. */
+  abandon(job: number): void;
 }
 
 /** Bun and Deno lack V8's shared pointer to a buffer, and Electron's is of another C++ library. */

@@ -2,6 +2,7 @@
 
 import { CallSite } from '../core/call-site';
 import { faultError } from '../core/failures';
+import { abortedAfter } from './abort';
 import type { Ending, KernelFailure, LaunchStep, Memory } from './binding';
 import type { Device } from './devices';
 import {
@@ -13,6 +14,7 @@ import {
   type RowFailure,
 } from './execution';
 import type { Lane } from './lane';
+import type { LaunchTiming } from './launch/kernel';
 import { Message } from './message';
 import { builtinKernel, nativeKernel, type LoadedKernel } from './pack/load';
 import { CACHE_CONFIGS, type CacheConfig } from './pack/manifest';
@@ -23,6 +25,7 @@ export interface LaunchSettings {
   group?: readonly number[];
   cacheConfig?: CacheConfig;
   trap?: boolean;
+  onTiming?: (timing: LaunchTiming) => void;
   /** Makes the error for a failed check. */
   explain: (failure: KernelFailure) => Error;
 }
@@ -33,6 +36,7 @@ export class Job {
   /** By step. */
   private readonly explanations: (((failure: never) => Error) | undefined)[] = [];
   private readonly cleanUps: (() => void)[] = [];
+  private onTiming: LaunchSettings['onTiming'];
 
   /** `where` is the public function, for errors. `device` is the lane's own, or the host. */
   constructor(
@@ -73,7 +77,8 @@ export class Job {
   }
 
   launch(kernel: LoadedKernel, args: LaunchStep['args'], settings: LaunchSettings): void {
-    const { range, group, cacheConfig, trap = false, explain } = settings;
+    const { range, group, cacheConfig, trap = false, onTiming, explain } = settings;
+    this.onTiming = onTiming;
     this.explanations[this.message.steps.length] = explain;
     this.message.steps.push({
       kernel: nativeKernel(this.where, kernel, this.device),
@@ -82,7 +87,12 @@ export class Job {
       group,
       cache: cacheConfig ? CACHE_CONFIGS.indexOf(cacheConfig) : CACHE_CONFIGS.length,
       trap,
+      timed: onTiming !== undefined,
     });
+  }
+
+  prepare(kernel: LoadedKernel): void {
+    this.message.steps.push({ prepare: nativeKernel(this.where, kernel, this.device) });
   }
 
   /** With `explain`, a failing row rejects the job. Without, failures are part of its outcome. */
@@ -113,9 +123,11 @@ export class Job {
   }
 
   private finish(ending: Ending): Outcome {
-    if (this.signal?.aborted) this.fail(this.signal.reason);
+    if (this.signal?.aborted) this.fail(this.abortion(ending, this.signal.reason));
     if (typeof ending === 'number') return { rows: ending, failures: [], totals: [] };
     if ('fault' in ending) this.fail(this.site.claim(faultError(this.where, ending)));
+    const { onTiming } = this;
+    if (ending.deviceMs !== undefined) onTiming?.({ deviceMs: ending.deviceMs });
     if (!('rows' in ending)) this.fail(this.site.claim(this.explain(ending.step, ending) as Error));
     const { step, rows, totals, failed } = ending;
     if (!failed) return { rows, failures: [], totals };
@@ -124,6 +136,12 @@ export class Job {
     const error = this.explain(step, failureIn(failed, 0));
     if (error) this.fail(site.claim(error));
     return { rows, failures: failuresIn(failed), totals };
+  }
+
+  private abortion(ending: Ending, reason: unknown): unknown {
+    if (typeof ending === 'number' || 'fault' in ending || 'rows' in ending) return reason;
+    const cause = this.site.claim(this.explain(ending.step, ending) as Error);
+    return this.site.claim(abortedAfter(cause, reason));
   }
 
   private explain(step: number, failure: KernelFailure | RowFailure): Error | undefined {

@@ -4,10 +4,11 @@
 import { LogicError } from '../core/errors';
 import { native } from '../core/failures';
 import { onAbort } from './abort';
-import { binding, canHoldBuffers, PLACE, waiting, type Ending } from './binding';
+import { binding, canHoldBuffers, PLACE, waiting, type Ending, type Step } from './binding';
 import { kernelDevice, type Device } from './devices';
 import type { Message } from './message';
 import { builtinKernel, definitionOf } from './pack/load';
+import { abandonIfRunaway } from './runaway';
 
 const collected = new FinalizationRegistry((id: number) => binding().closeQueue(id));
 
@@ -28,6 +29,8 @@ function turnIsLong(): boolean {
   if (jobsInThisTurn === JOBS_BETWEEN_LOOKS) turnBegan = now;
   return now - turnBegan > LONGEST_TURN_MS;
 }
+
+const isLaunch = (step: Step): boolean => typeof step === 'object' && 'kernel' in step;
 
 /** Where a live DeviceErrorContext takes the outcomes of `submit`. */
 export interface Listener {
@@ -109,7 +112,7 @@ export class Lane {
     const ending = native(where, () =>
       binding().run(this.id, job, place, memories, message.numbers(), steps, builtin),
     );
-    if (ending === undefined) return this.follow(job, signal);
+    if (ending === undefined) return this.follow(job, signal, steps.findIndex(isLaunch));
     jobsInThisTurn++;
     return ending;
   }
@@ -128,17 +131,27 @@ export class Lane {
     return (this.attached = device);
   }
 
-  private follow(job: number, signal: AbortSignal | undefined): Promise<Ending> {
+  /** `launch` is the step that runs a user's kernel, or -1. */
+  private follow(job: number, signal: AbortSignal | undefined, launch: number): Promise<Ending> {
     const earlier = this.latest;
     const ended = new Promise<Ending>((resolve) => {
+      let stopLooking: (() => void) | undefined;
       const end = (ending: Ending): void => {
         waiting.delete(job);
         unwatch?.();
+        stopLooking?.();
         jobsInThisTurn = 0;
         if (--this.unfinished === 0 && this.closed) binding().closeQueue(this.id);
         resolve(ending);
       };
-      const unwatch = signal && onAbort(signal, () => binding().cancel(this.id, job) && end(0));
+      const abort = (): void => {
+        if (binding().cancel(this.id, job)) return end(0);
+        if (launch < 0) return;
+        stopLooking = abandonIfRunaway(this.id, job, (failure) =>
+          end({ ...failure, step: launch }),
+        );
+      };
+      const unwatch = signal && onAbort(signal, abort);
       waiting.set(job, end);
     });
     if (!canHoldBuffers()) {

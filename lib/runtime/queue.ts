@@ -14,6 +14,7 @@ import { LogicError } from '../core/errors';
 import { Job } from './job';
 import type { Kernel, LaunchRest } from './launch/kernel';
 import { launch } from './launch/launch';
+import { prepare } from './launch/prepare';
 import { isMask, setMask } from './masks';
 import type { KernelEntry } from './pack/manifest';
 import { capabilitiesOf, probe, type Capabilities, type SubGroupProbe } from './probe';
@@ -82,6 +83,11 @@ export class Queue {
     // If this fails, every job that uses the array is refused with the cause.
     job.run().catch(() => {});
     return array;
+  }
+
+  /** Loads and compiles a kernel off the event loop, so that its first launch need not. */
+  async prepare(kernel: Kernel, options?: { signal?: AbortSignal }): Promise<void> {
+    await prepare(own(this), kernel, options);
   }
 
   /** Runs a kernel of a pack, and rejects with that launch's own error. */

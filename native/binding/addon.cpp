@@ -7,11 +7,13 @@
 #include <optional>
 #include <string>
 #include <unordered_map>
+#include <utility>
 
 #include "../runtime/device/execute.hpp"
 #include "../runtime/devices.hpp"
 #include "../runtime/host/carry.hpp"
 #include "../runtime/queue.hpp"
+#include "../runtime/shutdown.hpp"
 #include "completions.hpp"
 #include "convert.hpp"
 #include "external_memory.hpp"
@@ -58,16 +60,26 @@ class OnlyCall {
 class Addon : public Napi::Addon<Addon> {
  public:
   Addon(Napi::Env /*env*/, Napi::Object exports) {
-    DefineAddon(exports,
-                {method<&Addon::start>("start"), method<&Addon::stop>("stop"),
-                 method<&Addon::list_cuda>("cudaDevices"), method<&Addon::list_sycl>("syclDevices"),
-                 method<&Addon::open_queue>("openQueue"), method<&Addon::close_queue>("closeQueue"),
-                 method<&Addon::allocate>("allocate"), method<&Addon::release>("release"),
-                 method<&Addon::view>("view"), method<&Addon::define_kernel>("defineKernel"),
-                 method<&Addon::run>("run"), method<&Addon::result_buffer>("resultBuffer"),
-                 method<&Addon::start_host>("hostDevice"), method<&Addon::attach>("attach"),
-                 method<&Addon::open_carry>("openCarry"), method<&Addon::close_carry>("closeCarry"),
-                 method<&Addon::begin>("begin"), method<&Addon::cancel>("cancel")});
+    DefineAddon(exports, {method<&Addon::start>("start"),
+                          method<&Addon::stop>("stop"),
+                          method<&Addon::list_cuda>("cudaDevices"),
+                          method<&Addon::list_sycl>("syclDevices"),
+                          method<&Addon::open_queue>("openQueue"),
+                          method<&Addon::close_queue>("closeQueue"),
+                          method<&Addon::allocate>("allocate"),
+                          method<&Addon::release>("release"),
+                          method<&Addon::view>("view"),
+                          method<&Addon::define_kernel>("defineKernel"),
+                          method<&Addon::run>("run"),
+                          method<&Addon::result_buffer>("resultBuffer"),
+                          method<&Addon::start_host>("hostDevice"),
+                          method<&Addon::attach>("attach"),
+                          method<&Addon::open_carry>("openCarry"),
+                          method<&Addon::close_carry>("closeCarry"),
+                          method<&Addon::begin>("begin"),
+                          method<&Addon::cancel>("cancel"),
+                          method<&Addon::peek>("peek"),
+                          method<&Addon::abandon>("abandon")});
   }
 
  private:
@@ -121,7 +133,8 @@ class Addon : public Napi::Addon<Addon> {
     if (completions_) refuse("the binding is already started");
     if (!info[0].IsFunction()) refuse("expected a function");
     completions_.emplace(info[0].As<Napi::Function>(), !to_flag(info[1]) && can_hold_memory());
-    // Hooks run last first, so the threads have ended before the callback that they call is closed.
+    // Hooks run last first, so the queues have stopped before the callback that they call is
+    // closed.
     info.Env().AddCleanupHook([this] { end_queues(); });
     return Napi::Boolean::New(info.Env(), completions_->holds());
   }
@@ -131,8 +144,9 @@ class Addon : public Napi::Addon<Addon> {
   // An exit handler may still dispose of things afterwards, which then does nothing.
   void end_queues() {
     stopped_ = true;
+    for (auto& [id, open] : queues_) closing_.push_back(std::move(open.queue));
     queues_.clear();
-    closing_.clear();
+    shut_down(std::exchange(closing_, {}));
     if (completions_) completions_->forget();
   }
 
@@ -269,6 +283,18 @@ class Addon : public Napi::Addon<Addon> {
     Queue& queue = *queue_for(info).queue;
     return Napi::Boolean::New(info.Env(),
                               completions_->cancel(info.Env(), queue, to_job_id(info[1])));
+  }
+
+  Napi::Value peek(Info info) {
+    Ending ending;
+    ending.error = queue_for(info).queue->peek_error(to_job_id(info[1]));
+    return ending.error ? from_ending(info.Env(), std::move(ending), false)
+                        : info.Env().Undefined();
+  }
+
+  void abandon(Info info) {
+    require_running();
+    completions_->abandon(info.Env(), to_job_id(info[0]));
   }
 
   bool in_call_ = false;

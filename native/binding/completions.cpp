@@ -54,6 +54,11 @@ bool Completions::cancel(Napi::Env env, Queue& queue, std::uint64_t id) {
   return dropped;
 }
 
+void Completions::abandon(Napi::Env env, std::uint64_t id) {
+  if (owed_ == 0 || !abandoned_.insert(id).second) refuse("that job is not awaited");
+  settle(env, id);
+}
+
 void Completions::settle(Napi::Env env, std::uint64_t id) {
   copied_.erase(id);
   if (--owed_ == 0) callback_.Unref(env);
@@ -62,7 +67,7 @@ void Completions::settle(Napi::Env env, std::uint64_t id) {
 void Completions::deliver(Napi::Env env, Napi::Function callback, Completions* self,
                           Message* data) {
   const std::unique_ptr<Message> message(data);
-  if (env == nullptr) return;
+  if (env == nullptr || self->abandoned_.erase(message->id) != 0) return;
   try {
     const auto copied = self->copied_.find(message->id);
     if (copied != self->copied_.end()) copied->second.copies.copy_back();

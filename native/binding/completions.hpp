@@ -9,6 +9,7 @@
 #include <memory>
 #include <optional>
 #include <unordered_map>
+#include <unordered_set>
 
 #include "../runtime/queue.hpp"
 #include "host_memory.hpp"
@@ -28,6 +29,8 @@ class Completions {
   void begin(Queue& queue, std::uint64_t id);
   // As Queue::cancel.
   bool cancel(Napi::Env env, Queue& queue, std::uint64_t id);
+  // Stops waiting for a job that is running. Its ending is ignored, if it ever comes.
+  void abandon(Napi::Env env, std::uint64_t id);
   // Lets go of every array, once the queues are gone.
   void forget() { copied_.clear(); }
 
@@ -52,6 +55,7 @@ class Completions {
   bool holds_;
   std::size_t owed_ = 0;
   std::unordered_map<std::uint64_t, Copied> copied_;
+  std::unordered_set<std::uint64_t> abandoned_;
 };
 
 }  // namespace safe_sycl::binding

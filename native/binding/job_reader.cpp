@@ -154,6 +154,7 @@ Launch to_launch(Napi::Object object, Napi::Value kernel_id, const Known& known,
   }
   dispatch.cache = to_enum(object.Get("cache"), cache_preference::none);
   dispatch.trap = to_flag(object.Get("trap"));
+  launch.timed = object.Has("timed") && to_flag(object.Get("timed"));
   return launch;
 }
 
@@ -164,6 +165,9 @@ Step to_step(Napi::Object object, const Known& known, const Job& job) {
     Probe probe{find(known.kernels, to_count(object.Get("probe")), "kernel")->second, {}};
     if (object.Has("to")) probe.region = to_region_index(object.Get("to"), job);
     return probe;
+  }
+  if (object.Has("prepare")) {
+    return Prepare{find(known.kernels, to_count(object.Get("prepare")), "kernel")->second};
   }
   if (object.Has("fill")) {
     return Fill{to_region_index(object.Get("fill"), job),

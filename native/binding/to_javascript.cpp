@@ -124,11 +124,12 @@ Napi::Error from_fault(Napi::Env env, const Fault& fault) {
 Napi::Value from_ending(Napi::Env env, Ending ending, bool adopt) {
   if (ending.fault) return from_fault(env, *ending.fault).Value();
   Outcome& outcome = ending.outcome;
-  if (!ending.error && outcome.failures.empty() && outcome.totals.empty()) {
+  if (!ending.error && !ending.kernel_ms && outcome.failures.empty() && outcome.totals.empty()) {
     return Napi::Number::New(env, number(outcome.rows));
   }
   auto object = Napi::Object::New(env);
   object.Set("step", number(ending.step));
+  if (ending.kernel_ms) object.Set("deviceMs", *ending.kernel_ms);
   if (const auto& error = ending.error) {
     object.Set("kind", number(static_cast<int>(error->kind)));
     object.Set("index", number(error->index));

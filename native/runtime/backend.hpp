@@ -86,8 +86,14 @@ class Stream : public Allocator {
   virtual void launch(const Kernel& kernel, const Dispatch& dispatch) = 0;
   virtual void wait() = 0;
 
-  // Waits, then takes the error that the latest launch recorded, leaving the record clear.
+  // Waits, then takes the error that the latest launch recorded, leaving the record clear. Other
+  // streams may be kept waiting from a launch until this.
   virtual std::optional<device_error> take_error() = 0;
+  // Compiles the kernel, as its first launch otherwise would. Follow it with take_error().
+  virtual void prepare(const Kernel& kernel) = 0;
+  // What a launch that is still running has recorded so far. One other thread may ask, and does not
+  // wait for the launch. The answer may lag by a call, or be only partly written.
+  virtual std::optional<device_error> peek_error() = 0;
 
   // Its queue may go on trying, but no other queue inherits it.
   void note_fault() { faulted_ = true; }

@@ -1,6 +1,7 @@
 #include "job.hpp"
 
 #include <algorithm>
+#include <chrono>
 #include <cstring>
 #include <new>
 #include <string>
@@ -31,7 +32,7 @@ class Runner {
       if (ending_.error || !ending_.outcome.failures.empty()) break;
     }
     if (staging_) staging_->write_back();
-    if (job_.device) stream().wait();
+    if (job_.device) stream().take_error();
   }
 
  private:
@@ -102,9 +103,28 @@ class Runner {
         words.add_scalar(parameter, first, second);
       }
     }
+    words.spare_local_memory(device().info);
+    if (launch.timed) ending_.kernel_ms = 0;
     if (std::ranges::count(launch.dispatch.range, 0) != 0) return;
-    stream().launch(*launch.kernel, launch.dispatch);
+    if (launch.timed) {
+      ending_.kernel_ms = milliseconds_of(launch);
+    } else {
+      stream().launch(*launch.kernel, launch.dispatch);
+    }
     ending_.error = stream().take_error();
+  }
+
+  void take(const Prepare& prepare) const { stream().prepare(*prepare.kernel); }
+
+  // Compiling and copying are out of the way before the clock starts.
+  [[nodiscard]] double milliseconds_of(const Launch& launch) const {
+    stream().prepare(*launch.kernel);
+    stream().wait();
+    const auto start = std::chrono::steady_clock::now();
+    stream().launch(*launch.kernel, launch.dispatch);
+    stream().wait();
+    return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start)
+        .count();
   }
 
   Job& job_;

@@ -22,6 +22,11 @@ struct Launch {
   std::shared_ptr<const Kernel> kernel;
   std::vector<Argument> arguments;  // one for each of the kernel's parameters
   Dispatch dispatch;                // `words` and `local_bytes` are filled in when the job runs
+  bool timed = false;
+};
+
+struct Prepare {
+  std::shared_ptr<const Kernel> kernel;
 };
 
 // Between two regions of one size.
@@ -42,7 +47,7 @@ struct Probe {
   std::optional<std::size_t> region;
 };
 
-using Step = std::variant<Launch, Copy, Fill, Probe, Execution>;
+using Step = std::variant<Launch, Copy, Fill, Probe, Execution, Prepare>;
 
 struct Job {
   std::shared_ptr<const OpenDevice> device;  // null for the host
@@ -56,6 +61,7 @@ struct Ending {
   Outcome outcome;                    // of the latest program
   std::optional<device_error> error;  // of a user's kernel
   std::optional<Fault> fault;
+  std::optional<double> kernel_ms;  // of a timed launch
 };
 
 // Whether the host would be done in about the time that it takes to wake another thread.

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <string>
+#include <vector>
 
 #include "backend.hpp"
 
@@ -25,6 +26,7 @@ class LaunchWords {
 
   void add_local(const Parameter& parameter, std::uint64_t length, const DeviceInfo& device) {
     std::uint64_t& bytes = dispatch_.local_bytes;
+    local_offsets_.push_back(dispatch_.words.size());
     dispatch_.words.push_back(bytes);
     dispatch_.words.push_back(length);
     bytes += round_up(std::max<std::uint64_t>(length, 1) * parameter.element_bytes, 16);
@@ -39,8 +41,20 @@ class LaunchWords {
     if (parameter.element_bytes > sizeof low) dispatch_.words.push_back(high);
   }
 
+  // A kernel sends a bad index to the start of local memory. This moves the arrays out of the way,
+  // unless that could take the room that group functions need for themselves.
+  void spare_local_memory(const DeviceInfo& device) {
+    constexpr std::uint64_t spare = 16;
+    constexpr std::uint64_t margin = 4096;
+    if (local_offsets_.empty() || dispatch_.local_bytes + margin > device.local_memory_bytes)
+      return;
+    for (const std::size_t word : local_offsets_) dispatch_.words[word] += spare;
+    dispatch_.local_bytes += spare;
+  }
+
  private:
   Dispatch& dispatch_;
+  std::vector<std::size_t> local_offsets_;  // where among the words each is
 };
 
 }  // namespace safe_sycl

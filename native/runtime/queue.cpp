@@ -17,12 +17,7 @@ constexpr std::chrono::seconds idle_after{2};
 Queue::Queue() : host_memory_(host::open_memory()) {}
 
 Queue::~Queue() {
-  {
-    const std::lock_guard lock(mutex_);
-    waiting_.clear();
-    cancelled_ = true;
-  }
-  close();
+  stop();
   if (thread_.joinable()) thread_.join();
 }
 
@@ -70,6 +65,26 @@ void Queue::close() {
   if (!thread_.joinable()) end();
 }
 
+void Queue::stop() {
+  {
+    const std::lock_guard lock(mutex_);
+    waiting_.clear();
+    cancelled_ = true;
+  }
+  {
+    const std::lock_guard lock(reporting_);
+    stopped_ = true;
+  }
+  close();
+}
+
+std::optional<device_error> Queue::peek_error(std::optional<std::uint64_t> id) {
+  std::unique_lock lock(mutex_);
+  const auto stream = id.value_or(running_) == running_ ? running_on_.lock() : nullptr;
+  lock.unlock();
+  return stream ? stream->peek_error() : std::nullopt;
+}
+
 bool Queue::cancel(std::uint64_t id) {
   const std::lock_guard lock(mutex_);
   if (running_ == id) cancelled_ = true;
@@ -97,6 +112,7 @@ std::optional<Queue::Entry> Queue::next() {
   waiting_.pop_front();
   has_work_ = !waiting_.empty();
   running_ = entry.id;
+  running_on_ = entry.job.device ? entry.job.device->stream : nullptr;
   cancelled_ = false;
   return entry;
 }
@@ -106,7 +122,8 @@ void Queue::run(Entry entry) {
   const std::shared_ptr<const OpenDevice> device = std::move(entry.job.device);
   // The caller may count on the job's memory being free once it hears of the end.
   entry.job = {};
-  if (entry.done) entry.done(std::move(ending));
+  if (const std::lock_guard lock(reporting_); entry.done && !stopped_)
+    entry.done(std::move(ending));
   host_memory_->trim();
   if (!device) return;
   device->memory->trim();

@@ -21,7 +21,7 @@ class Queue {
   using Done = std::function<void(Ending)>;  // called on the queue's thread
 
   Queue();
-  // Drops the jobs that have not started, and cancels and waits for the one that has.
+  // Stops, and waits for the running job.
   ~Queue();
   Queue(const Queue&) = delete;
   Queue& operator=(const Queue&) = delete;
@@ -38,10 +38,15 @@ class Queue {
 
   // Lets the submitted jobs finish, then ends the thread. Does not wait.
   void close();
+  // As close(), but drops the jobs that have not started, cancels the one that has, and tells
+  // nobody of its end.
+  void stop();
   [[nodiscard]] bool has_ended() const { return ended_; }
 
   // True if the job was still waiting, and has been dropped.
   bool cancel(std::uint64_t id);
+  // What the running job's kernel has recorded so far. With an id, only if it is that job.
+  std::optional<device_error> peek_error(std::optional<std::uint64_t> id = {});
 
  private:
   struct Entry {
@@ -63,7 +68,10 @@ class Queue {
   std::condition_variable changed_;
   std::deque<Entry> waiting_;
   std::uint64_t running_ = 0;
+  std::weak_ptr<Stream> running_on_;
   bool closed_ = false;
+  std::mutex reporting_;  // guards the next, and is held while a job's end is told
+  bool stopped_ = false;
   std::atomic<bool> cancelled_ = false;
   std::atomic<bool> has_work_ = false;
   std::atomic<bool> ended_ = false;

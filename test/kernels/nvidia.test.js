@@ -32,9 +32,38 @@ test("the last dimension is CUDA's x, and large local memory is asked for", () =
   });
   expect(calls).toEqual([
     'cuLaunchKernel 5 3 1 6 4 2 0',
-    'cuFuncSetAttribute 8 64000',
-    'cuLaunchKernel 1 1 1 64 1 1 64000',
+    'cuFuncSetAttribute 8 64016',
+    'cuLaunchKernel 1 1 1 64 1 1 64016',
   ]);
+});
+
+test('a thread runs several work-items of a long range, if errors can still name them', () => {
+  const { calls } = onMock(async ({ Queue, DeviceErrorContext }, { launches }) => {
+    const { range1, calls_apart } = require(launches);
+    const queue = new Queue();
+    const cells = new Uint32Array(1);
+    const run = (range) => queue.launch(range1, { cells, extents: cells }, { range });
+    await run(2 ** 16);
+    await run(2 ** 30 + 1);
+    await queue.launch(calls_apart, { cells: new Uint8Array(1) }, { range: 2 ** 30 });
+    new DeviceErrorContext(queue, 'trapped');
+    await run(2 ** 30);
+  });
+  const blocks = calls.map((call) => Number(call.split(' ')[1]));
+  expect(blocks).toEqual([2 ** 8, 2 ** 19 + 1, 2 ** 22, 2 ** 22]);
+});
+
+test('prepare compiles a kernel and launches nothing', () => {
+  const { result, calls } = onMock(async ({ Queue }, { launches }) => {
+    const { nothing, identify } = require(launches);
+    const queue = new Queue();
+    await queue.prepare(nothing);
+    process.env.MOCK_CUDA_FAIL = 'cuModuleLoadDataEx 218';
+    await queue.launch(nothing, {});
+    return queue.prepare(identify).catch(String);
+  });
+  expect(result).toMatch(/identify: CUDA error 218 while compiling/);
+  expect(calls).toHaveLength(1);
 });
 
 test("a launch beyond the card's or the kernel's limit is refused with that limit", () => {

@@ -101,6 +101,8 @@ test('the declarations accept right launches and reject wrong ones', () => {
     'queue.launch(task, { cells: bytes, step: 1 })',
     "queue.launch(task, { cells: queue.alloc('u8', 2), step: 1n }, { cacheConfig: 'large_slm' })",
     'queue.launch(nothing, {})',
+    'queue.launch(nothing, {}, { onTiming: ({ deviceMs }) => deviceMs.toFixed() })',
+    'queue.prepare(range2)',
     'queue.launch(mark, { cells: floats, odd: true, value: 1, offset: 1 }, { range: 1 })',
     'queue.launch(range2, { cells: words, extents: words }, { range: [1, 2] })',
     'queue.submit(reverse, { values: words, copy: 4 }, { range: 4, localRange: 4 })',

@@ -20,6 +20,12 @@ void held(inout<std::int32_t> gate, in<u32> from, out<u32> to) {
 }
 SAFE_NUMBERS_KERNEL(held, gate, from, to);
 
+// Endless for a limit above 255, since the counter wraps after its failed check.
+void countTo(sycl::id<1> i, in<u32> limits, out<u8> counts) {
+  for (u8 k{0U}; numeric_cast<u32>(k) < limits[i]; ++k) counts[i] = k;
+}
+SAFE_NUMBERS_KERNEL(countTo, limits, counts);
+
 // The back end refuses any other work-group size as the kernel is submitted.
 struct groupsOfFour {
   void operator()(sycl::nd_item<1> item, out<u32> to) const { to[item.get_global_id(0)] = u32{4U}; }

@@ -22,12 +22,19 @@ type Extents<Dimensions> = Dimensions extends 1
       ? readonly [number, number, number]
       : number | readonly number[];
 
+export interface LaunchTiming {
+  /** From the kernel's submission to its end, without compiling, copying or waiting in the queue. */
+  readonly deviceMs: number;
+}
+
 /** Extents run from dimension 0, and the last varies fastest. */
 export type LaunchOptions<F extends Form = Form, Dimensions = number> = {
   /** A request, which a device may ignore. */
   cacheConfig?: CacheConfig;
   /** Drops the launch if it is still waiting. A kernel that has started runs to its end. */
   signal?: AbortSignal;
+  /** Called when the kernel has run, even if it failed a check, before the launch settles. */
+  onTiming?: (timing: LaunchTiming) => void;
 } & {
   single_task: { range?: undefined; localRange?: undefined };
   range: { range: Extents<Dimensions>; localRange?: undefined };

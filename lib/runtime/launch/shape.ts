@@ -67,17 +67,28 @@ function toCacheConfig(
   );
 }
 
+function toListener(what: string, value: unknown): LaunchSettings['onTiming'] {
+  if (value !== undefined && typeof value !== 'function') throw expected(what, 'a function', value);
+  return value as LaunchSettings['onTiming'];
+}
+
 export function toShape(
   where: string,
   value: unknown,
   kernel: KernelEntry,
   device: Device,
-): Pick<LaunchSettings, 'range' | 'group' | 'cacheConfig'> & { signal: unknown } {
+): Pick<LaunchSettings, 'range' | 'group' | 'cacheConfig' | 'onTiming'> & { signal: unknown } {
   const names = { single_task: [], range: ['range'], nd_range: ['range', 'localRange'] } as const;
-  const options = toOptions(where, value, [...names[kernel.form], 'cacheConfig', 'signal']);
+  const options = toOptions(where, value, [
+    ...names[kernel.form],
+    'cacheConfig',
+    'signal',
+    'onTiming',
+  ]);
   const { signal } = options;
+  const onTiming = toListener(`${where}: onTiming`, options.onTiming);
   const cacheConfig = toCacheConfig(where, options.cacheConfig, kernel);
-  if (kernel.form === 'single_task') return { range: [], cacheConfig, signal };
+  if (kernel.form === 'single_task') return { range: [], cacheConfig, signal, onTiming };
 
   const range = toExtents(`${where}: range`, options.range, kernel.dimensions, 0);
   const grouped = kernel.form === 'nd_range';
@@ -91,5 +102,6 @@ export function toShape(
     group: grouped ? toGroup(where, options.localRange, range, device) : undefined,
     cacheConfig,
     signal,
+    onTiming,
   };
 }

@@ -2,6 +2,7 @@
 // before it runs any of it.
 
 import { repair } from './ptx-defects';
+import { withStrides } from './ptx-strides';
 
 interface Item {
   name: string;
@@ -18,10 +19,12 @@ const ITEM =
   /^\.(?:visible|extern|weak|common|global|const|shared|func|entry)\b[^;{=]*(?:=[^;]*;|;|\{[^]*?-- End function\n\})/gm;
 const NAME = /\.entry\s+([\w$]+)|\.func\s+(?:\([^)]*\)\s*)?([\w$]+)|([\w$]+)\s*(?:\[\d*\]\s*)?[=;]/;
 
+const withoutComments = (text: string): string =>
+  text.replace(/[ \t]*\/\/.*/g, '').replace(/\n+/g, '\n');
+
 function parse(ptx: string): Item[] {
-  return [...ptx.matchAll(ITEM)].map(([whole]) => {
-    const text = whole.replace(/[ \t]*\/\/.*/g, '').replace(/\n+/g, '\n');
-    const [, kernel, func, variable] = NAME.exec(text) ?? [];
+  return [...ptx.matchAll(ITEM)].map(([text]) => {
+    const [, kernel, func, variable] = NAME.exec(withoutComments(text)) ?? [];
     return { name: kernel ?? func ?? variable, text, isKernel: kernel !== undefined };
   });
 }
@@ -33,7 +36,7 @@ export function splitPtx(source: string): Map<string, string> {
   const items = parse(ptx);
   const mentions = new Map(items.map(({ name }) => [name, new Set<string>()]));
   for (const { name, text } of items) {
-    for (const [word] of text.matchAll(/[A-Za-z_$][\w$]*/g)) {
+    for (const [word] of withoutComments(text).matchAll(/[A-Za-z_$][\w$]*/g)) {
       if (mentions.has(word)) mentions.get(name)?.add(word);
     }
   }
@@ -42,7 +45,7 @@ export function splitPtx(source: string): Map<string, string> {
   for (const { name } of items.filter((item) => item.isKernel)) {
     const needed = new Set([name]);
     for (const known of needed) mentions.get(known)?.forEach((other) => needed.add(other));
-    const kept = items.filter((item) => needed.has(item.name)).map((item) => item.text);
+    const kept = withStrides(items.filter((item) => needed.has(item.name))).map(withoutComments);
     modules.set(name, [header, ...kept, ''].join('\n'));
   }
   return modules;

@@ -22,6 +22,23 @@ SAFE_NUMBERS_INLINE constexpr void fail_if(bool failed, error_kind kind, const c
   detail::check(failed, where, [=] { return detail::failure{kind, message}; });
 }
 
+// In a kernel, whether this work-item has failed a check. A failed operation yields a value and the
+// kernel runs on, so a loop that waits for a checked value to reach a limit must also ask this:
+//
+//   for (u8 k{0}; numeric_cast<u32>(k) < limit && !has_failed(); ++k)
+//
+// It may also be true once a lower work-item has failed, which cannot change the error that is
+// reported. On the host, where a failure throws, it is false.
+SAFE_NUMBERS_INLINE bool has_failed() {
+#if defined(SAFE_NUMBERS_DETAIL_ON_DEVICE) && defined(SAFE_NUMBERS_DETAIL_HAS_ERROR_RECORD)
+  const detail::position at = detail::item_position();
+  const volatile std::uint64_t& key = detail::device_record.get().key;
+  return key >= detail::tag_of(at.base + at.offset);
+#else
+  return false;
+#endif
+}
+
 }  // namespace safe_numbers
 
 #if defined(SAFE_NUMBERS_ENABLE_SYCL) && !defined(SAFE_NUMBERS_DETAIL_HAS_ERROR_RECORD)

@@ -75,7 +75,7 @@ template <class Chain, detail::reports_failures... Operands>
   if (!std::is_constant_evaluated()) {
     using result = decltype(chain(operands...));
     const gathered<result> quick = chain(gathered<Operands>(operands)...);
-    if (detail::may_report(quick.failed(), detail::this_position())) chain(operands...);
+    if (detail::may_report(quick.failed(), detail::item_position())) chain(operands...);
     return detail::from_raw<result>(quick.value_);
   }
 #endif

@@ -11,6 +11,8 @@ namespace {
 
 // The pack builder gives the device_global this name in every PTX file.
 constexpr const char* record_symbol = "safe_numbers_record";
+// It adds this one where a thread can run several work-items.
+constexpr const char* strides_symbol = "safe_numbers_strides";
 
 constexpr int max_threads_attribute = 0;     // CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK
 constexpr int static_shared_attribute = 1;   // CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES
@@ -38,6 +40,12 @@ void require_within(const std::string& what, std::uint64_t size, std::uint64_t l
                                       " on the device");
 }
 
+// Several, but only while that leaves enough blocks to keep the card evenly busy to the end.
+std::uint64_t items_a_thread(std::uint64_t blocks, std::uint64_t multiprocessors) {
+  constexpr std::uint64_t blocks_each = 128;
+  return std::clamp<std::uint64_t>(blocks / (blocks_each * multiprocessors), 1, 8);
+}
+
 // CUfunc_cache
 int cache_setting(cache_preference preference) {
   if (preference == cache_preference::none) return 0;
@@ -55,6 +63,9 @@ Function::Function(const Kernel& kernel, Handle context, std::uint64_t device_lo
     require(driver().cuFuncGetAttribute(&value, which, function_), "describing a kernel");
     return static_cast<std::uint64_t>(value);
   };
+  void* permission = nullptr;
+  strides_ =
+      driver().cuModuleGetGlobal(&permission, nullptr, module_.get(), strides_symbol) == success;
   max_threads_ = attribute(max_threads_attribute);
   // Group functions take some local memory for themselves.
   max_local_bytes_ = device_local_bytes - attribute(static_shared_attribute);
@@ -80,14 +91,19 @@ void Function::configure(const Dispatch& dispatch) {
   }
 }
 
-void Function::launch(const Kernel& kernel, const Dispatch& dispatch, Handle stream) {
+void Function::launch(const Kernel& kernel, const Dispatch& dispatch, Handle stream,
+                      std::uint64_t multiprocessors) {
   // CUDA's x is SYCL's last dimension.
   std::array<unsigned, 3> grid{1, 1, 1};
   std::array<unsigned, 3> block{1, 1, 1};
   if (kernel.form == Kernel::Form::range) {
     const std::uint64_t count = dispatch.range[0] * dispatch.range[1] * dispatch.range[2];
     block[0] = static_cast<unsigned>(std::min<std::uint64_t>(max_threads_, 256));
-    grid[0] = static_cast<unsigned>(divide_up(count, block[0]));
+    const std::uint64_t blocks = divide_up(count, block[0]);
+    // A thread that ends at its first error must not take other work-items with it.
+    const std::uint64_t each =
+        strides_ && !dispatch.trap ? items_a_thread(blocks, multiprocessors) : 1;
+    grid[0] = static_cast<unsigned>(divide_up(blocks, each));
   } else if (kernel.form == Kernel::Form::nd_range) {
     require_within("a work-group", dispatch.group[0] * dispatch.group[1] * dispatch.group[2],
                    max_threads_);

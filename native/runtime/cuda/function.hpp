@@ -14,13 +14,15 @@ class Function {
 
   // Where the kernel looks for the address of its error record; null if it never does.
   [[nodiscard]] void* record_pointer() const;
-  void launch(const Kernel& kernel, const Dispatch& dispatch, Handle stream);
+  void launch(const Kernel& kernel, const Dispatch& dispatch, Handle stream,
+              std::uint64_t multiprocessors);
 
  private:
   void configure(const Dispatch& dispatch);
 
   Owned module_;
   Handle function_ = nullptr;
+  bool strides_ = false;  // a thread goes on to later work-items, if there are too few threads
   std::uint64_t max_threads_ = 0;
   std::uint64_t max_local_bytes_ = 0;
   std::uint64_t local_bytes_allowed_ = 0;

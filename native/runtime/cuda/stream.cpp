@@ -23,9 +23,10 @@ Owned make_record(Handle context) {
 class CudaStream final : public Stream {
  public:
   // The context must be current.
-  CudaStream(std::shared_ptr<void> context, std::uint64_t local_bytes)
+  CudaStream(std::shared_ptr<void> context, const DeviceInfo& device)
       : context_(std::move(context)),
-        local_bytes_(local_bytes),
+        local_bytes_(device.local_memory_bytes),
+        multiprocessors_(device.compute_units),
         stream_(make_stream(context_.get())),
         record_(make_record(context_.get())),
         alarm_(make_pinned(context_.get(), sizeof(std::uint32_t))),
@@ -75,7 +76,7 @@ class CudaStream final : public Stream {
       fill(static_cast<char*>(record_.get()) + offsetof(error_record, trap), trap ? 1 : 0, 1);
       trap_ = trap;
     }
-    function.launch(kernel, dispatch, stream_.get());
+    function.launch(kernel, dispatch, stream_.get(), multiprocessors_);
   }
 
   void wait() override {
@@ -95,6 +96,24 @@ class CudaStream final : public Stream {
     download(&copy_, record_.get(), sizeof copy_);
     clear_record();
     return decode(copy_);
+  }
+
+  void prepare(const Kernel& kernel) override {
+    if (!record_is_sound_) clear_record();
+    const Current current = begin_work();
+    function_for(kernel);
+  }
+
+  // Into ordinary memory, since pinning some would wait for the kernel.
+  std::optional<device_error> peek_error() override {
+    if (alarm() == 0) return std::nullopt;
+    const Current current(context_.get());
+    const Owned beside = make_stream(context_.get());
+    error_record seen{};
+    require(driver().cuMemcpyDtoHAsync(&seen, record_.get(), sizeof seen, beside.get()),
+            "downloading");
+    require(driver().cuStreamSynchronize(beside.get()), "downloading");
+    return seen.key != 0 ? std::optional(decode(seen)) : std::nullopt;
   }
 
  private:
@@ -129,6 +148,7 @@ class CudaStream final : public Stream {
 
   std::shared_ptr<void> context_;
   std::uint64_t local_bytes_;
+  std::uint64_t multiprocessors_;
   Owned stream_;
   Owned record_;
   Owned alarm_;
@@ -145,7 +165,7 @@ class CudaStream final : public Stream {
 
 std::unique_ptr<Stream> open_stream(const DeviceInfo& device, std::shared_ptr<void> context) {
   const Current current(context.get());
-  return std::make_unique<CudaStream>(std::move(context), device.local_memory_bytes);
+  return std::make_unique<CudaStream>(std::move(context), device);
 }
 
 }  // namespace safe_sycl::cuda

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <deque>
 #include <fstream>
 #include <map>
 #include <sycl/sycl.hpp>
@@ -74,18 +75,22 @@ class SyclBackend final : public Backend {
     for (const sycl::device& device : devices_) {
       DeviceInfo& described = described_.emplace_back(describe(device));
       described.id = described.backend + ':' + std::to_string(counts[described.backend]++);
+      pools_.emplace_back(device, described.compute_units);
     }
   }
 
   std::vector<DeviceInfo> devices() override { return described_; }
 
-  std::unique_ptr<Stream> open(std::size_t index, bool /*isolated*/) override {
-    return open_sycl_stream(devices_.at(index), described_.at(index));
+  std::unique_ptr<Stream> open(std::size_t index, bool isolated) override {
+    const DeviceInfo& info = described_.at(index);
+    const bool takes_turns = info.shares_host_memory && !isolated;
+    return open_sycl_stream(devices_.at(index), info, takes_turns ? &pools_.at(index) : nullptr);
   }
 
  private:
   std::vector<sycl::device> devices_;
   std::vector<DeviceInfo> described_;
+  std::deque<ContextPool> pools_;
 };
 
 }  // namespace

@@ -10,6 +10,7 @@
 #include <unordered_set>
 
 #include "../backend.hpp"
+#include "compiled_kernel.hpp"
 
 namespace safe_sycl {
 
@@ -31,14 +32,11 @@ class CachePreferences {
     // SYCL has opened the loader, and keeps it open.
     static void* const loader = dlopen("libze_loader.so.1", RTLD_NOW | RTLD_NOLOAD);
     void* const set = loader != nullptr ? dlsym(loader, "zeKernelSetCacheConfig") : nullptr;
-    for (const sycl::kernel_id& id : sycl::get_kernel_ids()) {
-      if (set == nullptr || symbol != id.get_name()) continue;
-      const auto bundle = sycl::get_kernel_bundle<sycl::bundle_state::executable>(
-          queue.get_context(), {queue.get_device()}, {id});
-      void* const native = sycl::get_native<level_zero>(bundle.get_kernel(id));
-      // A driver may refuse, as it may any preference.
-      reinterpret_cast<int (*)(void*, std::uint32_t)>(set)(native, 0);
-    }
+    const auto kernel = set != nullptr ? compiled_kernel(queue, symbol) : std::nullopt;
+    if (!kernel) return;
+    void* const native = sycl::get_native<level_zero>(*kernel);
+    // A driver may refuse, as it may any preference.
+    reinterpret_cast<int (*)(void*, std::uint32_t)>(set)(native, 0);
   }
 
   std::unordered_set<std::string> preferring_;  // by symbol

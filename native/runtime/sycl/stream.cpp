@@ -1,16 +1,14 @@
 #include "stream.hpp"
 
-#include <dlfcn.h>
-
 #include <algorithm>
 #include <atomic>
 #include <cstdlib>
 #include <cstring>
-#include <unordered_map>
+#include <mutex>
 #include <utility>
 
 #include "../host/huge_pages.hpp"
-#include "cache_preferences.hpp"
+#include "compiled_kernel.hpp"
 
 namespace safe_sycl {
 namespace {
@@ -21,30 +19,20 @@ using safe_numbers::detail::error_record;
 // The system grants more memory than it has and kills the process later, so we keep count.
 std::atomic<std::uint64_t> host_bytes_in_use{0};
 
-// A pack is never closed: the SYCL runtime keeps pointers into it.
-const abi::kernel_entry* find_entry(const Kernel& kernel) {
-  void* const library = dlopen(kernel.library.c_str(), RTLD_NOW | RTLD_LOCAL);
-  void* const find = library != nullptr ? dlsym(library, abi::find_kernel_symbol) : nullptr;
-  if (find == nullptr) throw Fault(Fault::Code::pack, dlerror());
-  const auto* const entry = reinterpret_cast<abi::find_kernel_function>(find)(kernel.name.c_str());
-  if (entry == nullptr) {
-    throw Fault(Fault::Code::pack, kernel.library + " has no kernel " + kernel.name);
-  }
-  return entry;
-}
-
-void rethrow_first(const sycl::exception_list& errors) {
-  if (errors.size() != 0) std::rethrow_exception(*errors.begin());
-}
-
 class SyclStream final : public Stream {
  public:
-  SyclStream(const sycl::device& device, DeviceInfo info)
+  SyclStream(const sycl::device& device, DeviceInfo info, ContextPool* pool)
       : info_(std::move(info)),
-        queue_(sycl::context(device), device, rethrow_first, sycl::property::queue::in_order{}) {}
+        pool_(pool),
+        context_(pool == nullptr ? std::make_unique<Context>(device) : nullptr) {}
+
+  // Only a fault leaves it holding one of the pool's contexts.
+  ~SyclStream() override {
+    if (pool_ != nullptr && context_) pool_->write_off();
+  }
 
   void* allocate(std::size_t bytes) override {
-    if (!info_.shares_host_memory) return sycl::aligned_alloc_device(256, bytes, queue_);
+    if (!info_.shares_host_memory) return sycl::aligned_alloc_device(256, bytes, context_->queue);
     const bool fits = (host_bytes_in_use += bytes) <= info_.memory_bytes;
     void* const memory = fits ? std::aligned_alloc(256, bytes) : nullptr;
     if (memory == nullptr) {
@@ -62,7 +50,7 @@ class SyclStream final : public Stream {
       return;
     }
     try {
-      sycl::free(memory, queue_);
+      sycl::free(memory, context_->queue);
     } catch (const sycl::exception&) {
       // Only a lost device refuses, and the next call reports that.
     }
@@ -83,7 +71,7 @@ class SyclStream final : public Stream {
       std::memcpy(to, from, bytes);
     } else {
       busy_ = true;
-      queue_.memcpy(to, from, bytes);
+      context_->queue.memcpy(to, from, bytes);
     }
   }
 
@@ -94,13 +82,12 @@ class SyclStream final : public Stream {
       std::memset(device, byte, bytes);
     } else {
       busy_ = true;
-      queue_.memset(device, byte, bytes);
+      context_->queue.memset(device, byte, bytes);
     }
   }
 
   void launch(const Kernel& kernel, const Dispatch& dispatch) override {
-    const abi::kernel_entry*& entry = entries_[kernel.symbol];
-    if (entry == nullptr) entry = find_entry(kernel);
+    const abi::kernel_entry& entry = entry_of(kernel);
 
     abi::launch_request request{dispatch.words.data(), {}, {}, dispatch.local_bytes};
     std::ranges::copy(dispatch.range, request.global);
@@ -109,34 +96,72 @@ class SyclStream final : public Stream {
       request.group[0] = group_size_for(dispatch.range[0], dispatch.group[0]);
       request.global[0] = round_up(dispatch.range[0], request.group[0]);
     }
-    cache_preferences_.before_launch(queue_, kernel, dispatch.cache);
+    context_->cache_preferences.before_launch(context_->queue, kernel, dispatch.cache);
     busy_ = true;
-    entry->launch(&queue_, request);
-    unjudged_ = entry;
+    entry.launch(&context_->queue, request);
+    set_unjudged(&entry);
+  }
+
+  void prepare(const Kernel& kernel) override {
+    entry_of(kernel);
+    if (context_->prepared.contains(kernel.symbol)) return;
+    compiled_kernel(context_->queue, kernel.symbol);
+    context_->prepared.insert(kernel.symbol);
   }
 
   void wait() override {
-    if (std::exchange(busy_, false)) queue_.wait_and_throw();
+    if (std::exchange(busy_, false)) context_->queue.wait_and_throw();
   }
 
   std::optional<device_error> take_error() override {
     std::optional<device_error> error;
-    if (unjudged_ != nullptr && read_key_and_report() && record_.key != 0) {
+    if (unjudged_ != nullptr && read_key_and_report(*unjudged_) && record_.key != 0) {
       error = decode(record_);
-      record_ = {};
-      busy_ = true;
-      unjudged_->write_record(&queue_, &record_, sizeof record_);
+      clear_record(*unjudged_);
     }
     wait();
     // Only now, so that after a fault above the next call still clears this record.
-    unjudged_ = nullptr;
+    set_unjudged(nullptr);
+    if (pool_ != nullptr && context_) pool_->give_back(std::move(context_));
     return error;
   }
 
+  std::optional<device_error> peek_error() override {
+    const std::lock_guard lock(peeking_);
+    if (unjudged_ == nullptr || context_->alarm.record == 0) return std::nullopt;
+    error_record seen{};
+    std::memcpy(&seen, reinterpret_cast<const void*>(context_->alarm.record), sizeof seen);
+    return seen.key != 0 ? std::optional(decode(seen)) : std::nullopt;
+  }
+
  private:
-  bool read_key_and_report() {
+  const abi::kernel_entry& entry_of(const Kernel& kernel) {
+    if (!context_) context_ = pool_->take(kernel);
+    const abi::kernel_entry& entry = context_->entry_of(kernel);
+    if (info_.shares_host_memory && !context_->wired.contains(entry.write_record)) {
+      if (read_key_and_report(entry)) clear_record(entry);
+      context_->wired.insert(entry.write_record);
+    }
+    return entry;
+  }
+
+  void clear_record(const abi::kernel_entry& entry) {
+    record_ = {};
+    if (info_.shares_host_memory) record_.alarm = &context_->alarm.raised;
     busy_ = true;
-    const bool exists = unjudged_->read_record(&queue_, &record_, offsetof(error_record, gates));
+    entry.write_record(&context_->queue, &record_, sizeof record_);
+    wait();
+  }
+
+  void set_unjudged(const abi::kernel_entry* entry) {
+    const std::lock_guard lock(peeking_);
+    unjudged_ = entry;
+  }
+
+  bool read_key_and_report(const abi::kernel_entry& entry) {
+    busy_ = true;
+    const bool exists =
+        entry.read_record(&context_->queue, &record_, offsetof(error_record, gates));
     wait();
     return exists;
   }
@@ -151,9 +176,9 @@ class SyclStream final : public Stream {
   }
 
   DeviceInfo info_;
-  sycl::queue queue_;
-  std::unordered_map<std::string, const abi::kernel_entry*> entries_;
-  CachePreferences cache_preferences_;
+  ContextPool* pool_;
+  std::unique_ptr<Context> context_;  // one of a pool's is held from a launch until take_error()
+  std::mutex peeking_;
   const abi::kernel_entry* unjudged_ = nullptr;
   bool busy_ = false;
   error_record record_{};
@@ -161,8 +186,9 @@ class SyclStream final : public Stream {
 
 }  // namespace
 
-std::unique_ptr<Stream> open_sycl_stream(const sycl::device& device, const DeviceInfo& info) {
-  return std::make_unique<SyclStream>(device, info);
+std::unique_ptr<Stream> open_sycl_stream(const sycl::device& device, const DeviceInfo& info,
+                                         ContextPool* pool) {
+  return std::make_unique<SyclStream>(device, info, pool);
 }
 
 }  // namespace safe_sycl

@@ -40,7 +40,58 @@ const mathCase = ([type, Type, tolerance]) => [
   },
 ];
 
+/** Enough work-items that each thread of a large NVIDIA card runs several. */
+const MANY = 2 ** 25 + 77;
+
 module.exports = casesOf('launches', {
+  async 'has_failed ends a loop whose counter wrapped, and no lower one'(queue, { count_to }) {
+    const limits = new Uint32Array(1000).fill(200).fill(300, 700, 702);
+    const rounds = new Uint32Array(limits.length);
+    await assert.rejects(queue.launch(count_to, { limits, rounds }, { range: limits.length }), {
+      kind: 'overflow',
+      index: 700,
+      ...at('count_to'),
+    });
+    assert.deepEqual(rounds.subarray(0, 700), limits.subarray(0, 700));
+    assert.equal(rounds[700], 256);
+    await queue.launch(count_to, { limits: limits.fill(255), rounds }, { range: limits.length });
+    assert.deepEqual(rounds, limits);
+  },
+
+  async 'in a long range, each work-item runs once and is blamed by its own id'(queue, kernels) {
+    const cells = new Uint32Array(MANY);
+    const args = { cells, extents: Uint32Array.of(MANY) };
+    cells[MANY - 2] = cells[MANY - 5_000_000] = 2 ** 32 - 1;
+    const blamed = { index: MANY - 5_000_000, workItem: MANY - 5_000_000 };
+    await assert.rejects(queue.launch(kernels.range1, args, { range: MANY }), blamed);
+    assert.equal(cells.filter((cell, i) => cell !== i).length, 2);
+
+    const bytes = new Uint8Array(MANY).fill(200, blamed.index);
+    await assert.rejects(queue.launch(kernels.calls_apart, { cells: bytes }, { range: MANY }), {
+      ...blamed,
+      ...at('doubled'),
+    });
+    const scaled = { x: new Float32Array(MANY).fill(3e38, blamed.index), factor: 2 };
+    await assert.rejects(
+      queue.launch(kernels.scale_f32, { ...scaled, y: scaled.x }, { range: MANY }),
+      blamed,
+    );
+  },
+
+  async 'onTiming hears once of each launch that ran, failed or not'(queue, { task, range1 }) {
+    const times = [];
+    const onTiming = ({ deviceMs }) => times.push(deviceMs);
+    await queue.prepare(task);
+    await queue.launch(task, { cells: new Uint8Array(2), step: 1 }, { onTiming });
+    await assert.rejects(
+      queue.launch(task, { cells: Uint8Array.of(255, 0), step: 1 }, { onTiming }),
+      at('task'),
+    );
+    const none = new Uint32Array(0);
+    await queue.launch(range1, { cells: none, extents: none }, { range: 0, onTiming });
+    assert.deepEqual(times.map(Math.sign), [1, 1, 0]);
+  },
+
   async "an error names the author's file and line"(queue, { task }) {
     const { file, line } = at('task');
     await assert.rejects(queue.launch(task, { cells: Uint8Array.of(200, 0), step: 56 }), {

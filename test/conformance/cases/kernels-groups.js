@@ -129,6 +129,16 @@ module.exports = casesOf('groups', {
     }
   },
 
+  async 'a bad local index makes no lower work-item fail in its place'(queue, { stray }) {
+    const args = { places: Uint32Array.of(0, 1, 4, 3), shares: new Uint32Array(1), near: 4 };
+    await assert.rejects(queue.launch(stray, args, { range: 4, localRange: 4 }), {
+      name: 'InvalidArgumentError',
+      index: 2,
+      ...at('stray'),
+    });
+    assert.equal(args.shares[0], 6);
+  },
+
   async 'atomics count in local and in global memory'(queue, { histogram }) {
     const keys = Uint8Array.from(times(6400, (i) => (i * i) % 13));
     const options = { range: keys.length, localRange: 64 };

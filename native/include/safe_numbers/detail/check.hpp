@@ -38,6 +38,9 @@ SAFE_NUMBERS_INLINE constexpr void check(bool failed, [[maybe_unused]] location 
 #elif !defined(SAFE_NUMBERS_DETAIL_ON_DEVICE)
   if (failed) [[unlikely]]
     throw_located(explain(), where);
+#elif defined(SAFE_NUMBERS_DETAIL_HAS_ERROR_RECORD) && defined(__NVPTX__)
+  if (failed) [[unlikely]]
+    report_apart(explain_apart(explain), where.file, where.line, marked_item());
 #elif defined(SAFE_NUMBERS_DETAIL_HAS_ERROR_RECORD)
   const position at = this_position();
   if (may_report(failed, at)) report(failed, at, explain(), where);

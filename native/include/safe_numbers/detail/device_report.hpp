@@ -36,6 +36,30 @@ SAFE_NUMBERS_INLINE position this_position() {
 #endif
 }
 
+// An NVIDIA thread may run several work-items of a range, so its own id does not say which one it
+// is at. The pack builder joins these two marks through a register (see ptx-strides.ts). Left as
+// they are, they give `own_item`.
+inline constexpr std::uint64_t own_item = ~std::uint64_t{0};
+
+#ifdef __NVPTX__
+SAFE_NUMBERS_INLINE void mark_item(std::uint64_t item) {
+  asm volatile("// safe_numbers: the item is %0" ::"l"(item));
+}
+#endif
+
+SAFE_NUMBERS_INLINE std::uint64_t marked_item() {
+  std::uint64_t item = own_item;
+#if defined(__NVPTX__) && defined(SAFE_NUMBERS_DETAIL_HAS_WORK_ITEM_ID)
+  asm volatile("mov.u64 %0, -1; // safe_numbers: the item" : "=l"(item));
+#endif
+  return item;
+}
+
+// Where the work-item is that an author's code is running.
+SAFE_NUMBERS_INLINE position item_position(std::uint64_t marked = marked_item()) {
+  return marked == own_item ? this_position() : position{marked};
+}
+
 #if defined(__SPIR__) && defined(SAFE_NUMBERS_DETAIL_HAS_WORK_ITEM_ID)
 #define SAFE_NUMBERS_DETAIL_HAS_GATES 1
 
@@ -113,7 +137,13 @@ struct pending_report {
   // failure, or an earlier kernel's, and stands.
   if (*static_cast<volatile std::uint64_t*>(&record.key) >= tag) return;
   if (raise_word(record.key, tag) >= tag) return;
-  if (record.alarm != nullptr) *record.alarm = 1;
+  if (record.alarm != nullptr) {
+    *record.alarm = 1;
+#ifdef __SPIR__
+    reinterpret_cast<volatile located_alarm*>(record.alarm)->record =
+        reinterpret_cast<std::uintptr_t>(&record);
+#endif
+  }
 
   const report_header header{item - pending.row_start, pending.line,
                              static_cast<std::uint16_t>(pending.kind), pending.operand_bytes};
@@ -123,6 +153,9 @@ struct pending_report {
   unsigned word = 0;
   for (unsigned part = 0; part < 4; ++part) {
     const bool is_text = part >= 2;
+#ifdef __NVPTX__
+#pragma nounroll  // its registers count against every kernel, and limit the threads that fit a card
+#endif
     for (unsigned i = 0; i < sizes[part] && word < error_record::report_size; ++i) {
       unsigned char byte = static_cast<const unsigned char*>(parts[part])[i];
       if (is_text && i + 1 == sizes[part]) byte = 0;
@@ -142,6 +175,24 @@ SAFE_NUMBERS_INLINE void report(bool failed, position at, failure what, location
   if (failed && record.trap != 0) asm volatile("exit;");
 #endif
 }
+
+#ifdef __NVPTX__
+// A kernel is given the registers of its deepest chain of calls, taken or not, and the more it has,
+// the fewer threads fit a card. So a failed check makes two short calls, one after the other.
+template <class Explain>
+[[gnu::noinline, gnu::cold]] failure explain_apart(Explain explain) {
+  return explain();
+}
+
+[[gnu::noinline, gnu::cold]] inline void report_apart(failure what, const char* file, unsigned line,
+                                                      std::uint64_t marked) {
+  error_record& record = device_record.get();
+  const position at = item_position(marked);
+  [[clang::always_inline]] write_report({&record, at.base, at.row_start, what.message, file,
+                                         nullptr, at.offset, line, 0, what.kind, true});
+  if (record.trap != 0) asm volatile("exit;");
+}
+#endif
 
 }  // namespace safe_numbers::detail
 

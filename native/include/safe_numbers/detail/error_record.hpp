@@ -33,6 +33,13 @@ struct error_record {
   std::uint64_t sink[2];  // stands in for an element whose index was bad
 };
 
+// What `alarm` points to on a SYCL device, if the host sets it. While a kernel keeps every core of
+// a CPU device busy, the device copies nothing, so the host has to read the record where it lies.
+struct located_alarm {
+  std::uint32_t raised;
+  std::uint64_t record;  // its address; not every pack tells it
+};
+
 struct report_header {
   std::uint64_t thread;
   std::uint32_t line;

@@ -95,12 +95,17 @@ struct inout : detail::writable_view<T> {
 // Memory that a work-group shares. Its length is given at launch, and it starts with any contents.
 template <detail::element T>
 struct local : detail::array_view<T> {
-  using detail::array_view<T>::array_view;
+  local(T* data, std::size_t size) : local(data, size, data) {}
+  // A bad index gives `spare`, since a local atomic could not reach the sink. Were that an element
+  // in use, a lower work-item might fail on what it then read, and be the one reported.
+  local(T* data, std::size_t size, T* spare) : detail::array_view<T>(data, size), spare_(spare) {}
 
-  // A bad index gives element 0, which always exists: a local atomic could not reach the sink.
   SAFE_NUMBERS_INLINE T& operator[](detail::array_index index) const {
-    return this->data()[this->holds(index) ? index.value : 0];
+    return *(this->holds(index) ? this->data() + index.value : spare_);
   }
+
+ private:
+  T* spare_;
 };
 
 }  // namespace safe_numbers

@@ -29,7 +29,23 @@ struct task_kernel : packed_arguments<Body> {
 template <class Body>
 struct group_kernel : packed_arguments<Body> {
   void operator()(sycl::nd_item<shape_t<Body>::dimensions> item) const {
-    shape_t<Body>::template call<Body>(this->words, nullptr, item);
+    using shape = shape_t<Body>;
+#ifdef __SPIR__
+    // The CPU device pays dearly for an index check under a condition. A group that every input
+    // covers runs a second copy of the body, which knows that its global id needs none.
+    if constexpr (shape::dimensions == 1) {
+      const std::size_t i = item.get_global_id(0);
+      const std::size_t end = (item.get_group(0) + 1) * item.get_local_range(0);
+      bool covered = true;
+      shape::for_each_input_length(this->words, [&](std::size_t size) { covered &= size >= end; });
+      if (covered) {
+        shape::for_each_input_length(this->words,
+                                     [&](std::size_t size) { __builtin_assume(i < size); });
+        return shape::template call<Body>(this->words, nullptr, item);
+      }
+    }
+#endif
+    shape::template call<Body>(this->words, nullptr, item);
   }
 };
 
@@ -50,21 +66,61 @@ struct local_memory_kernel {
 template <class Body>
 struct line_kernel : packed_arguments<Body> {
   void operator()(sycl::nd_item<1> item) const {
-    using shape = shape_t<Body>;
     const std::uint64_t* const argument = this->words;
     const std::size_t i = item.get_global_id(0);
     if (i >= argument[0]) return;
 
-    // Where every array covers the range, a second copy of the body knows that [i] needs no check.
-    if constexpr (!requires { decltype(Body::get())::checks_no_index; }) {
+    if constexpr (requires { decltype(Body::get())::checks_no_index; }) {
+      shape::template call<Body>(argument, nullptr, sycl::id<1>{i});
+    } else {
+      // Where every array covers the range, a second copy of the body knows that [i] needs no
+      // check.
       bool covered = true;
       shape::for_each_length(argument, [&](std::size_t size) { covered &= size >= argument[0]; });
-      if (covered) {
-        shape::for_each_length(argument, [&](std::size_t size) { __builtin_assume(i < size); });
-        return shape::template call<Body>(argument, nullptr, sycl::id<1>{i});
-      }
+      if (covered) return run_from<true>(i, item.get_global_range(0));
+      run_from<false>(i, item.get_global_range(0));
     }
-    shape::template call<Body>(argument, nullptr, sycl::id<1>{i});
+  }
+
+ private:
+  using shape = shape_t<Body>;
+
+  // The NVIDIA back end may start fewer threads than there are work-items, because starting one
+  // costs more than a short body.
+  template <bool Covered>
+  SAFE_NUMBERS_INLINE void run_from(std::size_t first, [[maybe_unused]] std::size_t threads) const {
+#ifdef __NVPTX__
+    std::size_t i = first;
+#pragma nounroll
+    do {
+      // Unless `i` is hidden, the optimiser keeps a running address for each array, in registers.
+      asm("" : "+l"(i));
+      mark_item(i);
+      if (Covered && i + 2 * threads < this->words[0]) prefetch(i + 2 * threads);
+      run<Covered>(i);
+      i += threads;
+    } while (i < this->words[0]);
+#else
+    run<Covered>(first);
+#endif
+  }
+
+#ifdef __NVPTX__
+  // A later work-item's loads cannot pass this one's checks and stores, but its data can be on its
+  // way.
+  SAFE_NUMBERS_INLINE void prefetch(std::size_t i) const {
+    shape::for_each_read_element(this->words, i, [](std::uint64_t address) {
+      asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
+    });
+  }
+#endif
+
+  template <bool Covered>
+  SAFE_NUMBERS_INLINE void run(std::size_t i) const {
+    if constexpr (Covered) {
+      shape::for_each_length(this->words, [&](std::size_t size) { __builtin_assume(i < size); });
+    }
+    shape::template call<Body>(this->words, nullptr, sycl::id<1>{i});
   }
 };
 

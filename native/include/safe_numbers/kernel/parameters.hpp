@@ -55,7 +55,9 @@ struct array_parameter {
 
   SAFE_NUMBERS_INLINE static Array unpack(const std::uint64_t* word, char* local_memory) {
     if constexpr (is_local) {
-      return {reinterpret_cast<T*>(local_memory + word[0]), word[1]};
+      // The first 16 bytes always exist, and the runtime keeps them free if it has room.
+      return {reinterpret_cast<T*>(local_memory + word[0]), word[1],
+              reinterpret_cast<T*>(local_memory)};
     } else {
       // Going through a global pointer spares the device an address-space test at every access.
       using global_pointer = typename sycl::decorated_global_ptr<T>::pointer;
@@ -63,6 +65,16 @@ struct array_parameter {
     }
   }
 };
+
+template <class T>
+inline constexpr bool is_input = false;
+template <class T>
+inline constexpr bool is_input<in<T>> = true;
+
+template <class T>
+inline constexpr bool is_read = is_input<T>;
+template <class T>
+inline constexpr bool is_read<inout<T>> = true;
 
 template <class T>
 struct parameter<in<T>> : array_parameter<in<T>, T, "in"> {};

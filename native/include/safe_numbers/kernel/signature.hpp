@@ -33,8 +33,21 @@ struct kernel_shape {
   // Calls visit(length) for each array in global memory.
   template <class Visit>
   SAFE_NUMBERS_INLINE static void for_each_length(const std::uint64_t* words, Visit visit) {
+    visit_lengths<parameter<Parameters>::is_global...>(words, visit);
+  }
+
+  template <class Visit>
+  SAFE_NUMBERS_INLINE static void for_each_input_length(const std::uint64_t* words, Visit visit) {
+    visit_lengths<is_input<Parameters>...>(words, visit);
+  }
+
+  // Calls visit(address) for element `i` of each `in` and `inout` array.
+  template <class Visit>
+  SAFE_NUMBERS_INLINE static void for_each_read_element(const std::uint64_t* words,
+                                                        [[maybe_unused]] std::size_t i,
+                                                        [[maybe_unused]] Visit visit) {
     [[maybe_unused]] const std::uint64_t* word = words + abi::header_words;
-    ((parameter<Parameters>::is_global ? visit(word[1]) : void(),
+    ((is_read<Parameters> ? visit(word[0] + i * parameter<Parameters>::info.bytes) : void(),
       word += parameter<Parameters>::words),
      ...);
   }
@@ -46,6 +59,13 @@ struct kernel_shape {
   }
 
  private:
+  template <bool... Wanted, class Visit>
+  SAFE_NUMBERS_INLINE static void visit_lengths(const std::uint64_t* words,
+                                                [[maybe_unused]] Visit visit) {
+    [[maybe_unused]] const std::uint64_t* word = words + abi::header_words;
+    ((Wanted ? visit(word[1]) : void(), word += parameter<Parameters>::words), ...);
+  }
+
   template <class Body, std::size_t... I, class... Item>
   SAFE_NUMBERS_INLINE static void call_with(std::index_sequence<I...> /*positions*/,
                                             [[maybe_unused]] const std::uint64_t* words,

@@ -1,0 +1,16 @@
+// Does ahead of time what would otherwise delay a kernel's first launch.
+
+import { toOptions, toSignal } from '../../core/arguments';
+import { Job } from '../job';
+import type { Lane } from '../lane';
+import { resolveKernel } from '../pack/load';
+
+export async function prepare(lane: Lane, handle: unknown, options: unknown): Promise<void> {
+  const kernel = resolveKernel('prepare', handle);
+  const signal = toSignal('prepare', toOptions('prepare', options, ['signal']).signal);
+  lane.requireOpen(kernel.name);
+  const job = new Job(kernel.name, lane, lane.openKernelDevice(kernel.name), signal);
+  if (kernel.needs.includes('warp_shuffle')) job.probe();
+  job.prepare(kernel);
+  await job.run();
+}

@@ -1,0 +1,71 @@
+#include "shutdown.hpp"
+
+#include <unistd.h>
+
+#ifdef __GLIBC__
+#include <sys/syscall.h>
+#endif
+
+#include <algorithm>
+#include <atomic>
+#include <chrono>
+#include <cstdio>
+#include <cstdlib>
+#include <thread>
+
+namespace safe_sycl {
+
+#ifdef __GLIBC__
+
+namespace {
+
+constexpr std::chrono::seconds patience{2};
+
+// Leaving a job is a last resort for a worker, whose end frees other addons' buffers even if a job
+// holds them. Once one kernel is endless, though, any other may be stuck behind it.
+std::atomic<bool> may_leave_jobs{false};
+
+bool has_failed(const std::unique_ptr<Queue>& queue) {
+  try {
+    return queue->peek_error().has_value();
+  } catch (const std::exception&) {
+    // The device has a fault, which ends the job.
+    return false;
+  }
+}
+
+// A driver's exit handlers would wait for the kernel, or unload its code from under it. Handlers
+// run last first, so this one ends the process before theirs.
+void exit_if_running(int status, void* queue) {
+  if (static_cast<const Queue*>(queue)->has_ended()) return;
+  std::fflush(nullptr);
+  std::_Exit(status);
+}
+
+}  // namespace
+
+void shut_down(std::list<std::unique_ptr<Queue>> queues) {
+  const bool on_main_thread = syscall(SYS_gettid) == getpid();
+  if (on_main_thread) may_leave_jobs = true;
+  for (const auto& queue : queues) queue->stop();
+
+  const auto deadline = std::chrono::steady_clock::now() + patience;
+  for (;;) {
+    queues.remove_if([](const auto& queue) { return queue->has_ended(); });
+    if (queues.empty()) return;
+    const bool late = std::chrono::steady_clock::now() > deadline;
+    if (late && (may_leave_jobs || std::ranges::any_of(queues, has_failed))) break;
+    std::this_thread::sleep_for(std::chrono::microseconds(late ? 20'000 : 200));
+  }
+  may_leave_jobs = true;
+  for (auto& queue : queues) on_exit(exit_if_running, queue.release());
+}
+
+#else
+
+// The drivers exist only for glibc, and the host's own jobs stop when they are cancelled.
+void shut_down(std::list<std::unique_ptr<Queue>> queues) { queues.clear(); }
+
+#endif
+
+}  // namespace safe_sycl
