@@ -11,7 +11,8 @@ module.exports = defineConfig(
     files: ['lib/**/*.ts'],
     extends: [js.configs.recommended, typescript.configs.recommendedTypeChecked],
     languageOptions: { parserOptions: { projectService: true, tsconfigRootDir: __dirname } },
-    rules: { eqeqeq: 'error' },
+    // `arguments` lets a function refuse extra ones without declaring them.
+    rules: { eqeqeq: 'error', 'prefer-rest-params': 'off' },
   },
   {
     files: ['**/*.js'],

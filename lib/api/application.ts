@@ -17,6 +17,7 @@ import {
 } from '../core/operations';
 import { toBounds, toElement, type Bounds } from '../core/scalars';
 import type { Program, ValueId } from '../program/program';
+import type { RowFailure } from '../runtime/execution';
 import { OPERAND_NAMES } from './call';
 
 export interface Operation {
@@ -143,11 +144,27 @@ export class Application {
   }
 
   /** A failing row's operands, for its message. */
-  describe(operands: unknown[]): string {
+  describe(operands: (number | bigint)[], failure: RowFailure): string {
     const { bounds } = this;
     const { symbol } = this.operation.row;
     const listed = operands.map((x) => (Object.is(x, -0) ? '-0' : x));
     const limits = bounds ? `, with bounds ${bounds[0]} to ${bounds[1]}` : '';
-    return listed.join(symbol ? ` ${symbol} ` : ', ') + limits;
+    const culprit = this.outsideBounds(operands, failure);
+    const blame = culprit ? `: ${culprit} is outside them` : '';
+    return listed.join(symbol ? ` ${symbol} ` : ', ') + limits + blame;
+  }
+
+  /** Which value broke the bounds, unless the row failed for another reason. */
+  private outsideBounds(
+    operands: (number | bigint)[],
+    { message }: RowFailure,
+  ): string | undefined {
+    const { bounds, types, resultType } = this;
+    // The one value that checkBounds has needs no name.
+    if (!bounds || this.operation.rule === 'identity') return undefined;
+    const [min, max] = bounds;
+    const at = operands.findIndex((x, i) => types[i] === resultType && !(x >= min && x <= max));
+    if (at >= 0) return OPERAND_NAMES[operands.length - 1][at];
+    return message.endsWith('out of range') ? 'the result' : undefined;
   }
 }

@@ -70,7 +70,7 @@ function requireOneLength(where: string, first: ColumnFacts, other: ColumnFacts)
 }
 
 /** Words the operands of a failure. */
-export type Note = (operands: (number | bigint)[]) => string;
+export type Note = (operands: (number | bigint)[], failure: RowFailure) => string;
 
 /** Makes the error for a failing row, whose operands have `types`. */
 export function explainer(
@@ -86,7 +86,7 @@ export function explainer(
       index,
       expression,
       operands,
-      note: note(operands),
+      note: note(operands, failure),
       ...job.site.place(),
     });
   };

@@ -1,6 +1,6 @@
 // Columns from the strings, numbers and bigints that files, forms and databases give.
 
-import { expected, shown, toChoice, toOptions, typeError } from '../core/arguments';
+import { expected, refuseExtra, shown, toChoice, toOptions, typeError } from '../core/arguments';
 import { CallSite, withStackLimit } from '../core/call-site';
 import { decimalParts, type DecimalArray } from '../core/decimal-array';
 import { isDecimalType, type DecimalType } from '../core/decimal-type';
@@ -90,6 +90,7 @@ export function column<T extends Target, Options extends ColumnOptions>(
   options: Options & ('nullable' extends keyof Options ? unknown : never),
 ): ArrayOf<T> | WithNulls<T>;
 export function column(values: unknown, type: unknown, options?: unknown): unknown {
+  refuseExtra('column', arguments, 3);
   const target = toTarget(type);
   const given = toOptions('column', options, ['locale', 'rounding', 'nullable', 'onError']);
   const { nullable = false, onError } = given;

@@ -1,6 +1,6 @@
 // The element-wise operations whose arguments or results do not fit a row of the table.
 
-import { expected, toElementType, toOptions } from '../core/arguments';
+import { expected, refuseExtra, toElementType, toOptions } from '../core/arguments';
 import { isDecimalType, type DecimalType } from '../core/decimal-type';
 import { decimalTypeOf, toColumn, type Column, type DecimalColumn } from '../runtime/columns';
 import type { ElementType, UnsignedType } from '../core/element-types';
@@ -31,6 +31,7 @@ export function cast<
   Out extends Column<T> = never,
 >(a: A, type: T, options?: RoundingOptions<Out>): Promise<Values<A, T, NoInfer<Out>>>;
 export async function cast(a: unknown, type: unknown, options?: unknown): Promise<unknown> {
+  refuseExtra('cast', arguments, 3);
   if (decimalTypeOf(a) || isDecimalType(type)) return decimals().castDecimals(a, type, options);
   const given = toOptions('cast', options, [...COMMON_OPTIONS, 'out', 'bounds', 'rounding']);
   const from = toColumn('cast: the operand', a).type;
@@ -54,6 +55,7 @@ export async function checkBounds(
   bounds: unknown,
   options?: unknown,
 ): Promise<unknown> {
+  refuseExtra('checkBounds', arguments, 3);
   if (decimalTypeOf(a)) return decimals().checkDecimals(a, bounds, options);
   if (bounds === undefined) throw expected('checkBounds: bounds', '[min, max]', bounds);
   const given = { ...toOptions('checkBounds', options, [...COMMON_OPTIONS, 'out']), bounds };
@@ -66,6 +68,7 @@ export async function removeTrailingZeros<A extends Column<UnsignedType>>(
   options?: CommonOptions,
 ): Promise<{ trimmedNumber: Placed<A, TypeOf<A>>; numberOfRemovedZeros: Placed<A, 'i32'> }> {
   const where = 'removeTrailingZeros';
+  refuseExtra(where, arguments, 2);
   const given = toOptions(where, options, COMMON_OPTIONS);
   const [trimmedNumber, numberOfRemovedZeros] = await Promise.all(
     (['trimmedNumber', 'numberOfRemovedZeros'] as const).map((name) =>

@@ -1,4 +1,4 @@
-import { toOptions } from '../core/arguments';
+import { refuseExtra, toOptions } from '../core/arguments';
 import { FACTS } from '../core/element-types';
 import { decimalTypeOf, toColumn, type Column, type DecimalColumn } from '../runtime/columns';
 import { Call, COMMON_OPTIONS } from './call';
@@ -19,6 +19,7 @@ export function cumsum<A extends Column, Out extends Column<TypeOf<A>> = never>(
   options?: OutOptions<Out>,
 ): Promise<Values<A, TypeOf<A>, NoInfer<Out>>>;
 export async function cumsum(a: unknown, options?: unknown): Promise<unknown> {
+  refuseExtra('cumsum', arguments, 2);
   const given = toOptions('cumsum', options, [...COMMON_OPTIONS, 'out']);
   if (decimalTypeOf(a)) return decimals().cumsumDecimals(a, given);
   const column = toColumn('cumsum: the operand', a);

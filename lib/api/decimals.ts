@@ -1,7 +1,15 @@
 // The eager functions on decimals, and comparisons across integer types. Each is a formula of one
 // operation, so the two cannot disagree.
 
-import { expected, rangeError, toElementType, toOptions, typeError } from '../core/arguments';
+import {
+  expected,
+  expectedArray,
+  rangeError,
+  refuseExtra,
+  toElementType,
+  toOptions,
+  typeError,
+} from '../core/arguments';
 import { formatDecimal } from '../core/decimal-text';
 import { decimal, isDecimalType, MAX_PRECISION } from '../core/decimal-type';
 import { TABLE, type Policy, type RowName } from '../core/operations';
@@ -40,7 +48,7 @@ class DecimalCall extends EagerCall {
       if (isScalar(value) || typeof value === 'string') return literal(value);
       const facts = storedFacts(`${where}: ${names[i]}`, value);
       if (!facts)
-        throw expected(
+        throw expectedArray(
           `${where}: ${names[i]}`,
           'a DecimalArray, a typed array, a DeviceArray or a literal',
           value,
@@ -102,11 +110,9 @@ export function operateExactly(
   policy: Policy,
   args: unknown[],
 ): Promise<unknown> {
-  const { length } = TABLE[name].operands;
-  const given = toOptions(where, args[name === 'round' ? 3 : length], [
-    ...WITH_OUT,
-    ...optionsOf(name),
-  ]);
+  const last = name === 'round' ? 3 : TABLE[name].operands.length;
+  refuseExtra(where, args, last + 1);
+  const given = toOptions(where, args[last], [...WITH_OUT, ...optionsOf(name)]);
   const call = new DecimalCall(
     where,
     TABLE[name].operands.map((_, i) => args[i]),

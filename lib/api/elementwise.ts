@@ -1,6 +1,6 @@
 // Turns a row of the table into a function, and a call of it into a program.
 
-import { expected, toOptions } from '../core/arguments';
+import { expectedArray, refuseExtra, toOptions } from '../core/arguments';
 import { FACTS } from '../core/element-types';
 import type { Policy, RowName } from '../core/operations';
 import { isScalar } from '../core/scalars';
@@ -24,10 +24,13 @@ export function define(name: RowName, policy?: Policy, where?: string): never {
   const { operands } = operation.row;
   const names = [...COMMON_OPTIONS, 'out' as const, ...optionNames(operation)];
 
-  const call = async (...args: unknown[]): Promise<unknown> =>
-    needsExactRules(name, operation, args)
-      ? decimals().operateExactly(operation.where, name, operation.policy, args)
-      : apply(operation, args, toOptions(operation.where, args[operands.length], names));
+  const call = async (...args: unknown[]): Promise<unknown> => {
+    if (needsExactRules(name, operation, args)) {
+      return decimals().operateExactly(operation.where, name, operation.policy, args);
+    }
+    refuseExtra(operation.where, args, operands.length + 1);
+    return apply(operation, args, toOptions(operation.where, args[operands.length], names));
+  };
   return Object.defineProperty(call, 'name', { value: operation.where }) as never;
 }
 
@@ -52,7 +55,7 @@ function readOperands({ where, row }: Operation, args: unknown[]): (ColumnFacts 
   return OPERAND_NAMES[row.operands.length - 1].map((name, i) => {
     const column = isScalar(args[i]) ? undefined : columnFacts(`${where}: ${name}`, args[i]);
     if (column || isScalar(args[i])) return column;
-    throw expected(
+    throw expectedArray(
       `${where}: ${name}`,
       'a typed array, a DeviceArray, a number or a bigint',
       args[i],
@@ -101,6 +104,6 @@ export function apply(
   }
   const result = bitmapName ? { values, [bitmapName]: bitmap?.array } : values;
   return call
-    .run(application.types, (operands) => application.describe(operands))
+    .run(application.types, (operands, failure) => application.describe(operands, failure))
     .then(() => result);
 }

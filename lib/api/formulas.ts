@@ -1,5 +1,6 @@
 // The public functions of formulas. The first call of one loads the code behind them.
 
+import { expectedArray, isArrow, refuseExtra } from '../core/arguments';
 import type { IntegerType } from '../core/element-types';
 import type { Expression } from '../program/expression-types';
 import type {
@@ -37,7 +38,9 @@ function define(name: 'lit' | 'when' | 'count' | 'rowIndex' | 'lookup', most: nu
 export function from<C extends Columns>(batches: Iterable<C> | AsyncIterable<C>): Table<RowOf<C>>;
 export function from<C extends Columns>(columns: C): Table<RowOf<C>>;
 export function from(data: unknown): unknown {
+  refuseExtra('from', arguments, 1);
   const { tableOver, PLAIN } = formulas();
+  if (isArrow(data)) throw expectedArray('from: the table', PLAIN.tables, data);
   return tableOver(PLAIN, data);
 }
 

@@ -1,6 +1,6 @@
 // Sums and extremes. Nulls take no part in any of them.
 
-import { toOptions } from '../core/arguments';
+import { refuseExtra, toOptions } from '../core/arguments';
 import type { ElementType, FloatType, IntegerType, Value } from '../core/element-types';
 import type { ScaleOptions } from '../program/expression-types';
 import {
@@ -33,7 +33,10 @@ function foldingOf(where: string, columns: ColumnFacts[], options: CallOptions):
   return { call, operands: columns.map((column) => call.load(column)) };
 }
 
-async function total(name: 'sum' | 'dot', operands: unknown[], options: unknown): Promise<unknown> {
+async function total(name: 'sum' | 'dot', args: unknown[]): Promise<unknown> {
+  const operands = name === 'sum' ? [args[0]] : [args[0], args[1]];
+  const options = args[operands.length];
+  refuseExtra(name, args, operands.length + 1);
   if (operands.some(decimalTypeOf)) return decimals().sumDecimals(name, operands, options);
   const given = toOptions(name, options, [...COMMON_OPTIONS, 'type']);
   const columns = readOperands(name, operands);
@@ -41,11 +44,9 @@ async function total(name: 'sum' | 'dot', operands: unknown[], options: unknown)
   return sumOf(name, foldingOf(name, columns, given), limit);
 }
 
-async function statistic(
-  name: 'mean' | 'min' | 'max',
-  a: unknown,
-  options: unknown,
-): Promise<unknown> {
+async function statistic(name: 'mean' | 'min' | 'max', args: unknown[]): Promise<unknown> {
+  refuseExtra(name, args, 2);
+  const [a, options] = args;
   if (decimalTypeOf(a) || (name === 'mean' && hasScale(options)))
     return decimals().decimalStatistic(name, a, options);
   const given: CallOptions = toOptions(name, options, COMMON_OPTIONS);
@@ -64,8 +65,8 @@ export function sum<A extends Column>(
   a: A,
   options?: SumOptions<TypeOf<A>>,
 ): Promise<Total<TypeOf<A>>>;
-export function sum(a: unknown, options?: unknown): Promise<unknown> {
-  return total('sum', [a], options);
+export function sum(...args: unknown[]): Promise<unknown> {
+  return total('sum', args);
 }
 
 /** The exact sum of the products, whose scales add. With `{ scale, rounding }`, it is rounded once. */
@@ -80,16 +81,16 @@ export function dot<A extends Column>(
   b: Column<TypeOf<A>>,
   options?: SumOptions<TypeOf<A>>,
 ): Promise<Total<TypeOf<A>>>;
-export function dot(a: unknown, b: unknown, options?: unknown): Promise<unknown> {
-  return total('dot', [a, b], options);
+export function dot(...args: unknown[]): Promise<unknown> {
+  return total('dot', args);
 }
 
 /** The exact mean, rounded once to a decimal. With no elements, null. */
 export function mean(a: ExactColumn, options: CommonOptions & ScaleOptions): Promise<string | null>;
 /** The nearest number to the exact mean. With no elements, null. */
 export function mean(a: Column, options?: CommonOptions): Promise<number | null>;
-export function mean(a: unknown, options?: unknown): Promise<unknown> {
-  return statistic('mean', a, options);
+export function mean(...args: unknown[]): Promise<unknown> {
+  return statistic('mean', args);
 }
 
 /** The least element. A NaN is a DomainError, and -0 is below 0. With no elements, null. */
@@ -98,8 +99,8 @@ export function min<A extends Column>(
   a: A,
   options?: CommonOptions,
 ): Promise<Value<TypeOf<A>> | null>;
-export function min(a: unknown, options?: unknown): Promise<unknown> {
-  return statistic('min', a, options);
+export function min(...args: unknown[]): Promise<unknown> {
+  return statistic('min', args);
 }
 
 /** The greatest element. A NaN is a DomainError, and 0 is above -0. With no elements, null. */
@@ -108,6 +109,6 @@ export function max<A extends Column>(
   a: A,
   options?: CommonOptions,
 ): Promise<Value<TypeOf<A>> | null>;
-export function max(a: unknown, options?: unknown): Promise<unknown> {
-  return statistic('max', a, options);
+export function max(...args: unknown[]): Promise<unknown> {
+  return statistic('max', args);
 }

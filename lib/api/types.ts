@@ -71,13 +71,16 @@ export type Values<Operands, T extends ElementType, Out> = [Out] extends [never]
 export type Style =
   'bounded' | 'rounding' | 'policy' | 'overflowed' | 'validity' | 'rounding_validity';
 
-type OptionsFor<S extends Style, Out> = S extends 'bounded'
-  ? OperationOptions<Out>
-  : S extends 'rounding'
-    ? RoundingOptions<Out>
-    : S extends 'rounding_validity'
-      ? OutOptions<Out> & { rounding?: Rounding }
-      : OutOptions<Out>;
+/** A predicate has no bounds. */
+type OptionsFor<S extends Style, Out, R extends Slot = 'T'> = R extends 'bool'
+  ? OutOptions<Out>
+  : S extends 'bounded'
+    ? OperationOptions<Out>
+    : S extends 'rounding'
+      ? RoundingOptions<Out>
+      : S extends 'rounding_validity'
+        ? OutOptions<Out> & { rounding?: Rounding }
+        : OutOptions<Out>;
 
 type Result<S extends Style, Operands, T extends ElementType, Out> = Promise<
   S extends 'overflowed' | `${string}validity`
@@ -100,7 +103,7 @@ export interface Unary<Types extends ElementType, R extends Slot = 'T'> extends 
 > {
   <A extends Column<Types>, Out extends Column<Resolve<R, TypeOf<A>>> = never>(
     a: A,
-    options?: OperationOptions<Out>,
+    options?: OptionsFor<'bounded', Out, R>,
   ): Result<'bounded', A, Resolve<R, TypeOf<A>>, NoInfer<Out>>;
 }
 
@@ -123,7 +126,7 @@ export interface Binary<
   <B extends Column<Types>, Out extends Column<Resolve<R, TypeOf<B>>> = never>(
     a: Scalar,
     b: B,
-    options?: OptionsFor<S, Out>,
+    options?: OptionsFor<S, Out, R>,
   ): Result<S, B, Resolve<R, TypeOf<B>>, NoInfer<Out>>;
   <
     A extends Column<Types>,
@@ -132,7 +135,7 @@ export interface Binary<
   >(
     a: A,
     b: B,
-    options?: OptionsFor<S, Out>,
+    options?: OptionsFor<S, Out, R>,
   ): Result<S, A | B, Resolve<R, TypeOf<A>>, NoInfer<Out>>;
 }
 

@@ -131,11 +131,8 @@ export class VectorCall extends EagerCall {
     const sink = !stored ? 'check' : isCondition ? 'store_bits' : 'store';
     program.emit(sink, resultType, { a, column: stored?.values, validity: stored?.validity });
 
-    await this.fill(
-      explain ??
-        ((failure) =>
-          explainer(this.job, types, (values) => application.describe(values))(failure)),
-    );
+    const note: Note = (operands, failure) => application.describe(operands, failure);
+    await this.fill(explain ?? ((failure) => explainer(this.job, types, note)(failure)));
     if (!stored) return undefined;
     const part = this.partOf(stored);
     const values = await this.vectorOf(part, type ?? (isCondition ? 'bool' : resultType));

@@ -2,7 +2,7 @@
 
 import type { Decimal, Duration, Int32, Vector } from 'apache-arrow';
 import { conversion, operationFor } from '../api/application';
-import { expected, toOptions, typeError } from '../core/arguments';
+import { expected, refuseExtra, toOptions, typeError } from '../core/arguments';
 import type { DecimalType } from '../core/decimal-type';
 import type { UnsignedType } from '../core/element-types';
 import type { Scalar } from '../core/scalars';
@@ -34,6 +34,7 @@ export async function cast<To extends Castable | TypeName | DecimalType>(
   type: To,
   options?: RoundingOptions,
 ): Promise<Vector<Named<To>>> {
+  refuseExtra('cast', arguments, 3);
   const given = toOptions('cast', options, [...COMMON_OPTIONS, 'bounds', 'rounding']);
   const call = new VectorCall('cast', [a], given);
   call.require((own) => own !== 'string', 'numbers, Bool and times');
@@ -56,6 +57,7 @@ export async function checkBounds<T extends ArrowType | Decimal | Time>(
   options?: CommonOptions,
 ): Promise<Vector<T>> {
   const where = 'checkBounds';
+  refuseExtra(where, arguments, 3);
   const call = new VectorCall(where, [a], toOptions(where, options, COMMON_OPTIONS));
   call.require((type) => isElement(type) || isDecimal(type) || isTime(type), 'numbers and times');
   if (call.isPlain && bounds !== undefined) {
@@ -81,6 +83,7 @@ export async function removeTrailingZeros<T extends ArrowType<UnsignedType>>(
   options?: CommonOptions,
 ): Promise<{ trimmedNumber: Vector<T>; numberOfRemovedZeros: Vector<Int32> }> {
   const where = 'removeTrailingZeros';
+  refuseExtra(where, arguments, 2);
   const given = toOptions(where, options, COMMON_OPTIONS);
   const [trimmedNumber, numberOfRemovedZeros] = await Promise.all(
     (['trimmedNumber', 'numberOfRemovedZeros'] as const).map((name) => {
@@ -100,6 +103,7 @@ export async function cumsum<T extends ArrowType | Decimal | Duration>(
   a: Vector<T>,
   options?: CommonOptions,
 ): Promise<Vector<T>> {
+  refuseExtra('cumsum', arguments, 2);
   const call = new VectorCall('cumsum', [a], toOptions('cumsum', options, COMMON_OPTIONS));
   call.require(
     (type) => isElement(type) || isDecimal(type) || isDuration(type),

@@ -3,7 +3,7 @@
 import { operationFor, optionNames, type Operation } from '../api/application';
 import * as catalogue from '../api/catalogue';
 import { isComparison, takesDecimals } from '../api/formula/eager';
-import { toOptions, typeError } from '../core/arguments';
+import { refuseExtra, toOptions, typeError } from '../core/arguments';
 import type { Policy, RowName } from '../core/operations';
 import { optionsOf, round } from '../program/rules/arithmetic';
 import { isDecimal, isElement, isInteger, isTime } from '../program/value-types';
@@ -13,7 +13,9 @@ import { keepingType, keptType, refuseBounds, refuseNumbers } from './decimals';
 import { isChunked } from './readers';
 import type { Operations } from './types';
 
-function roundDecimals([a, scale, rounding, options]: unknown[]): Promise<unknown> {
+function roundDecimals(args: unknown[]): Promise<unknown> {
+  refuseExtra('round', args, 4);
+  const [a, scale, rounding, options] = args;
   const call = new VectorCall('round', [a], toOptions('round', options, COMMON_OPTIONS));
   return call.store(round(call.invocation, call.operands()[0], scale, rounding));
 }
@@ -34,6 +36,7 @@ function operate(name: RowName, operation: Operation, args: unknown[]): Promise<
   if (name === 'round' && isChunked(args[0]) && decimalWidth(args[0].type))
     return roundDecimals(args);
   const operands = row.operands.map((_, i) => args[i]);
+  refuseExtra(where, args, operands.length + 1);
   const isExact = takesDecimals(name, policy);
   const names = new Set([
     ...COMMON_OPTIONS,

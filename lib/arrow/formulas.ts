@@ -6,6 +6,7 @@ import { lookUp, lookUpPlain } from '../api/formula/lookup';
 import type { Index, lookup as plainLookup } from '../api/formulas';
 import { tableOver } from '../api/formula/table';
 import type { Table } from '../api/formula/types';
+import { refuseExtra } from '../core/arguments';
 import { builder } from '../program/expression';
 import type { Expression } from '../program/expression-types';
 import type { Nulls } from '../program/kinds';
@@ -41,6 +42,7 @@ export function from<V extends object>(
 ): Table<RowOfVectors<V>, 'arrow'>;
 export function from<V extends object>(vectors: V): Table<RowOfVectors<V>, 'arrow'>;
 export function from(data: unknown): unknown {
+  refuseExtra('from', arguments, 1);
   return tableOver(ARROW, data);
 }
 

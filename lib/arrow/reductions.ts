@@ -2,7 +2,7 @@
 
 import type { Decimal, Duration, Vector } from 'apache-arrow';
 import { limitOf as elementLimit, statisticOf, sumOf, type Folding } from '../api/folds';
-import { expected, toOptions, typeError } from '../core/arguments';
+import { expected, refuseExtra, toOptions, typeError } from '../core/arguments';
 import { isDecimalType, MAX_PRECISION } from '../core/decimal-type';
 import type { IntegerType } from '../core/element-types';
 import type { ScaleOptions } from '../program/expression-types';
@@ -48,7 +48,10 @@ async function judged(
   return call.judge(await start(), -max, max, `Decimal128(${digits}, ${scale})`);
 }
 
-async function total(name: 'sum' | 'dot', operands: unknown[], options: unknown): Promise<never> {
+async function total(name: 'sum' | 'dot', args: unknown[]): Promise<never> {
+  const operands = name === 'sum' ? [args[0]] : [args[0], args[1]];
+  const options = args[operands.length];
+  refuseExtra(name, args, operands.length + 1);
   const given = toOptions(name, options, [...COMMON_OPTIONS, 'type', ...optionsOf(name)]);
   const [first] = operands;
   if (name === 'sum' && isDecimal128(first)) {
@@ -89,8 +92,9 @@ async function total(name: 'sum' | 'dot', operands: unknown[], options: unknown)
 export function sum<T extends ArrowType | Decimal | Duration>(
   a: Vector<T>,
   options?: SumOptions<NoInfer<T>>,
-): Promise<Total<T>> {
-  return total('sum', [a], options);
+): Promise<Total<T>>;
+export function sum(...args: unknown[]): Promise<unknown> {
+  return total('sum', args);
 }
 
 type Exact = Vector<Decimal | ArrowType<IntegerType>>;
@@ -108,8 +112,8 @@ export function dot<T extends ArrowType>(
   b: Vector<NoInfer<T>>,
   options?: SumOptions<NoInfer<T>>,
 ): Promise<Total<T>>;
-export function dot(a: unknown, b: unknown, options?: unknown): Promise<unknown> {
-  return total('dot', [a, b], options);
+export function dot(...args: unknown[]): Promise<unknown> {
+  return total('dot', args);
 }
 
 /** The exact mean, rounded once to `scale`, and unscaled. With no elements, null. */
@@ -117,6 +121,7 @@ export function mean(a: Exact, options: CommonOptions & ScaleOptions): Promise<b
 /** The nearest number to the exact mean. With no elements, null. */
 export function mean(a: Vector<ArrowType>, options?: CommonOptions): Promise<number | null>;
 export async function mean(a: unknown, options?: unknown): Promise<unknown> {
+  refuseExtra('mean', arguments, 2);
   const given = toOptions('mean', options, [...COMMON_OPTIONS, ...optionsOf('mean')]);
   const { scale, rounding } = given;
   const call = new VectorCall('mean', [a], given);
@@ -126,7 +131,9 @@ export async function mean(a: unknown, options?: unknown): Promise<unknown> {
   return call.total(totals.mean(call.invocation, call.operands()[0], { scale, rounding }));
 }
 
-async function extremeOf(where: 'min' | 'max', a: unknown, options: unknown): Promise<never> {
+async function extremeOf(where: 'min' | 'max', args: unknown[]): Promise<never> {
+  refuseExtra(where, args, 2);
+  const [a, options] = args;
   const call = new VectorCall(
     where,
     [isDecimal128(a) ? asUnscaled(a) : a],
@@ -141,14 +148,16 @@ async function extremeOf(where: 'min' | 'max', a: unknown, options: unknown): Pr
 export function min<T extends ArrowType | Decimal | Time>(
   a: Vector<T>,
   options?: CommonOptions,
-): Promise<ValueOf<T> | null> {
-  return extremeOf('min', a, options);
+): Promise<ValueOf<T> | null>;
+export function min(...args: unknown[]): Promise<unknown> {
+  return extremeOf('min', args);
 }
 
 /** The greatest element. With no elements, null. */
 export function max<T extends ArrowType | Decimal | Time>(
   a: Vector<T>,
   options?: CommonOptions,
-): Promise<ValueOf<T> | null> {
-  return extremeOf('max', a, options);
+): Promise<ValueOf<T> | null>;
+export function max(...args: unknown[]): Promise<unknown> {
+  return extremeOf('max', args);
 }

@@ -3,12 +3,20 @@
 import { inspect, types } from 'node:util';
 import { ELEMENT_TYPES, isElementType, type ElementType } from './element-types';
 
+/** Cuts short any enormous number or word that a message quotes. */
+export function abridged(message: string): string {
+  return message.replace(
+    /\w{100,}/g,
+    (word) => `${word.slice(0, 20)}... (${word.length} characters)`,
+  );
+}
+
 export function typeError(message: string): TypeError {
-  return Object.assign(new TypeError(message), { code: 'ERR_INVALID_ARG_TYPE' });
+  return Object.assign(new TypeError(abridged(message)), { code: 'ERR_INVALID_ARG_TYPE' });
 }
 
 export function rangeError(message: string): RangeError {
-  return Object.assign(new RangeError(message), { code: 'ERR_OUT_OF_RANGE' });
+  return Object.assign(new RangeError(abridged(message)), { code: 'ERR_OUT_OF_RANGE' });
 }
 
 /** A value as an error shows it: never the whole of a large one. */
@@ -25,6 +33,34 @@ export function shown(value: unknown): string {
 
 export function expected(what: string, wanted: string, value: unknown): TypeError {
   return typeError(`${what} must be ${wanted} (got ${shown(value)})`);
+}
+
+/** A vector, table, batch or reader. Known by a method, since the main API does not load Arrow. */
+export function isArrow(value: unknown): boolean {
+  const members = Object(value) as Record<string, unknown>;
+  return ['getChildAt', 'isSync'].some(
+    (name) => name in members && typeof members[name] === 'function',
+  );
+}
+
+/** As `expected`, for a column or a table of the main API, with the remedy for a near miss. */
+export function expectedArray(what: string, wanted: string, value: unknown): TypeError {
+  if (types.isUint8ClampedArray(value)) {
+    const view = 'new Uint8Array(a.buffer, a.byteOffset, a.length)';
+    return typeError(
+      `${what} is a Uint8ClampedArray, which is not supported; view it with ${view}`,
+    );
+  }
+  const remedy = isArrow(value) ? "; for Arrow data, use the functions of 'safe-sycl/arrow'" : '';
+  return typeError(expected(what, wanted, value).message + remedy);
+}
+
+/** Options in the wrong place would otherwise be ignored, and their checks with them. */
+export function refuseExtra(where: string, args: ArrayLike<unknown>, most: number): void {
+  for (let i = most; i < args.length; i++) {
+    if (args[i] === undefined) continue;
+    throw typeError(`${where}: too many arguments (it takes ${most}, and got ${args.length})`);
+  }
 }
 
 export function toChoice<T extends string>(what: string, value: unknown, choices: readonly T[]): T {

@@ -1,6 +1,6 @@
 // Turns what the addon reports into the public errors.
 
-import { rangeError, shown, typeError } from './arguments';
+import { abridged, rangeError, shown, typeError } from './arguments';
 import { withStackLimit, type CallSite } from './call-site';
 import {
   DomainError,
@@ -36,7 +36,7 @@ export function deviceError({ kind, note, ...details }: FailureFacts): DeviceErr
   const { index, workItem = index, file, line, expression } = details;
   const Class = classOf(kind);
   const text = `Device error on thread ${workItem} at ${file}:${line}: ${expression}`;
-  return new Class(note ? `${text} (${note})` : text, details);
+  return new Class(note ? `${text} (${abridged(note)})` : text, details);
 }
 
 /** A failure whose place is the user's call. */
@@ -61,7 +61,7 @@ export function formulaError(
   const { file, line } = site.place();
   const subject = index >= 0 ? `row ${index}` : group ? groupText(group) : 'a total';
   const during = output === undefined ? '' : `, computing '${output}'`;
-  const text = `Error in ${subject} at ${file}:${line}${during}: ${expression}${note ? ` (${note})` : ''}`;
+  const text = `Error in ${subject} at ${file}:${line}${during}: ${expression}${note ? ` (${abridged(note)})` : ''}`;
   const details = { index, file, line, expression, operands, output, group };
   return site.claim(withStackLimit(0, () => new (classOf(kind))(text, details)));
 }

@@ -2,7 +2,7 @@
 // and, if that can fail, notes the line that called it.
 
 import { inspect } from 'node:util';
-import { expected, toOptions, typeError } from '../core/arguments';
+import { expected, refuseExtra, toOptions, typeError } from '../core/arguments';
 import { CallSite } from '../core/call-site';
 import { TABLE, type Policy, type Row, type RowName } from '../core/operations';
 import { operate, optionsOf, round } from './rules/arithmetic';
@@ -79,9 +79,7 @@ export function builder(
   front?: object,
 ): (...args: unknown[]) => never {
   function built(this: unknown, ...args: unknown[]): never {
-    if (args.length > most && args.slice(most).some((extra) => extra !== undefined)) {
-      throw typeError(`${name}: too many arguments (it takes ${most}, and got ${args.length})`);
-    }
+    refuseExtra(name, args, most);
     const call = new Invocation(name);
     const term = build(call, args, this);
     if (call.mayFail) call.site = new CallSite(front ?? built);

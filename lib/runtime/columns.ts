@@ -1,6 +1,6 @@
 // Host and device arrays under one description.
 
-import { expected, typeError } from '../core/arguments';
+import { expectedArray, typeError } from '../core/arguments';
 import { DecimalArray, decimalParts } from '../core/decimal-array';
 import type { DecimalType } from '../core/decimal-type';
 import type { ElementType } from '../core/element-types';
@@ -65,7 +65,7 @@ export function storedFacts(what: string, given: unknown): ColumnFacts | undefin
 export function toColumn(what: string, value: unknown, type?: ElementType): ColumnFacts {
   const column = columnFacts(what, value);
   if (!column)
-    throw expected(what, `a typed array or a DeviceArray${type ? ` of ${type}` : ''}`, value);
+    throw expectedArray(what, `a typed array or a DeviceArray${type ? ` of ${type}` : ''}`, value);
   if (type && column.type !== type)
     throw typeError(`${what} must hold ${type} (got ${column.type})`);
   return column;

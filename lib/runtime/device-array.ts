@@ -1,5 +1,13 @@
 import { inspect } from 'node:util';
-import { expected, rangeError, toOptions, toSignal, typeError } from '../core/arguments';
+import {
+  expected,
+  expectedArray,
+  rangeError,
+  refuseExtra,
+  toOptions,
+  toSignal,
+  typeError,
+} from '../core/arguments';
 import { DecimalArray, decimalParts } from '../core/decimal-array';
 import type { DecimalType } from '../core/decimal-type';
 import type { Lane } from './lane';
@@ -67,7 +75,7 @@ function toTarget(out: unknown, { type, decimal, length }: Allocation): Place {
   const what = 'download: out';
   const decimals = decimalParts(out);
   const facts = hostFacts(what, decimals?.unscaled ?? out);
-  if (!facts) throw expected(what, decimal ? 'a DecimalArray' : 'a typed array', out);
+  if (!facts) throw expectedArray(what, decimal ? 'a DecimalArray' : 'a typed array', out);
   if (facts.type !== type || decimals?.type !== decimal) {
     const name = (stored: string, of?: DecimalType): string =>
       of ? `${String(of)} as ${stored}` : stored;
@@ -134,6 +142,7 @@ export class DeviceArray<T extends ElementType | DecimalType = ElementType> {
     options: { out?: HostArray<NoInfer<U>>; signal?: AbortSignal },
   ): Promise<HostArray<U>>;
   async download(options?: unknown): Promise<unknown> {
+    refuseExtra('download', arguments, 1);
     const allocation = own(this);
     const { lane, type, decimal, length } = allocation;
     const { out, signal } = toOptions('download', options, ['out', 'signal']);

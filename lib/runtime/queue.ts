@@ -1,5 +1,12 @@
 import { inspect } from 'node:util';
-import { expected, toCount, toElementType, toOptions, toSignal } from '../core/arguments';
+import {
+  expected,
+  refuseExtra,
+  toCount,
+  toElementType,
+  toOptions,
+  toSignal,
+} from '../core/arguments';
 import { decimalParts, type DecimalArray } from '../core/decimal-array';
 import type { DecimalType } from '../core/decimal-type';
 import { onAbort } from './abort';
@@ -61,6 +68,7 @@ export class Queue {
     array: HostArray | DecimalArray,
     options?: { signal?: AbortSignal },
   ): Promise<unknown> {
+    refuseExtra('upload', arguments, 2);
     const { signal } = toOptions('upload', options, ['signal']);
     const job = new Job('upload', own(this), this.device, toSignal('upload', signal));
     const decimals = decimalParts(array);
@@ -90,6 +98,7 @@ export class Queue {
     args: NoInfer<Args>,
     ...[options]: LaunchRest<F, N>
   ): Promise<void> {
+    refuseExtra('launch', arguments, 3);
     await launch('launch', own(this), kernel, args, options);
   }
 
@@ -99,6 +108,7 @@ export class Queue {
     args: NoInfer<Args>,
     ...[options]: LaunchRest<F, N>
   ): void {
+    refuseExtra('submit', arguments, 3);
     const lane = own(this);
     const { listener } = lane;
     if (!listener) {
@@ -113,6 +123,7 @@ export class Queue {
 
   /** Resolves when all work so far has ended. Each call reports its own error; this reports none. */
   async wait(options?: { signal?: AbortSignal }): Promise<void> {
+    refuseExtra('wait', arguments, 1);
     const signal = toSignal('wait', toOptions('wait', options, ['signal']).signal);
     const { latest } = own(this);
     if (signal && !signal.aborted) {

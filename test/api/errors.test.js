@@ -48,6 +48,16 @@ test.each([
   expect(error.message).toContain(`${error.expression} (${note})`);
 });
 
+test.each([
+  ['(5 - 60, with bounds 10 to 100: left is outside them)', 'sub', 5, 60],
+  ['(50 - 5, with bounds 10 to 100: right is outside them)', 'sub', 50, 5],
+  ['(50 + 60, with bounds 10 to 100: the result is outside them)', 'add', 50, 60],
+  ['(50, 60, with bounds 10 to 100: the result is outside them)', 'lcm', 50, 60],
+  ['(50 - 60, with bounds 10 to 100)', 'sub', 50, 60],
+])('a call with bounds ends with %s', async (note, name, a, b) => {
+  await expect(safe[name](u16(a), b, { queue, bounds: [10, 100] })).rejects.toThrow(note);
+});
+
 test('the place in an ES module is a path, not a URL', () => {
   const { stdout } = node([path.join(__dirname, 'fixtures/overflow.mjs')]);
   expect(stdout).toBe(`${path.join(ROOT, 'test/api/fixtures/overflow.mjs')}:3\n`);

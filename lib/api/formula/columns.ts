@@ -1,6 +1,6 @@
 // Reads the columns of this package's own tables.
 
-import { expected, rangeError, typeError } from '../../core/arguments';
+import { expected, expectedArray, rangeError, typeError } from '../../core/arguments';
 import { bitAt, bitmapOf } from '../../core/bitmaps';
 import { newHostArray, type HostArray } from '../../core/host-arrays';
 import type { Dictionary } from '../../program/strings';
@@ -50,7 +50,7 @@ function notString(what: string, index: number, value: unknown): TypeError {
 
 export function toPlainColumn(what: string, given: unknown): PlainColumn {
   const column = plainColumn(what, given);
-  if (!column) throw expected(what, COLUMNS, given);
+  if (!column) throw expectedArray(what, COLUMNS, given);
   // Otherwise an array of numbers would be refused in words about strings.
   const [first = ''] = Array.isArray(column.values) ? column.values : [];
   if (typeof first !== 'string' && !column.validity) throw notString(what, 0, first);

@@ -1,6 +1,6 @@
 // Tables that are objects of this package's own arrays.
 
-import { expected } from '../../core/arguments';
+import { expectedArray } from '../../core/arguments';
 import { hasClearBit, joinBits } from '../../core/bitmaps';
 import { storageOf } from '../../core/decimal-type';
 import { joinArrays } from '../../core/host-arrays';
@@ -66,7 +66,7 @@ export const PLAIN: Format = {
       if (column) return column.values.length;
     }
     if (names.length === 0) return 0;
-    throw expected(`${where}: column '${names[0]}'`, 'an array', fieldOf(batch, names[0]));
+    throw expectedArray(`${where}: column '${names[0]}'`, 'an array', fieldOf(batch, names[0]));
   },
 
   table: (where, results, strings) =>

@@ -1,6 +1,6 @@
 // The tables that `from` gives. A table only remembers; each call builds its formula anew.
 
-import { expected, typeError } from '../../core/arguments';
+import { expected, refuseExtra, typeError } from '../../core/arguments';
 import { aggregating } from './aggregate';
 import { isStream } from './batches';
 import { selectOnDevice } from './device-select';
@@ -34,10 +34,12 @@ class Table {
   }
 
   filter(condition: unknown): Table {
+    refuseExtra('filter', arguments, 1);
     return new Table(this.#source, [...this.#filters, toCallback('filter', condition)]);
   }
 
   async select(columns: unknown, options?: unknown): Promise<unknown> {
+    refuseExtra('select', arguments, 2);
     const callback = toCallback('select', columns);
     if (this.#source.data instanceof Uploaded) {
       return selectOnDevice(this.#source, this.#filters, callback, options);
@@ -46,24 +48,23 @@ class Table {
   }
 
   async upload(queue: unknown, options?: unknown): Promise<UploadedTable> {
+    refuseExtra('upload', arguments, 2);
     return new UploadedTable(await upload(this.#source, queue, options), this.#filters);
   }
 
-  aggregate(totals: unknown, options?: unknown): Promise<unknown> {
-    return this.#aggregate(undefined, totals, options);
+  aggregate(...args: unknown[]): Promise<unknown> {
+    return this.#aggregate(undefined, args);
   }
 
   groupBy(...keys: unknown[]): Pick<Table, 'aggregate'> {
     const callback =
       keys.length === 1 && typeof keys[0] === 'function' ? (keys[0] as Callback) : byNames(keys);
-    return { aggregate: (totals, options) => this.#aggregate(callback, totals, options) };
+    return { aggregate: (...args) => this.#aggregate(callback, args) };
   }
 
-  async #aggregate(
-    keys: Callback | undefined,
-    totals: unknown,
-    options: unknown,
-  ): Promise<unknown> {
+  async #aggregate(keys: Callback | undefined, args: unknown[]): Promise<unknown> {
+    refuseExtra('aggregate', args, 2);
+    const [totals, options] = args;
     const planner = aggregating(toCallback('aggregate', totals), keys);
     return new Run('aggregate', this.#source, this.#filters, planner, options).start();
   }
