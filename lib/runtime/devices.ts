@@ -52,12 +52,13 @@ function searchSycl(): Search {
   }
   // Loaded only now, which spares a process that stays on the host several milliseconds.
   // eslint-disable-next-line @typescript-eslint/no-require-imports
-  const { cacheDir, findRuntime } = require('./toolchain') as typeof Toolchain;
+  const { cacheDir, findRuntime, passedOver } = require('./toolchain') as typeof Toolchain;
   const runtime = findRuntime();
   // Not remembered, so that a running service finds the runtime once it is installed.
   if (!runtime) {
     const where = `as an installed oneAPI or in ${cacheDir()}`;
-    return { found: [], problem: `SYCL: no runtime ${where}. Run: npx safe-sycl setup` };
+    const sentences = [`SYCL: no runtime ${where}.`, passedOver(), 'Run: npx safe-sycl setup'];
+    return { found: [], problem: sentences.filter(Boolean).join(' ') };
   }
   return (sycl = search(
     () => addon.syclDevices({ ...runtime, library }),

@@ -69,13 +69,13 @@ test('queues of the host and the SYCL CPU share one answer, which outlives them'
 });
 
 test.each([
-  ['works; sub-groups of 8, warp_shuffle', PASSING],
-  ['works; sub-groups of 16, lanes fail at 8x8, so no warp_shuffle', FAILING],
+  ['works; sub-groups of 8, with warp_shuffle', PASSING],
+  ['works; sub-groups of 16, without warp_shuffle, which only some kernel packs ask for', FAILING],
 ])('doctor says: %s', (text, env) => {
-  expect(command(['doctor'], { env })).toMatchObject({
-    status: 0,
-    stdout: expect.stringContaining(text),
-  });
+  const { status, stdout } = command(['doctor'], { env });
+  expect(stdout).toMatch(/^All is well: /);
+  expect(stdout).toContain(text);
+  expect(status).toBe(0);
 });
 
 test('doctor --json has the toolchain and the probe', () => {

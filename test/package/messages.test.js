@@ -6,6 +6,7 @@ const fs = require('node:fs');
 const os = require('node:os');
 const path = require('node:path');
 const { ROOT, runNodeSync } = require('../node');
+const { testWithoutSystemOneapi } = require('../toolchain/sandbox');
 
 const NO_SYCL_DEVICE = { ONEAPI_DEVICE_SELECTOR: '!*:*' };
 
@@ -41,6 +42,16 @@ test('with no runtime, it says where it looked and to run setup', () => {
   expect(message).toContain('Run: npx safe-sycl setup');
 });
 
+testWithoutSystemOneapi('with only an old oneAPI, it says why that is not used', () => {
+  const folder = path.join(empty, 'compiler/2025.2/lib');
+  fs.mkdirSync(folder, { recursive: true });
+  fs.writeFileSync(path.join(folder, 'libsycl.so.8'), '');
+  const environment = { ONEAPI_ROOT: empty, SAFE_SYCL_TOOLCHAIN: '', SAFE_SYCL_CACHE: empty };
+  const why = 'is not used: it is 2025.2, and the kernels need 2025.3. Run: npx safe-sycl setup';
+  expect(errorOf(environment, ON_SYCL).message).toContain(why);
+  expect(doctor(environment).stdout).toContain(why);
+});
+
 test('with a runtime that has no device, it names each back end and says to run doctor', () => {
   const { code, message } = errorOf(NO_SYCL_DEVICE, ON_SYCL);
   expect(code).toBe('ERR_NO_DEVICE');
@@ -51,6 +62,7 @@ test('with a runtime that has no device, it names each back end and says to run 
 describe('doctor', () => {
   test('with no runtime, passes on the host and says what setup would add', () => {
     const { status, stdout } = doctor({ ...noRuntime(), SAFE_SYCL_THREADS: '3' });
+    expect(stdout).toMatch(/^All is well: /);
     expect(stdout).toContain('Runtime:  none; only kernel packs and Intel GPUs need it');
     expect(stdout).toMatch(/host:0 .*\n {4}works; 3 threads; kernel packs need the SYCL CPU/);
     expect(stdout).not.toContain('opencl:');
@@ -63,7 +75,9 @@ describe('doctor', () => {
 
   test('with no addon, fails', () => {
     const { status, stdout } = doctor({ SAFE_SYCL_PREBUILD: empty });
-    expect(stdout).toMatch(/Devices: {2}none\n.*has not been built/);
+    expect(stdout).toMatch(
+      /^safe-sycl cannot run here.*Devices: {2}none\nWhy:\n.*has not been built/s,
+    );
     expect(status).toBe(1);
   });
 

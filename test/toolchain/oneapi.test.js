@@ -1,5 +1,6 @@
 'use strict';
 
+const fs = require('node:fs');
 const path = require('node:path');
 const { Sandbox, testWithoutSystemOneapi } = require('./sandbox');
 
@@ -29,12 +30,32 @@ test('the runtime gathers every component, dependencies first', async () => {
   });
 });
 
-test('it takes the umf that the adapter links, not the latest', async () => {
-  box.addOneapi('oneapi', { version: '2025.1' });
-  box.write('oneapi/compiler/2025.1/lib/libur_adapter_opencl.so.0', '\0libumf.so.0\0');
-  const older = box.write('oneapi/umf/0.10/lib/libumf.so.0');
-  const { value } = await box.run('findRuntime()', named);
-  expect(value.preload.filter((library) => library.includes('libumf'))).toEqual([older]);
+describe.each(['2025.0', '2025.1', '2025.2'])('oneAPI %s', (version) => {
+  testWithoutSystemOneapi('is passed over for conda, with the reason', async () => {
+    const root = box.addOneapi('oneapi', { version });
+    box.addManager('micromamba');
+    const sources = '[(await ensureCompiler()).source, (await ensureRuntime()).source]';
+    const { value, stderr } = await box.run(sources, named);
+    expect(value).toEqual(['conda', 'conda']);
+    expect(stderr).toContain(`The oneAPI in ${root} is not used: it is ${version}`);
+  });
+
+  test('is passed over in silence for a oneAPI that fits', async () => {
+    const fits = box.addOneapi('oneapi');
+    box.addOneapi('oneapi', { version });
+    const { value } = await box.run('[findRuntime().root, passedOver()]', named);
+    expect(value).toEqual([fits, null]);
+  });
+});
+
+testWithoutSystemOneapi('an old oneAPI is known through a folder of links to it', async () => {
+  const root = box.addOneapi('oneapi', { version: '2025.2' });
+  fs.mkdirSync(box.path('linked/lib'), { recursive: true });
+  fs.symlinkSync(`${root}/lib/libsycl.so.8`, box.path('linked/lib/libsycl.so.8'));
+  const { value } = await box.run('[findRuntime(), passedOver()]', {
+    ONEAPI_ROOT: box.path('linked'),
+  });
+  expect(value).toEqual([null, expect.stringContaining('it is 2025.2')]);
 });
 
 test('the compiler needs no flags, and brings its library path', async () => {

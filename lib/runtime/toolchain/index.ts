@@ -1,7 +1,7 @@
 // Finds an installed oneAPI or our conda-forge packages. It only looks at files.
 
 import { findCondaCompiler, findCondaRuntime } from './conda';
-import { findOneapiCompiler, findOneapiRuntime } from './oneapi';
+import { findOneapiCompiler, findOneapiRuntime, whyOneapiIsPassedOver } from './oneapi';
 import { unsupportedPlatform } from './platform';
 import type { Compiler, Runtime, Source } from './types';
 
@@ -15,6 +15,11 @@ export function findRuntime(): Runtime | undefined {
 /** The SYCL compiler already on this machine. */
 export function findCompiler(): Compiler | undefined {
   return find(findOneapiCompiler, findCondaCompiler);
+}
+
+/** Why a oneAPI on this machine is not used, when the user would expect it to be. */
+export function passedOver(): string | undefined {
+  return find(whyOneapiIsPassedOver, () => undefined);
 }
 
 function find<T>(oneapi: () => T | undefined, conda: () => T | undefined): T | undefined {

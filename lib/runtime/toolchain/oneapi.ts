@@ -2,9 +2,9 @@
 // them on the library path. That path cannot change once Node runs, but the loader reuses any open
 // library with the wanted name, so opening them in order by full path has the same effect.
 
-import { existsSync, readdirSync, readFileSync, realpathSync } from 'node:fs';
+import { existsSync, readdirSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { dirname, join, resolve } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { describeCompiler, SYCL_LIBRARY } from './layout';
 import { findFile, findProgram, isProgram, pathList, prepended } from './search';
 import type { Compiler, Runtime } from './types';
@@ -21,7 +21,7 @@ export function findOneapiRuntime(): Runtime | undefined {
     'libhwloc.so.15',
     'libtbbmalloc.so.2',
     'libtbb.so.12',
-    umfLibrary(root),
+    'libumf.so.1',
     'libOpenCL.so.1',
     'libur_loader.so.0',
     SYCL_LIBRARY,
@@ -46,8 +46,29 @@ export function findOneapiCompiler(): Compiler | undefined {
   });
 }
 
-/** Folders such as /opt/intel/oneapi/compiler/2025.3 that hold our SYCL library, best first. */
+/** Says why an installed oneAPI is not used, if every one that was found is too old. */
+export function whyOneapiIsPassedOver(): string | undefined {
+  const roots = installedRoots();
+  if (roots.length === 0 || !roots.every(isTooOld)) return undefined;
+  return `The oneAPI in ${roots[0]} is not used: it is ${releaseOf(roots[0])}, and the kernels need 2025.3.`;
+}
+
+/** Intel's installer names the library's folder after its release, and other folders link to that. */
+function releaseOf(root: string): string {
+  return basename(resolve(realpathSync(join(root, 'lib', SYCL_LIBRARY)), '../..'));
+}
+
+/** Earlier releases of 2025 have a library of the same name, which lacks symbols that kernels use. */
+function isTooOld(root: string): boolean {
+  return /^2025\.[0-2]\b/.test(releaseOf(root));
+}
+
 function compilerRoots(): string[] {
+  return installedRoots().filter((root) => !isTooOld(root));
+}
+
+/** Folders such as /opt/intel/oneapi/compiler/2025.3 that hold our SYCL library, best first. */
+function installedRoots(): string[] {
   const within = (oneapi: string) => [...versions(join(oneapi, 'compiler')), oneapi];
   const icpx = findProgram('icpx');
   const candidates = [
@@ -84,13 +105,6 @@ function libraryFolders(root: string): string[] {
   return [root, ...components]
     .flatMap((folder) => [join(folder, 'lib'), join(folder, 'lib/intel64/gcc4.8')])
     .filter((folder) => existsSync(folder));
-}
-
-// The name changed within 2025, and both may be installed, so ask the adapter which one it links.
-function umfLibrary(root: string): string {
-  const adapter = findFile('libur_adapter_opencl.so.0', [join(root, 'lib')]);
-  const linked = adapter && /libumf\.so\.\d+/.exec(readFileSync(adapter, 'latin1'))?.[0];
-  return linked ?? 'libumf.so.1';
 }
 
 // Only a system-wide install registers the CPU driver in /etc/OpenCL.

@@ -5,7 +5,7 @@ import { OverflowError, RuntimeError } from '../../core/errors';
 import { add } from '../../api/catalogue';
 import type { Capabilities, SubGroupProbe } from '../../runtime/probe';
 import { Queue } from '../../runtime/queue';
-import { findCompiler, findRuntime } from '../toolchain';
+import { findCompiler, findRuntime, passedOver } from '../toolchain';
 
 type Examined = Device &
   Partial<Omit<Capabilities, 'probeError'>> & {
@@ -67,6 +67,9 @@ async function investigate(): Promise<Report> {
   };
   try {
     report.notes = searchAll().flatMap(({ problem }) => problem ?? []);
+    // With no runtime, the search has said this already.
+    const tooOld = report.runtime && passedOver();
+    if (tooOld) report.notes.push(tooOld);
     report.devices = await Promise.all(devices().map(examine));
   } catch (error) {
     report.notes.push((error as Error).message);
@@ -77,10 +80,10 @@ async function investigate(): Promise<Report> {
 function describeProbe(probe: SubGroupProbe | null | undefined): string {
   if (!probe) return 'no sub-groups';
   const { width, failingShape } = probe;
-  const verdict = failingShape
-    ? `lanes fail at ${failingShape.join('x')}, so no warp_shuffle`
-    : 'warp_shuffle';
-  return `sub-groups of ${width}, ${verdict}`;
+  const shuffles = failingShape
+    ? 'without warp_shuffle, which only some kernel packs ask for'
+    : 'with warp_shuffle';
+  return `sub-groups of ${width}, ${shuffles}`;
 }
 
 function describeState(device: Examined): string {
@@ -93,7 +96,15 @@ function describeState(device: Examined): string {
   return `works; ${threads}; kernel packs ${packs} the SYCL CPU device`;
 }
 
+function summary({ devices }: Report): string {
+  const broken = devices.filter(({ problem }) => problem).map(({ id }) => id);
+  if (broken.length === devices.length) return 'safe-sycl cannot run here: no device works.';
+  if (broken.length > 0) return `safe-sycl can run here, but not on ${broken.join(' or ')}.`;
+  return 'All is well: every device that was found works.';
+}
+
 function print(report: Report): void {
+  console.log(`${summary(report)}\n`);
   console.log(
     `Runtime:  ${report.runtime ?? 'none; only kernel packs and Intel GPUs need it (npx safe-sycl setup)'}`,
   );
@@ -107,7 +118,9 @@ function print(report: Report): void {
     console.log(`  ${id}  ${type}  ${name}, ${(memoryBytes / 2 ** 30).toFixed(0)} GiB`);
     console.log(`    ${describeState(device)}`);
   }
-  for (const note of report.notes) console.log(`Not available: ${note}`);
+  if (report.notes.length === 0) return;
+  console.log(report.devices.length === 0 ? 'Why:' : 'Optional, and not available here:');
+  for (const note of report.notes) console.log(`  ${note}`);
 }
 
 /** Fails unless some device works. */

@@ -1,14 +1,21 @@
 // Installs the SYCL runtime or compiler on demand, where neither oneAPI nor the cache has it.
 
-import { cacheDir, findCompiler, findRuntime, forcedSource } from '../../runtime/toolchain';
+import {
+  cacheDir,
+  findCompiler,
+  findRuntime,
+  forcedSource,
+  passedOver,
+} from '../../runtime/toolchain';
 import { condaCompiler, condaRuntime } from '../../runtime/toolchain/conda';
 import { SYCL_LIBRARY } from '../../runtime/toolchain/layout';
 import { COMPILER, RUNTIME, type PackageSet } from '../../runtime/toolchain/pins';
 import { unsupportedPlatform } from '../../runtime/toolchain/platform';
 import type { Compiler, Runtime } from '../../runtime/toolchain/types';
 import { findPackageManager, install } from './conda-install';
+import { announce } from './run';
 
-export { cacheDir, findCompiler, findRuntime, unsupportedPlatform };
+export { cacheDir, findCompiler, findRuntime, passedOver, unsupportedPlatform };
 export type { Compiler, Runtime };
 
 /** The SYCL runtime, installed first if need be, with progress on standard error. */
@@ -41,6 +48,8 @@ function installOrExplain(set: PackageSet): Promise<string> {
 
   const forced = forcedSource();
   if (forced === 'none') throw new Error("SAFE_SYCL_TOOLCHAIN is 'none', which turns SYCL off.");
+  const tooOld = passedOver();
+  if (tooOld) announce(tooOld);
   const manager = forced === 'oneapi' ? undefined : findPackageManager();
   if (manager) return install(set, manager);
 
