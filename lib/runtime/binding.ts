@@ -79,6 +79,15 @@ export type Ending = number | ProgramEnding | KernelFailure | Fault;
 /** Where a job runs. `now` is the host too, on the caller's own thread if the job is small. */
 export const PLACE = { device: 0, host: 1, now: 2 } as const;
 
+export interface SyclSetup {
+  preload: string[];
+  environment: object;
+  library: string;
+}
+
+/** The SYCL runtime to start, `'cuda'` for NVIDIA's driver, or the id of a device to open. */
+export type Preparation = SyclSetup | string;
+
 export interface Binding {
   /**
    * False if this JavaScript engine's buffers cannot be held safely, or `copy` asks for that. Jobs
@@ -89,7 +98,9 @@ export interface Binding {
   stop(): void;
   hostDevice(setup: { threads: number; memoryBytes: number; vectors: number }): NativeDevice;
   cudaDevices(): NativeDevice[];
-  syclDevices(setup: { preload: string[]; environment: object; library: string }): NativeDevice[];
+  syclDevices(setup: SyclSetup): NativeDevice[];
+  /** A job that does the slow part of `cudaDevices`, `syclDevices` or `attach` ahead of them. */
+  prepare(queue: number, job: number, what: Preparation): void;
   /** A queue can always use the host, and also one other device once that is attached. */
   openQueue(): number;
   attach(queue: number, device: string): void;
@@ -106,7 +117,8 @@ export interface Binding {
   defineKernel(definition: KernelDefinition): number;
   /**
    * Undefined unless the job has ended already. `builtin` is asked, once for each name, for the
-   * kernel that a program needs on a device.
+   * kernel that a program needs on a device. A `deferred` job takes hold of its memory, and waits
+   * for `begin`.
    */
   run(
     queue: number,
@@ -116,8 +128,10 @@ export interface Binding {
     numbers: Float64Array,
     steps: Step[],
     builtin?: (name: string) => KernelDefinition,
+    deferred?: boolean,
   ): Ending | undefined;
-  begin(queue: number, job: number): void;
+  /** With `builtin`, a job that was made for the host runs on the queue's device instead. */
+  begin(queue: number, job: number, builtin?: (name: string) => KernelDefinition): void;
   /** True if the job had not started, and so will never end. Otherwise it ends as soon as it can. */
   cancel(queue: number, job: number): boolean;
 }
@@ -127,6 +141,9 @@ const FOREIGN_ENGINES = ['bun', 'deno', 'electron'];
 
 /** Who is to hear of each job's end. */
 export const waiting = new Map<number, (ending: Ending) => void>();
+let lastJob = 0;
+export const newJobId = (): number => ++lastJob;
+
 let holdsBuffers = true;
 let loaded: Binding | undefined;
 let file: string | undefined;

@@ -4,7 +4,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expected } from '../core/arguments';
 import { RuntimeError } from '../core/errors';
-import { binding, nativeFolder, type NativeDevice } from './binding';
+import { binding, nativeFolder, type NativeDevice, type SyclSetup } from './binding';
 import { frozen, hostDevice } from './host';
 import type * as Toolchain from './toolchain';
 
@@ -42,26 +42,37 @@ function searchCuda(): Search {
   ));
 }
 
-function searchSycl(): Search {
-  if (sycl) return sycl;
-  const addon = binding();
+/** How to start the SYCL runtime, or why there is none to start. */
+function locateSycl(): (SyclSetup & { root: string }) | string {
   const library = join(nativeFolder(), 'sycl_backend.so');
   if (!existsSync(library)) {
     const remedy = 'On Linux x64, with oneAPI or a conda client, run: npx safe-sycl setup';
-    return { found: [], problem: `SYCL: this copy was built for the host device alone. ${remedy}` };
+    return `SYCL: this copy was built for the host device alone. ${remedy}`;
   }
   // Loaded only now, which spares a process that stays on the host several milliseconds.
   // eslint-disable-next-line @typescript-eslint/no-require-imports
   const { cacheDir, findRuntime, passedOver } = require('./toolchain') as typeof Toolchain;
   const runtime = findRuntime();
+  if (runtime) return { ...runtime, library };
+  const where = `as an installed oneAPI or in ${cacheDir()}`;
+  const sentences = [`SYCL: no runtime ${where}.`, passedOver(), 'Run: npx safe-sycl setup'];
+  return sentences.filter(Boolean).join(' ');
+}
+
+/** Undefined once the runtime has been started, and if there is none. */
+export function syclToStart(): SyclSetup | undefined {
+  const setup = sycl ? undefined : locateSycl();
+  return typeof setup === 'string' ? undefined : setup;
+}
+
+function searchSycl(): Search {
+  if (sycl) return sycl;
+  const addon = binding();
+  const runtime = locateSycl();
   // Not remembered, so that a running service finds the runtime once it is installed.
-  if (!runtime) {
-    const where = `as an installed oneAPI or in ${cacheDir()}`;
-    const sentences = [`SYCL: no runtime ${where}.`, passedOver(), 'Run: npx safe-sycl setup'];
-    return { found: [], problem: sentences.filter(Boolean).join(' ') };
-  }
+  if (typeof runtime === 'string') return { found: [], problem: runtime };
   return (sycl = search(
-    () => addon.syclDevices({ ...runtime, library }),
+    () => addon.syclDevices(runtime),
     (cause) => `SYCL runtime in ${runtime.root}: ${cause}. Run: npx safe-sycl doctor`,
   ));
 }
@@ -90,30 +101,42 @@ export function kernelDevice(where: string, device: Device): Device {
   throw new RuntimeError(message, { code: 'ERR_NO_DEVICE' });
 }
 
-export function namesDevice(): boolean {
-  return toWanted(undefined) !== undefined;
+/** What SAFE_SYCL_DEVICE says. */
+export function deviceSetting(): string | undefined {
+  return process.env.SAFE_SYCL_DEVICE || undefined;
 }
 
 /** An id or a type, or undefined for the best device. */
-function toWanted(selector: unknown): string | undefined {
-  if (selector === undefined) return process.env.SAFE_SYCL_DEVICE || undefined;
-  const wanted = typeof selector === 'object' ? (selector as Partial<Device> | null)?.id : selector;
-  if (typeof wanted === 'string') return wanted;
-  throw expected('Queue: the selector', "'cpu', 'gpu', a device's id or a device", selector);
+type Wanted = string | undefined;
+
+function matching(wanted: Wanted): (device: Device) => boolean {
+  return ({ id, type }) => [undefined, id, type].includes(wanted);
+}
+
+// Starting a driver takes a while, so one that cannot have the answer is left alone.
+export const namesHost = (wanted: Wanted): boolean =>
+  wanted !== undefined && matching(wanted)(hostDevice());
+export const mayBeNvidia = (wanted: Wanted): boolean =>
+  !/^(opencl:|level_zero:)/.test(wanted ?? '');
+
+export function findNvidia(wanted: Wanted): Device | undefined {
+  return mayBeNvidia(wanted) ? searchCuda().found.find(matching(wanted)) : undefined;
 }
 
 export function selectDevice(selector: unknown): Device {
-  const wanted = toWanted(selector);
-  const matches = ({ id, type }: Device): boolean => [undefined, id, type].includes(wanted);
+  if (selector === undefined) return selectWanted(deviceSetting(), true);
+  const wanted = typeof selector === 'object' ? (selector as Partial<Device> | null)?.id : selector;
+  if (typeof wanted === 'string') return selectWanted(wanted, false);
+  throw expected('Queue: the selector', "'cpu', 'gpu', a device's id or a device", selector);
+}
 
-  // Starting a driver takes a while, so one that cannot have the answer is left alone.
-  if (wanted !== undefined && matches(hostDevice())) return hostDevice();
-  const nvidia = /^(opencl:|level_zero:)/.test(wanted ?? '') ? [] : searchCuda().found;
+export function selectWanted(wanted: Wanted, isSetting: boolean): Device {
+  if (namesHost(wanted)) return hostDevice();
   const device =
-    nvidia.find(matches) ?? gpusFirst([hostDevice(), ...searchSycl().found]).find(matches);
+    findNvidia(wanted) ?? gpusFirst([hostDevice(), ...searchSycl().found]).find(matching(wanted));
   if (device) return device;
 
-  const source = selector === undefined ? ' (from SAFE_SYCL_DEVICE)' : '';
+  const source = isSetting ? ' (from SAFE_SYCL_DEVICE)' : '';
   const available = devices().map(({ id, type, name }) => `${id} (${type}, ${name})`);
   const lines = [
     `No device matches '${wanted}'${source}.`,

@@ -12,7 +12,7 @@ import {
   type Place,
   type RowFailure,
 } from './execution';
-import type { Lane } from './lane';
+import type { Lane, Refusal } from './lane';
 import { Message } from './message';
 import { builtinKernel, nativeKernel, type LoadedKernel } from './pack/load';
 import { CACHE_CONFIGS, type CacheConfig } from './pack/manifest';
@@ -112,9 +112,10 @@ export class Job {
     return this.finish(ending);
   }
 
-  private finish(ending: Ending): Outcome {
+  private finish(ending: Ending | Refusal): Outcome {
     if (this.signal?.aborted) this.fail(this.signal.reason);
     if (typeof ending === 'number') return { rows: ending, failures: [], totals: [] };
+    if ('refusal' in ending) this.fail(this.site.claim(ending.refusal));
     if ('fault' in ending) this.fail(this.site.claim(faultError(this.where, ending)));
     if (!('rows' in ending)) this.fail(this.site.claim(this.explain(ending.step, ending) as Error));
     const { step, rows, totals, failed } = ending;

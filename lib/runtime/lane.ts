@@ -4,9 +4,19 @@
 import { LogicError } from '../core/errors';
 import { native } from '../core/failures';
 import { onAbort } from './abort';
-import { binding, canHoldBuffers, PLACE, waiting, type Ending } from './binding';
-import { kernelDevice, type Device } from './devices';
+import {
+  binding,
+  canHoldBuffers,
+  newJobId,
+  PLACE,
+  waiting,
+  type Ending,
+  type KernelDefinition,
+} from './binding';
+import { syclToStart, type Device } from './devices';
+import { hostDevice } from './host';
 import type { Message } from './message';
+import { SYCL_CPU, UNOPENED, warmUp, type WantedDevice } from './opening';
 import { builtinKernel, definitionOf } from './pack/load';
 
 const collected = new FinalizationRegistry((id: number) => binding().closeQueue(id));
@@ -19,7 +29,6 @@ const LONGEST_TURN_MS = 5;
 const JOBS_BETWEEN_LOOKS = 32;
 let jobsInThisTurn = 0;
 let turnBegan = 0;
-let lastJob = 0;
 
 function turnIsLong(): boolean {
   if (jobsInThisTurn === 0 || jobsInThisTurn % JOBS_BETWEEN_LOOKS !== 0) return false;
@@ -35,6 +44,15 @@ export interface Listener {
   hear(launch: Promise<void>): void;
 }
 
+/** How a job ended that could not be begun. */
+export interface Refusal {
+  refusal: Error;
+}
+
+function builtinsFor(device: Device): (name: string) => KernelDefinition {
+  return (name) => definitionOf(builtinKernel(name), device);
+}
+
 export class Lane {
   closed = false;
   listener: Listener | undefined;
@@ -42,6 +60,9 @@ export class Lane {
   latest: Promise<unknown> = Promise.resolve();
   private unfinished = 0;
   private attached: Device | undefined;
+  private wanted = SYCL_CPU;
+  /** While a driver starts on another thread: what begins each job that has been made meanwhile. */
+  private deferred: (() => void)[] | undefined;
   private readonly id: number;
 
   /** `device` is where its device arrays live. */
@@ -51,15 +72,37 @@ export class Lane {
     this.moveTo(device);
   }
 
+  /** A lane that takes jobs at once, and runs them when its device is open. */
+  static opening(wanted: WantedDevice): Lane {
+    const lane = new Lane(hostDevice());
+    lane.device = UNOPENED;
+    lane.wanted = wanted;
+    lane.openLater();
+    return lane;
+  }
+
+  get foundNoDevice(): boolean {
+    return this.device === UNOPENED && !this.deferred;
+  }
+
   /** Only for a lane that has used nothing but the host, and has no arrays. */
   moveTo(device: Device): void {
     if (device.backend !== 'host') this.attach('Queue', device);
     this.device = device;
+    this.beginDeferred();
   }
 
-  /** The device that runs this lane's launches, opened first if need be. */
+  /** The device that runs this lane's launches. It is UNOPENED while its driver starts. */
   openKernelDevice(where: string): Device {
-    return this.attached ?? this.attach(where, kernelDevice(where, this.device));
+    if (!this.attached && !this.deferred && syclToStart()) this.openLater();
+    return this.deferred ? UNOPENED : this.open(where);
+  }
+
+  /** Opens that device on this thread, however long it takes. */
+  openNow(where: string): void {
+    this.requireOpen(where);
+    this.open(where);
+    this.beginDeferred();
   }
 
   requireOpen(where: string): void {
@@ -96,20 +139,29 @@ export class Lane {
     device: Device,
     message: Message,
     signal: AbortSignal | undefined,
-  ): Ending | Promise<Ending> {
+  ): Ending | Promise<Ending | Refusal> {
     this.requireOpen(where);
-    const job = ++lastJob;
+    const job = newJobId();
     const onHost = device.backend === 'host';
+    const { deferred } = this;
+    // A deferred job is given its device when it is begun.
+    const builtin = onHost || deferred ? undefined : builtinsFor(this.open(where));
     const mayRunNow = this.unfinished === 0 && !turnIsLong();
-    const place = !onHost ? PLACE.device : mayRunNow ? PLACE.now : PLACE.host;
-    const builtin = onHost
-      ? undefined
-      : (name: string) => definitionOf(builtinKernel(name), device);
+    const place = builtin ? PLACE.device : mayRunNow ? PLACE.now : PLACE.host;
     const { memories, steps } = message;
     const ending = native(where, () =>
-      binding().run(this.id, job, place, memories, message.numbers(), steps, builtin),
+      binding().run(
+        this.id,
+        job,
+        place,
+        memories,
+        message.numbers(),
+        steps,
+        builtin,
+        deferred !== undefined,
+      ),
     );
-    if (ending === undefined) return this.follow(job, signal);
+    if (ending === undefined) return this.follow(where, job, onHost, signal);
     jobsInThisTurn++;
     return ending;
   }
@@ -123,15 +175,39 @@ export class Lane {
     if (this.unfinished === 0) binding().closeQueue(this.id);
   }
 
+  private open(where: string): Device {
+    if (this.attached) return this.attached;
+    const device = this.attach(where, this.wanted.select(where));
+    if (this.device === UNOPENED) this.device = device;
+    return device;
+  }
+
+  private openLater(): void {
+    this.deferred = [];
+    void warmUp(this.wanted).then(() => this.beginDeferred());
+  }
+
+  private beginDeferred(): void {
+    const { deferred = [] } = this;
+    this.deferred = undefined;
+    for (const begin of deferred) begin();
+  }
+
   private attach(where: string, device: Device): Device {
     native(where, () => binding().attach(this.id, device.id));
     return (this.attached = device);
   }
 
-  private follow(job: number, signal: AbortSignal | undefined): Promise<Ending> {
+  private follow(
+    where: string,
+    job: number,
+    onHost: boolean,
+    signal: AbortSignal | undefined,
+  ): Promise<Ending | Refusal> {
     const earlier = this.latest;
-    const ended = new Promise<Ending>((resolve) => {
-      const end = (ending: Ending): void => {
+    this.unfinished++;
+    const ended = new Promise<Ending | Refusal>((resolve) => {
+      const end = (ending: Ending | Refusal): void => {
         waiting.delete(job);
         unwatch?.();
         jobsInThisTurn = 0;
@@ -140,16 +216,31 @@ export class Lane {
       };
       const unwatch = signal && onAbort(signal, () => binding().cancel(this.id, job) && end(0));
       waiting.set(job, end);
+      if (this.deferred || !canHoldBuffers())
+        this.beginInTurn(() => this.begin(where, job, onHost, end));
     });
-    if (!canHoldBuffers()) {
-      // Its copies are made when the jobs before it have written theirs back.
-      const begin = (): unknown => waiting.has(job) && binding().begin(this.id, job);
-      if (this.unfinished === 0) begin();
-      else void earlier.then(begin);
-    }
-    this.unfinished++;
     // A job that is dropped ends before the ones ahead of it.
     this.latest = signal ? earlier.then(() => ended) : ended;
     return ended;
+  }
+
+  private beginInTurn(begin: () => void): void {
+    const earlier = this.latest;
+    // A job's copies are made when the jobs before it have written theirs back.
+    const waits = !canHoldBuffers() && this.unfinished > 1;
+    const inTurn = waits ? () => void earlier.then(begin) : begin;
+    if (this.deferred) this.deferred.push(inTurn);
+    else inTurn();
+  }
+
+  private begin(where: string, job: number, onHost: boolean, end: (ending: Refusal) => void): void {
+    if (!waiting.has(job)) return;
+    try {
+      const builtin = onHost ? undefined : builtinsFor(this.open(where));
+      native(where, () => binding().begin(this.id, job, builtin));
+    } catch (error) {
+      binding().cancel(this.id, job);
+      end({ refusal: error as Error });
+    }
   }
 }

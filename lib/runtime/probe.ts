@@ -1,8 +1,9 @@
 // The public form of the sub-group probe, which native/runtime/probe.cpp runs.
 
 import { Lane } from './lane';
-import { kernelDevice, type Device } from './devices';
+import { kernelDevice, syclToStart, type Device } from './devices';
 import { Job } from './job';
+import { SYCL_CPU, warmUp } from './opening';
 import type { Feature } from './pack/manifest';
 
 export interface SubGroupProbe {
@@ -48,6 +49,7 @@ const probes = new Map<string, Promise<Probed>>();
  * forgotten. It throws only for the host, while that has no SYCL runtime to hand kernels to.
  */
 export async function probe(where: string, own: Device): Promise<Probed> {
+  if (own.backend === 'host' && syclToStart()) await warmUp(SYCL_CPU);
   const device = kernelDevice(where, own);
   const failed = (error: Error): Error => (probes.delete(device.id), error);
   const result = probes.get(device.id) ?? measure(device).catch(failed);

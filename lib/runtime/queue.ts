@@ -15,13 +15,20 @@ import { newDeviceArray, type DeviceArray } from './device-array';
 import type { HostArray } from '../core/host-arrays';
 import { Lane } from './lane';
 import { hostDevice } from './host';
-import { namesDevice, selectDevice, type Device, type DeviceSelector } from './devices';
+import {
+  deviceSetting,
+  namesHost,
+  selectDevice,
+  type Device,
+  type DeviceSelector,
+} from './devices';
 import type { ElementType } from '../core/element-types';
 import { LogicError } from '../core/errors';
 import { Job } from './job';
 import type { Kernel, LaunchRest } from './launch/kernel';
 import { launch } from './launch/launch';
 import { isMask, setMask } from './masks';
+import { namedDevice, UNOPENED } from './opening';
 import type { KernelEntry } from './pack/manifest';
 import { capabilitiesOf, probe, type Capabilities, type SubGroupProbe } from './probe';
 
@@ -118,6 +125,8 @@ export class Queue {
         'ERR_NO_CONTEXT',
       );
     }
+    // It throws for a launch beyond the device's limits, so it cannot wait to learn them.
+    lane.openNow('submit');
     listener.hear(launch('submit', lane, kernel, args, options));
   }
 
@@ -167,11 +176,15 @@ interface Shared {
 
 let shared: Shared | undefined;
 
-/** The default queue's lane, which opens no driver before its Queue is asked for. */
+/** The default queue's lane. Asking for it never waits for a driver. */
 export function sharedLane(): Shared {
-  if (!shared || shared.lane.closed) {
-    const named = namesDevice();
-    shared = { lane: new Lane(named ? selectDevice(undefined) : hostDevice()), named };
+  if (!shared || shared.lane.closed || shared.lane.foundNoDevice) {
+    const name = deviceSetting();
+    const lane =
+      name === undefined || namesHost(name)
+        ? new Lane(hostDevice())
+        : Lane.opening(namedDevice(name));
+    shared = { lane, named: name !== undefined };
   }
   return shared;
 }
@@ -184,6 +197,7 @@ export function defaultQueue(): Queue {
   const current = sharedLane();
   if (current.queue) return current.queue;
   if (!current.named) current.lane.moveTo(selectDevice(undefined));
+  else if (current.lane.device === UNOPENED) current.lane.openNow('Queue');
   adopted = current.lane;
   current.queue = new Queue();
   adopted = undefined;

@@ -2,6 +2,7 @@
 // to JavaScript, and live in tables that belong to one load of the addon on one thread.
 #include <napi.h>
 
+#include <functional>
 #include <list>
 #include <memory>
 #include <optional>
@@ -17,6 +18,7 @@
 #include "external_memory.hpp"
 #include "job_reader.hpp"
 #include "result_pool.hpp"
+#include "teardown_watch.hpp"
 #include "values.hpp"
 
 namespace safe_sycl::binding {
@@ -38,6 +40,19 @@ std::uint64_t to_job_id(Napi::Value value) {
   const std::uint64_t id = to_count(value);
   if (id == 0) refuse("jobs are numbered from 1");
   return id;
+}
+
+// As Preparation in lib/runtime/binding.ts.
+std::function<void()> to_preparation(Napi::Value value) {
+  if (value.IsObject()) {
+    const SyclSetup setup = to_sycl_setup(value);
+    set_environment(setup);
+    return [setup] { sycl_devices(setup); };
+  }
+  const std::string name = to_text(value);
+  if (name == "cuda") return cuda_devices;
+  // A stream that is dropped waits for the next queue.
+  return [name] { open_device(name, false); };
 }
 
 // Reading an argument can run a getter, which must not change the tables under the call reading it.
@@ -67,7 +82,8 @@ class Addon : public Napi::Addon<Addon> {
                  method<&Addon::run>("run"), method<&Addon::result_buffer>("resultBuffer"),
                  method<&Addon::start_host>("hostDevice"), method<&Addon::attach>("attach"),
                  method<&Addon::open_carry>("openCarry"), method<&Addon::close_carry>("closeCarry"),
-                 method<&Addon::begin>("begin"), method<&Addon::cancel>("cancel")});
+                 method<&Addon::begin>("begin"), method<&Addon::cancel>("cancel"),
+                 method<&Addon::prepare>("prepare")});
   }
 
  private:
@@ -144,6 +160,12 @@ class Addon : public Napi::Addon<Addon> {
 
   Napi::Value list_sycl(Info info) {
     return from_devices(info.Env(), sycl_devices(to_sycl_setup(info[0])));
+  }
+
+  void prepare(Info info) {
+    Queue& queue = *queue_for(info).queue;
+    const std::uint64_t id = to_job_id(info[1]);
+    completions_->submit(info.Env(), queue, id, to_preparation(info[2]));
   }
 
   Napi::Value open_queue(Info info) {
@@ -246,22 +268,30 @@ class Addon : public Napi::Addon<Addon> {
     const std::uint64_t id = to_job_id(info[1]);
     const Place place = to_enum(info[2], Place::now);
     Job job;
+    const bool deferred = to_flag(info[7]);
     if (place == Place::device) job.device = queue->device();
     const std::vector<View> views =
         read_job(job, {kernels_, blocks, carries_}, info[3], info[4], info[5]);
     if (job.device) find_kernels(job, info[6]);
-    if (place == Place::now && is_small(job)) {
+    if (place == Place::now && !deferred && is_small(job)) {
       borrow_memory(job, views);
       return from_ending(info.Env(), run_job(job, false), completions_->holds());
     }
-    completions_->submit(info.Env(), *queue, id, std::move(job), views);
+    if (completions_->holds() && !views.empty()) teardown_.renew(info.Env());
+    completions_->submit(info.Env(), *queue, id, std::move(job), views, deferred);
     return info.Env().Undefined();
   }
 
   void begin(Info info) {
     if (stopped_) return;
     Queue& queue = *queue_for(info).queue;
-    completions_->begin(queue, to_job_id(info[1]));
+    const std::uint64_t id = to_job_id(info[1]);
+    Job& job = completions_->waiting_job(queue, id);
+    if (info[2].IsFunction() && !job.device) {
+      job.device = queue.device();
+      find_kernels(job, info[2]);
+    }
+    completions_->begin(queue, id);
   }
 
   Napi::Value cancel(Info info) {
@@ -281,6 +311,7 @@ class Addon : public Napi::Addon<Addon> {
   std::unordered_map<std::string, std::shared_ptr<const Kernel>> builtins_;
   std::unordered_map<std::uint64_t, OpenQueue> queues_;
   std::list<std::unique_ptr<Queue>> closing_;
+  TeardownWatch teardown_{[this] { end_queues(); }};
 };
 
 }  // namespace

@@ -20,25 +20,43 @@ Queue::Done Completions::reporter(std::uint64_t id) const {
 }
 
 void Completions::submit(Napi::Env env, Queue& queue, std::uint64_t id, Job job,
-                         std::span<const View> views) {
-  if (holds_) {
-    hold_memory(job, views);
+                         std::span<const View> views, bool deferred) {
+  if (holds_) hold_memory(job, views);
+  if (holds_ && !deferred) {
     queue.submit(id, std::move(job), reporter(id));
   } else {
-    if (copied_.contains(id)) refuse("that job has not ended yet");
-    Copies copies(job, views);
-    copied_.emplace(id, Copied{&queue, std::move(copies), std::move(job)});
+    if (deferred_.contains(id)) refuse("that job has not ended yet");
+    Copies copies(job, holds_ ? std::span<const View>() : views);
+    deferred_.emplace(id, Deferred{&queue, std::move(copies), std::move(job)});
   }
   if (owed_++ == 0) callback_.Ref(env);
 }
 
+void Completions::submit(Napi::Env env, Queue& queue, std::uint64_t id,
+                         std::function<void()> task) {
+  queue.submit(id, {}, [task = std::move(task), report = reporter(id)](Ending ending) {
+    try {
+      task();
+    } catch (...) {
+      ending.fault = current_fault();
+    }
+    report(std::move(ending));
+  });
+  if (owed_++ == 0) callback_.Ref(env);
+}
+
+Job& Completions::waiting_job(const Queue& queue, std::uint64_t id) {
+  Deferred& entry = find(deferred_, id, "job")->second;
+  if (!entry.job || entry.queue != &queue) refuse("that job cannot be begun");
+  return *entry.job;
+}
+
 void Completions::begin(Queue& queue, std::uint64_t id) {
-  Copied& copied = find(copied_, id, "job")->second;
-  if (!copied.job || copied.queue != &queue) refuse("that job cannot be begun");
-  Job job = std::move(*copied.job);
-  copied.job.reset();
+  Job job = std::move(waiting_job(queue, id));
+  Deferred& entry = deferred_.at(id);
+  entry.job.reset();
   try {
-    copied.copies.copy_in(job);
+    entry.copies.copy_in(job);
   } catch (const std::exception&) {
     Ending ending;
     ending.fault = current_fault();
@@ -48,14 +66,14 @@ void Completions::begin(Queue& queue, std::uint64_t id) {
 }
 
 bool Completions::cancel(Napi::Env env, Queue& queue, std::uint64_t id) {
-  const auto copied = copied_.find(id);
-  const bool dropped = (copied != copied_.end() && copied->second.job) || queue.cancel(id);
+  const auto entry = deferred_.find(id);
+  const bool dropped = (entry != deferred_.end() && entry->second.job) || queue.cancel(id);
   if (dropped) settle(env, id);
   return dropped;
 }
 
 void Completions::settle(Napi::Env env, std::uint64_t id) {
-  copied_.erase(id);
+  deferred_.erase(id);
   if (--owed_ == 0) callback_.Unref(env);
 }
 
@@ -64,8 +82,8 @@ void Completions::deliver(Napi::Env env, Napi::Function callback, Completions* s
   const std::unique_ptr<Message> message(data);
   if (env == nullptr) return;
   try {
-    const auto copied = self->copied_.find(message->id);
-    if (copied != self->copied_.end()) copied->second.copies.copy_back();
+    const auto entry = self->deferred_.find(message->id);
+    if (entry != self->deferred_.end()) entry->second.copies.copy_back();
     self->settle(env, message->id);
     callback.Call({Napi::Number::New(env, static_cast<double>(message->id)),
                    from_ending(env, std::move(message->ending), self->holds_)});

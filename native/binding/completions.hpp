@@ -6,6 +6,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <unordered_map>
@@ -22,14 +23,19 @@ class Completions {
 
   [[nodiscard]] bool holds() const { return holds_; }
 
-  // The queue must be destroyed before the environment's clean-up closes the callback. A job that
-  // works on copies waits for begin().
-  void submit(Napi::Env env, Queue& queue, std::uint64_t id, Job job, std::span<const View> views);
+  // The queue must be destroyed before the environment's clean-up closes the callback. A job waits
+  // for begin() if it is `deferred`, or works on copies.
+  void submit(Napi::Env env, Queue& queue, std::uint64_t id, Job job, std::span<const View> views,
+              bool deferred);
+  // Runs `task` on the queue's thread. Its ending is a job's.
+  void submit(Napi::Env env, Queue& queue, std::uint64_t id, std::function<void()> task);
+  // Throws unless that job is waiting for begin().
+  Job& waiting_job(const Queue& queue, std::uint64_t id);
   void begin(Queue& queue, std::uint64_t id);
   // As Queue::cancel.
   bool cancel(Napi::Env env, Queue& queue, std::uint64_t id);
   // Lets go of every array, once the queues are gone.
-  void forget() { copied_.clear(); }
+  void forget() { deferred_.clear(); }
 
  private:
   struct Message {
@@ -37,9 +43,9 @@ class Completions {
     Ending ending;
   };
 
-  struct Copied {
+  struct Deferred {
     const Queue* queue;
-    Copies copies;
+    Copies copies;           // of nothing, where jobs hold their memory
     std::optional<Job> job;  // until it is begun
   };
 
@@ -51,7 +57,7 @@ class Completions {
   Callback callback_;
   bool holds_;
   std::size_t owed_ = 0;
-  std::unordered_map<std::uint64_t, Copied> copied_;
+  std::unordered_map<std::uint64_t, Deferred> deferred_;
 };
 
 }  // namespace safe_sycl::binding

@@ -17,7 +17,8 @@ namespace safe_sycl::binding {
 void borrow_memory(Job& job, std::span<const View> views);
 
 // The memory then stays valid if its buffer is collected or transferred, and any thread may let go
-// of it. Only where can_hold_memory() is true.
+// of it. Another addon's memory also needs a TeardownWatch. Only where
+// can_hold_memory() is true.
 void hold_memory(Job& job, std::span<const View> views);
 bool can_hold_memory();
 

@@ -67,7 +67,7 @@ void* open_library(const std::string& path, int scope) {
 }
 
 Backend* start_sycl(const SyclSetup& setup) {
-  for (const auto& [name, value] : setup.environment) setenv(name.c_str(), value.c_str(), 0);
+  set_environment(setup);
   for (const std::string& path : setup.preload) open_library(path, RTLD_GLOBAL);
   void* const create = dlsym(open_library(setup.backend_library, RTLD_LOCAL), "safe_sycl_backend");
   if (create == nullptr) throw Fault(Fault::Code::backend, dlerror());
@@ -86,6 +86,10 @@ void retire(Device& device, std::unique_ptr<Stream> stream) noexcept {
 }
 
 }  // namespace
+
+void set_environment(const SyclSetup& setup) {
+  for (const auto& [name, value] : setup.environment) setenv(name.c_str(), value.c_str(), 0);
+}
 
 std::vector<DeviceInfo> cuda_devices() { return list_once(registry().cuda, cuda::start_backend); }
 

@@ -17,6 +17,9 @@ struct SyclSetup {
   std::string backend_library;
 };
 
+// sycl_devices does this too, but another thread must not while JavaScript may read the variables.
+void set_environment(const SyclSetup& setup);
+
 // Each starts its back end on first success, and throws a Fault that says why it could not.
 std::vector<DeviceInfo> cuda_devices();
 std::vector<DeviceInfo> sycl_devices(const SyclSetup& setup);

@@ -87,7 +87,18 @@ class Runner {
                           : host::execute(execution, job_.regions, cancelled_);
   }
 
+  // lib/ cannot check a launch that is made while its device's driver is starting.
+  void require_group_fits(const Launch& launch) const {
+    if (launch.kernel->form != Kernel::Form::nd_range) return;
+    const auto [x, y, z] = launch.dispatch.group;
+    const std::uint64_t limit = device().info.max_group_size;
+    if (x * y * z <= limit) return;
+    throw Fault(Fault::Code::limit, "a work-group of " + std::to_string(x * y * z) +
+                                        " exceeds the device's limit of " + std::to_string(limit));
+  }
+
   void take(Launch& launch) {
+    require_group_fits(launch);
     if (!staging_) staging_.emplace(job_, device()).bring_in();
     // Array lengths come from the regions themselves, so a kernel's index checks can be trusted.
     LaunchWords words(launch.dispatch);

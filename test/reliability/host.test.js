@@ -37,6 +37,33 @@ describe('when threads cannot be started', () => {
   });
 });
 
+test('under a limit on address space, the host refuses what does not fit and runs the rest', async () => {
+  const result = await resultOf(
+    async ({ cast, count, from, outcome, sum }) => {
+      const key = new Uint32Array(2 ** 23).map((_, i) => Math.imul(i, 2654435761));
+      const groups = (key) =>
+        from({ key })
+          .groupBy('key')
+          .aggregate(() => ({ rows: count() }));
+      await groups(key.subarray(0, 9));
+      const status = require('node:fs').readFileSync('/proc/self/status', 'utf8');
+      // Too little for the stacks of all the threads that the host would like.
+      const limit = Number(/VmSize:\s*(\d+)/.exec(status)[1]) * 1024 + 20 * 2 ** 20;
+      require('node:child_process').execFileSync('prlimit', [
+        `--pid=${process.pid}`,
+        `--as=${limit}`,
+      ]);
+      const endings = [];
+      for (const call of [() => groups(key), () => cast(key, 'u128'), () => sum(key)]) {
+        endings.push(await outcome(call));
+      }
+      return endings.map((ending) => ending.code ?? ending);
+    },
+    { env: { SAFE_SYCL_THREADS: '8' } },
+  );
+  expect(result).toEqual(['ERR_OUT_OF_MEMORY', 'ERR_OUT_OF_MEMORY', 'ok']);
+});
+
 test('groups beyond SAFE_SYCL_MEMORY are refused, and their memory is given back', async () => {
   const result = await resultOf(
     async ({ Queue, count, from, outcome }) => {
@@ -61,7 +88,9 @@ describe('with SAFE_SYCL_COPY_BUFFERS', () => {
 
   test('a call works on copies, and writes its results back', async () => {
     const result = await resultOf(
-      async ({ Queue, held }) => {
+      async ({ Queue, devices, held }) => {
+        // With the driver started, the copies are made at once.
+        devices();
         // Were the gate used where it lies, closing it would keep the kernel waiting for ever.
         const [gate, from, to] = [Int32Array.of(0, 1), Uint32Array.of(5), new Uint32Array(1)];
         const launch = new Queue().launch(held, { gate, from, to });

@@ -1,0 +1,53 @@
+// When a worker ends, Node frees the external ArrayBuffers of every addon, whoever still holds
+// their memory, and it does so before it runs any clean-up hook. It takes the newest buffer first.
+// So the way to act before all of them is to own a newer one.
+#pragma once
+
+#include <napi.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include <cstddef>
+#include <functional>
+#include <memory>
+#include <utility>
+
+namespace safe_sycl::binding {
+
+// It must live as long as the environment, as an addon's instance does.
+class TeardownWatch {
+ public:
+  explicit TeardownWatch(std::function<void()> act) : act_(std::move(act)) {}
+
+  // The act will come before the end of every external buffer that exists now.
+  void renew(Napi::Env env) {
+    if (on_main_thread_) return;
+    auto byte = std::make_unique<std::byte>();
+    const auto buffer = Napi::ArrayBuffer::New(env, byte.get(), 1, finalize, this);
+    newest_ = byte.release();
+    buffer_ = Napi::Persistent(buffer);
+  }
+
+ private:
+  static bool is_main_thread() {
+#ifdef __linux__
+    return syscall(SYS_gettid) == getpid();
+#else
+    return false;
+#endif
+  }
+
+  // Only a teardown frees the newest. The collector frees the others.
+  static void finalize(Napi::Env /*env*/, void* data, TeardownWatch* self) {
+    const std::unique_ptr<std::byte> byte(static_cast<std::byte*>(data));
+    if (data == self->newest_) self->act_();
+  }
+
+  // That thread hears of its end through the `exit` event, and is spared some microseconds a job.
+  bool on_main_thread_ = is_main_thread();
+  std::function<void()> act_;
+  void* newest_ = nullptr;
+  Napi::Reference<Napi::ArrayBuffer> buffer_;
+};
+
+}  // namespace safe_sycl::binding
