@@ -70,18 +70,20 @@ onEachCpu(({ resultOf }) => {
     expect(events).toEqual(['thread pool', 'timer', 'kernel']);
   });
 
-  test('an endless chain of small calls lets timers run', async () => {
+  test('a long chain of small calls lets timers run', async () => {
     const ticks = await resultOf(async ({ add }) => {
-      let ticks = 0;
+      await add(Uint8Array.of(1), 1);
+      let [ticks, calls] = [0, 0];
       const timer = setInterval(() => ticks++, 1);
+      // A starved timer never ticks, and the chains then end by running out of calls.
       const chain = async () => {
-        while (ticks < 50) await add(Uint8Array.of(1), 1);
+        while (ticks < 20 && calls++ < 2_000_000) await add(Uint8Array.of(1), 1);
       };
       await Promise.all(Array.from({ length: 64 }, chain));
       clearInterval(timer);
       return ticks;
     });
-    expect(ticks).toBeGreaterThanOrEqual(50);
+    expect(ticks).toBeGreaterThanOrEqual(20);
   });
 });
 

@@ -2,7 +2,7 @@
 
 const { resultOf } = require('./support');
 
-test('large results reuse memory, show none of its past, and can be transferred', async () => {
+test('large results show nothing of earlier ones, and can be transferred', async () => {
   const outcome = await resultOf(async () => {
     const { add, checked, cumsum } = require('safe-sycl');
     const length = 2 ** 23 + 3;
@@ -30,4 +30,16 @@ test('large results reuse memory, show none of its past, and can be transferred'
     return { blank: blank.every(Boolean), bounded, left: result.length, last: moved.at(-1) };
   });
   expect(outcome).toEqual({ blank: true, bounded: true, left: 0, last: 9 });
+});
+
+test('a large result takes the memory of a collected one', async () => {
+  const leftOver = await resultOf(async ({ add, collect }) => {
+    const { newResultArray } = require('../../dist/runtime/results');
+    const length = 2 ** 23 + 3;
+    await add(new Uint32Array(length), 0xdeadbeef).then(() => {});
+    await collect();
+    // Before a job has written it. Memory that is new from the system holds zeros.
+    return newResultArray('test', 'u32', length).at(-1);
+  });
+  expect(leftOver).toBe(0xdeadbeef);
 });
