@@ -1,7 +1,7 @@
 'use strict';
 
 /** The folders of lib/, from the top down. Each may import only those below it. */
-const LAYERS = ['tools', 'arrow', 'api', 'runtime', 'program', 'core'];
+const LAYERS = ['bundled', 'tools', 'arrow', 'api', 'runtime', 'program', 'core'];
 
 const upwards = LAYERS.slice(1).map((layer, above) => ({
   name: `${layer}-imports-upwards`,

@@ -1,6 +1,7 @@
 // The addon's functions, and loading it. Nothing is loaded until there is work for it.
 
-import { dirname } from 'node:path';
+import { existsSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { RuntimeError } from '../core/errors';
 import { PACKAGE_ROOT } from '../core/package';
 import type { Fault } from '../core/failures';
@@ -156,7 +157,10 @@ function addonFile(): string {
     const gypBuild = require('node-gyp-build') as { path(root: string): string };
     return (file = gypBuild.path(PACKAGE_ROOT));
   } catch (cause) {
-    const message = 'The native part of safe-sycl has not been built. Run: npx safe-sycl setup';
+    const message = existsSync(join(PACKAGE_ROOT, 'bin/safe-sycl.js'))
+      ? 'The native part of safe-sycl has not been built. Run: npx safe-sycl setup'
+      : 'safe-sycl has been copied into a bundle, away from its native code. Mark it as external, ' +
+        'and ship node_modules with the bundle.';
     throw new RuntimeError(message, { code: 'ERR_NOT_BUILT', cause });
   }
 }

@@ -4,6 +4,7 @@ import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { join, resolve } from 'node:path';
 import { PACKAGE_ROOT } from '../../core/package';
+import { ensureCmakeJs } from './build-packages';
 import { findFlock, withLock } from './lock';
 import { run } from './run';
 
@@ -63,8 +64,8 @@ async function configure(
   for (const stale of [stamp, join(tree, 'CMakeCache.txt'), join(tree, 'CMakeFiles')]) {
     rmSync(stale, { recursive: true, force: true });
   }
-  const cmakeJs = require.resolve('cmake-js/bin/cmake-js');
-  await run(process.execPath, [cmakeJs, ...args], {
+  const { script, options } = await ensureCmakeJs(join(tree, 'packages'));
+  await run(process.execPath, [script, ...args, ...options], {
     name: 'cmake-js',
     environment: tools.environment,
     lock,

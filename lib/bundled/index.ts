@@ -1,0 +1,3 @@
+import { loadInstalled } from './installed';
+
+export = loadInstalled('./dist/index.js');
