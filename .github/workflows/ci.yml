@@ -37,8 +37,6 @@ jobs:
       - uses: ./.github/actions/prepare
         with:
           node-version: ${{ matrix.node-version }}
-      # Without it the tests of the {fmt} formatter are skipped.
-      - run: sudo apt-get install -y libfmt-dev
       - run: npm test
 
   full:

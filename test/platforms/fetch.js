@@ -1,6 +1,6 @@
 'use strict';
 
-// Fetches other JavaScript runtimes into build/runtimes, once. They are too large to be development
+// Fetches other JavaScript runtimes and C++ libraries into build/runtimes, once. They are too large to be development
 // dependencies that every clone installs.
 
 const { execFileSync } = require('node:child_process');
@@ -32,13 +32,14 @@ function fromNpm(name, version) {
   return path.join(folder, 'node_modules', name);
 }
 
-/** The folder of an environment that has a conda-forge package. */
-function fromConda(spec) {
+/** The folder of an environment that has these conda-forge packages. */
+function fromConda(...specs) {
+  const spec = specs.join(' ');
   return once(spec, (prefix) => {
     const manager = require('../../dist/tools/toolchain/conda-install').findPackageManager();
     if (!manager) throw new Error(`Fetching ${spec} needs micromamba, mamba or conda.`);
     const channel = ['--override-channels', '--channel', 'conda-forge'];
-    execFileSync(manager, ['create', '--yes', '--prefix', prefix, ...channel, spec], QUIET);
+    execFileSync(manager, ['create', '--yes', '--prefix', prefix, ...channel, ...specs], QUIET);
   });
 }
 
