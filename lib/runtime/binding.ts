@@ -87,7 +87,7 @@ export interface SyclSetup {
 }
 
 /** The SYCL runtime to start, `'cuda'` for NVIDIA's driver, or the id of a device to open. */
-export type Preparation = SyclSetup | string;
+export type WarmUp = SyclSetup | string;
 
 export interface Binding {
   /**
@@ -101,7 +101,7 @@ export interface Binding {
   cudaDevices(): NativeDevice[];
   syclDevices(setup: SyclSetup): NativeDevice[];
   /** A job that does the slow part of `cudaDevices`, `syclDevices` or `attach` ahead of them. */
-  prepare(queue: number, job: number, what: Preparation): void;
+  warmUp(queue: number, job: number, what: WarmUp): void;
   /** A queue can always use the host, and also one other device once that is attached. */
   openQueue(): number;
   attach(queue: number, device: string): void;

@@ -89,7 +89,6 @@ export class Lane {
   moveTo(device: Device): void {
     if (device.backend !== 'host') this.attach('Queue', device);
     this.device = device;
-    this.beginDeferred();
   }
 
   /** The device that runs this lane's launches. It is UNOPENED while its driver starts. */
@@ -216,11 +215,12 @@ export class Lane {
       };
       const unwatch = signal && onAbort(signal, () => binding().cancel(this.id, job) && end(0));
       waiting.set(job, end);
-      if (this.deferred || !canHoldBuffers())
+      if (this.deferred || !canHoldBuffers()) {
         this.beginInTurn(() => this.begin(where, job, onHost, end));
+      }
     });
-    // A job that is dropped ends before the ones ahead of it.
-    this.latest = signal ? earlier.then(() => ended) : ended;
+    // A job that is dropped or refused ends before the ones ahead of it.
+    this.latest = signal || this.deferred ? earlier.then(() => ended) : ended;
     return ended;
   }
 

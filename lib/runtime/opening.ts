@@ -2,7 +2,7 @@
 // of a second to several to start. Afterwards the synchronous functions find their work done, and
 // it is they that report any failure.
 
-import { binding, newJobId, waiting, type NativeDevice, type Preparation } from './binding';
+import { binding, newJobId, waiting, type NativeDevice, type WarmUp } from './binding';
 import {
   findNvidia,
   kernelDevice,
@@ -37,12 +37,12 @@ export const UNOPENED: NativeDevice = {
 };
 
 /** On a queue's thread, because an exit waits for that, and must not unload a starting driver. */
-async function prepare(what: Preparation): Promise<void> {
+async function offThread(what: WarmUp): Promise<void> {
   const [queue, job] = [binding().openQueue(), newJobId()];
   try {
     await new Promise((resolve) => {
       waiting.set(job, resolve);
-      binding().prepare(queue, job, what);
+      binding().warmUp(queue, job, what);
     });
   } finally {
     waiting.delete(job);
@@ -52,7 +52,7 @@ async function prepare(what: Preparation): Promise<void> {
 
 async function startSycl(): Promise<void> {
   const setup = syclToStart();
-  if (setup) await prepare(setup);
+  if (setup) await offThread(setup);
 }
 
 /** The device that runs the host's kernel packs. */
@@ -65,7 +65,7 @@ export const SYCL_CPU: WantedDevice = {
 export function namedDevice(name: string): WantedDevice {
   return {
     async startDrivers() {
-      if (mayBeNvidia(name)) await prepare('cuda');
+      if (mayBeNvidia(name)) await offThread('cuda');
       if (!findNvidia(name)) await startSycl();
     },
     select: () => selectWanted(name, true),
@@ -76,7 +76,7 @@ export function namedDevice(name: string): WantedDevice {
 export async function warmUp(wanted: WantedDevice): Promise<void> {
   try {
     await wanted.startDrivers();
-    await prepare(wanted.select('Queue').id);
+    await offThread(wanted.select('Queue').id);
   } catch {
     // Each call that needs the device selects it again, and so gets an error of its own.
   }

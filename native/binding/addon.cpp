@@ -42,8 +42,8 @@ std::uint64_t to_job_id(Napi::Value value) {
   return id;
 }
 
-// As Preparation in lib/runtime/binding.ts.
-std::function<void()> to_preparation(Napi::Value value) {
+// As WarmUp in lib/runtime/binding.ts.
+std::function<void()> to_warm_up(Napi::Value value) {
   if (value.IsObject()) {
     const SyclSetup setup = to_sycl_setup(value);
     set_environment(setup);
@@ -83,7 +83,7 @@ class Addon : public Napi::Addon<Addon> {
                  method<&Addon::start_host>("hostDevice"), method<&Addon::attach>("attach"),
                  method<&Addon::open_carry>("openCarry"), method<&Addon::close_carry>("closeCarry"),
                  method<&Addon::begin>("begin"), method<&Addon::cancel>("cancel"),
-                 method<&Addon::prepare>("prepare")});
+                 method<&Addon::warm_up>("warmUp")});
   }
 
  private:
@@ -162,10 +162,10 @@ class Addon : public Napi::Addon<Addon> {
     return from_devices(info.Env(), sycl_devices(to_sycl_setup(info[0])));
   }
 
-  void prepare(Info info) {
+  void warm_up(Info info) {
     Queue& queue = *queue_for(info).queue;
     const std::uint64_t id = to_job_id(info[1]);
-    completions_->submit(info.Env(), queue, id, to_preparation(info[2]));
+    completions_->submit(info.Env(), queue, id, to_warm_up(info[2]));
   }
 
   Napi::Value open_queue(Info info) {

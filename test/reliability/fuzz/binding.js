@@ -193,7 +193,7 @@ function missingKernel(queue) {
 
 const ANY_ARGUMENTS =
   `start hostDevice syclDevices attach closeQueue allocate closeCarry resultBuffer
-  defineKernel run begin cancel prepare`.split(/\s+/);
+  defineKernel run begin cancel warmUp`.split(/\s+/);
 
 function housekeeping(queue) {
   return pick([
