@@ -5,6 +5,7 @@
 
 const { execFileSync } = require('node:child_process');
 const fs = require('node:fs');
+const os = require('node:os');
 const path = require('node:path');
 
 const root = path.resolve(__dirname, '..');
@@ -34,12 +35,16 @@ function bootstrap() {
     return;
   }
   console.error('safe-sycl: this copy came from git, so its TypeScript is being compiled');
-  const folder = fs.mkdtempSync(path.join(root, 'bootstrap-'));
+  // Under a node_modules, tsc cannot name apache-arrow's types in the declarations that it writes.
+  const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'safe-sycl-'));
+  // Renamed at the end, so that an interrupted copy is not taken for a whole one.
+  const copy = fs.mkdtempSync(path.join(root, 'bootstrap-'));
   try {
     compileIn(folder);
-    fs.renameSync(path.join(folder, 'dist'), path.join(root, 'dist'));
+    fs.cpSync(path.join(folder, 'dist'), path.join(copy, 'dist'), { recursive: true });
+    fs.renameSync(path.join(copy, 'dist'), path.join(root, 'dist'));
   } finally {
-    fs.rmSync(folder, { recursive: true, force: true });
+    for (const made of [folder, copy]) fs.rmSync(made, { recursive: true, force: true });
   }
 }
 
