@@ -13,7 +13,7 @@ import {
   type Place,
   type RowFailure,
 } from './execution';
-import type { Lane } from './lane';
+import type { Lane, Refusal } from './lane';
 import type { LaunchTiming } from './launch/kernel';
 import { Message } from './message';
 import { builtinKernel, nativeKernel, type LoadedKernel } from './pack/load';
@@ -122,9 +122,10 @@ export class Job {
     return this.finish(ending);
   }
 
-  private finish(ending: Ending): Outcome {
+  private finish(ending: Ending | Refusal): Outcome {
     if (this.signal?.aborted) this.fail(this.abortion(ending, this.signal.reason));
     if (typeof ending === 'number') return { rows: ending, failures: [], totals: [] };
+    if ('refusal' in ending) this.fail(this.site.claim(ending.refusal));
     if ('fault' in ending) this.fail(this.site.claim(faultError(this.where, ending)));
     const { onTiming } = this;
     if (ending.deviceMs !== undefined) onTiming?.({ deviceMs: ending.deviceMs });
@@ -138,8 +139,9 @@ export class Job {
     return { rows, failures: failuresIn(failed), totals };
   }
 
-  private abortion(ending: Ending, reason: unknown): unknown {
-    if (typeof ending === 'number' || 'fault' in ending || 'rows' in ending) return reason;
+  private abortion(ending: Ending | Refusal, reason: unknown): unknown {
+    if (typeof ending === 'number' || 'refusal' in ending) return reason;
+    if ('fault' in ending || 'rows' in ending) return reason;
     const cause = this.site.claim(this.explain(ending.step, ending) as Error);
     return this.site.claim(abortedAfter(cause, reason));
   }

@@ -1,5 +1,12 @@
 import { inspect } from 'node:util';
-import { expected, toCount, toElementType, toOptions, toSignal } from '../core/arguments';
+import {
+  expected,
+  refuseExtra,
+  toCount,
+  toElementType,
+  toOptions,
+  toSignal,
+} from '../core/arguments';
 import { decimalParts, type DecimalArray } from '../core/decimal-array';
 import type { DecimalType } from '../core/decimal-type';
 import { onAbort } from './abort';
@@ -8,7 +15,13 @@ import { newDeviceArray, type DeviceArray } from './device-array';
 import type { HostArray } from '../core/host-arrays';
 import { Lane } from './lane';
 import { hostDevice } from './host';
-import { namesDevice, selectDevice, type Device, type DeviceSelector } from './devices';
+import {
+  deviceSetting,
+  namesHost,
+  selectDevice,
+  type Device,
+  type DeviceSelector,
+} from './devices';
 import type { ElementType } from '../core/element-types';
 import { LogicError } from '../core/errors';
 import { Job } from './job';
@@ -16,6 +29,7 @@ import type { Kernel, LaunchRest } from './launch/kernel';
 import { launch } from './launch/launch';
 import { prepare } from './launch/prepare';
 import { isMask, setMask } from './masks';
+import { namedDevice, UNOPENED } from './opening';
 import type { KernelEntry } from './pack/manifest';
 import { capabilitiesOf, probe, type Capabilities, type SubGroupProbe } from './probe';
 
@@ -62,6 +76,7 @@ export class Queue {
     array: HostArray | DecimalArray,
     options?: { signal?: AbortSignal },
   ): Promise<unknown> {
+    refuseExtra('upload', arguments, 2);
     const { signal } = toOptions('upload', options, ['signal']);
     const job = new Job('upload', own(this), this.device, toSignal('upload', signal));
     const decimals = decimalParts(array);
@@ -96,6 +111,7 @@ export class Queue {
     args: NoInfer<Args>,
     ...[options]: LaunchRest<F, N>
   ): Promise<void> {
+    refuseExtra('launch', arguments, 3);
     await launch('launch', own(this), kernel, args, options);
   }
 
@@ -105,6 +121,7 @@ export class Queue {
     args: NoInfer<Args>,
     ...[options]: LaunchRest<F, N>
   ): void {
+    refuseExtra('submit', arguments, 3);
     const lane = own(this);
     const { listener } = lane;
     if (!listener) {
@@ -114,11 +131,14 @@ export class Queue {
         'ERR_NO_CONTEXT',
       );
     }
+    // It throws for a launch beyond the device's limits, so it cannot wait to learn them.
+    lane.openNow('submit');
     listener.hear(launch('submit', lane, kernel, args, options));
   }
 
   /** Resolves when all work so far has ended. Each call reports its own error; this reports none. */
   async wait(options?: { signal?: AbortSignal }): Promise<void> {
+    refuseExtra('wait', arguments, 1);
     const signal = toSignal('wait', toOptions('wait', options, ['signal']).signal);
     const { latest } = own(this);
     if (signal && !signal.aborted) {
@@ -162,11 +182,15 @@ interface Shared {
 
 let shared: Shared | undefined;
 
-/** The default queue's lane, which opens no driver before its Queue is asked for. */
+/** The default queue's lane. Asking for it never waits for a driver. */
 export function sharedLane(): Shared {
-  if (!shared || shared.lane.closed) {
-    const named = namesDevice();
-    shared = { lane: new Lane(named ? selectDevice(undefined) : hostDevice()), named };
+  if (!shared || shared.lane.closed || shared.lane.foundNoDevice) {
+    const name = deviceSetting();
+    const lane =
+      name === undefined || namesHost(name)
+        ? new Lane(hostDevice())
+        : Lane.opening(namedDevice(name));
+    shared = { lane, named: name !== undefined };
   }
   return shared;
 }
@@ -179,6 +203,7 @@ export function defaultQueue(): Queue {
   const current = sharedLane();
   if (current.queue) return current.queue;
   if (!current.named) current.lane.moveTo(selectDevice(undefined));
+  else if (current.lane.device === UNOPENED) current.lane.openNow('Queue');
   adopted = current.lane;
   current.queue = new Queue();
   adopted = undefined;

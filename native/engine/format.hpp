@@ -1,6 +1,6 @@
 // The format in which TypeScript hands work to native code. `npm run generate` turns the enums and
-// structs of this file into lib/program/format.ts, so each is stated here alone. A struct travels as
-// one number for each of its fields, which is why every field has 64 bits.
+// structs of this file into lib/program/format.ts, so each is stated here alone. A struct travels
+// as one number for each of its fields, which is why every field has 64 bits.
 //
 // A program is a list of instructions. Each makes one value for every row, and names its operands
 // (`a`, `b`, `c`) by the position of the earlier instruction that made them. In a row, a value is
@@ -41,14 +41,17 @@ enum class Op : std::int64_t {
   // Whether `a` is in the table `column`, which has the type of `a` and ascends.
   is_in,
 
-  // `rule`, at the type of `a`, with `policy` and `rounding`. Under `checked` a failure is null, and
+  // `rule`, at the type of `a`, with `policy` and `rounding`. Under `checked` a failure is null,
+  // and
   // under `overflowing` it sets the row's bit in the output `column`. If `low` and `high` name
   // constants, they bound the result and the operands of its type.
   apply,
-  // `rule` (add, sub, mod, least, greatest or a comparison) on two i128 values, exactly, once `a` has
+  // `rule` (add, sub, mod, least, greatest or a comparison) on two i128 values, exactly, once `a`
+  // has
   // been multiplied by 10^shift, or `b` by 10^-shift. A number must fit `digits`.
   decimal,
-  // a * b / c * 10^shift on i128 values, rounded once, within `digits`. `b` and `c` are optional. With
+  // a * b / c * 10^shift on i128 values, rounded once, within `digits`. `b` and `c` are optional.
+  // With
   // no `rounding`, a remainder fails.
   scale,
   // The float nearest to the i128 `a` over 10^shift.

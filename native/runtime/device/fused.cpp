@@ -165,8 +165,8 @@ class Pass {
           if (made_[group] == 0 &&
               (marking_word_ == 0 || (marks[group] | marks[groups_ + group]) == 0))
             return false;
-          for (std::size_t word = 0; layout != nullptr && word < layout->words(); ++word)
-            key[word * stride] = 0;
+          if (layout == nullptr) return true;
+          for (std::size_t word = 0; word < layout->words(); ++word) key[word * stride] = 0;
           for (std::size_t i = fusion_.keys.size(); i-- > 0;) {
             const auto [low, high] = fusion_.keys[i];
             const auto size = static_cast<std::uint64_t>(high - low + 1);

@@ -43,7 +43,7 @@ bool convert_small(Node& node, const Tile& tile) {
 }
 
 bool divide_quickly(Node& node, const Tile& tile) {
-  if (is_float(node.type())) return false;
+  if (is_float(node.type()) || node.b == nullptr) return false;
   Node& divisor = node.c != nullptr ? *node.c : *node.b;
   const bool uniform = divisor.constant && node.b->constant;
   const std::int64_t* factor = tile.spare<std::int64_t>(0);

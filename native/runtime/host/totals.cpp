@@ -271,6 +271,7 @@ void Totals::finish(const Program& program, std::span<const Column> inputs, Outc
   }
 
   std::vector<std::size_t> firsts;
+  firsts.reserve(order.buckets.size());
   outcome.rows = 0;
   for (const Bucket& bucket : order.buckets) {
     firsts.push_back(std::exchange(outcome.rows, outcome.rows + bucket.groups));
