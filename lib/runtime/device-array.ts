@@ -136,10 +136,10 @@ export class DeviceArray<T extends ElementType | DecimalType = ElementType> {
     this: DeviceArray<DecimalType>,
     options?: { out?: DecimalArray; signal?: AbortSignal },
   ): Promise<DecimalArray>;
-  download(options?: { signal?: AbortSignal }): Promise<HostArray<T & ElementType>>;
+  // A signature in terms of T would keep a DeviceArray<'i32'> from being a DeviceArray<ElementType>.
   download<U extends ElementType>(
     this: DeviceArray<U>,
-    options: { out?: HostArray<NoInfer<U>>; signal?: AbortSignal },
+    options?: { out?: HostArray<NoInfer<U>>; signal?: AbortSignal },
   ): Promise<HostArray<U>>;
   async download(options?: unknown): Promise<unknown> {
     refuseExtra('download', arguments, 1);
