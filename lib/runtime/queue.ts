@@ -102,6 +102,7 @@ export class Queue {
 
   /** Loads and compiles a kernel off the event loop, so that its first launch need not. */
   async prepare(kernel: Kernel, options?: { signal?: AbortSignal }): Promise<void> {
+    refuseExtra('prepare', arguments, 2);
     await prepare(own(this), kernel, options);
   }
 

@@ -42,17 +42,14 @@ enum class Op : std::int64_t {
   is_in,
 
   // `rule`, at the type of `a`, with `policy` and `rounding`. Under `checked` a failure is null,
-  // and
-  // under `overflowing` it sets the row's bit in the output `column`. If `low` and `high` name
+  // and under `overflowing` it sets the row's bit in the output `column`. If `low` and `high` name
   // constants, they bound the result and the operands of its type.
   apply,
   // `rule` (add, sub, mod, least, greatest or a comparison) on two i128 values, exactly, once `a`
-  // has
-  // been multiplied by 10^shift, or `b` by 10^-shift. A number must fit `digits`.
+  // has been multiplied by 10^shift, or `b` by 10^-shift. A number must fit `digits`.
   decimal,
   // a * b / c * 10^shift on i128 values, rounded once, within `digits`. `b` and `c` are optional.
-  // With
-  // no `rounding`, a remainder fails.
+  // With no `rounding`, a remainder fails.
   scale,
   // The float nearest to the i128 `a` over 10^shift.
   decimal_to_float,

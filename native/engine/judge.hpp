@@ -4,6 +4,7 @@
 
 #include <concepts>
 #include <cstdint>
+#include <safe_numbers/detail/rules/convert_bounded.hpp>
 #include <type_traits>
 
 #include "rules.hpp"
@@ -47,6 +48,9 @@ struct judge {
   using R = result_t<rule, T...>;
   static constexpr bool takes_bounds = !std::same_as<value_t<rule, T...>, bool>;
 
+  // Rounding could bring a value from just outside the bounds onto them, so the source is checked.
+  static constexpr bool casts_to_float = raw_float<R> && std::same_as<rule, rules::convert<R>>;
+
   Policy policy;
   rounding mode;
   bool bounded;
@@ -72,11 +76,19 @@ struct judge {
     if constexpr (takes_bounds) {
       if (bounded) judged.failed |= (is_outside(judged.value) | ... | is_outside(operands)) != 0;
     }
+    if constexpr (casts_to_float) {
+      if (bounded) judged.failed |= rules::convert_into_bounds::outside(low, high, operands...);
+    }
     return judged;
   }
 
   [[nodiscard]] SAFE_NUMBERS_INLINE failure explain(T... operands) const {
     failure what{};
+    if constexpr (casts_to_float) {
+      if (bounded && rules::convert_into_bounds::outside(low, high, operands...)) {
+        return rules::convert_into_bounds::explain(low, high, operands...);
+      }
+    }
     if constexpr (takes_bounds) {
       if (bounded) {
         // An operand outside the bounds could never have been built, so that is said first.

@@ -1,6 +1,7 @@
 // The compiler's command lines for a pack, and running them.
 
-import { spawn } from 'node:child_process';
+import { execFile } from 'node:child_process';
+import { promisify } from 'node:util';
 import { dirname, join } from 'node:path';
 import { PACKAGE_ROOT } from '../../core/package';
 import type { Compiler } from '../toolchain';
@@ -76,22 +77,17 @@ export interface Output {
 }
 
 /** Runs a program with no shell between. A failure's message holds all that it printed. */
-export function capture(
+export async function capture(
   compiler: Compiler,
   doing: string,
   args: string[],
   program = compiler.icpx,
 ): Promise<Output> {
-  return new Promise((succeed, fail) => {
-    const env = { ...process.env, ...compiler.environment };
-    const child = spawn(program, args, { env, stdio: ['ignore', 'pipe', 'pipe'] });
-    const output = { stdout: '', stderr: '' };
-    child.stdout.setEncoding('utf8').on('data', (text: string) => (output.stdout += text));
-    child.stderr.setEncoding('utf8').on('data', (text: string) => (output.stderr += text));
-    child.on('error', fail);
-    child.on('close', (status) => {
-      if (status === 0) succeed(output);
-      else fail(new Error(`${doing} failed:\n${(output.stdout + output.stderr).trimEnd()}`));
-    });
-  });
+  const env = { ...process.env, ...compiler.environment };
+  try {
+    return await promisify(execFile)(program, args, { env, maxBuffer: Infinity });
+  } catch (cause) {
+    const { stdout, stderr, message } = cause as Output & Error;
+    throw new Error(`${doing} failed:\n${(stdout + stderr).trimEnd() || message}`, { cause });
+  }
 }

@@ -86,6 +86,13 @@ async function castIntoBounds({ queue, type, random }) {
   await conform({ call, types: [type], resultType: 'u8', model }, product([values]), random);
 }
 
+async function roundedOntoBounds({ queue, type }) {
+  const limit = 2 ** 24;
+  const values = [limit, limit + 1].map(TYPES[type].float ? Number : BigInt);
+  const call = safe.cast(pack(type, values), 'f32', { queue, bounds: [0, limit] });
+  await expectFailure(call, withinBounds('f32', [0, limit], limit + 2), 1);
+}
+
 async function scalarOutside({ queue, type }) {
   const call = safe.sub(pack(type, [50n, 60n]), 5, { queue, bounds: [10, 100] });
   await expectFailure(call, withinBounds(type, [10, 100], 5), 0);
@@ -95,5 +102,11 @@ module.exports = [
   ...optionCases,
   ...forTypes(ALL, 'checkBounds', 'refuses the first element outside them', checkBounds),
   ...forTypes(ALL, 'cast', 'judges bounds without truncating first', castIntoBounds),
+  ...forTypes(
+    ['u32', 'i64', 'i128', 'f64'],
+    'cast',
+    'refuses a value that would round onto a bound',
+    roundedOntoBounds,
+  ),
   ...forTypes(ALL, 'sub', 'holds a scalar operand to the bounds', scalarOutside),
 ];
