@@ -32,6 +32,7 @@ jobs:
       - run: node bin/safe-sycl.js doctor
       - run: node scripts/build-packs.js
       - run: node test/conformance/run.js "$DEVICE"
+      - run: node test/formulas/run.js "$DEVICE"
       - run: npm run bench -- --device "$DEVICE"
       - uses: actions/upload-artifact@v7
         with:
