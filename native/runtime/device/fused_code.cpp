@@ -47,12 +47,26 @@ std::optional<Do> reversed(Do what) {
   return what == Do::greater ? Do::less : what;
 }
 
+// Loading fails for a value beyond 64 bits.
+Range loaded_range(engine::fused::From column) {
+  const Range own = range_of_type(static_cast<engine::Type>(column));
+  return {std::max<__int128_t>(own.low, INT64_MIN), std::min<__int128_t>(own.high, INT64_MAX)};
+}
+
 void set_range(engine::fused::Step& step, Range range) {
   step.low = static_cast<std::int64_t>(range.low);
   step.span = static_cast<std::uint64_t>(range.high - range.low);
 }
 
 }  // namespace
+
+Range range_of_type(engine::Type type) {
+  using namespace engine;
+  return with_type(type, []<class T>(T /*type*/) -> Range {
+    if constexpr (std::is_integral_v<T>) return {min_of<T>, max_of<T>};
+    return {is_signed<T> ? -beyond : 0, beyond};
+  });
+}
 
 Range FusedCode::checked(Range range) {
   if (range.low <= range.high && size_of(range) <= largest) return range;
@@ -115,8 +129,8 @@ FusedCode::Value FusedCode::look_up(const Value& index, const Column& table, eng
 
 FusedCode::Value FusedCode::within(Value value, Range range) {
   // A column's range is only assumed, and not every step that reads it verifies that.
-  const bool is_known = value.from >= From::constant;
-  if (is_known && range.low <= value.range.low && value.range.high <= range.high) return value;
+  const Range known = value.from >= From::constant ? value.range : loaded_range(value.from);
+  if (range.low <= known.low && known.high <= range.high) return value;
   value.range =
       checked({std::max(range.low, value.range.low), std::min(range.high, value.range.high)});
   set_range(use(Do::test, value), value.range);

@@ -8,6 +8,11 @@
 
 namespace safe_sycl::device {
 
+// Wider than any value that is proved, and safe to compute with.
+inline constexpr __int128_t beyond = __int128_t{1} << 64;
+
+Range range_of_type(engine::Type type);
+
 class FusedCode {
  public:
   using Do = engine::fused::Do;

@@ -13,17 +13,8 @@ using namespace engine;
 using fused::Do;
 using Value = FusedCode::Value;
 
-// Wider than any value that is proved, and safe to compute with.
-constexpr __int128_t beyond = __int128_t{1} << 64;
 // The number of a saved value must fit a byte.
 constexpr std::size_t most_steps = 200;
-
-Range range_of(Type type) {
-  return with_type(type, []<class T>(T /*type*/) -> Range {
-    if constexpr (std::is_integral_v<T>) return {min_of<T>, max_of<T>};
-    return {is_signed<T> ? -beyond : 0, beyond};
-  });
-}
 
 __int128_t ten_to(std::int64_t exponent) {
   return exponent < 20 ? power_of_ten<std::uint64_t>(exponent) : beyond;
@@ -102,7 +93,7 @@ class Fuser {
       return code_.look_up(value(step.a), given_.piece.inputs[input], step.type,
                            given_.inputs[input]);
     }
-    if (step.op == Op::apply) return code_.within(apply(step), range_of(step.type));
+    if (step.op == Op::apply) return code_.within(apply(step), range_of_type(step.type));
     if (step.op > Op::scale) return logic(step);
     const Value result = step.op == Op::scale ? scale(step) : binary(step);
     const __int128_t most = step.type == Type::i128 ? ten_to(step.digits) - 1 : beyond;
@@ -142,7 +133,7 @@ class Fuser {
         return code_.compute(Do::divide, a, b);
       case Rule::mod:
         // The least value of a type has no remainder by -1.
-        if (const Range own = range_of(step.type); own.low < 0)
+        if (const Range own = range_of_type(step.type); own.low < 0)
           a = code_.within(a, {own.low + 1, own.high});
         return code_.compute(Do::remainder, a, b);
       case Rule::least:

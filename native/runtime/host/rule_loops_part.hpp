@@ -60,14 +60,17 @@ SAFE_NUMBERS_INLINE outcome<raw::i128> multiply_wide(raw::i128 a, raw::i128 b) {
           top != static_cast<std::int64_t>(top)};
 }
 
-template <class Rule, class... T>
-SAFE_NUMBERS_INLINE auto apply_quickly(T... x) {
-  if constexpr (std::same_as<Rule, rules::mul> && (std::same_as<T, raw::i128> && ...)) {
-    return multiply_wide(x...);
-  } else {
-    return Rule::apply(x...);
+template <class Rule>
+struct Quickly {
+  template <class... T>
+  SAFE_NUMBERS_INLINE auto operator()(T... x) const {
+    if constexpr (std::same_as<Rule, rules::mul> && (std::same_as<T, raw::i128> && ...)) {
+      return multiply_wide(x...);
+    } else {
+      return Rule::apply(x...);
+    }
   }
-}
+};
 
 template <class Row, class... T>
 struct MakeLoops {
@@ -107,8 +110,7 @@ struct MakeLoops {
         prefetch_beyond(static_cast<const R*>(a) + i, static_cast<const R*>(b) + i,
                         static_cast<R*>(result) + i);
       }
-      const auto made = at(
-          i, operands, [](T... x) { return apply_quickly<typename Row::rule>(x...); }, Positions{});
+      const auto made = at(i, operands, Quickly<typename Row::rule>{}, Positions{});
       static_cast<R*>(result)[i] = made.value;
       failed |= made.failed ? static_cast<Flag>(-1) : Flag{0};
     }
