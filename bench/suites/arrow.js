@@ -31,7 +31,7 @@ async function againstDuckdb({ threads }, { items, whole, contender }, query, le
   const DuckDB = duckdb && (await onTables(duckdb, await loadItems(duckdb, items), query, answer));
   const times = await race({ ours, DuckDB });
   duckdb?.close();
-  const note = 'We read 128-bit decimals where they lie, and DuckDB its own table of 64-bit ones.';
+  const note = 'We read 128-bit decimals with no copy, and DuckDB its own table of 64-bit ones.';
   return { times, ratios: againstPeers(times, { DuckDB: least }), note };
 }
 
