@@ -42,6 +42,8 @@ function searchCuda(): Search {
   ));
 }
 
+let toolchain: typeof Toolchain | undefined;
+
 /** How to start the SYCL runtime, or why there is none to start. */
 function locateSycl(): (SyclSetup & { root: string }) | string {
   const library = join(nativeFolder(), 'sycl_backend.so');
@@ -51,7 +53,8 @@ function locateSycl(): (SyclSetup & { root: string }) | string {
   }
   // Loaded only now, which spares a process that stays on the host several milliseconds.
   // eslint-disable-next-line @typescript-eslint/no-require-imports
-  const { cacheDir, findRuntime, passedOver } = require('./toolchain') as typeof Toolchain;
+  toolchain ??= require('./toolchain') as typeof Toolchain;
+  const { cacheDir, findRuntime, passedOver } = toolchain;
   const runtime = findRuntime();
   if (runtime) return { ...runtime, library };
   const where = `as an installed oneAPI or in ${cacheDir()}`;

@@ -39,7 +39,8 @@ enum class Do : std::uint8_t {
   // Element `x` of the table at `target`, of the type `mode`. It tests that `x` is below `limit`.
   look_up,
 
-  // These leave the register alone. The first two take the range as their own, and verify none.
+  // These leave the register alone. Other steps verify that a column is within the step's range,
+  // but the first three do not.
   keep,  // the rows where `x` is in the range
   test,  // that `x` is in the range
   // The group becomes group * (limit + 1) + x - target. It tests that the digit is at most `limit`.
@@ -55,7 +56,8 @@ enum class Do : std::uint8_t {
 
 inline constexpr std::uint8_t exact = 0xff;
 inline constexpr std::uint8_t unsaved = 0xff;
-// A sum with this `mode` counts the rows that are not positive, so a group cannot stay all zero.
+// A sum with this `mode` stands in for the count of rows, in telling which groups exist. A term
+// that is not positive could leave it zero, and so sets the count to 1.
 inline constexpr std::uint8_t marks_groups = 1;
 // A sum has this many digits, as Partial::integer_sum.
 inline constexpr std::uint64_t words_in_sum = 3;

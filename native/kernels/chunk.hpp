@@ -1,7 +1,7 @@
 // How many elements a work-item takes at once, and how it names the first that failed.
 //
 // An NVIDIA card's allocations are padded, so the last chunk of an array may be read and written
-// whole.
+// whole. A view that ends within a chunk is written through a temporary array.
 #pragma once
 
 #include <algorithm>

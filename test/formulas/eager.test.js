@@ -32,7 +32,7 @@ async function conform(name, draw) {
     const formula = { filters: [], keys: [], outputs: [node] };
     const rows = rowsOf([{ seed, pattern: range(9), length: 70, tame: seed % 4 > 0 }], formula);
     if (rows.length === 0) continue;
-    const table = inputOf(formula, rows);
+    const table = await inputOf(formula, rows);
     const operands = node.args.map((column) => table[column.name]);
     const call = () => safe[name](...operands, ...between, { ...options, queue });
     const { failures, unfit, results } = evaluate(formula, rows);

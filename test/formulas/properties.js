@@ -26,7 +26,7 @@ const RUNS = {
 };
 const NAMES = ['from', 'column', 'count', 'decimal', 'lit', 'lookup', 'rowIndex', 'when'];
 
-async function check(queue, { formula, runs, cuts, skips }) {
+async function check(queue, { formula, runs, cuts, skips, uploads }) {
   const rows = rowsOf(runs, formula);
   const { failures, unfit, results } = evaluate(formula, rows, skips);
   const { source, lineOf } = sourceOf(formula);
@@ -34,8 +34,9 @@ async function check(queue, { formula, runs, cuts, skips }) {
 
   const reported = [];
   const options = { queue, ...(skips && { onError: (error) => reported.push(error) }) };
+  const input = await inputOf(formula, rows, cuts, uploads ? queue : undefined);
   const [outcome] = await Promise.allSettled([
-    call(inputOf(formula, rows, cuts), options, ...NAMES.map((name) => safe[name])),
+    call(input, options, ...NAMES.map((name) => safe[name])),
   ]);
 
   const fatal = (skips ? undefined : failures[0]) ?? unfit[0];
@@ -48,7 +49,7 @@ async function check(queue, { formula, runs, cuts, skips }) {
   else compareResult(outcome.value, formula, results);
 }
 
-function describeCase({ formula, runs, cuts, skips }) {
+function describeCase({ formula, runs, cuts, skips, uploads }) {
   const columns = columnsIn(formula);
   const lines = runs.map((run) => {
     const rows = rowsOf([run], formula);
@@ -59,7 +60,7 @@ function describeCase({ formula, runs, cuts, skips }) {
     return `${rows.length} rows that repeat${values.join('')}`;
   });
   const manner = `${skips ? 'With' : 'Without'} onError, ${cuts ? `cut at ${text(cuts)}` : 'whole'}`;
-  return [sourceOf(formula).source, ...lines, manner].join('\n');
+  return [sourceOf(formula).source, ...lines, manner + (uploads ? ', uploaded' : '')].join('\n');
 }
 
 function property(name, runs, { cases, check, describe }) {
@@ -86,6 +87,7 @@ function overTables(shape, size) {
     runs: TABLES[size],
     cuts,
     skips: fc.boolean(),
+    uploads: fc.boolean(),
   });
   return property(`${shape} over ${size}`, RUNS[size], { cases, check, describe: describeCase });
 }

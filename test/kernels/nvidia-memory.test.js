@@ -91,3 +91,14 @@ test('large transfers, which are shared among threads, move the right bytes of a
   });
   expect(result).toEqual([true, 7, 7]);
 });
+
+test('running out of host memory between two downloads is an error, and harms nothing', () => {
+  const scenario = async ({ Queue, from }) => {
+    const [a, key] = [new BigInt64Array(100_000), new BigInt64Array(100_000)];
+    const table = await from({ a, key }).upload(new Queue());
+    const running = table.select((r) => ({ total: r.a.cumsum({ by: r.key }) }));
+    return running.catch(({ code }) => code);
+  };
+  const { result } = onMock(scenario, undefined, { SAFE_SYCL_MEMORY: '2000000' });
+  expect(result).toBe('ERR_OUT_OF_MEMORY');
+});

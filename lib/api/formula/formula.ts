@@ -191,5 +191,8 @@ export class Formula {
 
 /** A device array among the inputs, which says where the work should run. */
 export function homeOf(segments: Segment[]): ColumnFacts | undefined {
-  return segments[0].inputs.find((input) => input?.column.lane)?.column as ColumnFacts | undefined;
+  for (const { inputs } of segments) {
+    for (const input of inputs) if (input?.column.lane) return input.column as ColumnFacts;
+  }
+  return undefined;
 }

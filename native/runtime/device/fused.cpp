@@ -14,7 +14,7 @@ namespace {
 using fused::Do;
 
 constexpr std::uint64_t sampled_rows = std::uint64_t{1} << 13;
-constexpr std::uint64_t most_groups = std::uint64_t{1} << 24;
+constexpr std::uint64_t most_words = std::uint64_t{1} << 24;
 constexpr std::uint64_t usual_table_bytes = std::uint64_t{24} << 10;
 constexpr std::uint64_t word_bytes = sizeof(std::uint64_t);
 
@@ -47,7 +47,8 @@ std::vector<Range> measure(Workspace& space, const Piece& piece, bool all_rows) 
   return ranges;
 }
 
-// By `times` its size over `part`, each way. A range with no negative value gets none.
+// Each range grows at both ends by `times / part` of its size, but one that starts at zero or above
+// stays so.
 std::vector<Range> widened(std::vector<Range> ranges, int times, int part) {
   for (auto& [low, high] : ranges) {
     const __int128_t margin = (high - low + 1) * times / part;
@@ -80,7 +81,7 @@ class Pass {
     const DeviceInfo& device = space.info();
     for (const auto& [low, high] : fusion_.keys) {
       groups_ = static_cast<std::uint64_t>(
-          std::min<__int128_t>(groups_ * (high - low + 1), most_groups + 1));
+          std::min<__int128_t>(groups_ * (high - low + 1), most_words + 1));
     }
     lanes_ =
         device.is_gpu ? std::min<std::uint64_t>(128, device.max_group_size) : fused::items_in_team;
@@ -88,8 +89,9 @@ class Pass {
     if (totals != nullptr) lay_out_totals();
   }
 
+  // Every key in the range gets its totals, which must not outweigh the rows.
   [[nodiscard]] bool fits() const {
-    return groups_ <= std::min(most_groups, 16 * rows_) &&
+    return words_ * groups_ <= std::clamp<std::uint64_t>(rows_, 1 << 16, most_words) &&
            words_ * groups_ * word_bytes <= space_.info().memory_bytes / 8 &&
            saved_ * word_bytes <= space_.info().local_memory_bytes / 2;
   }

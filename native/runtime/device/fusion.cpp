@@ -25,9 +25,10 @@ bool has_fused_form(const Program& program, const Instruction& step) {
   switch (step.op) {
     case Op::apply: {
       const Rule rule = rule_of(step);
-      constexpr std::array others{Rule::add,   Rule::sub,      Rule::mul,     Rule::div,
-                                  Rule::mod,   Rule::mul_div,  Rule::neg,     Rule::abs,
-                                  Rule::least, Rule::greatest, Rule::identity};
+      constexpr std::array others{Rule::add,   Rule::sub,      Rule::mul,      Rule::div,
+                                  Rule::mod,   Rule::mul_div,  Rule::neg,      Rule::abs,
+                                  Rule::least, Rule::greatest, Rule::identity, Rule::bit_and,
+                                  Rule::bit_or};
       const std::string_view name = signature_of(rule, program[step.a].type).name;
       return step.low == none && step.policy != Policy::overflowing &&
              (is_comparison(rule) || name.starts_with("convert_to_") ||
@@ -46,7 +47,10 @@ bool has_fused_form(const Program& program, const Instruction& step) {
 class Fuser {
  public:
   explicit Fuser(const Assumptions& given)
-      : given_(given), program_(given.program), values_(program_.code().size()) {}
+      : given_(given),
+        program_(given.program),
+        values_(program_.code().size()),
+        is_kept_(values_.size()) {}
 
   std::optional<Fusion> run() {
     for (const Instruction& step : program_.code()) {
@@ -140,6 +144,12 @@ class Fuser {
         return code_.compute(Do::least, a, b);
       case Rule::greatest:
         return code_.compute(Do::greatest, a, b);
+      case Rule::bit_and:
+      case Rule::bit_or:
+        // Only on conditions, which is how checks of bounds use them.
+        if (std::min(a.range.low, b.range.low) < 0 || std::max(a.range.high, b.range.high) > 1)
+          return code_.constant(beyond);
+        return code_.compute(rule_of(step) == Rule::bit_and ? Do::least : Do::greatest, a, b);
       case Rule::eq:
         return code_.compute(Do::equal, a, b);
       case Rule::ne:
@@ -206,6 +216,8 @@ class Fuser {
 
   // A comparison with a constant needs no value, and the right side of an AND sees fewer rows.
   void keep(std::int64_t of) {
+    if (is_kept_[static_cast<std::size_t>(of)]) return;
+    is_kept_[static_cast<std::size_t>(of)] = true;
     const Instruction& step = program_[of];
     if (step.op == Op::both) {
       keep(step.a);
@@ -251,6 +263,7 @@ class Fuser {
   const Program& program_;
   FusedCode code_;
   std::vector<std::optional<Value>> values_;
+  std::vector<bool> is_kept_;  // for each condition, whether a step already keeps its rows
   std::vector<Range> keys_;
 };
 

@@ -50,8 +50,9 @@ Outcome ThroughHost::execute(const Piece& piece, const std::shared_ptr<host::Car
     regions.push_back(column.on_device ? new_region(bytes)
                                        : Region{{}, {std::shared_ptr<void>(), data}, bytes});
     if (column.on_device) stream.download(regions.back().address(), data, bytes);
+    // At once, since the regions are freed if there is no room for the next.
+    stream.wait();
   }
-  stream.wait();
   own_.segments = {{static_cast<std::int64_t>(piece.rows)}};
   own_.rows = piece.rows;
   own_.carry = carry;

@@ -21,12 +21,15 @@ function arrayOf({ type, name }, values) {
 }
 
 /** A function from a range of rows to a table of views. `id` gives a length to one of no columns. */
-function slicerOf(formula, rows) {
+async function slicerOf(formula, rows, queue) {
   const columns = columnsIn(formula).map((column) => {
     const cells = rows.map((row) => row.cell(column));
     const stored = cells.map((cell) => cell.stored);
     return { ...column, cells, array: arrayOf(column, stored) };
   });
+  for (const column of queue ? columns : []) {
+    if (column.type !== STRING) column.array = await queue.upload(column.array);
+  }
   return (start, end) => {
     const entries = columns.map(({ name, nullable, cells, array }) => {
       const values = Array.isArray(array) ? array.slice(start, end) : array.subarray(start, end);
@@ -41,9 +44,12 @@ async function* oneByOne(batches) {
   yield* batches;
 }
 
-/** The whole table, or its batches: in an array if they are even in number, and else as a stream. */
-function inputOf(formula, rows, cuts) {
-  const slice = slicerOf(formula, rows);
+/**
+ * The whole table, or its batches: in an array if they are even in number, and else as a stream.
+ * With a queue, the values are on its device.
+ */
+async function inputOf(formula, rows, cuts, queue) {
+  const slice = await slicerOf(formula, rows, queue);
   if (!cuts) return slice(0, rows.length);
   const ends = [...cuts.toSorted((a, b) => a - b), 1].map((cut) => Math.round(cut * rows.length));
   const batches = ends.map((end, i) => slice(ends[i - 1] ?? 0, end));
