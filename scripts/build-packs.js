@@ -4,7 +4,6 @@
 // Builds the kernel packs of the examples and the tests into build/packs/<name>.
 
 const fs = require('node:fs');
-const { availableParallelism } = require('node:os');
 const path = require('node:path');
 
 const root = path.resolve(__dirname, '..');
@@ -60,11 +59,8 @@ function loadPack(name) {
 
 /** Brings packs up to date, one for each core at a time. */
 async function buildPacks(names = Object.keys(SOURCES)) {
-  const waiting = [...names];
-  const work = async () => {
-    while (waiting.length > 0) await loadPack(waiting.shift());
-  };
-  await Promise.all(Array.from({ length: availableParallelism() }, work));
+  const schedule = require('../dist/tools/build/scheduler').scheduler();
+  await Promise.all(names.map((name) => schedule(() => loadPack(name))));
 }
 
 module.exports = { buildPacks, folderOf, loadPack, sourceOf, PACKS: Object.keys(SOURCES) };

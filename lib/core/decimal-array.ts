@@ -5,6 +5,7 @@ import { expected } from './arguments';
 import { formatDecimal, shortFormatter } from './decimal-text';
 import { isDecimalType, type DecimalType } from './decimal-type';
 import { hostFacts } from './host-arrays';
+import { inspectItems } from './inspection';
 import type { Int128Array } from './wide-arrays';
 
 export interface DecimalParts {
@@ -124,10 +125,7 @@ export class DecimalArray implements Iterable<string> {
   [inspect.custom](_depth: number, options: InspectOptions): string | this {
     if (!decimalParts(this)) return this;
     const first = this.subarray(0, options.maxArrayLength ?? Infinity).toJSON();
-    const more = this.length - first.length;
-    const tail = { [inspect.custom]: () => `... ${more} more item${more > 1 ? 's' : ''}` };
-    const items = more > 0 ? [...first, tail] : first;
-    const list = inspect(items, { ...options, depth: 1, maxArrayLength: null });
+    const list = inspectItems(first, this.length, options);
     return `DecimalArray(${this.length}) ${String(this.type)} ${list}`;
   }
 }

@@ -2,6 +2,7 @@
 
 import { inspect, types, type InspectOptions } from 'node:util';
 import { expected, rangeError, toCount } from './arguments';
+import { inspectItems } from './inspection';
 import { toElement, type Scalar } from './scalars';
 
 type WideType = 'u128' | 'i128';
@@ -203,10 +204,7 @@ abstract class WideArray<Type extends WideType> implements Iterable<bigint> {
   [inspect.custom](_depth: number, options: InspectOptions): string {
     const length = Math.min(options.maxArrayLength ?? Infinity, this.length);
     const first = Array.from({ length }, (_, i) => this.#read(i));
-    const more = this.length - first.length;
-    const tail = { [inspect.custom]: () => `... ${more} more item${more > 1 ? 's' : ''}` };
-    const items = more > 0 ? [...first, tail] : first;
-    const list = inspect(items, { ...options, depth: 1, maxArrayLength: null });
+    const list = inspectItems(first, this.length, options);
     return `${this[Symbol.toStringTag]}(${this.length}) ${list}`;
   }
 

@@ -3,7 +3,7 @@
 import { RuntimeError } from '../core/errors';
 
 /** The number of a string that only has to differ from every literal. */
-export const OTHER_STRING = 0xffffffff;
+const OTHER_STRING = 0xffffffff;
 
 export class Dictionary {
   /** By number. A null is stored as 0, so that is the empty string. */

@@ -4,7 +4,6 @@
 
 const { execFile } = require('node:child_process');
 const fs = require('node:fs');
-const { availableParallelism } = require('node:os');
 const path = require('node:path');
 
 const root = path.resolve(__dirname, '../..');
@@ -48,19 +47,18 @@ async function clangTidy(files) {
   // A header's finding comes once from every source that includes it.
   const findings = new Set();
   const size = (file) => fs.statSync(path.join(root, file)).size;
-  const waiting = files.toSorted((a, b) => size(b) - size(a));
-  const work = async () => {
-    while (waiting.length > 0) {
-      const output = await tidy(program, waiting.shift(), compiler);
-      for (const finding of output.split(/^(?=\S+:\d+:\d+: error: )/m)) {
-        const [heading] = finding.split('\n', 1);
-        if (!finding || findings.has(heading)) continue;
-        findings.add(heading);
-        process.stdout.write(finding);
-      }
+  const check = async (file) => {
+    const output = await tidy(program, file, compiler);
+    for (const finding of output.split(/^(?=\S+:\d+:\d+: error: )/m)) {
+      const [heading] = finding.split('\n', 1);
+      if (!finding || findings.has(heading)) continue;
+      findings.add(heading);
+      process.stdout.write(finding);
     }
   };
-  await Promise.all(Array.from({ length: availableParallelism() }, work));
+  const schedule = require('../../dist/tools/build/scheduler').scheduler();
+  const largestFirst = files.toSorted((a, b) => size(b) - size(a));
+  await Promise.all(largestFirst.map((file) => schedule(() => check(file))));
   return findings.size === 0;
 }
 

@@ -6,19 +6,12 @@ const assert = require('node:assert');
 const arrow = require('apache-arrow');
 const safe = require('safe-sycl');
 const onArrow = require('safe-sycl/arrow');
+const { failureOf } = require('../formulas/support');
 
 const { column, decimal, from, Int128Array, mul, Queue } = safe;
 const array = Uint32Array.of(1, 2);
 const vector = arrow.makeVector(array);
 const prices = column(['1.50', '2.25'], decimal(5, 2));
-const failureOf = (call) =>
-  Promise.resolve()
-    .then(call)
-    .then(
-      () => ({}),
-      (error) => error,
-    );
-
 test('128-bit arrays are deeply equal only if their values are', () => {
   assert.deepStrictEqual(Int128Array.of(1n, 2n).subarray(1), Int128Array.of(2n));
   assert.notDeepStrictEqual(Int128Array.of(1n), Int128Array.of(2n));

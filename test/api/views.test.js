@@ -4,10 +4,10 @@
 
 const { add, checked, column, cumsum, decimal, gt, Queue, sum } = require('safe-sycl');
 const { ARRAYS } = require('../conformance/arrays');
+const { range } = require('../conformance/inputs');
 const { syclCpu } = require('../conformance/sycl-cpu');
 
 const DISPOSED = { name: 'LogicError', code: 'ERR_DISPOSED' };
-const range = (length, make = (i) => i) => Array.from({ length }, (_, i) => make(i));
 const read = async (array) => [...(await array.download())];
 
 describe.each(['host:0', syclCpu()])('on %s', (id) => {

@@ -5,7 +5,8 @@
 const arrow = require('apache-arrow');
 const ops = require('safe-sycl/arrow');
 const { runNodeSync } = require('../node');
-const { chunked, read, readSound, readTable, seeded } = require('./vectors');
+const { Random } = require('../conformance/inputs');
+const { chunked, read, readSound, readTable } = require('./vectors');
 
 const { Decimal, Dictionary, Int32, makeData, Table, Utf8, Vector } = arrow;
 const range = (length, f = BigInt) => Array.from({ length }, (_, i) => f(i));
@@ -119,8 +120,8 @@ describe('dictionaries', () => {
     makeData({ type, data: Int32Array.from(indices), dictionary });
 
   test('may grow from batch to batch, as the deltas of a stream do', async () => {
-    const random = seeded(5);
-    const words = range(3000, (i) => (i % 11 ? `word ${random(i + 1)}` : null));
+    const random = new Random('words');
+    const words = range(3000, (i) => (i % 11 ? `word ${random.below(i + 1)}` : null));
     const builder = arrow.makeBuilder({ type, nullValues: [null] });
     const chunks = range(20, (i) => {
       for (const word of words.slice(150 * i, 150 * (i + 1))) builder.append(word);
@@ -153,8 +154,8 @@ describe('dictionaries', () => {
 });
 
 test('thousands of different strings stay apart', async () => {
-  const random = seeded(9);
-  const words = range(20_000, () => random(5000).toString(3));
+  const random = new Random('many words');
+  const words = range(20_000, () => random.below(5000).toString(3));
   const v = chunked(new Utf8(), words);
   expect((await copyOf({ v })).v).toEqual(words);
   expect(read(await ops.eq(v, words[7]))).toEqual(words.map((word) => word === words[7]));

@@ -6,12 +6,14 @@
 const arrow = require('apache-arrow');
 const ops = require('safe-sycl/arrow');
 const { integrationColumns } = require('./integration-files');
-const { decimalText, limitsOf, nameOf, readTable, scattered, seeded } = require('./vectors');
+const { Random } = require('../conformance/inputs');
+const { abs } = require('../conformance/model/exact');
+const { decimalText } = require('../formulas/model/types');
+const { limitsOf, nameOf, readTable, scattered } = require('./vectors');
 
 const { DataType, Decimal, Dictionary } = arrow;
 const UNITS = ['Second', 'Millisecond', 'Microsecond', 'Nanosecond'];
 const MOST = 10n ** 38n;
-const magnitude = (x) => (x < 0n ? -x : x);
 const ascending = (a, b) => (a < b ? -1 : a > b ? 1 : 0);
 
 /** Doubles of these sizes are whole multiples of 2^-300, and Number() rounds a bigint correctly. */
@@ -45,12 +47,11 @@ async function expectSum(type, present, table, vector) {
   const sum = isFloat ? floatSum(present, type) : present.reduce((a, b) => a + b, 0n);
   const failure = { kind: sum > 0 ? 'overflow' : 'underflow', index: -1 };
   const isDecimal = DataType.isDecimal(type);
-  if (isDecimal && magnitude(sum) >= MOST)
-    await expect(ops.sum(vector)).rejects.toMatchObject(failure);
+  if (isDecimal && abs(sum) >= MOST) await expect(ops.sum(vector)).rejects.toMatchObject(failure);
   else expect(await ops.sum(vector)).toBe(sum);
 
   const fits = isDecimal
-    ? magnitude(sum) < MOST
+    ? abs(sum) < MOST
     : !DataType.isDuration(type) || sum === BigInt.asIntN(64, sum);
   if (!fits) return expect(formula()).rejects.toMatchObject(failure);
   const scalar = isDecimal ? decimalText(sum, type.scale) : sum;
@@ -78,7 +79,7 @@ async function expectColumn(values, vector, source) {
   if (DataType.isTime(type)) return expect(copy()).rejects.toThrow(/column 'v' is Time/);
 
   const index = DataType.isDecimal(type)
-    ? values.findIndex((x) => x !== null && magnitude(x) >= MOST)
+    ? values.findIndex((x) => x !== null && abs(x) >= MOST)
     : -1;
   if (index >= 0) {
     const failure = { name: 'OverflowError', index };
@@ -86,9 +87,7 @@ async function expectColumn(values, vector, source) {
     await expect(table().aggregate((r) => ({ max: r.v.max() }))).rejects.toMatchObject(failure);
     await expect(expectGroups(values, table)).rejects.toMatchObject(failure);
     const rest = await table().select((r) => ({ v: r.v }), { onError() {} });
-    return expect(readTable(rest).v).toEqual(
-      values.filter((x) => x === null || magnitude(x) < MOST),
-    );
+    return expect(readTable(rest).v).toEqual(values.filter((x) => x === null || abs(x) < MOST));
   }
 
   const present = values.filter((x) => x !== null);
@@ -103,15 +102,21 @@ async function expectColumn(values, vector, source) {
 }
 
 function valueOf(random, type) {
-  if (DataType.isBool(type)) return random(2) === 1;
+  if (DataType.isBool(type)) return random.below(2) === 1;
   if (/Utf8/.test(type))
-    return ['', 'é', '日本', '\0', 'x'.repeat(random(70))][random(5)] + 'ab'.repeat(random(3));
-  if (DataType.isFloat(type)) return Math.fround((random(2e6) - 1e6) / 1000);
-  const bits = Array.from({ length: 9 }).reduce((x) => (x << 30n) | BigInt(random(2 ** 30)), 0n);
+    return (
+      ['', 'é', '日本', '\0', 'x'.repeat(random.below(70))][random.below(5)] +
+      'ab'.repeat(random.below(3))
+    );
+  if (DataType.isFloat(type)) return Math.fround((random.below(2e6) - 1e6) / 1000);
+  const bits = Array.from({ length: 9 }).reduce(
+    (x) => (x << 30n) | BigInt(random.below(2 ** 30)),
+    0n,
+  );
   if (DataType.isDecimal(type))
-    return (bits % 10n ** BigInt(type.precision - random(3))) * (random(2) ? 1n : -1n);
+    return (bits % 10n ** BigInt(type.precision - random.below(3))) * (random.below(2) ? 1n : -1n);
   const { min, max } = limitsOf(type);
-  return [min, max][random(20)] ?? (min + (bits % (max - min))) >> BigInt(random(8));
+  return [min, max][random.below(20)] ?? (min + (bits % (max - min))) >> BigInt(random.below(8));
 }
 
 const PLAIN = [
@@ -147,7 +152,7 @@ const TYPES = [
 ];
 
 test.each(TYPES)('%s', async (name, type) => {
-  const random = seeded(1 + TYPES.findIndex(([other]) => other === name));
+  const random = new Random(name);
   for (const [length, nulls] of [
     [0, 0],
     [5, 1],
@@ -156,7 +161,7 @@ test.each(TYPES)('%s', async (name, type) => {
   ]) {
     const pool = Array.from({ length: 40 }, () => valueOf(random, type.dictionary ?? type));
     const values = Array.from({ length }, () =>
-      random(100) < 100 * nulls ? null : pool[random(40)],
+      random.below(100) < 100 * nulls ? null : pool[random.below(40)],
     );
     const v = scattered(random, type, values);
     await expectColumn(values, v, () => ({ v }));

@@ -3,18 +3,22 @@
 const { Decimal, Float64, Int32, Int64 } = require('apache-arrow');
 const { decimal } = require('safe-sycl');
 const ops = require('safe-sycl/arrow');
-const { chunked, nameOf, read, readSound, scattered, seeded } = require('./vectors');
+const { Random } = require('../conformance/inputs');
+const { divide } = require('../conformance/model/exact');
+const { chunked, nameOf, read, readSound, scattered } = require('./vectors');
 
 const cents = (...lists) => chunked(new Decimal(2, 5), ...lists);
 const TOP = 10n ** 38n - 1n;
 const widest = (...lists) => chunked(new Decimal(2, 38), ...lists);
 
 test('add, sub, sum, min and max agree with BigInt', async () => {
-  const random = seeded(38);
-  const value = () => BigInt(random(2001) - 1000) * 10n ** 32n + BigInt(random(1e9));
+  const random = new Random('38 digits');
+  const value = () => BigInt(random.below(2001) - 1000) * 10n ** 32n + BigInt(random.below(1e9));
   const vector = (values) => scattered(random, new Decimal(4, 38), values);
   for (let round = 0; round < 10; round++) {
-    const [a, b] = [0, 1].map(() => Array.from({ length: 90 }, () => (random(4) ? value() : null)));
+    const [a, b] = [0, 1].map(() =>
+      Array.from({ length: 90 }, () => (random.below(4) ? value() : null)),
+    );
     const zip = (f) => a.map((x, i) => (x === null || b[i] === null ? null : f(x, b[i])));
     const sorted = a.filter((x) => x !== null).sort((x, y) => Number(x - y));
     expect(read(await ops.add(vector(a), vector(b)))).toEqual(zip((x, y) => x + y));
@@ -84,12 +88,7 @@ test.each([
   await expect(call()).rejects.toMatchObject({ expression, name, index, file: __filename });
 });
 
-const halfToEven = (above, below) => {
-  const [n, d] = below < 0n ? [-above, -below] : [above, below];
-  const floor = n / d - (n % d < 0n ? 1n : 0n);
-  const twice = 2n * (n - floor * d);
-  return floor + (twice > d || (twice === d && floor % 2n !== 0n) ? 1n : 0n);
-};
+const halfToEven = (n, d) => divide(n, d, 'half_to_even');
 const to = (scale) => ({ scale, rounding: 'half_to_even' });
 
 describe.each([
@@ -99,8 +98,8 @@ describe.each([
   [128, 128],
   [256, 256],
 ])('a Decimal%i of scale 2 and a Decimal%i of scale 3', (left, right) => {
-  const random = seeded(left + right);
-  const value = () => (random(6) ? BigInt(2 * random(1e8) - 1e8 + 1) : null);
+  const random = new Random(`${left} ${right}`);
+  const value = () => (random.below(6) ? BigInt(2 * random.below(1e8) - 1e8 + 1) : null);
   const [a, b] = [0, 1].map(() => Array.from({ length: 700 }, value));
   const x = scattered(random, new Decimal(2, 9, left), a);
   const y = scattered(random, new Decimal(3, 9, right), b);

@@ -5,11 +5,12 @@
 const arrow = require('apache-arrow');
 const { devices, Queue } = require('safe-sycl');
 const ops = require('safe-sycl/arrow');
-const { chunked, readSound, scattered, seeded } = require('./vectors');
+const { Random } = require('../conformance/inputs');
+const { chunked, readSound, scattered } = require('./vectors');
 
-const random = seeded(7);
+const random = new Random('devices');
 const list = () =>
-  Array.from({ length: 900 }, () => (random(5) ? BigInt(random(200) - 100) : null));
+  Array.from({ length: 900 }, () => (random.below(5) ? BigInt(random.below(200) - 100) : null));
 const [a, b] = [list(), list()];
 const zip = (f) => a.map((p, i) => (p === null || b[i] === null ? null : f(p, b[i])));
 const each = (f) => a.map((p) => (p === null ? null : f(p)));

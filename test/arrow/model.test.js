@@ -4,7 +4,8 @@
 
 const arrow = require('apache-arrow');
 const ops = require('safe-sycl/arrow');
-const { limitsOf, read, rejection, scattered, seeded } = require('./vectors');
+const { Random } = require('../conformance/inputs');
+const { limitsOf, read, rejection, scattered } = require('./vectors');
 
 const ROUNDS = 25;
 const INTEGERS = ['Int', 'Uint'].flatMap((kind) => [8, 16, 32, 64].map((bits) => kind + bits));
@@ -12,17 +13,17 @@ const INTEGERS = ['Int', 'Uint'].flatMap((kind) => [8, 16, 32, 64].map((bits) =>
 function setUp(name) {
   const type = new arrow[name]();
   const { min, max } = limitsOf(type);
-  const random = seeded(INTEGERS.indexOf(name) + 1);
+  const random = new Random(name);
   const list = (length) => {
-    const [edges, nulls] = [random(2), random(4)];
+    const [edges, nulls] = [random.below(2), random.below(4)];
     return Array.from({ length }, () => {
-      if (random(8) < nulls) return null;
-      if (edges && random(25) === 0) return random(2) ? min : max;
-      return BigInt(random(3) - (type.isSigned ? 1 : 0));
+      if (random.below(8) < nulls) return null;
+      if (edges && random.below(25) === 0) return random.below(2) ? min : max;
+      return BigInt(random.below(3) - (type.isSigned ? 1 : 0));
     });
   };
   const cases = Array.from({ length: ROUNDS }, (_, round) => {
-    const length = round < 2 ? round : random(150);
+    const length = round < 2 ? round : random.below(150);
     return [list(length), list(length)];
   });
   const fits = (x) => x === null || (x >= min && x <= max);

@@ -6,27 +6,21 @@ const { Readable } = require('node:stream');
 const arrow = require('apache-arrow');
 const core = require('safe-sycl');
 const { count, from, lit, lookup, when } = require('safe-sycl/arrow');
-const {
-  chunked,
-  decimalText,
-  nameOf,
-  readTable,
-  rejection,
-  scattered,
-  seeded,
-} = require('./vectors');
+const { Random } = require('../conformance/inputs');
+const { decimalText } = require('../formulas/model/types');
+const { chunked, nameOf, readTable, rejection, scattered } = require('./vectors');
 
 const { Decimal, Int32, RecordBatchReader, Table, Utf8 } = arrow;
 
-const random = seeded(1);
+const random = new Random('tables');
 const lines = Array.from({ length: 3000 }, () => ({
-  flag: 'ANR'[random(3)],
-  status: 'FO'[random(2)],
-  shipped: BigInt(8000 + random(2600)),
-  quantity: BigInt(100 + 100 * random(50)),
-  price: BigInt(random(10_000_000)),
-  discount: BigInt(random(11)),
-  tax: BigInt(random(9)),
+  flag: 'ANR'[random.below(3)],
+  status: 'FO'[random.below(2)],
+  shipped: BigInt(8000 + random.below(2600)),
+  quantity: BigInt(100 + 100 * random.below(50)),
+  price: BigInt(random.below(10_000_000)),
+  discount: BigInt(random.below(11)),
+  tax: BigInt(random.below(9)),
 }));
 const TYPES = {
   flag: new Utf8(),

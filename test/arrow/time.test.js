@@ -2,7 +2,8 @@
 
 const arrow = require('apache-arrow');
 const ops = require('safe-sycl/arrow');
-const { chunked, readSound, readTable, scattered, seeded } = require('./vectors');
+const { Random } = require('../conformance/inputs');
+const { chunked, readSound, readTable, scattered } = require('./vectors');
 
 const NANOSECONDS = {
   Second: 10n ** 9n,
@@ -21,9 +22,9 @@ const formula = async (columns, f) =>
   (await ops.from(columns).select((r) => ({ x: f(r) }))).getChild('x');
 
 describe.each(UNITS.flatMap((a) => UNITS.map((b) => [a, b])))('%s with %s', (left, right) => {
-  const random = seeded(1 + 4 * UNITS.indexOf(left) + UNITS.indexOf(right));
+  const random = new Random(`${left} ${right}`);
   const list = () =>
-    Array.from({ length: 60 }, () => (random(6) ? BigInt(random(2e9) - 1e9) : null));
+    Array.from({ length: 60 }, () => (random.below(6) ? BigInt(random.below(2e9) - 1e9) : null));
   const [a, b] = [list(), list()];
   const unit = NANOSECONDS[left] < NANOSECONDS[right] ? left : right;
   const inUnit = (x, own) => (x * NANOSECONDS[own]) / NANOSECONDS[unit];

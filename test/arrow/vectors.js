@@ -5,12 +5,6 @@
 const assert = require('node:assert/strict');
 const arrow = require('apache-arrow');
 
-/** A function that gives a whole number below its argument, the same ones on every run. */
-function seeded(seed) {
-  let state = seed;
-  return (below) => (state = (state * 48271) % 0x7fffffff) % below;
-}
-
 const { DataType } = arrow;
 const isText = (type) => /Utf8/.test(String(type)) && !DataType.isDictionary(type);
 const bitsOf = (type) => type.bitWidth ?? 8 * type.ArrayType.BYTES_PER_ELEMENT;
@@ -74,9 +68,11 @@ function scattered(random, type, values) {
   const chunks = [];
   let start = 0;
   do {
-    const most = [1, 45, 45, 45, values.length > 300 ? 300 : 45][random(5)];
-    const part = values.slice(start, (start += random(most)));
-    const margin = Array.from({ length: random(19) }, () => (random(2) ? null : filler));
+    const most = [1, 45, 45, 45, values.length > 300 ? 300 : 45][random.below(5)];
+    const part = values.slice(start, (start += random.below(most)));
+    const margin = Array.from({ length: random.below(19) }, () =>
+      random.below(2) ? null : filler,
+    );
     chunks.push(chunkOf(type, [...margin, ...part, ...margin]).slice(margin.length, part.length));
   } while (start < values.length);
   return new arrow.Vector(chunks);
@@ -130,15 +126,6 @@ function readTable(table) {
   return Object.fromEntries(names.map((name) => [name, readSound(table.getChild(name))]));
 }
 
-/** An unscaled value as a formula's scalar shows it. */
-function decimalText(unscaled, scale) {
-  const digits = String(unscaled < 0n ? -unscaled : unscaled).padStart(scale + 1, '0');
-  const point = digits.length - scale;
-  return (
-    (unscaled < 0n ? '-' : '') + digits.slice(0, point) + (scale ? '.' : '') + digits.slice(point)
-  );
-}
-
 function rejection(promise) {
   return promise.then(
     () => Promise.reject(new Error('it did not fail')),
@@ -148,7 +135,6 @@ function rejection(promise) {
 
 module.exports = {
   chunked,
-  decimalText,
   limitsOf,
   nameOf,
   read,
@@ -156,6 +142,4 @@ module.exports = {
   readTable,
   rejection,
   scattered,
-  seeded,
-  throughIpc,
 };

@@ -6,23 +6,16 @@ const assert = require('node:assert/strict');
 const fs = require('node:fs');
 const path = require('node:path');
 const { loadPack, sourceOf } = require('../../scripts/build-packs');
-const { ARRAYS } = require('./arrays');
+const { ARRAYS, pack: arrayOf } = require('./arrays');
+// Among kernels, a range is the shape of a launch.
+const { range: times } = require('./inputs');
+const { TYPES } = require('./model/types');
 
-function limitsOf(type) {
-  const bits = BigInt(type.slice(1));
-  // For a float, the whole numbers that it holds exactly.
-  if (type[0] === 'f') return { min: -(2n ** 24n), max: 2n ** 24n };
-  if (type[0] === 'u') return { min: 0n, max: 2n ** bits - 1n };
-  return { min: -(2n ** (bits - 1n)), max: 2n ** (bits - 1n) - 1n };
-}
-
-function arrayOf(type, bigints) {
-  return ARRAYS[type].from(/^[ui](64|128)$/.test(type) ? bigints : bigints.map(Number));
-}
+/** For a float, the whole numbers that it holds exactly. */
+const limitsOf = (type) =>
+  TYPES[type].float ? { min: -(2n ** 24n), max: 2n ** 24n } : TYPES[type];
 
 const bigintsOf = (array) => Array.from(array, BigInt);
-
-const times = (length, make) => Array.from({ length }, (_, i) => make(i));
 
 /** The file and line that a fixture marks with `// at: MARK`. */
 function placeOf(pack, mark) {

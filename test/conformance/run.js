@@ -5,7 +5,7 @@
 const fs = require('node:fs');
 const path = require('node:path');
 const { parseArgs } = require('node:util');
-const { Queue } = require('safe-sycl');
+const { runCases } = require('./runner');
 
 const USAGE = 'Usage: node test/conformance/run.js [selector] [--filter regex] [--shard i/n]';
 
@@ -24,7 +24,7 @@ function shardOf(cases, shard) {
   return cases.filter((one) => groups.indexOf(groupOf(one)) % count === index - 1);
 }
 
-async function main() {
+function choose() {
   const { values, positionals } = parseArgs({
     allowPositionals: true,
     options: { filter: { type: 'string', default: '' }, shard: { type: 'string', default: '1/1' } },
@@ -33,27 +33,11 @@ async function main() {
   const filter = new RegExp(values.filter);
   const matching = allCases().filter(({ name }) => filter.test(name));
   if (matching.length === 0) throw new Error(`No case matches ${filter}.`);
-  const cases = shardOf(matching, values.shard);
-
-  const queue = new Queue(positionals[0]);
-  console.log(`Device: ${queue.device.name} (${queue.device.id})`);
-  let failures = 0;
-  for (const { name, run } of cases) {
-    try {
-      await run(queue);
-    } catch (error) {
-      failures++;
-      console.log(`FAIL ${name}\n  ${String(error.message).replace(/\s+/g, ' ').slice(0, 500)}`);
-    }
-  }
-  queue.dispose();
-  console.log(`${cases.length - failures} passed, ${failures} failed`);
-  return failures === 0;
+  return {
+    selector: positionals[0],
+    cases: shardOf(matching, values.shard),
+    explain: (error) => `  ${String(error.message).replace(/\s+/g, ' ').slice(0, 500)}`,
+  };
 }
 
-// Set first, so that a case that never settles cannot end the process as a success.
-process.exitCode = 1;
-main().then(
-  (passed) => (process.exitCode = passed ? 0 : 1),
-  (error) => console.error(error.message),
-);
+void runCases(choose);

@@ -4,16 +4,10 @@
 
 const fc = require('fast-check');
 const { column, decimal, DomainError } = require('safe-sycl');
-const {
-  ROUNDINGS,
-  abs,
-  check,
-  divide,
-  nearestFloat,
-  ten,
-  textOf,
-  wholes,
-} = require('./text-model');
+const { ROUNDINGS, abs, divide, nearestQuotient } = require('../conformance/model/exact');
+const { INTEGERS, TYPES } = require('../conformance/model/types');
+const { decimalText, tenTo } = require('../formulas/model/types');
+const { check, wholes } = require('./values');
 
 const LOCALES = `en-US en-IN de-DE de-AT de-CH fr-FR es-ES pt-BR sv-SE fi-FI pl-PL he-IL ar-EG ar-MA
   fa-IR ps-AF sd bn-BD mr-IN my-MM ccp ff-Adlm zh-u-nu-hanidec en-US-u-va-posix`.split(/\s+/);
@@ -29,28 +23,25 @@ function read(value, type, options) {
   }
 }
 
-const integers = [8, 16, 32, 64, 128].flatMap((bits) => {
-  const half = 1n << BigInt(bits - 1);
-  return [
-    { type: `i${bits}`, scale: 0, min: -half, max: half - 1n },
-    { type: `u${bits}`, scale: 0, min: 0n, max: 2n * half - 1n },
-  ];
+const integers = INTEGERS.map((type) => {
+  const { min, max } = TYPES[type];
+  return { type, scale: 0, min, max };
 });
 const decimals = fc.tuple(fc.integer({ min: 1, max: 38 }), fc.nat(38)).map(([digits, places]) => {
   const scale = places % (digits + 1);
-  return { type: decimal(digits, scale), scale, min: 1n - ten(digits), max: ten(digits) - 1n };
+  return { type: decimal(digits, scale), scale, min: 1n - tenTo(digits), max: tenTo(digits) - 1n };
 });
 const targets = fc.oneof(fc.constantFrom(...integers), decimals);
 
 const spellings = fc.constantFrom(
-  textOf,
-  textOf,
+  decimalText,
+  decimalText,
   (n, places) => `${n}e-${places}`,
-  (n, places) => `${textOf(n, places + 7)}E+07`,
-  (n, places) => `${textOf(n * 1000n, places + 3)}`,
-  (n, places) => textOf(n, places).replace(/^(-?)0\./, '$1.'),
-  (n, places) => (n < 0n ? `(${textOf(-n, places)})` : `+00${textOf(n, places)}`),
-  (n, places) => `\ufeff ${textOf(n, places).replace('-', '\u2212')}\r\n`,
+  (n, places) => `${decimalText(n, places + 7)}E+07`,
+  (n, places) => `${decimalText(n * 1000n, places + 3)}`,
+  (n, places) => decimalText(n, places).replace(/^(-?)0\./, '$1.'),
+  (n, places) => (n < 0n ? `(${decimalText(-n, places)})` : `+00${decimalText(n, places)}`),
+  (n, places) => `\ufeff ${decimalText(n, places).replace('-', '\u2212')}\r\n`,
 );
 
 test('integers and decimals are exact, rounded as asked, or refused', () => {
@@ -67,7 +58,8 @@ test('integers and decimals are exact, rounded as asked, or refused', () => {
     (target, n, extra, spell, rounding) => {
       const { type, scale, min, max } = target;
       const places = Math.max(scale + extra, 0);
-      const wanted = divide(n * ten(scale), ten(places), rounding);
+      const [top, bottom] = [n * tenTo(scale), tenTo(places)];
+      const wanted = rounding || top % bottom === 0n ? divide(top, bottom, rounding) : undefined;
       const got = read(spell(n, places), type, { rounding });
       return wanted >= min && wanted <= max ? BigInt(got) === wanted : got === undefined;
     },
@@ -76,14 +68,16 @@ test('integers and decimals are exact, rounded as asked, or refused', () => {
 
 test('each type holds its limits and nothing beyond', () => {
   check(500, targets, ({ type, scale, min, max }) => {
-    const got = [min - 1n, min, max, max + 1n].map((n) => read(textOf(n, scale), type)?.toString());
+    const got = [min - 1n, min, max, max + 1n].map((n) =>
+      read(decimalText(n, scale), type)?.toString(),
+    );
     expect(got).toEqual([undefined, String(min), String(max), undefined]);
   });
 });
 
 test('a bigint is whole units, and so is a safe integer', () => {
   check(3000, targets, wholes(20), ({ type, scale, min, max }, n) => {
-    const unscaled = n * ten(scale);
+    const unscaled = n * tenTo(scale);
     const wanted = unscaled >= min && unscaled <= max ? String(unscaled) : undefined;
     expect(read(n, type)?.toString()).toBe(wanted);
     expect(read(Number(n), type)?.toString()).toBe(abs(n) < 2n ** 53n ? wanted : undefined);
@@ -95,8 +89,8 @@ describe.each(LOCALES)('%s', (locale) => {
   const format = new Intl.NumberFormat(locale, { maximumFractionDigits: 3 });
 
   test('what Intl writes is read back', () => {
-    const values = wholes(24).map((n) => n % ten(38));
-    check(200, values, (n) => read(format.format(textOf(n, 3)), type, { locale }) === n);
+    const values = wholes(24).map((n) => n % tenTo(38));
+    check(200, values, (n) => read(format.format(decimalText(n, 3)), type, { locale }) === n);
   });
 
   // A leading space rules out the quick way of reading, so the two ways are compared.
@@ -111,14 +105,14 @@ describe.each(LOCALES)('%s', (locale) => {
 
 describe.each(['f32', 'f64'])('%s', (type) => {
   function agrees(text, top, bottom) {
-    const wanted = nearestFloat(top, bottom, type);
+    const wanted = nearestQuotient(TYPES[type], top, bottom);
     const fits = Number.isFinite(wanted) && (wanted !== 0 || top === 0n);
     expect(read(text, type)).toBe(fits ? wanted : undefined);
   }
 
   test('text is rounded to nearest', () => {
     const places = fc.oneof(fc.nat(8), fc.nat(60), fc.nat(340));
-    check(3000, wholes(42), places, spellings, (n, k, spell) => agrees(spell(n, k), n, ten(k)));
+    check(3000, wholes(42), places, spellings, (n, k, spell) => agrees(spell(n, k), n, tenTo(k)));
   });
 
   test('text on or just beside a midpoint is rounded once', () => {
@@ -128,9 +122,9 @@ describe.each(['f32', 'f64'])('%s', (type) => {
     const nudges = fc.constantFrom(-1n, 0n, 1n);
     check(3000, units, powers, nudges, fc.nat(30), (unit, power, nudge, extra) => {
       const factor = power < 0 ? 5n ** BigInt(-power) : 1n << BigInt(power);
-      const n = (2n * unit + 1n) * factor * ten(extra) + nudge;
+      const n = (2n * unit + 1n) * factor * tenTo(extra) + nudge;
       const places = Math.max(-power, 0) + extra;
-      agrees(textOf(n, places), n, ten(places));
+      agrees(decimalText(n, places), n, tenTo(places));
     });
   });
 });

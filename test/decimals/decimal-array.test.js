@@ -5,7 +5,8 @@
 const { inspect, isDeepStrictEqual } = require('node:util');
 const fc = require('fast-check');
 const { column, decimal, DecimalArray, Int128Array } = require('safe-sycl');
-const { check, textOf, wholes } = require('./text-model');
+const { decimalText } = require('../formulas/model/types');
+const { check, wholes } = require('./values');
 
 const money = decimal(15, 2);
 
@@ -37,7 +38,7 @@ describe.each([
     const lists = fc.array(wholes(38).map((n) => BigInt.asIntN(bits, n)));
     check(1500, lists, fc.oneof(fc.nat(5), fc.nat(38)), (list, scale) => {
       const array = new DecimalArray(Class.from([1n, ...list]).subarray(1), decimal(38, scale));
-      const wanted = list.map((n) => textOf(n, scale));
+      const wanted = list.map((n) => decimalText(n, scale));
       expect([[...array], array.toJSON(), list.map((_, i) => array.at(i))]).toEqual(
         Array(3).fill(wanted),
       );

@@ -4,7 +4,9 @@ const fs = require('node:fs');
 const os = require('node:os');
 const path = require('node:path');
 const arrow = require('apache-arrow');
-const { decimalText, scattered, seeded } = require('../arrow/vectors');
+const { scattered } = require('../arrow/vectors');
+const { Random } = require('../conformance/inputs');
+const { decimalText } = require('../formulas/model/types');
 const { runNodeSync } = require('../node');
 
 const TYPES = {
@@ -12,7 +14,7 @@ const TYPES = {
   units: new arrow.Int64(),
   price: new arrow.Decimal(2, 38),
 };
-const random = seeded(12);
+const random = new Random('sales');
 const run = (...files) => runNodeSync(['examples/sales-stream.js', ...files]);
 
 let folder;
@@ -51,9 +53,11 @@ function report(sales) {
 test('one thread and two workers both give the exact totals of two files', () => {
   const salesIn = (...regions) =>
     Array.from({ length: 2000 }, () => ({
-      region: regions[random(regions.length)],
-      units: BigInt(random(1e6)),
-      price: random(10) ? BigInt(random(1e9)) * 10n ** 12n + BigInt(random(100)) : null,
+      region: regions[random.below(regions.length)],
+      units: BigInt(random.below(1e6)),
+      price: random.below(10)
+        ? BigInt(random.below(1e9)) * 10n ** 12n + BigInt(random.below(100))
+        : null,
     }));
   const [first, second] = [salesIn('west', 'east'), salesIn('north', 'east')];
   expect(run(write('first', first), write('second', second))).toEqual({

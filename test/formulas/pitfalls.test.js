@@ -4,7 +4,7 @@
 
 const safe = require('safe-sycl');
 const { INTEGERS, TYPES } = require('../conformance/model/types');
-const { failureOf, list, lists } = require('./support');
+const { each, failureOf, list, lists } = require('./support');
 
 const { column, count, decimal, from, lit, when } = safe;
 const NINES = '9'.repeat(38);
@@ -18,8 +18,6 @@ async function total(v, make) {
   expect(list(groups.x)).toEqual([x]);
   return x;
 }
-
-const each = async (columns, make) => list((await from(columns).select((r) => ({ x: make(r) }))).x);
 
 test.each([
   [decimal(4, 3), ['9.999', '1.234', '1.234', '1.234'], '13.701'],

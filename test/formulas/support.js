@@ -1,8 +1,8 @@
 'use strict';
 
 const { readFileSync } = require('node:fs');
-
-const range = (length, make = (i) => i) => Array.from({ length }, (_, i) => make(i));
+const { from } = require('safe-sycl');
+const { range } = require('../conformance/inputs');
 
 /** A column of any kind as an array, with null for a null. */
 function list(column) {
@@ -12,6 +12,9 @@ function list(column) {
 
 const lists = (table) =>
   Object.fromEntries(Object.entries(table).map(([name, column]) => [name, list(column)]));
+
+/** What one expression gives for each row. */
+const each = async (columns, make) => list((await from(columns).select((r) => ({ x: make(r) }))).x);
 
 /** What the call throws or rejects with. */
 async function failureOf(call) {
@@ -26,4 +29,4 @@ async function failureOf(call) {
 /** The text of the line that an error blames. */
 const blamedLine = ({ file, line }) => readFileSync(file, 'utf8').split('\n')[line - 1].trim();
 
-module.exports = { range, list, lists, failureOf, blamedLine };
+module.exports = { range, list, lists, each, failureOf, blamedLine };

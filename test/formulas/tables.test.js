@@ -3,11 +3,10 @@
 // What goes into a formula and what comes out, and the expressions that random formulas leave out.
 
 const safe = require('safe-sycl');
-const { RELATIONS } = require('./model/decimals');
-const { failureOf, list, lists, range } = require('./support');
+const { RELATIONS } = require('../conformance/model');
+const { each, failureOf, lists, range } = require('./support');
 
 const { checked, column, count, decimal, from, lit, lookup, rowIndex, when } = safe;
-const each = async (columns, make) => list((await from(columns).select((r) => ({ x: make(r) }))).x);
 
 describe('a result', () => {
   const a = Int32Array.of(4, 5);

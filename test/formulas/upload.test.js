@@ -17,14 +17,11 @@ const {
   sum,
 } = require('safe-sycl');
 const safeArrow = require('safe-sycl/arrow');
+const { bitmap } = require('../conformance/arrays');
 const { syclCpu } = require('../conformance/sycl-cpu');
 const { failureOf, lists, range } = require('./support');
 
 const ROWS = 1000;
-const bitmap = (isSet) =>
-  Uint8Array.from(range(ROWS / 8), (byte) =>
-    range(8).reduce((bits, i) => bits | (isSet(8 * byte + i) << i), 0),
-  );
 
 async function sales() {
   const quantity = Int32Array.from(range(ROWS, (i) => (i * 7) % 11));
@@ -38,9 +35,12 @@ async function sales() {
     account: range(ROWS, (i) => (i % 9 ? `no. ${i % 400}` : 'east')),
     note: {
       values: range(ROWS, (i) => (i % 3 ? 'late' : null)),
-      validity: bitmap((i) => i % 3 > 0),
+      validity: bitmap(ROWS, (i) => i % 3 > 0),
     },
-    rebate: { values: BigInt64Array.from(range(ROWS, BigInt)), validity: bitmap((i) => i % 5 > 0) },
+    rebate: {
+      values: BigInt64Array.from(range(ROWS, BigInt)),
+      validity: bitmap(ROWS, (i) => i % 5 > 0),
+    },
     large: { values: quantity, validity: await gt(quantity, 5) },
   };
 }

@@ -1,12 +1,13 @@
 'use strict';
 
-// Compiles C++ for the tests. Results are kept under a hash of all that went into them, because a
-// SYCL program takes far longer to build than to run.
+// Compiles C++ for the tests. Results are kept until something that went into them changes, because
+// a SYCL program takes far longer to build than to run.
 
 const { spawnSync } = require('node:child_process');
-const crypto = require('node:crypto');
 const fs = require('node:fs');
 const path = require('node:path');
+const { sha256 } = require('../../dist/runtime/pack/manifest');
+const stamps = require('../../dist/tools/build/stamp');
 const { findCompiler } = require('../../dist/tools/toolchain');
 
 const root = path.resolve(__dirname, '../..');
@@ -51,34 +52,25 @@ function invoke(compiler, args) {
   return spawn(program, [...flags, ...args], { env });
 }
 
-/** A source and every header of this project that it can reach. */
-function inputsOf(file, found = new Map()) {
-  if (found.has(file) || !fs.existsSync(file)) return found;
-  const text = fs.readFileSync(file, 'utf8');
-  found.set(file, text);
-  for (const [, quote, name] of text.matchAll(/^#include (["<])(.+?)[">]/gm)) {
-    inputsOf(path.join(quote === '<' ? includeDir : path.dirname(file), name), found);
-  }
-  return found;
-}
-
 /** Builds a program, or finds it built, and gives its path. */
 function build(compiler, source, flags = []) {
-  const digest = (value) =>
-    crypto.createHash('sha256').update(JSON.stringify(value)).digest('hex').slice(0, 12);
-  const stem = `${path.basename(source, '.cpp')}-${digest([compiler, source, flags])}`;
-  const version = invoke(compiler, ['--version']).stdout;
-  const inputs = [...inputsOf(path.resolve(root, source))];
-  const output = path.join(cacheDir, stem, digest([compilers[compiler], version, inputs]));
-  if (fs.existsSync(output)) return output;
+  const variant = sha256(JSON.stringify([compiler, source, flags])).slice(0, 12);
+  const folder = path.join(cacheDir, `${path.basename(source, '.cpp')}-${variant}`);
+  const [program, stampFile] = ['program', 'stamp.json'].map((name) => path.join(folder, name));
+  const recipe = JSON.stringify([compilers[compiler], invoke(compiler, ['--version']).stdout]);
+  if (stamps.currentStamp(stampFile, recipe) && fs.existsSync(program)) return program;
 
-  const folder = path.dirname(output);
   fs.rmSync(folder, { recursive: true, force: true });
   fs.mkdirSync(folder, { recursive: true });
+  const file = path.resolve(root, source);
+  const rules = (compiler === 'sycl' ? stamps.SYCL_PASSES : [[]]).map((pass) =>
+    outputOf(invoke(compiler, [file, ...flags, ...pass, ...stamps.LIST_INPUTS])),
+  );
+  const stamp = stamps.stampOf(recipe, file, rules);
   const rpath = compilers[compiler][0] === 'g++' ? [] : [`-Wl,-rpath,${toolchain.libraryDir}`];
-  outputOf(invoke(compiler, [source, ...flags, ...rpath, '-o', `${output}.part`]));
-  fs.renameSync(`${output}.part`, output);
-  return output;
+  outputOf(invoke(compiler, [source, ...flags, ...rpath, '-o', program]));
+  stamps.writeStamp(stampFile, stamp);
+  return program;
 }
 
 /** Runs a built program, which may fail. Kernels go to the CPU device. */

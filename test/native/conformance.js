@@ -2,38 +2,42 @@
 
 // Holds the driver's answers against the model's.
 
+const { ROUNDINGS } = require('../conformance/model/exact');
+const { TYPES, failed } = require('../conformance/model/types');
 const { run } = require('./compile');
+const { decode } = require('./model/bits');
 const { corners, edges, grid, randomCases, thresholds } = require('./model/cases');
-const { conversionModel } = require('./model/conversions');
-const { floatModel } = require('./model/floats');
-const { integerModel } = require('./model/integers');
-const { abs, floatTypes, integerTypes, modes } = require('./model/types');
+const { EMPTY, operationsOf } = require('./model/operations');
 
-const allTypes = [...integerTypes, ...floatTypes];
+const allTypes = Object.values(TYPES);
 
-function modelOf(type) {
-  return { ...(type.isFloat ? floatModel : integerModel)(type), ...conversionModel(type) };
+/** The driver's line for an outcome. It prints a float as bits, but here one is only for a report. */
+function lineOf(outcome) {
+  if (outcome === EMPTY) return 'empty';
+  if (failed(outcome)) return `${outcome.kind}: ${outcome.expression}`;
+  const { value = outcome, flagged } = outcome;
+  const text = typeof value === 'bigint' ? BigInt.asUintN(128, value).toString(16) : value;
+  return `${text}${flagged ? ' flagged' : ''}`;
 }
 
-function agrees(line, expected) {
-  if (typeof expected === 'string') return line === expected;
-  const { type, value, ulps = 0, flagged = false } = expected;
+function agrees(line, outcome, { type, near }, operand) {
+  const { value = outcome, flagged = false } = outcome;
+  if (typeof value !== 'number') return line === lineOf(outcome);
   const [, hex, flag] = /^([0-9a-f]+)( flagged)?$/.exec(line) ?? [];
   if (hex === undefined || Boolean(flag) !== flagged) return false;
-  const bits = BigInt(`0x${hex}`);
-  if (Number.isNaN(value)) return Number.isNaN(type.decode(bits));
-  return abs(bits - type.encode(value)) <= ulps;
+  const got = +decode(type, BigInt(`0x${hex}`));
+  return Object.is(got, value) || Boolean(near?.(got, value, [decode(type, operand)]));
 }
 
-// A model function's parameter count picks its cases: one to three operands, or four with a mode.
+// An operation's arity picks its cases: one to three operands, or four with a mode.
 function edgeCases(type, arity, { pairs, random }) {
   const singles = [...edges(type), ...thresholds(type)];
-  const everyMode = Object.values(modes);
+  const everyMode = [...ROUNDINGS.keys()];
   const fixed = [
     () => grid(singles, 1),
     () => grid(pairs(type), 2),
     () => grid(corners(type), 3),
-    () => (type.isFloat ? grid(pairs(type), 1, everyMode) : grid(corners(type), 3, everyMode)),
+    () => (type.float ? grid(pairs(type), 1, everyMode) : grid(corners(type), 3, everyMode)),
   ][arity - 1]();
   return [...fixed, ...randomCases(type, random)];
 }
@@ -50,10 +54,10 @@ const suites = {
 
 /** The first disagreement of each operation, so an empty list if all is well. */
 function disagreements(driver, where, type, suite) {
-  const model = modelOf(type);
+  const operations = operationsOf(type);
   const hex = (x) => BigInt.asUintN(type.bits, x).toString(16);
   const sections = [1, 2, 3, 4].map((arity) => ({
-    names: Object.keys(model).filter((name) => model[name].length === arity),
+    names: Object.keys(operations).filter((name) => operations[name].arity === arity),
     cases: suites[suite](type, arity),
   }));
   const input = sections.flatMap(({ names, cases }) => [
@@ -71,17 +75,15 @@ function disagreements(driver, where, type, suite) {
         if (end < 0) throw new Error(`the driver's output ends early, in ${name}`);
         const line = output.slice(start, end);
         start = end + 1;
-        const expected = model[name](...given);
-        if (expected === undefined || found.has(name) || agrees(line, expected)) continue;
+        const expected = operations[name].expected(...given);
+        if (expected === undefined || found.has(name)) continue;
+        if (agrees(line, expected, operations[name], given[0])) continue;
         const operands = given.slice(0, 3).map(hex).join(', ');
-        found.set(
-          name,
-          `${name}(${operands}; ${given[3]}) gave ${line}, not ${expected.value ?? expected}`,
-        );
+        found.set(name, `${name}(${operands}; ${given[3]}) gave ${line}, not ${lineOf(expected)}`);
       }
     }
   }
   return [...found.values()];
 }
 
-module.exports = { allTypes, disagreements, modelOf };
+module.exports = { allTypes, disagreements };

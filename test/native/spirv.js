@@ -1,41 +1,29 @@
 'use strict';
 
-// Reads the SPIR-V modules embedded in a program, as far as the scan for unportable code needs.
+// What the scan for unportable code needs to know of the SPIR-V modules in a program.
 
 const fs = require('node:fs');
+const { OP, modulesIn } = require('../../dist/tools/build/spirv');
 
-const MAGIC = Buffer.from([0x03, 0x02, 0x23, 0x07]);
-const HEADER_BYTES = 20;
-const Op = { entryPoint: 15, typeInt: 21, typeFloat: 22, function: 54, functionEnd: 56 };
 // OpIAddCarry, OpISubBorrow, OpUMulExtended and OpSMulExtended: what the intrinsics can turn into.
 const CARRY_OPS = [149, 150, 151, 152];
 
-function readModule(bytes, start) {
-  const found = { kernels: [], integerWidths: [], floatWidths: [], overflowIntrinsics: false };
-  let at = start + HEADER_BYTES;
-  for (let previous; at + 4 <= bytes.length;) {
-    const [op, words] = [bytes.readUInt16LE(at), bytes.readUInt16LE(at + 2)];
-    // A module does not state its length; it ends with its last function.
-    if (words === 0 || (previous === Op.functionEnd && op !== Op.function)) break;
-    if (op === Op.entryPoint)
-      found.kernels.push(bytes.toString('latin1', at + 12, bytes.indexOf(0, at + 12)));
-    if (op === Op.typeInt) found.integerWidths.push(bytes.readUInt32LE(at + 8));
-    if (op === Op.typeFloat) found.floatWidths.push(bytes.readUInt32LE(at + 8));
-    if (CARRY_OPS.includes(op)) found.overflowIntrinsics = true;
-    previous = op;
-    at += 4 * words;
-  }
-  found.overflowIntrinsics ||= /with[._]overflow/.test(bytes.toString('latin1', start, at));
-  return { ...found, code: bytes.subarray(start, at) };
+function factsOf({ instructions, code }) {
+  const all = (wanted) => instructions.filter(({ op }) => op === wanted);
+  return {
+    kernels: all(OP.entryPoint).map(({ text }) => text(3)),
+    integerWidths: all(OP.typeInt).map(({ word }) => word(2)),
+    floatWidths: all(OP.typeFloat).map(({ word }) => word(2)),
+    overflowIntrinsics:
+      instructions.some(({ op }) => CARRY_OPS.includes(op)) ||
+      /with[._]overflow/.test(code.toString('latin1')),
+    code,
+  };
 }
 
 /** The modules of a program that hold kernels. */
 function kernelModules(program) {
-  const bytes = fs.readFileSync(program);
-  const modules = [];
-  for (let at = bytes.indexOf(MAGIC); at >= 0; at = bytes.indexOf(MAGIC, at + 4)) {
-    modules.push(readModule(bytes, at));
-  }
+  const modules = Array.from(modulesIn(fs.readFileSync(program)), factsOf);
   return modules.filter(({ kernels }) => kernels.length > 0);
 }
 

@@ -6,10 +6,11 @@
 
 const { execFile } = require('node:child_process');
 const fs = require('node:fs');
-const { availableParallelism, tmpdir } = require('node:os');
+const { tmpdir } = require('node:os');
 const path = require('node:path');
 const { promisify } = require('node:util');
 const { nativeFolder } = require('../../dist/runtime/binding');
+const { scheduler } = require('../../dist/tools/build/scheduler');
 const { findCompiler } = require('../../dist/tools/toolchain');
 const { kernelModules } = require('../native/spirv');
 
@@ -59,20 +60,19 @@ async function main(pattern = '') {
   });
   const compiler = findCompiler();
   if (!compiler?.tool('llvm-spirv')) throw new Error('it needs: npx safe-sycl setup --compiler');
-  const waiting = kernelsMatching(new RegExp(pattern));
-  const { length: total } = waiting;
+  const kernels = kernelsMatching(new RegExp(pattern));
+  const { length: total } = kernels;
   if (total === 0) throw new Error('no kernel matches');
 
   const folder = fs.mkdtempSync(path.join(tmpdir(), 'safe-sycl-ocloc-'));
   let failed = 0;
-  async function work() {
-    while (waiting.length > 0) {
-      const problem = await compile(waiting.shift(), compiler, folder);
-      if (problem) console.log(`FAILED ${problem}`);
-      if (problem) failed++;
-    }
-  }
-  await Promise.all(Array.from({ length: availableParallelism() }, work));
+  const check = async (kernel) => {
+    const problem = await compile(kernel, compiler, folder);
+    if (problem) console.log(`FAILED ${problem}`);
+    if (problem) failed++;
+  };
+  const schedule = scheduler();
+  await Promise.all(kernels.map((kernel) => schedule(() => check(kernel))));
   fs.rmSync(folder, { recursive: true });
   console.log(
     `${total - failed} of ${total} kernels compile for ${Object.keys(CARDS).join(' and ')}`,

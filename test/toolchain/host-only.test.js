@@ -21,15 +21,14 @@ function build(environment, before = '0') {
   return box.run(`${before}, buildNative(${JSON.stringify(options)})`, environment);
 }
 
-const cmakeCalls = () => fs.readFileSync(box.path('cmake-calls'), 'utf8').trim().split('\n');
-const configuration = () => cmakeCalls().findLast((call) => call.includes('-G '));
+const configuration = () => box.cmakeCalls().findLast((call) => call.includes('-G '));
 
 testWithoutSystemOneapi('with no conda client, g++ and Make build the addon alone', async () => {
   const { error, stderr } = await build();
   expect(error).toBeUndefined();
   expect(configuration()).toContain(`-DCMAKE_CXX_COMPILER=${box.path('bin/g++')}`);
   expect(configuration()).toContain('-G Unix Makefiles');
-  expect(cmakeCalls().at(-1)).toBe(`--build ${box.path('tree')} --target safe_sycl`);
+  expect(box.cmakeCalls().at(-1)).toBe(`--build ${box.path('tree')} --target safe_sycl`);
   expect(stderr).toContain(`${LEFT_OUT} No SYCL compiler was found`);
 });
 
@@ -74,7 +73,7 @@ test('it builds where there is no flock', async () => {
   const hideFlock = `(({ accessSync }) => (fs.accessSync = (file, mode) =>
     accessSync(file.replace(/flock$/, 'absent'), mode)))(fs)`;
   expect((await build(NONE, hideFlock)).error).toBeUndefined();
-  expect(cmakeCalls().at(-1)).toMatch(/^--build/);
+  expect(box.cmakeCalls().at(-1)).toMatch(/^--build/);
   expect(fs.existsSync(box.path('tree.lock'))).toBe(false);
 });
 
@@ -100,6 +99,6 @@ test('once icpx is there, it builds everything and reuses no object of g++', asy
   box.write('bin/ninja');
   expect((await build({ ONEAPI_ROOT: box.path('oneapi') })).stderr).not.toContain(LEFT_OUT);
   expect(configuration()).toContain(`-DCMAKE_CXX_COMPILER=${root}/bin/icpx`);
-  expect(cmakeCalls().at(-1)).toBe(`--build ${box.path('tree')}`);
+  expect(box.cmakeCalls().at(-1)).toBe(`--build ${box.path('tree')}`);
   expect(fs.existsSync(object)).toBe(false);
 });

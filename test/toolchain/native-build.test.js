@@ -27,12 +27,8 @@ function build(options) {
   return box.run(`buildNative(${all})`, { ONEAPI_ROOT: box.path('oneapi') });
 }
 
-function cmakeCalls() {
-  return fs.readFileSync(box.path('cmake-calls'), 'utf8').trim().split('\n');
-}
-
 function configurations() {
-  return cmakeCalls().filter((call) => call.includes('-G Ninja'));
+  return box.cmakeCalls().filter((call) => call.includes('-G Ninja'));
 }
 
 test('it configures for icpx with local headers, then builds the target', async () => {
@@ -43,7 +39,7 @@ test('it configures for icpx with local headers, then builds the target', async 
   expect(configuration).toContain(`-DSAFE_SYCL_NODE=${process.execPath}`);
   expect(configuration).toContain('-DEXTRA=on');
   expect(configuration).toContain('node-api-headers');
-  expect(cmakeCalls().at(-1)).toBe(`--build ${box.path('tree')} --target addon`);
+  expect(box.cmakeCalls().at(-1)).toBe(`--build ${box.path('tree')} --target addon`);
 });
 
 test('it is silent with nothing to do, and configures again when a setting changes', async () => {
@@ -64,7 +60,7 @@ test('a failed configuration is not taken for a finished one', async () => {
   const broken = { defines: { BROKEN: 'yes' } };
   expect((await build(broken)).error).toContain('cmake-js exited with status 1');
   expect((await build(broken)).error).toContain('cmake-js exited with status 1');
-  expect(cmakeCalls()).toEqual(configurations());
+  expect(box.cmakeCalls()).toEqual(configurations());
 });
 
 test('a missing build tool is named', async () => {

@@ -55,6 +55,11 @@ class Sandbox {
     return lines.slice(0, -1).map((line) => JSON.parse(line));
   }
 
+  /** The arguments of each call that a test's fake CMake has recorded. */
+  cmakeCalls() {
+    return fs.readFileSync(this.path('cmake-calls'), 'utf8').trim().split('\n');
+  }
+
   /** Starts evaluating an expression that sees the exports of lib/tools/toolchain. */
   start(expression, environment = {}) {
     const script = `

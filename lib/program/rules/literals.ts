@@ -128,7 +128,7 @@ export const hasText = (open: Term): boolean =>
   open.type === 'literal' && valuesOf(open).some((value) => typeof value === 'string');
 
 /** The type of literals that meet nothing else. Text is a decimal only where a number is wanted. */
-export function ownType(call: Invocation, opens: Term[], numeric: boolean): ValueType | 'decimal' {
+function ownType(call: Invocation, opens: Term[], numeric: boolean): ValueType | 'decimal' {
   const values = opens.flatMap(valuesOf);
   if (values.length === 0) throw typeError(`${call.name}: null has no type; use lit(null, type)`);
   const all = (kind: string): boolean => values.every((value) => typeof value === kind);

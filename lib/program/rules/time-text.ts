@@ -44,7 +44,7 @@ function readInstant(what: string, type: TimeType, value: unknown): bigint {
 export const isDurationText = (value: unknown): boolean =>
   typeof value === 'string' && /^\s*[+-]?P/i.test(value);
 
-export function readDuration(what: string, value: unknown): bigint {
+function readDuration(what: string, value: unknown): bigint {
   const match = typeof value === 'string' ? DURATION.exec(value.trim()) : null;
   if (!match) throw expected(what, "a duration in ISO text, such as 'P30D' or 'PT1.5S'", value);
   const [, sign, days = '0', ...time] = match;

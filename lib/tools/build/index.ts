@@ -1,7 +1,6 @@
 // Builds a kernel pack: what `safe-sycl build` does, and how the built-in kernels are made.
 
 import * as fs from 'node:fs';
-import { availableParallelism } from 'node:os';
 import { join, resolve } from 'node:path';
 import { sha256, type KernelEntry } from '../../runtime/pack/manifest';
 import { cacheDir, ensureCompiler } from '../toolchain';
@@ -11,6 +10,7 @@ import { capture, libraryFlags, versionOf, type CompileSettings } from './icpx';
 import { splitPtx } from './ptx';
 import { doubtAbout, obstacleIn } from './ptx-defects';
 import { requireRunnable } from './refusals';
+import { scheduler } from './scheduler';
 import { compileUnit, type Unit, type UnitContext } from './unit';
 import { requireReplaceable, writePack } from './write-pack';
 
@@ -52,23 +52,6 @@ export async function buildPack(options: PackOptions): Promise<string[]> {
     writePack(out, library, kernels, modules);
     return kernels.map((kernel) => kernel.name);
   });
-}
-
-/** Runs as many passes at once as there are cores, and starts no more after one has failed. */
-function scheduler(): UnitContext['schedule'] {
-  let free = availableParallelism();
-  let failure: Promise<never> | undefined;
-  const waiting: (() => void)[] = [];
-  return async (pass) => {
-    if (free > 0) free--;
-    else await new Promise<void>((wake) => waiting.push(wake));
-    const result = failure ?? pass();
-    await result.catch(() => (failure = result as Promise<never>));
-    const next = waiting.shift();
-    if (next) next();
-    else free++;
-    return result;
-  };
 }
 
 async function link(

@@ -10,15 +10,10 @@ const { expectFailure, expectSame, expectValues, shownOperands } = require('../e
 const { LARGE, LENGTHS, edges, range } = require('../inputs');
 const { modelOf } = require('../model');
 const { divide, nearest } = require('../model/exact');
+const { totalOf } = require('../model/totals');
 const { ALL, INTEGERS, TYPES, outOfRange } = require('../model/types');
 
 const PERIOD = 211;
-
-/** The total of `length` elements of a repeating pattern. */
-function totalOf(pattern, length) {
-  const times = (i) => BigInt(Math.ceil((length - i) / PERIOD));
-  return pattern.reduce((total, x, i) => total + x * times(i), 0n);
-}
 
 function patternOf(type, random) {
   return range(PERIOD, () => (random.below(2) ? random.value(type) : random.pick(edges(type))));

@@ -9,7 +9,8 @@ const { forTypes } = require('../define');
 const { conform } = require('../expect');
 const { tuplesOf } = require('../inputs');
 const { modelOf } = require('../model');
-const { abs, rankOf, ROUNDINGS } = require('../model/exact');
+const { ULPS, within } = require('../model/accuracy');
+const { ROUNDINGS } = require('../model/exact');
 const { SNAN, TYPES } = require('../model/types');
 
 const field = (name) => async (a, options) => (await safe.removeTrailingZeros(a, options))[name];
@@ -30,24 +31,10 @@ const INTERNAL = {
   numberOfRemovedZeros: field('numberOfRemovedZeros'),
 };
 
-/** The units in the last place that a function may be off by. Every other result is exact. */
-const ULPS = Object.fromEntries(
-  Object.entries({
-    4: `sin cos tan asin acos atan atan2 sinh cosh tanh asinh acosh atanh exp exp2 expm1 log log2
-      log10 log1p cbrt pow hypot erf`,
-    10: 'erfc tgamma lgamma',
-  }).flatMap(([ulps, names]) => names.split(/\s+/).map((name) => [name, BigInt(ulps)])),
-);
-
 function agreement(name, T) {
   // C leaves open which of two zeros is the smaller.
   if (name === 'fmin' || name === 'fmax') return (got, wanted) => got === wanted;
-  if (!ULPS[name]) return undefined;
-  return (got, wanted, [x]) => {
-    if (got !== wanted && abs(rankOf(T, got) - rankOf(T, wanted)) <= ULPS[name]) return true;
-    // lgamma crosses zero between the negative integers, where only its absolute error is small.
-    return name === 'lgamma' && x < 0 && Math.abs(got - wanted) < 2 ** (5 - T.precision);
-  };
+  return ULPS[name] && within(ULPS[name], name, T);
 }
 
 /** C leaves open whether these ignore a signalling NaN as they do a quiet one. */

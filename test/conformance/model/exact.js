@@ -54,6 +54,14 @@ function nearest(T, m, e = 0) {
   return T.round(sign * Number(units) * powerOfTwo(unit));
 }
 
+/** The float nearest to n / d * 2^e, for a positive d. One more bit tells a remainder from a tie. */
+function nearestQuotient(T, n, d, e = 0) {
+  const shift = bitLength(d) + T.precision;
+  const scaled = abs(n) << BigInt(shift);
+  const magnitude = 2n * (scaled / d) + (scaled % d === 0n ? 0n : 1n);
+  return nearest(T, n < 0n ? -magnitude : magnitude, e - shift - 1);
+}
+
 /** A finite number as a bigint. */
 function toWhole(x, rounding) {
   const [m, e] = split(x);
@@ -75,5 +83,5 @@ function withRank(T, rank) {
 
 module.exports = {
   ...{ abs, bitLength, ROUNDINGS, divide },
-  ...{ split, align, nearest, toWhole, rankOf, withRank },
+  ...{ split, align, nearest, nearestQuotient, toWhole, rankOf, withRank },
 };

@@ -7,7 +7,7 @@ const floats = require('./floats');
 const integers = require('./integers');
 const { Failure, TYPES, domain, failed } = require('./types');
 
-const COMPARISONS = {
+const RELATIONS = {
   eq: (a, b) => a === b,
   ne: (a, b) => a !== b,
   lt: (a, b) => a < b,
@@ -22,7 +22,7 @@ const comparison = (holds) => (T, a, b) => BigInt(holds(a.valueOf(), b.valueOf()
 function modelOf(name, type) {
   const T = TYPES[type];
   const model =
-    name in COMPARISONS ? comparison(COMPARISONS[name]) : (T.float ? floats : integers)[name];
+    name in RELATIONS ? comparison(RELATIONS[name]) : (T.float ? floats : integers)[name];
   if (!model) throw new Error(`${name} has no model for ${type}`);
   return (...operands) => model(T, ...operands);
 }
@@ -89,4 +89,4 @@ function boundedModelOf(name, type, bounds) {
   };
 }
 
-module.exports = { modelOf, cast, underPolicy, withinBounds, boundedModelOf };
+module.exports = { RELATIONS, modelOf, cast, underPolicy, withinBounds, boundedModelOf };

@@ -3,7 +3,7 @@
 // Totals of floats in exact arithmetic. A term is a whole number of units, and the unit is small
 // enough for the product of the two least subnormals.
 
-const { abs, nearest, split } = require('./exact');
+const { abs, nearestQuotient, split } = require('./exact');
 
 const UNIT = -2148;
 
@@ -20,12 +20,8 @@ function totalOf(terms, length = terms.length) {
   return terms.reduce((total, x, i) => total + x * times(i), 0n);
 }
 
-/** The float nearest to `total` over `count`. One more bit tells a remainder from a tie. */
-function rounded(T, total, count = 1) {
-  const [quotient, rest] = [abs(total) / BigInt(count), abs(total) % BigInt(count)];
-  const magnitude = 2n * quotient + (rest === 0n ? 0n : 1n);
-  return nearest(T, total < 0n ? -magnitude : magnitude, UNIT - 1);
-}
+/** The float nearest to `total` over `count`. */
+const rounded = (T, total, count = 1) => nearestQuotient(T, total, BigInt(count), UNIT);
 
 /**
  * Whether a running sum of `count` terms is within u|S| + 3 count u² Σ|x| of the exact S, where u is

@@ -2,8 +2,8 @@
 
 // Decimal arithmetic, comparison and conversion, on exact fractions: [numerator, denominator].
 
-const { cast: castElement } = require('../../conformance/model');
-const { abs, divide, nearest, split } = require('../../conformance/model/exact');
+const { RELATIONS, cast: castElement } = require('../../conformance/model');
+const { abs, divide, nearestQuotient, split } = require('../../conformance/model/exact');
 const { Failure } = require('../../conformance/model/types');
 const { BOOL, TYPES, decimal, fits, isDecimal, scaleOf, tenTo } = require('./types');
 
@@ -45,13 +45,6 @@ function settle(type, [n, d], rounding = 'toward_zero') {
   return judge(type, divide(n * tenTo(scaleOf(type)), d, rounding));
 }
 
-/** The last bit records a remainder, so that a near tie is not taken for a tie. */
-function nearestFloat(type, [n, d], exponent = 0) {
-  const scaled = abs(n) << 256n;
-  const magnitude = (scaled / d) * 2n + (scaled % d === 0n ? 0n : 1n);
-  return nearest(type, n < 0n ? -magnitude : magnitude, exponent - 257);
-}
-
 function floatFraction(x) {
   const [m, e] = split(x);
   return e >= 0 ? [m << BigInt(e), 1n] : [m, 1n << BigInt(-e)];
@@ -65,7 +58,7 @@ function cast(from, to, x, rounding) {
   }
   if (from === BOOL) return cast(TYPES.u8, to, x, rounding);
   if (!isDecimal(from) && !isDecimal(to)) return castElement(from.name, to.name, x, rounding);
-  if (to.float) return nearestFloat(to, fractionOf(from, x));
+  if (to.float) return nearestQuotient(to, ...fractionOf(from, x));
   if (from.float && !Number.isFinite(x)) return new Failure('domain');
   const [n, d] = from.float ? floatFraction(x) : fractionOf(from, x);
   const scaled = n * tenTo(scaleOf(to));
@@ -73,21 +66,12 @@ function cast(from, to, x, rounding) {
   return fits(to, result) && (rounding || scaled % d === 0n) ? result : new Failure('domain');
 }
 
-const RELATIONS = {
-  eq: (a, b) => a === b,
-  ne: (a, b) => a !== b,
-  lt: (a, b) => a < b,
-  le: (a, b) => a <= b,
-  gt: (a, b) => a > b,
-  ge: (a, b) => a >= b,
-};
-
 function compare(name, typeA, a, typeB, b) {
   if (typeof a !== 'bigint') return RELATIONS[name](a, b);
   return RELATIONS[name](a * tenTo(scaleOf(typeB)), b * tenTo(scaleOf(typeA)));
 }
 
 module.exports = {
-  ...{ ARITHMETIC, RELATIONS, fractionOf, resultType },
-  ...{ judge, settle, nearestFloat, cast, compare },
+  ...{ ARITHMETIC, fractionOf, resultType },
+  ...{ judge, settle, cast, compare },
 };

@@ -2,9 +2,9 @@
 
 // What a total makes of the values of one group, nulls left out.
 
-const { align, split } = require('../../conformance/model/exact');
+const { align, nearestQuotient, split } = require('../../conformance/model/exact');
 const { Failure } = require('../../conformance/model/types');
-const { judge, nearestFloat, settle } = require('./decimals');
+const { judge, settle } = require('./decimals');
 const { scaleOf, tenTo } = require('./types');
 
 const sumOf = (values) => values.reduce((a, b) => a + b, 0n);
@@ -14,7 +14,7 @@ function floatTotal(type, values, divisor) {
   for (const x of values) times.set(x, (times.get(x) ?? 0n) + 1n);
   const multiples = align(...[...times].map(([x, n]) => [split(x)[0] * n, split(x)[1]]));
   const exponent = multiples.pop();
-  const total = nearestFloat(type, [sumOf(multiples), divisor], exponent);
+  const total = nearestQuotient(type, sumOf(multiples), divisor, exponent);
   return Number.isFinite(total) ? total : new Failure(total < 0 ? 'underflow' : 'overflow');
 }
 
@@ -27,7 +27,7 @@ function totalOf({ op, args, type, rounding }, values) {
   if (args[0].type.float) return floatTotal(type, values, op === 'mean' ? count : 1n);
   if (op === 'sum') return judge(type, sumOf(values));
   const mean = [sumOf(values), count * tenTo(scaleOf(args[0].type))];
-  return type.float ? nearestFloat(type, mean) : settle(type, mean, rounding);
+  return type.float ? nearestQuotient(type, ...mean) : settle(type, mean, rounding);
 }
 
 /** A float that a total cannot take fails its own row. */

@@ -3,9 +3,9 @@
 // Draws well-typed expressions. One Draw serves one callback, and now and then uses a node again.
 
 const { TABLE } = require('../../../dist/core/operations');
+const { RELATIONS } = require('../../conformance/model');
 const { ROUNDINGS } = require('../../conformance/model/exact');
 const { INTEGERS } = require('../../conformance/model/types');
-const { RELATIONS } = require('../model/decimals');
 const { make } = require('../model/expressions');
 const { BOOL, STRING, TYPES, decimal, isDecimal, isInteger, scaleOf } = require('../model/types');
 const { SMALL, finiteValueOf, valuesOf } = require('./values');

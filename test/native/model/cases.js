@@ -1,40 +1,31 @@
 'use strict';
 
-// Operands to try: values at the edges, and random ones that are the same on every run.
+// Operands for the driver, with a float as its bits. It throws an exception or makes a launch for each
+// failing case, so these lists are shorter than those that Node's tests use.
 
-function randomBits(seed) {
-  let state = BigInt(seed);
-  const word = () => {
-    state = BigInt.asUintN(64, state * 6364136223846793005n + 1442695040888963407n);
-    return state >> 32n;
-  };
-  return (bits) =>
-    BigInt.asUintN(
-      bits,
-      [0, 1, 2, 3].reduce((x) => (x << 32n) | word(), 0n),
-    );
-}
+const { Random, range } = require('../../conformance/inputs');
+const { ROUNDINGS } = require('../../conformance/model/exact');
+const { encode, signBit } = require('./bits');
 
 /** The few values that most failures involve. */
 function corners(type) {
-  if (!type.isFloat) {
+  if (!type.float) {
     const half = 1n << BigInt(type.bits / 2);
     return [type.min, -1n, 0n, 1n, 11n, half, type.max - 27n, type.max].map(type.wrap);
   }
-  const infinity = type.encode(Infinity);
-  const values = [0, -0, 1, -1, 1000, Infinity, -Infinity, NaN].map(type.encode);
+  const infinity = encode(type, Infinity);
+  const values = [0, -0, 1, -1, 1000, Infinity, -Infinity, NaN].map((x) => encode(type, x));
   // The least subnormal, the greatest finite value, and a signalling NaN.
   return [...values, 1n, infinity - 1n, infinity + 1n];
 }
 
 function edges(type) {
   const around = (x) => [x - 1n, x, x + 1n];
-  if (type.isFloat) {
+  if (type.float) {
     const sizes = [0.25, 0.5, 1.5, 2.5, 3, 127.5, 255.5, 2 ** 31, 2 ** 63, 2 ** 64, 2 ** 127];
-    const leastNormal = 1n << BigInt(type.digits - 1);
-    const patterns = [...sizes.map(type.encode), 3n, leastNormal - 1n, leastNormal];
-    const signBit = 1n << BigInt(type.bits - 1);
-    return [...new Set([...corners(type), ...patterns].flatMap((x) => [x, x ^ signBit]))];
+    const leastNormal = 1n << BigInt(type.precision - 1);
+    const patterns = [...sizes.map((x) => encode(type, x)), 3n, leastNormal - 1n, leastNormal];
+    return [...new Set([...corners(type), ...patterns].flatMap((x) => [x, x ^ signBit(type)]))];
   }
   const width = BigInt(type.bits);
   const centres = [1n, 10n, width, 1n << (width / 2n - 1n), 1n << (width / 2n), type.max / 2n];
@@ -45,31 +36,21 @@ function edges(type) {
 /** Where the functions of one operand and the conversions change their answer. */
 function thresholds(type) {
   const powers = (base, count) => Array.from({ length: count }, (_, n) => base ** BigInt(n));
-  if (type.isFloat) {
-    const limits = [7, 8, 15, 16, 31, 32, 63, 64, 127, 128].map((n) => type.encode(2 ** n));
-    const f32Halfway = type.encode(2 ** 128 - 2 ** 103);
-    const signBit = 1n << BigInt(type.bits - 1);
+  if (type.float) {
+    const limits = [7, 8, 15, 16, 31, 32, 63, 64, 127, 128].map((n) => encode(type, 2 ** n));
+    const f32Halfway = encode(type, 2 ** 128 - 2 ** 103);
     return [...limits, f32Halfway].flatMap((x) => [
       x - 1n,
       x,
       x + 1n,
-      x | signBit,
-      (x + 1n) | signBit,
+      x | signBit(type),
+      (x + 1n) | signBit(type),
     ]);
   }
   const twos = powers(2n, type.bits + 1);
   const floatTies = twos.slice(-3).flatMap((x) => [x + (x >> 24n), x + (x >> 53n), x - (x >> 25n)]);
   const centres = [...twos, ...powers(10n, 39), ...floatTies];
   return [...new Set(centres.flatMap((x) => [x - 1n, x, x + 1n, -x, -x - 1n]).map(type.wrap))];
-}
-
-function randomValue(type, random) {
-  if (type.isFloat) {
-    return random(1) ? random(type.bits) : type.encode(Number(random(20) - 500_000n) / 4096);
-  }
-  // Of every length, or nearly all products would overflow.
-  const size = random(1 + (Number(random(16)) % type.bits));
-  return type.wrap(random(type.signed ? 1 : 3) === 0n ? -size : size);
 }
 
 /** Every choice of `arity` operands from `values`, as [a, b, c, rounding mode]. */
@@ -81,9 +62,13 @@ function grid(values, arity, roundingModes = [0]) {
 }
 
 function randomCases(type, count) {
-  const random = randomBits(type.bits);
-  const value = () => randomValue(type, random);
-  return Array.from({ length: count }, (_, n) => [value(), value(), value(), n % 5]);
+  const random = new Random(`driver ${type.name}`);
+  const value = () => {
+    if (!type.float) return random.value(type.name);
+    // Any bits at all include NaNs of every kind.
+    return random.below(2) ? random.bits(type.bits) : encode(type, random.value(type.name));
+  };
+  return range(count, (n) => [value(), value(), value(), n % ROUNDINGS.length]);
 }
 
 module.exports = { corners, edges, grid, randomCases, thresholds };

@@ -1,13 +1,12 @@
 'use strict';
 
-/** A seeded generator (a 32-bit linear congruential one, read from its high bits). */
+const { Random } = require('../../conformance/inputs');
+
+/** A fuzzer's seeded choices, among them values that no call should take. */
 function generator(seed) {
-  let state = seed >>> 0;
-  const below = (limit) => {
-    state = (Math.imul(state, 1664525) + 1013904223) >>> 0;
-    return Math.floor((state / 2 ** 32) * limit);
-  };
-  const pick = (list) => list[below(list.length)];
+  const random = new Random(`${seed}`);
+  const below = (limit) => random.below(limit);
+  const pick = (list) => random.pick(list);
   const oneIn = (count) => below(count) === 0;
 
   const detached = new Uint32Array(4);
