@@ -71,6 +71,8 @@ export class Lane {
 
   /** `device` is where its device arrays live. */
   constructor(public device: Device) {
+    // Every queue can use the host, which this starts.
+    hostDevice();
     this.id = native('Queue', () => binding().openQueue());
     collected.register(this, this.id, this);
     this.moveTo(device);

@@ -164,3 +164,8 @@ test('damaged PTX is refused by name before the driver sees it', () => {
   expect(result).toContain(`${pack} is damaged: ptx/nothing.ptx does not match its checksum`);
   expect(calls).toEqual([]);
 });
+
+test("a queue with no selector, as a process's first call, is on the card", () => {
+  const { result } = onMock(({ Queue }) => new Queue().device.id, {}, { SAFE_SYCL_DEVICE: '' });
+  expect(result).toBe('cuda:0');
+});
