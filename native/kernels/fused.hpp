@@ -25,6 +25,7 @@ SAFE_NUMBERS_INLINE void each_row(Visit visit) {
 // False if it does not fit.
 template <class T>
 SAFE_NUMBERS_INLINE bool narrow_to(std::int64_t& small, T value) {
+  // NOLINTNEXTLINE(bugprone-signed-char-misuse): an i8 is a number here.
   small = static_cast<std::int64_t>(value);
   if constexpr (is_wide<T>) {
     if (value.upper() != static_cast<std::uint64_t>(small >> 63)) return false;

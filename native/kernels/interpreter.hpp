@@ -80,13 +80,19 @@ struct interpreted_row : row_of {
     const auto key_of = [type](any_value value) {
       return order_key(is_float(type) && float_parts(value, type).whole == 0 ? 0 : value, type);
     };
-    if (table.length == 0 || (is_float(type) && float_parts(x, type).nan)) return false;
+    if (is_float(type) && float_parts(x, type).nan) return false;
     const any_value wanted = key_of(x);
-    std::uint64_t at = 0;
-    for (std::uint64_t left = table.length; left > 1; left -= left / 2) {
-      if (key_of(read_value(table.address, type, at + left / 2)) <= wanted) at += left / 2;
+    for (std::uint64_t begin = 0, end = table.length; begin < end;) {
+      const std::uint64_t middle = (begin + end) / 2;
+      const any_value key = key_of(read_value(table.address, type, middle));
+      if (key == wanted) return true;
+      if (key < wanted) {
+        begin = middle + 1;
+      } else {
+        end = middle;
+      }
     }
-    return key_of(read_value(table.address, type, at)) == wanted;
+    return false;
   }
 
   [[nodiscard]] result logic(const Instruction& step) const {
