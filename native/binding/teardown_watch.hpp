@@ -4,13 +4,13 @@
 #pragma once
 
 #include <napi.h>
-#include <sys/syscall.h>
-#include <unistd.h>
 
 #include <cstddef>
 #include <functional>
 #include <memory>
 #include <utility>
+
+#include "../runtime/shutdown.hpp"
 
 namespace safe_sycl::binding {
 
@@ -29,14 +29,6 @@ class TeardownWatch {
   }
 
  private:
-  static bool is_main_thread() {
-#ifdef __linux__
-    return syscall(SYS_gettid) == getpid();
-#else
-    return false;
-#endif
-  }
-
   // Only a teardown frees the newest. The collector frees the others.
   static void finalize(Napi::Env /*env*/, void* data, TeardownWatch* self) {
     const std::unique_ptr<std::byte> byte(static_cast<std::byte*>(data));

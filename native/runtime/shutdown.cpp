@@ -2,7 +2,7 @@
 
 #include <unistd.h>
 
-#ifdef __GLIBC__
+#ifdef __linux__
 #include <sys/syscall.h>
 #endif
 
@@ -14,6 +14,14 @@
 #include <thread>
 
 namespace safe_sycl {
+
+bool is_main_thread() {
+#ifdef __linux__
+  return syscall(SYS_gettid) == getpid();
+#else
+  return false;
+#endif
+}
 
 #ifdef __GLIBC__
 
@@ -45,8 +53,7 @@ void exit_if_running(int status, void* queue) {
 }  // namespace
 
 void shut_down(std::list<std::unique_ptr<Queue>> queues) {
-  const bool on_main_thread = syscall(SYS_gettid) == getpid();
-  if (on_main_thread) may_leave_jobs = true;
+  if (is_main_thread()) may_leave_jobs = true;
   for (const auto& queue : queues) queue->stop();
 
   const auto deadline = std::chrono::steady_clock::now() + patience;

@@ -12,7 +12,7 @@ namespace {
 // Each key would need a running value of its own, taken row by row.
 bool runs_apart_by_key(const Program& program) {
   return std::ranges::any_of(program.code(), [](const Instruction& step) {
-    return (step.op == Op::cumsum || step.op == Op::previous) && step.b != none;
+    return host::is_running(step.op) && step.b != none;
   });
 }
 

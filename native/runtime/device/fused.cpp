@@ -16,7 +16,6 @@ using fused::Do;
 constexpr std::uint64_t sampled_rows = std::uint64_t{1} << 13;
 constexpr std::uint64_t most_words = std::uint64_t{1} << 24;
 constexpr std::uint64_t usual_table_bytes = std::uint64_t{24} << 10;
-constexpr std::uint64_t word_bytes = sizeof(std::uint64_t);
 
 std::vector<Range> measure(Workspace& space, const Piece& piece, bool all_rows) {
   std::vector<fused::Sampled> columns;

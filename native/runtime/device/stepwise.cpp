@@ -127,7 +127,7 @@ class Steps {
     if (is_decimal(step.op)) {
       space_.call(decimal_kernel(step.op)).array("slots", slots_).scalar("at", at).launch(rows_, 1);
       interpreted_ = at + 1;
-    } else if (step.op == Op::cumsum || step.op == Op::previous) {
+    } else if (host::is_running(step.op)) {
       run_along(at);
     } else {
       const auto data = [&](std::int64_t x) {

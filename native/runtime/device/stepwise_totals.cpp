@@ -9,8 +9,6 @@
 namespace safe_sycl::device {
 namespace {
 
-constexpr std::uint64_t word_bytes = sizeof(std::uint64_t);
-
 struct Found {
   std::uint64_t groups = 1;
   Array leaders{};

@@ -14,6 +14,8 @@ namespace safe_sycl::device {
 
 using namespace engine;
 
+inline constexpr std::uint64_t word_bytes = sizeof(std::uint64_t);
+
 // What stays the same for a whole execution.
 struct Context {
   const Execution& execution;

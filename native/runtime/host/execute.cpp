@@ -71,7 +71,7 @@ void prepare(Carry& carry, const Execution& execution) {
   carry.running.clear();
   if (program.has_totals()) carry.totals = std::make_unique<Totals>(program, rows);
   for (const Instruction& step : program.code()) {
-    if (step.op != Op::cumsum && step.op != Op::previous) continue;
+    if (!is_running(step.op)) continue;
     carry.running.push_back(make_running(program, step, rows));
   }
   if (execution.carry) carry.program = program;

@@ -28,8 +28,6 @@ void filter_step(Node& node, Tile& tile) {
 
 void running_step(Node& node, Tile& tile) { node.running->advance(node, tile); }
 
-bool is_running(Op op) { return op == Op::cumsum || op == Op::previous; }
-
 bool adds_floats(const Node& node) {
   const Op op = node.instruction->op;
   return is_total(op) && op != Op::count && is_float(node.a->type());
