@@ -1,7 +1,18 @@
 'use strict';
 
 /** The folders of lib/, from the top down. Each may import only those below it. */
-const LAYERS = ['bundled', 'tools', 'arrow', 'api', 'runtime', 'program', 'core'];
+const LAYERS = [
+  'bundled',
+  'tools',
+  'arrow',
+  'api',
+  'execute',
+  'runtime',
+  'program',
+  'columns',
+  'text',
+  'core',
+];
 
 const upwards = LAYERS.slice(1).map((layer, above) => ({
   name: `${layer}-imports-upwards`,

@@ -2,9 +2,9 @@
 
 export type { Column } from './runtime/columns';
 export { DeviceArray } from './runtime/device-array';
-export type { HostArray } from './core/host-arrays';
-export { Int128Array, Uint128Array } from './core/wide-arrays';
-export { DecimalArray } from './core/decimal-array';
+export type { HostArray } from './columns/host-arrays';
+export { Int128Array, Uint128Array } from './columns/wide-arrays';
+export { DecimalArray } from './columns/decimal-array';
 export { decimal, type DecimalType } from './core/decimal-type';
 export { DeviceErrorContext, type DeviceExceptionMode } from './runtime/context';
 export { devices, type Device, type DeviceSelector } from './runtime/devices';

@@ -8,7 +8,7 @@ import {
   ROUNDINGS,
   ruleOf,
   TABLE,
-  typeOfSlot,
+  typeOfRole,
   typesUnder,
   type Policy,
   type Rounding,
@@ -81,10 +81,10 @@ function typeOf({ where, row, policy }: Operation, columns: Columns, noun: strin
     throw typeError(`${where}: ${type} is not supported (it takes ${supported.join(', ')})`);
   }
   columns.forEach((column, i) => {
-    const slot = row.operands[i];
-    if (!column || column.type === typeOfSlot(slot, type)) return;
-    if (slot !== 'T')
-      throw typeError(`${where}: ${names[i]} must hold ${slot} (got ${column.type})`);
+    const role = row.operands[i];
+    if (!column || column.type === typeOfRole(role, type)) return;
+    if (role !== 'T')
+      throw typeError(`${where}: ${names[i]} must hold ${role} (got ${column.type})`);
     const types = `${names[first]} ${type}, ${names[i]} ${column.type}`;
     throw typeError(`${where}: types differ (${types}); nothing is promoted, so cast one first`);
   });
@@ -110,8 +110,8 @@ export class Application {
     const { where, row } = operation;
     const type = typeOf(operation, columns, noun);
     const names = OPERAND_NAMES[columns.length - 1];
-    this.resultType = typeOfSlot(row.result, type);
-    this.types = row.operands.map((slot) => typeOfSlot(slot, type));
+    this.resultType = typeOfRole(row.result, type);
+    this.types = row.operands.map((role) => typeOfRole(role, type));
     this.scalars = this.types.map((own, i) =>
       columns[i] ? undefined : toElement(`${where}: ${names[i]}`, own, args[i]),
     );

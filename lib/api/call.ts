@@ -15,7 +15,7 @@ import {
 import { hostDevice } from '../runtime/host';
 import { Job } from '../runtime/job';
 import { isMask, setMask } from '../runtime/masks';
-import { laneOf, sharedLane } from '../runtime/queue';
+import { jobQueueOf, sharedJobQueue } from '../runtime/queue';
 
 /** What errors call the operands, by how many there are. */
 export const OPERAND_NAMES = [['the operand'], ['left', 'right'], ['a', 'b', 'c']];
@@ -36,11 +36,11 @@ export function startJob(
   const signal = toSignal(where, options.signal);
   const own =
     options.queue === undefined
-      ? columns.find((column) => column?.lane)?.lane
-      : laneOf(`${where}: queue`, options.queue);
+      ? columns.find((column) => column?.jobQueue)?.jobQueue
+      : jobQueueOf(`${where}: queue`, options.queue);
   if (own) return new Job(where, own, own.device, signal);
-  const { lane, named } = sharedLane();
-  return new Job(where, lane, named ? lane.device : hostDevice(), signal);
+  const { jobQueue, named } = sharedJobQueue();
+  return new Job(where, jobQueue, named ? jobQueue.device : hostDevice(), signal);
 }
 
 /** Which of `rows` elements are null: a bitmap, or a predicate's result with a byte for each. */
@@ -87,7 +87,7 @@ export function explainer(
       expression,
       operands,
       note: note(operands, failure),
-      ...job.site.place(),
+      ...job.site.line(),
     });
   };
 }
@@ -118,8 +118,8 @@ export class Call {
     this.out = out;
     this.length = arrays[0].length;
     this.validity = toValidity(`${where}: validity`, options.validity, this.length);
-    const home = arrays.find((array) => array.lane);
-    this.onDevice = (out ?? home)?.lane !== undefined;
+    const home = arrays.find((array) => array.jobQueue);
+    this.onDevice = (out ?? home)?.jobQueue !== undefined;
     this.job = startJob(where, [home, out, this.validity?.column], options);
   }
 

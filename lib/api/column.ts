@@ -2,11 +2,11 @@
 
 import { expected, refuseExtra, shown, toChoice, toOptions, typeError } from '../core/arguments';
 import { CallSite, withStackLimit } from '../core/call-site';
-import { decimalParts, type DecimalArray } from '../core/decimal-array';
+import { decimalParts, type DecimalArray } from '../columns/decimal-array';
 import { isDecimalType, type DecimalType } from '../core/decimal-type';
 import { ELEMENT_TYPES, isElementType, type ElementType } from '../core/element-types';
 import { DomainError } from '../core/errors';
-import { newHostArray, type HostArray } from '../core/host-arrays';
+import { newHostArray, type HostArray } from '../columns/host-arrays';
 import { ROUNDINGS, type Rounding } from '../core/operations';
 import { columnWriters, notations } from './late';
 
@@ -25,7 +25,7 @@ type Target = ElementType | DecimalType;
 type ArrayOf<T extends Target> = T extends ElementType ? HostArray<T> : DecimalArray;
 type WithNulls<T extends Target> = { values: ArrayOf<T>; validity: Uint8Array };
 /** A string is an iterable of strings too, but is not an object. */
-type Source<Missing = never> = Iterable<string | number | bigint | Missing> & object;
+type Values<Missing = never> = Iterable<string | number | bigint | Missing> & object;
 
 function toList(values: unknown): readonly unknown[] {
   if (Array.isArray(values)) return values;
@@ -64,7 +64,7 @@ function badValue(
   const text =
     typeof value === 'bigint' ? shown(value).replace(/(?<=.{45}).+/, '...') : shown(value);
   const expression = `cannot read ${text} at index ${index} as ${String(type)}: ${cause}`;
-  const details = { index, expression, ...site.place() };
+  const details = { index, expression, ...site.line() };
   return site.claim(withStackLimit(0, () => new DomainError(`column: ${expression}`, details)));
 }
 
@@ -75,17 +75,17 @@ function badValue(
  *     column(['1.234,50', '(7)'], decimal(15, 2), { locale: 'de-DE' }); // '1234.50', '-7.00'
  */
 export function column<T extends Target>(
-  values: Source<null | undefined>,
+  values: Values<null | undefined>,
   type: T,
   options: ColumnOptions & { nullable: true },
 ): WithNulls<T>;
 export function column<T extends Target>(
-  values: Source,
+  values: Values,
   type: T,
   options?: ColumnOptions & { nullable?: false; onError?: undefined },
 ): ArrayOf<T>;
 export function column<T extends Target, Options extends ColumnOptions>(
-  values: Source,
+  values: Values,
   type: T,
   options: Options & ('nullable' extends keyof Options ? unknown : never),
 ): ArrayOf<T> | WithNulls<T>;

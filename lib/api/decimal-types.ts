@@ -1,6 +1,6 @@
 // The declarations of the eager operations on decimals.
 
-import type { DecimalArray } from '../core/decimal-array';
+import type { DecimalArray } from '../columns/decimal-array';
 import type { DecimalType } from '../core/decimal-type';
 import type { IntegerType } from '../core/element-types';
 import type { Rounding } from '../core/operations';

@@ -10,18 +10,18 @@ import {
   toOptions,
   typeError,
 } from '../core/arguments';
-import { formatDecimal } from '../core/decimal-text';
+import { formatDecimal } from '../text/decimal-text';
 import { decimal, isDecimalType, MAX_PRECISION } from '../core/decimal-type';
 import { TABLE, type Policy, type RowName } from '../core/operations';
 import { isScalar } from '../core/scalars';
-import { optionsOf, round } from '../program/rules/arithmetic';
-import { cast } from '../program/rules/casts';
-import { withinPrecision } from '../program/rules/decimals';
-import { literal, powerOfTen } from '../program/rules/literals';
-import { checkBounds, coalesce } from '../program/rules/logic';
-import { cumsum, extreme, mean } from '../program/rules/totals';
+import { optionsOf, round } from '../program/typing/arithmetic';
+import { cast } from '../program/typing/casts';
+import { withinPrecision } from '../program/typing/decimals';
+import { literal, powerOfTen } from '../program/typing/literals';
+import { checkBounds, coalesce } from '../program/typing/logic';
+import { cumsum, extreme, mean } from '../program/typing/totals';
 import { converted, type Node, type Term } from '../program/terms';
-import { isDecimal, scaleOf } from '../program/value-types';
+import { isDecimal, scaleOf } from '../core/value-types';
 import {
   asDecimals,
   decimalTypeOf,
@@ -53,7 +53,7 @@ class DecimalCall extends EagerCall {
           'a DecimalArray, a typed array, a DeviceArray or a literal',
           value,
         );
-      this.onDevice ||= facts.lane !== undefined;
+      this.onDevice ||= facts.jobQueue !== undefined;
       // One operand that is null is enough to make the row null.
       const hasNulls = toValidity(`${where}: validity`, validity, facts.length) !== undefined;
       const column = hasNulls ? { values: value, validity } : value;
@@ -86,7 +86,7 @@ class DecimalCall extends EagerCall {
     if (out && out.length !== this.rows) {
       throw rangeError(`${where}: lengths differ (the operands ${this.rows}, out ${out.length})`);
     }
-    const onDevice = out ? out.lane !== undefined : this.onDevice;
+    const onDevice = out ? out.jobQueue !== undefined : this.onDevice;
     const outputs = formula.newOutputs(this.job, this.rows, onDevice, out);
     const [array, validity] = outputs.map(({ column }) => column.array);
     if (result.node.type === 'u8') setMask(array, result.type === 'bool');

@@ -2,8 +2,8 @@
 // program that works on typed arrays alone would wait for them at every start.
 
 /* eslint-disable @typescript-eslint/no-require-imports */
-import type * as ColumnWriters from '../core/column-writers';
-import type * as Notation from '../core/notation';
+import type * as ColumnWriters from '../columns/writers';
+import type * as Notation from '../text/notation';
 import type * as Decimals from './decimals';
 import type * as Formulas from './formula';
 
@@ -13,7 +13,7 @@ function late<T>(load: () => T): () => T {
   return () => (loaded ??= load());
 }
 
-export const columnWriters = late(() => require('../core/column-writers') as typeof ColumnWriters);
-export const notations = late(() => require('../core/notation') as typeof Notation);
+export const columnWriters = late(() => require('../columns/writers') as typeof ColumnWriters);
+export const notations = late(() => require('../text/notation') as typeof Notation);
 export const decimals = late(() => require('./decimals') as typeof Decimals);
 export const formulas = late(() => require('./formula') as typeof Formulas);

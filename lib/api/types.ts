@@ -3,12 +3,12 @@
 
 import type { Column, TypeOf } from '../runtime/columns';
 import type { DeviceArray } from '../runtime/device-array';
-import type { HostArray } from '../core/host-arrays';
+import type { HostArray } from '../columns/host-arrays';
 import type { DecimalType } from '../core/decimal-type';
 import type { ElementType } from '../core/element-types';
 import type { Queue } from '../runtime/queue';
 import type { Scalar } from '../core/scalars';
-import type { Rounding, Slot } from '../core/operations';
+import type { Rounding, Role } from '../core/operations';
 
 export type { TypeOf };
 
@@ -48,7 +48,7 @@ interface Wider {
   i64: 'i128';
 }
 
-type Resolve<S extends Slot, T extends ElementType> = S extends 'T'
+type Resolve<S extends Role, T extends ElementType> = S extends 'T'
   ? T
   : S extends 'wide'
     ? Wider[T & keyof Wider]
@@ -72,7 +72,7 @@ export type Style =
   'bounded' | 'rounding' | 'policy' | 'overflowed' | 'validity' | 'rounding_validity';
 
 /** A predicate has no bounds. */
-type OptionsFor<S extends Style, Out, R extends Slot = 'T'> = R extends 'bool'
+type OptionsFor<S extends Style, Out, R extends Role = 'T'> = R extends 'bool'
   ? OutOptions<Out>
   : S extends 'bounded'
     ? OperationOptions<Out>
@@ -98,7 +98,7 @@ export interface Shaped<Shape> {
   readonly [shape]?: Shape;
 }
 
-export interface Unary<Types extends ElementType, R extends Slot = 'T'> extends Shaped<
+export interface Unary<Types extends ElementType, R extends Role = 'T'> extends Shaped<
   ['unary', Types, R]
 > {
   <A extends Column<Types>, Out extends Column<Resolve<R, TypeOf<A>>> = never>(
@@ -120,7 +120,7 @@ export interface Counted<Types extends ElementType, Count extends ElementType> e
 
 export interface Binary<
   Types extends ElementType,
-  R extends Slot = 'T',
+  R extends Role = 'T',
   S extends Style = 'bounded',
 > extends Shaped<['binary', Types, R, S]> {
   <B extends Column<Types>, Out extends Column<Resolve<R, TypeOf<B>>> = never>(

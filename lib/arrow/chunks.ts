@@ -4,10 +4,10 @@
 import type { Data, DataType } from 'apache-arrow';
 import { placeOf, whole } from '../api/formula/format';
 import { rangeError, typeError } from '../core/arguments';
-import { bitAt, bitmapOf, bytesFor, joinBits, type Bits } from '../core/bitmaps';
+import { bitAt, bitmapOf, bytesFor, joinBits, type Bits } from '../columns/bitmaps';
 import { FACTS, type ElementType } from '../core/element-types';
-import { hostFacts, newHostArray, type HostArray } from '../core/host-arrays';
-import { elementTypeOf, type ValueType } from '../program/value-types';
+import { hostFacts, newHostArray, type HostArray } from '../columns/host-arrays';
+import { elementTypeOf, type ValueType } from '../core/value-types';
 import type { Input, Place } from '../runtime/execution';
 import { decimalWidth } from './data-types';
 import { heldStrings, type Numbering } from './strings';
@@ -59,7 +59,14 @@ function placeIn(what: string, buffer: unknown, array: ElementType, type: Elemen
   const facts = hostFacts(what, buffer);
   if (facts?.type !== array) throw notHeld(what, type);
   const length = Math.floor((facts.length * FACTS[array].bytes) / FACTS[type].bytes);
-  return { what, type, length, memory: facts.memory, resizable: facts.resizable, lane: undefined };
+  return {
+    what,
+    type,
+    length,
+    memory: facts.memory,
+    resizable: facts.resizable,
+    jobQueue: undefined,
+  };
 }
 
 /** How many values a chunk has room for, which may be more or fewer than its rows. */

@@ -6,12 +6,12 @@ import { expected, refuseExtra, toOptions, typeError } from '../core/arguments';
 import type { DecimalType } from '../core/decimal-type';
 import type { UnsignedType } from '../core/element-types';
 import type { Scalar } from '../core/scalars';
-import * as casts from '../program/rules/casts';
-import { isLiteral } from '../program/rules/literals';
-import * as logic from '../program/rules/logic';
-import { isDuration } from '../program/rules/time';
-import * as totals from '../program/rules/totals';
-import { isDecimal, isElement, isTime } from '../program/value-types';
+import * as casts from '../program/typing/casts';
+import { isLiteral } from '../program/typing/literals';
+import * as logic from '../program/typing/logic';
+import { isDuration } from '../program/typing/time';
+import * as totals from '../program/typing/totals';
+import { isDecimal, isElement, isTime } from '../core/value-types';
 import { COMMON_OPTIONS, VectorCall } from './call';
 import { refuseBounds } from './decimals';
 import type {

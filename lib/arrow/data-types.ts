@@ -6,7 +6,7 @@ import type { DataType, Decimal, Dictionary, Float, Int, Timestamp } from 'apach
 import { rangeError, typeError } from '../core/arguments';
 import { decimal, MAX_PRECISION } from '../core/decimal-type';
 import { FACTS, isElementType, type ElementType } from '../core/element-types';
-import { isDecimal, isTime, TimeType, type TimeUnit, type ValueType } from '../program/value-types';
+import { isDecimal, isTime, TimeType, type TimeUnit, type ValueType } from '../core/value-types';
 
 /** As the Arrow format numbers them. */
 export const TYPE_ID = {

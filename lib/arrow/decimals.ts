@@ -5,8 +5,8 @@ import type { Decimal } from 'apache-arrow';
 import { operationFor, type Options } from '../api/application';
 import { OPERAND_NAMES } from '../api/call';
 import { expected, rangeError, typeError } from '../core/arguments';
-import { failureAt, KIND, outOfRange, type PlacelessFailure } from '../core/failures';
-import { powerOfTen } from '../program/rules/literals';
+import { failureAt, KIND, outOfRange, type UnlocatedFailure } from '../core/failures';
+import { powerOfTen } from '../program/typing/literals';
 import { operandsOf, type RowFailure } from '../runtime/execution';
 import { VectorCall } from './call';
 import { decimalWidth, nameOf, precisionOf } from './data-types';
@@ -49,7 +49,7 @@ export function refuseBounds(where: string, { bounds }: Options): void {
     throw typeError(`${where}: decimals take no bounds, since their precision is their bounds`);
 }
 
-function failureOf(name: 'add' | 'sub', type: Decimal, failure: RowFailure): PlacelessFailure {
+function failureOf(name: 'add' | 'sub', type: Decimal, failure: RowFailure): UnlocatedFailure {
   const [a, b] = operandsOf(failure, ['i128', 'i128']) as bigint[];
   const limit = limitOf(name, type);
   const facts = {

@@ -2,8 +2,8 @@
 
 import type { Data, DataType, RecordBatch, Table } from 'apache-arrow';
 import type { Format } from '../api/formula/format';
-import { fieldOf, isRecord } from '../api/formula/plain';
-import { typeError } from '../core/arguments';
+import { fieldOf } from '../api/formula/plain';
+import { isRecord, typeError } from '../core/arguments';
 import { idOf, resultTypeOf, TYPE_ID } from './data-types';
 import { libraryOf } from './library';
 import { isChunked, readerOf, toChunked, type Chunked } from './readers';

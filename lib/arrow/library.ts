@@ -4,7 +4,7 @@
 import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type * as Arrow from 'apache-arrow';
-import { firstPlace, withStackLimit } from '../core/call-site';
+import { firstSourceLine, withStackLimit } from '../core/call-site';
 
 export type Library = typeof Arrow;
 export type Classes = Pick<Library, 'Data' | 'Vector'>;
@@ -20,7 +20,7 @@ function fileOf(Data: new () => unknown): string {
   try {
     withStackLimit(1, () => new Data());
   } catch (error) {
-    return firstPlace(String((error as Error).stack).split('\n')).file;
+    return firstSourceLine(String((error as Error).stack).split('\n')).file;
   }
   return '';
 }

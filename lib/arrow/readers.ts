@@ -4,7 +4,7 @@ import type { Data, DataType } from 'apache-arrow';
 import { columnTerm, PART, refusing, slotOf, type Reader } from '../api/formula/format';
 import { expected, typeError } from '../core/arguments';
 import { MAX_PRECISION } from '../core/decimal-type';
-import type { Dictionary } from '../program/strings';
+import type { Dictionary } from '../columns/dictionary';
 import { Invocation, Node, term, type Term } from '../program/terms';
 import type { Segment } from '../runtime/execution';
 import { hasNulls, layoutOf, piecesOf, type Layout } from './chunks';

@@ -2,8 +2,8 @@
 
 import type { Data, DataType, Table } from 'apache-arrow';
 import type { Part, Result } from '../api/formula/format';
-import { joinBits } from '../core/bitmaps';
-import type { Dictionary } from '../program/strings';
+import { joinBits } from '../columns/bitmaps';
+import type { Dictionary } from '../columns/dictionary';
 import { decimalWidth, idOf, newDataType, TYPE_ID } from './data-types';
 import type { Classes, Library } from './library';
 import { textBuffers } from './strings';

@@ -3,9 +3,9 @@
 import type { Data } from 'apache-arrow';
 import type { Part } from '../api/formula/format';
 import { rangeError, typeError } from '../core/arguments';
-import { bitAt } from '../core/bitmaps';
-import { hostFacts, newHostArray } from '../core/host-arrays';
-import type { Dictionary } from '../program/strings';
+import { bitAt } from '../columns/bitmaps';
+import { hostFacts, newHostArray } from '../columns/host-arrays';
+import type { Dictionary } from '../columns/dictionary';
 import { idOf, TYPE_ID } from './data-types';
 
 const VIEW_BYTES = 16;

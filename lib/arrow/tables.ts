@@ -2,14 +2,14 @@
 
 import type { Data } from 'apache-arrow';
 import { columnTerm, placeOf, whole } from '../api/formula/format';
-import { bitAt, bytesFor } from '../core/bitmaps';
+import { bitAt, bytesFor } from '../columns/bitmaps';
 import { MAX_PRECISION } from '../core/decimal-type';
 import { FACTS } from '../core/element-types';
 import { KIND } from '../core/failures';
-import { arrayOver, bytesOf, newHostArray, type HostArray } from '../core/host-arrays';
+import { arrayOver, bytesOf, newHostArray, type HostArray } from '../columns/host-arrays';
 import { readElement } from '../core/scalars';
-import { Int128Array } from '../core/wide-arrays';
-import { powerOfTen } from '../program/rules/literals';
+import { Int128Array } from '../columns/wide-arrays';
+import { powerOfTen } from '../program/typing/literals';
 import { Invocation, Node, term, type Blame, type Term } from '../program/terms';
 import type { Input } from '../runtime/execution';
 import { piecesOf, type Layout, type Piece } from './chunks';

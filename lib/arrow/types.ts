@@ -3,7 +3,7 @@
 import type * as Arrow from 'apache-arrow';
 import type { Bool, Decimal, Vector } from 'apache-arrow';
 import type { ElementType, FloatType, IntegerType } from '../core/element-types';
-import type { Rounding, Slot } from '../core/operations';
+import type { Rounding, Role } from '../core/operations';
 import type * as catalogue from '../api/catalogue';
 import type { Shaped, Style } from '../api/types';
 import type { DecimalType } from '../core/decimal-type';
@@ -80,7 +80,7 @@ export interface SumOptions<T> extends CommonOptions {
       : IntegerType | ArrowType<IntegerType>;
 }
 
-type Resolve<R extends Slot, T extends ArrowType> = R extends 'T'
+type Resolve<R extends Role, T extends ArrowType> = R extends 'T'
   ? T
   : R extends 'wide'
     ? Wider[NameOf<T> & keyof Wider]
@@ -88,11 +88,11 @@ type Resolve<R extends Slot, T extends ArrowType> = R extends 'T'
       ? Bool
       : ArrowTypes[R & TypeName];
 
-type Accepted<Types extends ElementType, R extends Slot> = ArrowType<
+type Accepted<Types extends ElementType, R extends Role> = ArrowType<
   R extends 'wide' ? Types & keyof Wider : Types
 >;
 
-type OptionsFor<S extends Style, R extends Slot = 'T'> = R extends 'bool'
+type OptionsFor<S extends Style, R extends Role = 'T'> = R extends 'bool'
   ? CommonOptions
   : S extends 'bounded'
     ? OperationOptions
@@ -108,7 +108,7 @@ type Result<S extends Style, T extends Arrow.DataType> = Promise<
 
 type Like<T extends ArrowType> = Vector<NoInfer<T>> | Scalar;
 
-export interface Unary<Types extends ElementType, R extends Slot = 'T'> {
+export interface Unary<Types extends ElementType, R extends Role = 'T'> {
   <T extends ArrowType<Types>>(
     a: Vector<T>,
     options?: OptionsFor<'bounded', R>,
@@ -126,7 +126,7 @@ export interface Counted<Types extends ElementType, Count extends ElementType> {
 
 export interface Binary<
   Types extends ElementType,
-  R extends Slot = 'T',
+  R extends Role = 'T',
   S extends Style = 'bounded',
 > {
   <T extends Accepted<Types, R>>(
@@ -233,14 +233,14 @@ interface OtherForms
   ) => Gives<Decimal>;
 }
 
-type OfShape<Shape> = Shape extends ['unary', infer Types extends ElementType, infer R extends Slot]
+type OfShape<Shape> = Shape extends ['unary', infer Types extends ElementType, infer R extends Role]
   ? Unary<Types, R>
   : Shape extends ['counted', infer Types extends ElementType, infer Count extends ElementType]
     ? Counted<Types, Count>
     : Shape extends [
           'binary',
           infer Types extends ElementType,
-          infer R extends Slot,
+          infer R extends Role,
           infer S extends Style,
         ]
       ? Binary<Types, R, S>

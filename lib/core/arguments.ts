@@ -35,6 +35,13 @@ export function expected(what: string, wanted: string, value: unknown): TypeErro
   return typeError(`${what} must be ${wanted} (got ${shown(value)})`);
 }
 
+/** An object that is there for its fields, unlike an array, a stream, a Map or a promise. */
+export function isRecord(value: unknown): value is object {
+  if (typeof value !== 'object' || value === null) return false;
+  if (Symbol.iterator in value || Symbol.asyncIterator in value) return false;
+  return !(Symbol.toStringTag in value && value[Symbol.toStringTag] !== 'Module');
+}
+
 /** A vector, table, batch or reader. Known by a method, since the main API does not load Arrow. */
 export function isArrow(value: unknown): boolean {
   const members = Object(value) as Record<string, unknown>;

@@ -9,13 +9,13 @@ const FRAME = /^\s+at (?:async )?(?:.*? \()?(.+):(\d+):\d+\)?$/;
 /** Well above the usual ten, which this package's own frames can fill. */
 const LEAST_FRAMES = 24;
 
-interface Place {
+interface SourceLine {
   file: string;
   line: number;
 }
 
 /** The first of a stack's lines that is a frame outside Node itself. */
-export function firstPlace(frames: string[]): Place {
+export function firstSourceLine(frames: string[]): SourceLine {
   for (const frame of frames) {
     const [, file, line] = FRAME.exec(frame) ?? [];
     if (!file || file.startsWith('node:')) continue;
@@ -48,7 +48,7 @@ export function withStackLimit<T>(frames: number, act: () => T): T {
 export class CallSite {
   declare private stack?: string;
   // One site may be blamed for many rows.
-  declare private found?: Place;
+  declare private found?: SourceLine;
   declare private text?: string;
 
   /** With `callee`, it is the one frame that called that. */
@@ -59,8 +59,8 @@ export class CallSite {
   }
 
   /** The first frame outside this package and Node itself. */
-  place(): Place {
-    return (this.found ??= firstPlace(this.frames()));
+  line(): SourceLine {
+    return (this.found ??= firstSourceLine(this.frames()));
   }
 
   /** Gives an error this stack in place of its own. */

@@ -40,10 +40,10 @@ export function deviceError({ kind, note, ...details }: FailureFacts): DeviceErr
 }
 
 /** A failure whose place is the user's call. */
-export type PlacelessFailure = Omit<FailureFacts, 'file' | 'line'>;
+export type UnlocatedFailure = Omit<FailureFacts, 'file' | 'line'>;
 
-export function failureAt(site: CallSite, failure: PlacelessFailure): DeviceError {
-  return site.claim(deviceError({ ...failure, ...site.place() }));
+export function failureAt(site: CallSite, failure: UnlocatedFailure): DeviceError {
+  return site.claim(deviceError({ ...failure, ...site.line() }));
 }
 
 function groupText(group: GroupKeys): string {
@@ -54,11 +54,11 @@ function groupText(group: GroupKeys): string {
 /** A formula's failure, in a row or, with an index of -1, in a total. */
 export function formulaError(
   site: CallSite,
-  { kind, note, index, expression, operands }: PlacelessFailure,
+  { kind, note, index, expression, operands }: UnlocatedFailure,
   output?: string,
   group?: GroupKeys,
 ): DeviceError {
-  const { file, line } = site.place();
+  const { file, line } = site.line();
   const subject = index >= 0 ? `row ${index}` : group ? groupText(group) : 'a total';
   const during = output === undefined ? '' : `, computing '${output}'`;
   const text = `Error in ${subject} at ${file}:${line}${during}: ${expression}${note ? ` (${abridged(note)})` : ''}`;

@@ -25,12 +25,12 @@ export const ROUNDINGS = [
 export type Rounding = (typeof ROUNDINGS)[number];
 
 /** `T` is the operation's type, `wide` has twice its width, and `bool` is a u8 of 0 or 1. */
-export type Slot = 'T' | 'wide' | 'bool' | ElementType;
+export type Role = 'T' | 'wide' | 'bool' | ElementType;
 
 export interface Row {
   types: readonly ElementType[];
-  operands: readonly Slot[];
-  result: Slot;
+  operands: readonly Role[];
+  result: Role;
   summary: string;
   /** The C++ rule, if it is not the row's name in snake case. Rows with one rule share kernels. */
   rule?: string;
@@ -48,7 +48,7 @@ export interface Row {
   formulaOnly?: boolean;
 }
 
-const row = (operands: Slot[], types: Row['types'], summary: string, more?: Partial<Row>): Row => ({
+const row = (operands: Role[], types: Row['types'], summary: string, more?: Partial<Row>): Row => ({
   types,
   operands,
   result: 'T',
@@ -210,10 +210,10 @@ export const TABLE = {
 
 export type RowName = keyof typeof TABLE;
 
-export function typeOfSlot(slot: Slot, type: ElementType): ElementType {
-  if (slot === 'T') return type;
-  if (slot === 'wide') return widerType(type);
-  return slot === 'bool' ? 'u8' : slot;
+export function typeOfRole(role: Role, type: ElementType): ElementType {
+  if (role === 'T') return type;
+  if (role === 'wide') return widerType(type);
+  return role === 'bool' ? 'u8' : role;
 }
 
 export function ruleOf(name: string, { rule }: Row): string {

@@ -1,10 +1,10 @@
 // Puts an instruction's failure in the terms of the formula that it came from.
 
-import { formatDecimal } from '../core/decimal-text';
+import { formatDecimal } from '../text/decimal-text';
 import { FACTS, type ElementType } from '../core/element-types';
-import type { Dictionary } from './strings';
+import type { Dictionary } from '../columns/dictionary';
 import type { Node, Shown, Wording } from './terms';
-import { elementTypeOf, isDecimal, type ValueType } from './value-types';
+import { elementTypeOf, isDecimal, type ValueType } from '../core/value-types';
 
 /** An element, at whatever width it was computed, as the user knows it. */
 export function toScalar(type: ValueType, element: Shown, strings: Dictionary): Shown {

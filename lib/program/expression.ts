@@ -5,13 +5,13 @@ import { inspect } from 'node:util';
 import { expected, refuseExtra, toOptions, typeError } from '../core/arguments';
 import { CallSite } from '../core/call-site';
 import { TABLE, type Policy, type Row, type RowName } from '../core/operations';
-import { operate, optionsOf, round } from './rules/arithmetic';
-import { cast, toValueType } from './rules/casts';
-import { between, compare, COMPARISONS, isIn } from './rules/comparisons';
-import { isLiteral, literal } from './rules/literals';
-import * as logic from './rules/logic';
-import * as totals from './rules/totals';
-import { nameOf } from './rules/wording';
+import { operate, optionsOf, round } from './typing/arithmetic';
+import { cast, toValueType } from './typing/casts';
+import { between, compare, COMPARISONS, isIn } from './typing/comparisons';
+import { isLiteral, literal } from './typing/literals';
+import * as logic from './typing/logic';
+import * as totals from './typing/totals';
+import { nameOf } from './typing/wording';
 import { Invocation, UNKNOWN, type Term } from './terms';
 
 /** Undefined unless the value is an expression. */

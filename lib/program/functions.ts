@@ -2,10 +2,10 @@
 
 import { expected, typeError } from '../core/arguments';
 import { toTerm, type Build } from './expression';
-import { toValueType } from './rules/casts';
-import { isLiteral, literal, settle } from './rules/literals';
-import * as logic from './rules/logic';
-import * as totals from './rules/totals';
+import { toValueType } from './typing/casts';
+import { isLiteral, literal, settle } from './typing/literals';
+import * as logic from './typing/logic';
+import * as totals from './typing/totals';
 import { Node, term } from './terms';
 
 export const lit: Build = (call, [value, type]) => {

@@ -1,4 +1,4 @@
-// The type rules of lib/program/rules again, for the compiler.
+// The type rules of lib/program/typing again, for the compiler.
 
 import type { DecimalType } from '../core/decimal-type';
 import type { ElementType, FloatType, IntegerType } from '../core/element-types';

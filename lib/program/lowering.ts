@@ -2,7 +2,7 @@
 
 import { MOST_INSTRUCTIONS, type Op } from './format';
 import { Program, type Fields, type ValueId } from './program';
-import type { Dictionary } from './strings';
+import type { Dictionary } from '../columns/dictionary';
 import { NodeIds, tooLarge, type Node, type Slot } from './terms';
 
 /** The operations whose `b` and `c` do not count in every row. */

@@ -6,7 +6,7 @@ import type { CallSite } from '../core/call-site';
 import { ELEMENT_TYPES, FACTS, type ElementType } from '../core/element-types';
 import type { Policy, Rounding } from '../core/operations';
 import { MOST_INSTRUCTIONS, type Op } from './format';
-import { elementTypeOf, type ValueType } from './value-types';
+import { elementTypeOf, type ValueType } from '../core/value-types';
 
 /** One use of a method or function. */
 export class Invocation {

@@ -39,7 +39,7 @@ export interface KernelDefinition {
 /** A device array's number, or host memory. */
 export type Memory = number | ArrayBufferView;
 
-export interface LaunchStep {
+export interface LaunchCommand {
   kernel: number;
   /** A region's index for an array, a length for local memory, the bits of a scalar. */
   args: (number | bigint)[];
@@ -51,9 +51,9 @@ export interface LaunchStep {
 }
 
 /** A number is where an ExecutionRecord starts among the job's numbers. */
-export type Step =
+export type Command =
   | number
-  | LaunchStep
+  | LaunchCommand
   | { from: number; to: number }
   | { fill: number; byte: number }
   | { prepare: number }
@@ -83,7 +83,7 @@ export interface ProgramEnding {
 export type Ending = number | ProgramEnding | KernelFailure | Fault;
 
 /** Where a job runs. `now` is the host too, on the caller's own thread if the job is small. */
-export const PLACE = { device: 0, host: 1, now: 2 } as const;
+export const RUN_ON = { device: 0, host: 1, now: 2 } as const;
 
 export interface SyclSetup {
   preload: string[];
@@ -132,7 +132,7 @@ export interface Binding {
     place: number,
     memories: Memory[],
     numbers: Float64Array,
-    steps: Step[],
+    steps: Command[],
     builtin?: (name: string) => KernelDefinition,
     deferred?: boolean,
   ): Ending | undefined;

@@ -1,14 +1,14 @@
 // Host and device arrays under one description.
 
 import { expectedArray, typeError } from '../core/arguments';
-import { DecimalArray, decimalParts } from '../core/decimal-array';
+import { DecimalArray, decimalParts } from '../columns/decimal-array';
 import type { DecimalType } from '../core/decimal-type';
 import type { ElementType } from '../core/element-types';
-import { hostFacts, type HostArray, type HostArrays } from '../core/host-arrays';
+import { hostFacts, type HostArray, type HostArrays } from '../columns/host-arrays';
 import { allocationOf, idOf, newDeviceArray, type DeviceArray } from './device-array';
 import type { Place } from './execution';
 import type { Job } from './job';
-import type { Lane } from './lane';
+import type { JobQueue } from './job-queue';
 import { newResultArray } from './results';
 
 /** A typed array or a DeviceArray. */
@@ -22,7 +22,7 @@ export type TypeOf<A> =
 
 export interface ColumnFacts extends Place {
   array: Column;
-  lane: Lane | undefined;
+  jobQueue: JobQueue | undefined;
 }
 
 /** A DecimalArray, or one that was uploaded. */
@@ -53,13 +53,21 @@ export function storedFacts(what: string, given: unknown): ColumnFacts | undefin
   const array = value as Column;
   const allocation = allocationOf(value);
   if (allocation) {
-    const { type, length, lane } = allocation;
-    return { what, array, type, length, memory: idOf(what, allocation), resizable: false, lane };
+    const { type, length, jobQueue } = allocation;
+    return {
+      what,
+      array,
+      type,
+      length,
+      memory: idOf(what, allocation),
+      resizable: false,
+      jobQueue,
+    };
   }
   const host = hostFacts(what, value);
   if (!host) return undefined;
   const { type, length, memory, resizable } = host;
-  return { what, array, type, length, memory, resizable, lane: undefined };
+  return { what, array, type, length, memory, resizable, jobQueue: undefined };
 }
 
 export function toColumn(what: string, value: unknown, type?: ElementType): ColumnFacts {
@@ -78,9 +86,9 @@ export function newColumn(
   type: ElementType,
   length: number,
 ): ColumnFacts {
-  const { where, lane } = job;
+  const { where, jobQueue } = job;
   if (!onDevice) return toColumn(where, newResultArray(where, type, length));
-  const array = newDeviceArray(where, lane, type, length, true);
+  const array = newDeviceArray(where, jobQueue, type, length, true);
   job.onFailure(() => array.dispose());
   return toColumn(where, array);
 }

@@ -1,7 +1,7 @@
 import { toChoice } from '../core/arguments';
-import type { Lane } from './lane';
+import type { JobQueue } from './job-queue';
 import { LogicError } from '../core/errors';
-import { laneOf, type Queue } from './queue';
+import { jobQueueOf, type Queue } from './queue';
 
 const MODES = ['trapped', 'untrapped'] as const;
 export type DeviceExceptionMode = (typeof MODES)[number];
@@ -49,7 +49,7 @@ function keep(batch: Batch, error: Error): void {
  *     await context.synchronize();
  */
 export class DeviceErrorContext {
-  readonly #lane: Lane;
+  readonly #jobQueue: JobQueue;
   readonly #listener = {
     trap: false,
     hear: (launch: Promise<void>): void => {
@@ -59,28 +59,28 @@ export class DeviceErrorContext {
       const heard = batch.ended.then(() => launch).catch((error: Error) => keep(batch, error));
       batch.ended = heard;
       // So that a program which waits for the queue and then exits is told of the error.
-      this.#lane.latest = this.#lane.latest.then(() => heard);
+      this.#jobQueue.latest = this.#jobQueue.latest.then(() => heard);
     },
   };
   #batch = new Batch();
 
   constructor(queue: Queue, mode: DeviceExceptionMode = 'untrapped') {
-    this.#lane = laneOf('DeviceErrorContext: the queue', queue);
-    this.#lane.requireOpen('DeviceErrorContext');
+    this.#jobQueue = jobQueueOf('DeviceErrorContext: the queue', queue);
+    this.#jobQueue.requireOpen('DeviceErrorContext');
     this.#listener.trap = toChoice('DeviceErrorContext: the mode', mode, MODES) === 'trapped';
-    if (this.#lane.listener) {
+    if (this.#jobQueue.listener) {
       throw new LogicError(
         'Only one DeviceErrorContext may exist at a time on a queue',
         'ERR_SECOND_CONTEXT',
       );
     }
-    this.#lane.listener = this.#listener;
+    this.#jobQueue.listener = this.#listener;
   }
 
   /** Waits for the queue, then throws the earliest submitted launch's error, if any, and is clean. */
   async synchronize(): Promise<void> {
     const batch = this.#take('synchronize');
-    await Promise.all([batch.ended, this.#lane.latest]);
+    await Promise.all([batch.ended, this.#jobQueue.latest]);
     unread.delete(batch);
     if (batch.error) throw batch.error;
   }
@@ -99,9 +99,9 @@ export class DeviceErrorContext {
 
   /** An error that was never read becomes a process warning. Safe to call twice. */
   dispose(): void {
-    if (this.#lane.listener !== this.#listener) return;
+    if (this.#jobQueue.listener !== this.#listener) return;
     const batch = this.#take('dispose');
-    this.#lane.listener = undefined;
+    this.#jobQueue.listener = undefined;
     void batch.ended.then(() => warnIfUnread(batch, 'it was disposed'));
   }
 
@@ -110,7 +110,7 @@ export class DeviceErrorContext {
   }
 
   #requireLive(where: string): void {
-    if (this.#lane.listener === this.#listener) return;
+    if (this.#jobQueue.listener === this.#listener) return;
     throw new LogicError(`${where}: the DeviceErrorContext has been disposed`, 'ERR_DISPOSED');
   }
 

@@ -8,9 +8,9 @@ import {
   toSignal,
   typeError,
 } from '../core/arguments';
-import { DecimalArray, decimalParts } from '../core/decimal-array';
+import { DecimalArray, decimalParts } from '../columns/decimal-array';
 import type { DecimalType } from '../core/decimal-type';
-import type { Lane } from './lane';
+import type { JobQueue } from './job-queue';
 import { FACTS, type ElementType } from '../core/element-types';
 import { LogicError } from '../core/errors';
 import type { Place } from './execution';
@@ -18,7 +18,7 @@ import { Job } from './job';
 import { Access } from '../program/format';
 import { isMask, placeOnDevice, setMask } from './masks';
 import { newResultArray } from './results';
-import { hostFacts, type HostArray } from '../core/host-arrays';
+import { hostFacts, type HostArray } from '../columns/host-arrays';
 
 /** The memory that an array shares with its views. It goes with the last of them. */
 interface Backing {
@@ -27,7 +27,7 @@ interface Backing {
 }
 
 export interface Allocation {
-  lane: Lane;
+  jobQueue: JobQueue;
   type: ElementType;
   /** Set if the elements are unscaled decimals. */
   decimal?: DecimalType;
@@ -44,11 +44,11 @@ const collected = new FinalizationRegistry(release);
 let making = false;
 
 function release(allocation: Allocation): void {
-  const { id, lane, backing } = allocation;
+  const { id, jobQueue, backing } = allocation;
   if (id === undefined) return;
   allocation.id = undefined;
-  if (id !== backing.id) lane.release(id);
-  if (--backing.arrays === 0) lane.release(backing.id);
+  if (id !== backing.id) jobQueue.release(id);
+  if (--backing.arrays === 0) jobQueue.release(backing.id);
 }
 
 function wrap<T extends ElementType | DecimalType>(allocation: Allocation): DeviceArray<T> {
@@ -86,7 +86,7 @@ function toTarget(out: unknown, { type, decimal, length }: Allocation): Place {
   if (facts.length !== length) {
     throw rangeError(`download: lengths differ (the array ${length}, out ${facts.length})`);
   }
-  return { ...facts, what, lane: undefined };
+  return { ...facts, what, jobQueue: undefined };
 }
 
 function own(array: object): Allocation {
@@ -120,14 +120,14 @@ export class DeviceArray<T extends ElementType | DecimalType = ElementType> {
    */
   subarray(start = 0, end = Infinity): DeviceArray<T> {
     const whole = own(this);
-    const { lane, type, backing } = whole;
+    const { jobQueue, type, backing } = whole;
     const first = toBound('subarray: start', start, whole.length);
     const length = Math.max(toBound('subarray: end', end, whole.length) - first, 0);
     const from = idOf('subarray: the array', whole);
     const { bytes } = FACTS[type];
     // All of an array needs no view, and so keeps the padding that kernels are quickest with.
     const isAll = from === backing.id && length === whole.length;
-    const id = isAll ? from : lane.view(from, first * bytes, length * bytes);
+    const id = isAll ? from : jobQueue.view(from, first * bytes, length * bytes);
     return wrap({ ...whole, id, length, start: whole.start + first });
   }
 
@@ -144,10 +144,10 @@ export class DeviceArray<T extends ElementType | DecimalType = ElementType> {
   async download(options?: unknown): Promise<unknown> {
     refuseExtra('download', arguments, 1);
     const allocation = own(this);
-    const { lane, type, decimal, length } = allocation;
+    const { jobQueue, type, decimal, length } = allocation;
     const { out, signal } = toOptions('download', options, ['out', 'signal']);
     const memory = idOf('download: the array', allocation);
-    const job = new Job('download', lane, lane.device, toSignal('download', signal));
+    const job = new Job('download', jobQueue, jobQueue.device, toSignal('download', signal));
     let copy = out as object | undefined;
     if (copy === undefined) {
       const stored = newResultArray('download', type, length);
@@ -176,8 +176,8 @@ export class DeviceArray<T extends ElementType | DecimalType = ElementType> {
   }
 
   [inspect.custom](): string {
-    const { lane, length, id } = own(this);
-    const place = id === undefined || lane.closed ? 'disposed' : `on ${lane.device.id}`;
+    const { jobQueue, length, id } = own(this);
+    const place = id === undefined || jobQueue.closed ? 'disposed' : `on ${jobQueue.device.id}`;
     return `DeviceArray<${String(this.type)}>(${length}) ${place}`;
   }
 }
@@ -188,13 +188,13 @@ export class DeviceArray<T extends ElementType | DecimalType = ElementType> {
  */
 export function newDeviceArray<T extends ElementType>(
   where: string,
-  lane: Lane,
+  jobQueue: JobQueue,
   type: T,
   length: number,
   later: boolean,
 ): DeviceArray<T> {
-  const id = lane.allocate(where, length * FACTS[type].bytes, later);
-  return wrap({ lane, type, length, id, backing: { id, arrays: 0 }, start: 0 });
+  const id = jobQueue.allocate(where, length * FACTS[type].bytes, later);
+  return wrap({ jobQueue, type, length, id, backing: { id, arrays: 0 }, start: 0 });
 }
 
 /** Forgets the end of a new array, which nobody has seen yet. */
@@ -209,8 +209,8 @@ export function allocationOf(value: unknown): Allocation | undefined {
   return allocations.get(value as object);
 }
 
-export function idOf(what: string, { id, lane }: Allocation): number {
+export function idOf(what: string, { id, jobQueue }: Allocation): number {
   if (id === undefined) throw new LogicError(`${what} has been disposed`, 'ERR_DISPOSED');
-  if (lane.closed) throw new LogicError(`${what} was disposed with its queue`, 'ERR_DISPOSED');
+  if (jobQueue.closed) throw new LogicError(`${what} was disposed with its queue`, 'ERR_DISPOSED');
   return id;
 }

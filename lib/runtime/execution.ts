@@ -13,8 +13,8 @@ export interface Place {
   /** A device array's number, or host memory. */
   memory: number | ArrayBufferView;
   resizable: boolean;
-  /** The lane of a device array. */
-  lane: object | undefined;
+  /** The job queue of a device array. */
+  jobQueue: object | undefined;
 }
 
 /** The part of an array that is one input of one segment. A bitmap is a u8 array, counted in bits. */
@@ -47,7 +47,7 @@ export interface Execution {
   firstRow?: number;
   /** Report every failing row and leave it out, rather than stop at the first. */
   skipFailures?: boolean;
-  /** From `lane.openCarry()`, for a stream. Each of its batches must have the same instructions. */
+  /** From `job queue.openCarry()`, for a stream. Each of its batches must have the same instructions. */
   carry?: number;
   /** False while more batches follow. */
   last?: boolean;

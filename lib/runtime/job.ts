@@ -3,7 +3,7 @@
 import { CallSite } from '../core/call-site';
 import { faultError } from '../core/failures';
 import { abortedAfter } from './abort';
-import type { Ending, KernelFailure, LaunchStep, Memory } from './binding';
+import type { Ending, KernelFailure, LaunchCommand, Memory } from './binding';
 import type { Device } from './devices';
 import {
   failureIn,
@@ -13,7 +13,7 @@ import {
   type Place,
   type RowFailure,
 } from './execution';
-import type { Lane, Refusal } from './lane';
+import type { JobQueue, Refusal } from './job-queue';
 import type { LaunchTiming } from './launch/kernel';
 import { Message } from './message';
 import { builtinKernel, nativeKernel, type LoadedKernel } from './pack/load';
@@ -38,15 +38,15 @@ export class Job {
   private readonly cleanUps: (() => void)[] = [];
   private onTiming: LaunchSettings['onTiming'];
 
-  /** `where` is the public function, for errors. `device` is the lane's own, or the host. */
+  /** `where` is the public function, for errors. `device` is the job queue's own, or the host. */
   constructor(
     readonly where: string,
-    readonly lane: Lane,
+    readonly jobQueue: JobQueue,
     readonly device: Device,
     readonly signal?: AbortSignal,
   ) {
-    lane.requireOpen(where);
-    this.message = new Message(lane);
+    jobQueue.requireOpen(where);
+    this.message = new Message(jobQueue);
   }
 
   /** Known from the first time it is asked for, which must be within the user's call. */
@@ -76,7 +76,7 @@ export class Job {
     this.message.steps.push(to === undefined ? { probe } : { probe, to });
   }
 
-  launch(kernel: LoadedKernel, args: LaunchStep['args'], settings: LaunchSettings): void {
+  launch(kernel: LoadedKernel, args: LaunchCommand['args'], settings: LaunchSettings): void {
     const { range, group, cacheConfig, trap = false, onTiming, explain } = settings;
     this.onTiming = onTiming;
     this.explanations[this.message.steps.length] = explain;
@@ -107,8 +107,8 @@ export class Job {
 
   /** Submits at once, so calls run in the order they were made. Throws if it cannot. */
   run(): Promise<Outcome> {
-    const { where, lane, device, message, signal } = this;
-    const ending = signal?.aborted ? 0 : lane.run(where, device, message, signal);
+    const { where, jobQueue, device, message, signal } = this;
+    const ending = signal?.aborted ? 0 : jobQueue.run(where, device, message, signal);
     if (!(ending instanceof Promise)) return this.finishNow(ending);
     // The dearest part of a small call, so it is done while the device is already at work.
     void this.site;

@@ -4,9 +4,9 @@
 import { typeError } from '../core/arguments';
 import { FACTS } from '../core/element-types';
 import { LogicError } from '../core/errors';
-import { snapshot } from '../core/host-arrays';
+import { snapshot } from '../columns/host-arrays';
 import * as format from '../program/format';
-import type { Memory, Step } from './binding';
+import type { Memory, Command } from './binding';
 import type { Execution, Place, Segment } from './execution';
 
 const { Access, NONE } = format;
@@ -63,12 +63,12 @@ function writeExecution(to: Float64Array, at: number, { execution, regions }: At
 
 export class Message {
   readonly memories: Memory[] = [];
-  readonly steps: Step[] = [];
+  readonly steps: Command[] = [];
   private readonly regions: format.RegionRecord[] = [];
   private readonly executions: Attached[] = [];
 
-  /** `lane` is the one that its device arrays must belong to. */
-  constructor(private readonly lane: object) {}
+  /** `job queue` is the one that its device arrays must belong to. */
+  constructor(private readonly jobQueue: object) {}
 
   region(memory: Memory, bytes: number, access: number): number {
     this.memories.push(memory);
@@ -76,9 +76,9 @@ export class Message {
   }
 
   /** Makes the array a region, and returns the region's index. */
-  attach({ what, type, length, memory, lane, resizable }: Place, access: number): number {
+  attach({ what, type, length, memory, jobQueue, resizable }: Place, access: number): number {
     const bytes = length * FACTS[type].bytes;
-    if (lane && lane !== this.lane) {
+    if (jobQueue && jobQueue !== this.jobQueue) {
       throw new LogicError(`${what} belongs to another queue`, 'ERR_WRONG_QUEUE');
     }
     if (!resizable) return this.region(memory, bytes, access);

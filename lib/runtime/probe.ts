@@ -1,6 +1,6 @@
 // The public form of the sub-group probe, which native/runtime/probe.cpp runs.
 
-import { Lane } from './lane';
+import { JobQueue } from './job-queue';
 import { kernelDevice, syclToStart, type Device } from './devices';
 import { Job } from './job';
 import { SYCL_CPU, warmUp } from './opening';
@@ -24,11 +24,11 @@ export interface Capabilities {
 }
 
 async function measure(device: Device): Promise<SubGroupProbe | null> {
-  // A lane of its own, so that the answer waits for no queue's work and outlives any queue.
-  const lane = new Lane(device);
+  // A job queue of its own, so that the answer waits for no queue's work and outlives any queue.
+  const jobQueue = new JobQueue(device);
   try {
     const answer = new Uint32Array(4);
-    const job = new Job('probeSubGroups', lane, device);
+    const job = new Job('probeSubGroups', jobQueue, device);
     job.probe(job.region(answer, answer.byteLength));
     await job.run();
     const [width, lanesMatch, x, y] = answer;
@@ -36,7 +36,7 @@ async function measure(device: Device): Promise<SubGroupProbe | null> {
     const failingShape = lanesMatch ? null : Object.freeze([x, y] as const);
     return Object.freeze({ width, laneMappingOk: lanesMatch === 1, failingShape });
   } finally {
-    lane.close();
+    jobQueue.close();
   }
 }
 

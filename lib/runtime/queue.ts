@@ -7,13 +7,13 @@ import {
   toOptions,
   toSignal,
 } from '../core/arguments';
-import { decimalParts, type DecimalArray } from '../core/decimal-array';
+import { decimalParts, type DecimalArray } from '../columns/decimal-array';
 import type { DecimalType } from '../core/decimal-type';
 import { onAbort } from './abort';
 import { asDecimals, copyToDevice, toColumn, type TypeOf } from './columns';
 import { newDeviceArray, type DeviceArray } from './device-array';
-import type { HostArray } from '../core/host-arrays';
-import { Lane } from './lane';
+import type { HostArray } from '../columns/host-arrays';
+import { JobQueue } from './job-queue';
 import { hostDevice } from './host';
 import {
   deviceSetting,
@@ -34,17 +34,17 @@ import type { KernelEntry } from './pack/manifest';
 import { capabilitiesOf, probe, type Capabilities, type SubGroupProbe } from './probe';
 
 type Form = KernelEntry['form'];
-const lanes = new WeakMap<object, Lane>();
-/** The lane for the next Queue to take as its own. */
-let adopted: Lane | undefined;
+const jobQueues = new WeakMap<object, JobQueue>();
+/** The job queue for the next Queue to take as its own. */
+let adopted: JobQueue | undefined;
 
-export function laneOf(what: string, queue: unknown): Lane {
-  const lane = lanes.get(queue as object);
-  if (!lane) throw expected(what, 'a Queue', queue);
-  return lane;
+export function jobQueueOf(what: string, queue: unknown): JobQueue {
+  const jobQueue = jobQueues.get(queue as object);
+  if (!jobQueue) throw expected(what, 'a Queue', queue);
+  return jobQueue;
 }
 
-const own = (queue: unknown): Lane => laneOf('the receiver', queue);
+const own = (queue: unknown): JobQueue => jobQueueOf('the receiver', queue);
 
 /**
  * Runs work on one device, in the order it was asked for, off the event loop. Until a call has
@@ -56,7 +56,7 @@ const own = (queue: unknown): Lane => laneOf('the receiver', queue);
 export class Queue {
   /** With no selector: the device that SAFE_SYCL_DEVICE names, else the best one. */
   constructor(selector?: DeviceSelector) {
-    lanes.set(this, adopted ?? new Lane(selectDevice(selector)));
+    jobQueues.set(this, adopted ?? new JobQueue(selectDevice(selector)));
   }
 
   get device(): Device {
@@ -81,7 +81,7 @@ export class Queue {
     const job = new Job('upload', own(this), this.device, toSignal('upload', signal));
     const decimals = decimalParts(array);
     const source = toColumn('upload: the array', decimals?.unscaled ?? array);
-    if (source.lane) throw expected(source.what, 'a typed array', array);
+    if (source.jobQueue) throw expected(source.what, 'a typed array', array);
     const target = copyToDevice(job, source);
     if (isMask(array)) setMask(target, true);
     await job.run();
@@ -93,7 +93,7 @@ export class Queue {
     const job = new Job('alloc', own(this), this.device);
     toElementType('alloc: the type', type);
     const count = toCount('alloc: the length', length);
-    const array = newDeviceArray('alloc', job.lane, type, count, false);
+    const array = newDeviceArray('alloc', job.jobQueue, type, count, false);
     job.fill(job.attach(toColumn('alloc', array), 0), 0);
     // If this fails, every job that uses the array is refused with the cause.
     job.run().catch(() => {});
@@ -123,8 +123,8 @@ export class Queue {
     ...[options]: LaunchRest<F, N>
   ): void {
     refuseExtra('submit', arguments, 3);
-    const lane = own(this);
-    const { listener } = lane;
+    const jobQueue = own(this);
+    const { listener } = jobQueue;
     if (!listener) {
       const remedy = 'Make one with new DeviceErrorContext(queue), or await queue.launch instead';
       throw new LogicError(
@@ -133,8 +133,8 @@ export class Queue {
       );
     }
     // It throws for a launch beyond the device's limits, so it cannot wait to learn them.
-    lane.openNow('submit');
-    listener.hear(launch('submit', lane, kernel, args, options));
+    jobQueue.openNow('submit');
+    listener.hear(launch('submit', jobQueue, kernel, args, options));
   }
 
   /** Resolves when all work so far has ended. Each call reports its own error; this reports none. */
@@ -175,23 +175,23 @@ export class Queue {
 }
 
 interface Shared {
-  lane: Lane;
-  /** SAFE_SYCL_DEVICE chose the lane's device, so calls that name no queue run there. */
+  jobQueue: JobQueue;
+  /** SAFE_SYCL_DEVICE chose the job queue's device, so calls that name no queue run there. */
   named: boolean;
   queue?: Queue;
 }
 
 let shared: Shared | undefined;
 
-/** The default queue's lane. Asking for it never waits for a driver. */
-export function sharedLane(): Shared {
-  if (!shared || shared.lane.closed || shared.lane.foundNoDevice) {
+/** The default queue's job queue. Asking for it never waits for a driver. */
+export function sharedJobQueue(): Shared {
+  if (!shared || shared.jobQueue.closed || shared.jobQueue.foundNoDevice) {
     const name = deviceSetting();
-    const lane =
+    const jobQueue =
       name === undefined || namesHost(name)
-        ? new Lane(hostDevice())
-        : Lane.opening(namedDevice(name));
-    shared = { lane, named: name !== undefined };
+        ? new JobQueue(hostDevice())
+        : JobQueue.opening(namedDevice(name));
+    shared = { jobQueue, named: name !== undefined };
   }
   return shared;
 }
@@ -201,11 +201,11 @@ export function sharedLane(): Shared {
  * disposed of, the next call makes another.
  */
 export function defaultQueue(): Queue {
-  const current = sharedLane();
+  const current = sharedJobQueue();
   if (current.queue) return current.queue;
-  if (!current.named) current.lane.moveTo(selectDevice(undefined));
-  else if (current.lane.device === UNOPENED) current.lane.openNow('Queue');
-  adopted = current.lane;
+  if (!current.named) current.jobQueue.moveTo(selectDevice(undefined));
+  else if (current.jobQueue.device === UNOPENED) current.jobQueue.openNow('Queue');
+  adopted = current.jobQueue;
   current.queue = new Queue();
   adopted = undefined;
   return current.queue;

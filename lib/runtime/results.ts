@@ -1,7 +1,7 @@
 // New arrays in host memory for jobs to fill.
 
 import { FACTS, type ElementType } from '../core/element-types';
-import { arrayOver, newHostArray, type HostArray } from '../core/host-arrays';
+import { arrayOver, newHostArray, type HostArray } from '../columns/host-arrays';
 import { binding } from './binding';
 
 /** Below this the system's allocator reuses memory by itself. */

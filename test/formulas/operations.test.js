@@ -4,7 +4,7 @@
 // here they are the measure.
 
 const safe = require('safe-sycl');
-const { TABLE, typeOfSlot, typesUnder } = require('../../dist/core/operations');
+const { TABLE, typeOfRole, typesUnder } = require('../../dist/core/operations');
 const { bytesOf, columnsOf } = require('../conformance/arrays');
 const { Random, tuplesOf } = require('../conformance/inputs');
 const { failureOf } = require('./support');
@@ -22,7 +22,7 @@ const factsOf = ({ code, expression, operands }) => ({ code, expression, operand
 test.each(FORMS)('$policy $name agrees with the eager function', async ({ name, policy, row }) => {
   const under = (owner) => (policy === 'throwing' ? owner : owner[policy]);
   for (const type of typesUnder(policy, row)) {
-    const types = row.operands.map((slot) => typeOfSlot(slot, type));
+    const types = row.operands.map((role) => typeOfRole(role, type));
     const tuples = tuplesOf(types, new Random(`${name} ${type}`), 50).slice(0, 200);
     const errors = [];
     const { x } = await safe

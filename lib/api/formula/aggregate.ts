@@ -1,17 +1,17 @@
 // Totals. Most results are a total as it stands. Any other is computed from the totals afterwards.
 
 import { typeError } from '../../core/arguments';
-import { bitAt, bitmapOf } from '../../core/bitmaps';
+import { bitAt, bitmapOf } from '../../columns/bitmaps';
 import type { GroupKeys } from '../../core/errors';
 import { formulaError } from '../../core/failures';
 import { toScalar } from '../../program/explanation';
-import { toKey, TOTALS } from '../../program/rules/totals';
+import { toKey, TOTALS } from '../../program/typing/totals';
 import { Invocation, type Node, type Term } from '../../program/terms';
 import type { Outcome } from '../../runtime/execution';
 import type { Part, Result } from './format';
 import { Formula, type Stored } from './formula';
 import { Groups, type GroupColumn } from './groups';
-import { toNamed, type Callback, type Named } from './row';
+import { namedFrom, type Callback, type Named } from '../../program/callbacks';
 import type { Plan, Planner, Run } from './run';
 
 class Aggregation implements Plan {
@@ -113,10 +113,10 @@ class Aggregation implements Plan {
 export const aggregating =
   (callback: Callback, keyCallback?: Callback): Planner =>
   (formula, row) => {
-    const keys = keyCallback && toNamed('groupBy', keyCallback(row), row);
+    const keys = keyCallback && namedFrom('groupBy', keyCallback, row);
     if (keys?.length === 0) throw typeError('groupBy: it needs at least one key');
     for (const [, term] of keys ?? []) toKey(new Invocation('groupBy'), term);
-    const results = toNamed(formula.where, callback(row), row);
+    const results = namedFrom(formula.where, callback, row);
     const repeated = results.find(([name]) => keys?.some(([key]) => key === name));
     if (repeated)
       throw typeError(`${formula.where}: '${repeated[0]}' is the name of a key already`);

@@ -1,11 +1,11 @@
 // Reads the columns of this package's own tables.
 
 import { expected, expectedArray, rangeError, typeError } from '../../core/arguments';
-import { bitAt, bitmapOf } from '../../core/bitmaps';
-import { newHostArray, type HostArray } from '../../core/host-arrays';
-import type { Dictionary } from '../../program/strings';
+import { bitAt, bitmapOf } from '../../columns/bitmaps';
+import { newHostArray, type HostArray } from '../../columns/host-arrays';
+import type { Dictionary } from '../../columns/dictionary';
 import { Node, type Term } from '../../program/terms';
-import type { ValueType } from '../../program/value-types';
+import type { ValueType } from '../../core/value-types';
 import { decimalTypeOf, storedFacts, type ColumnFacts } from '../../runtime/columns';
 import type { Input, Segment } from '../../runtime/execution';
 import { toValidity, type Validity } from '../call';
@@ -57,8 +57,8 @@ export function toPlainColumn(what: string, given: unknown): PlainColumn {
   return column;
 }
 
-function onHost({ what, lane, array }: ColumnFacts, why: string): HostArray {
-  if (lane) throw typeError(`${what} must be on the host, ${why}`);
+function onHost({ what, jobQueue, array }: ColumnFacts, why: string): HostArray {
+  if (jobQueue) throw typeError(`${what} must be on the host, ${why}`);
   return array as HostArray;
 }
 

@@ -1,15 +1,15 @@
 // `select` on an uploaded table, whose results stay on the device.
 
-import { bytesFor } from '../../core/bitmaps';
-import type { HostArray } from '../../core/host-arrays';
+import { bytesFor } from '../../columns/bitmaps';
+import type { HostArray } from '../../columns/host-arrays';
 import type { Term } from '../../program/terms';
-import { isDecimal } from '../../program/value-types';
+import { isDecimal } from '../../core/value-types';
 import { asDecimals, copyToDevice, type ColumnFacts } from '../../runtime/columns';
 import { shorten, type DeviceArray } from '../../runtime/device-array';
 import { setMask } from '../../runtime/masks';
 import type { Formula } from './formula';
 import { PLAIN } from './plain';
-import { toNamed, type Callback } from './row';
+import { namedFrom, type Callback } from '../../program/callbacks';
 import { Run, type Planner, type Source } from './run';
 import { uploadedFormat } from './uploaded';
 
@@ -67,7 +67,7 @@ export async function selectOnDevice(
 ): Promise<unknown> {
   const made: DeviceArray[] = [];
   const planner: Planner = (formula, row) => {
-    const named = toNamed(formula.where, callback(row), row);
+    const named = namedFrom(formula.where, callback, row);
     const stored = named.map(([name, term]) => formula.store(name, term, term.nullable));
     let columns: ColumnFacts[] = [];
     return {

@@ -6,11 +6,11 @@ import { failureAt, KIND, outOfRange } from '../../core/failures';
 import type { Policy, RowName } from '../../core/operations';
 import { readElement } from '../../core/scalars';
 import { TotalState } from '../../program/format';
-import { ON_DECIMALS, operate, type ResultOptions } from '../../program/rules/arithmetic';
-import { compare, COMPARISONS, type Comparison } from '../../program/rules/comparisons';
-import { exact, rescale, toScaling } from '../../program/rules/decimals';
-import { orNull } from '../../program/rules/logic';
-import { arithmeticWords } from '../../program/rules/wording';
+import { ON_DECIMALS, operate, type ResultOptions } from '../../program/typing/arithmetic';
+import { compare, COMPARISONS, type Comparison } from '../../program/typing/comparisons';
+import { exact, rescale, toScaling } from '../../program/typing/decimals';
+import { orNull } from '../../program/typing/logic';
+import { arithmeticWords } from '../../program/typing/wording';
 import { Invocation, Node, type Term } from '../../program/terms';
 import type { ColumnFacts } from '../../runtime/columns';
 import {

@@ -2,10 +2,10 @@
 // package's own arrays, and one for Arrow.
 
 import type { DecimalType } from '../../core/decimal-type';
-import type { HostArray } from '../../core/host-arrays';
-import type { Dictionary } from '../../program/strings';
+import type { HostArray } from '../../columns/host-arrays';
+import type { Dictionary } from '../../columns/dictionary';
 import { decimalColumn, term, type Node, type Slot, type Term } from '../../program/terms';
-import { isDecimal, type ValueType } from '../../program/value-types';
+import { isDecimal, type ValueType } from '../../core/value-types';
 import { storedFacts } from '../../runtime/columns';
 import type { Input, Place, Segment } from '../../runtime/execution';
 

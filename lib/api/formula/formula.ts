@@ -1,16 +1,16 @@
 // One program in the making, with the columns that it reads and the arrays that it fills.
 
 import { rangeError, typeError } from '../../core/arguments';
-import { bytesFor } from '../../core/bitmaps';
+import { bytesFor } from '../../columns/bitmaps';
 import type { ElementType } from '../../core/element-types';
-import type { HostArray } from '../../core/host-arrays';
+import type { HostArray } from '../../columns/host-arrays';
 import { explain, type Explanation } from '../../program/explanation';
 import { Lowering, type Vetting } from '../../program/lowering';
-import { exact, withinPrecision } from '../../program/rules/decimals';
-import { TOTALS } from '../../program/rules/totals';
-import { Dictionary } from '../../program/strings';
+import { exact, withinPrecision } from '../../program/typing/decimals';
+import { TOTALS } from '../../program/typing/totals';
+import { Dictionary } from '../../columns/dictionary';
 import { converted, Invocation, ValueList, type Node, type Term } from '../../program/terms';
-import { isDecimal } from '../../program/value-types';
+import { isDecimal } from '../../core/value-types';
 import { newColumn, type ColumnFacts } from '../../runtime/columns';
 import {
   operandsOf,
@@ -192,7 +192,7 @@ export class Formula {
 /** A device array among the inputs, which says where the work should run. */
 export function homeOf(segments: Segment[]): ColumnFacts | undefined {
   for (const { inputs } of segments) {
-    for (const input of inputs) if (input?.column.lane) return input.column as ColumnFacts;
+    for (const input of inputs) if (input?.column.jobQueue) return input.column as ColumnFacts;
   }
   return undefined;
 }

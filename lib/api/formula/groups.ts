@@ -1,19 +1,19 @@
 // The keys and totals that a pass over the rows leaves, as the columns of a second, small formula.
 
 import { typeError } from '../../core/arguments';
-import { bitmapOf } from '../../core/bitmaps';
+import { bitmapOf } from '../../columns/bitmaps';
 import type { ElementType } from '../../core/element-types';
 import { KIND } from '../../core/failures';
-import { arrayOver, type HostArray } from '../../core/host-arrays';
+import { arrayOver, type HostArray } from '../../columns/host-arrays';
 import { TotalState } from '../../program/format';
 import type { ValueId } from '../../program/program';
-import { TOTALS } from '../../program/rules/totals';
-import { arithmeticWords } from '../../program/rules/wording';
+import { TOTALS } from '../../program/typing/totals';
+import { arithmeticWords } from '../../program/typing/wording';
 import { constant, converted, Invocation, Node, test, type Slot } from '../../program/terms';
 import type { Input, Outcome, Segment } from '../../runtime/execution';
 import { Fixed, placeOf, slotOf, whole, type Part } from './format';
 import type { Formula } from './formula';
-import type { Named } from './row';
+import type { Named } from '../../program/callbacks';
 
 /** One key or total. It has a value for each group once the rows have been read. */
 export class GroupColumn extends Fixed {

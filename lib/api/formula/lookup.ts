@@ -1,13 +1,13 @@
 // `lookup`, and the other arrays that a formula holds whole.
 
 import type { ElementType } from '../../core/element-types';
-import { newHostArray } from '../../core/host-arrays';
+import { newHostArray } from '../../columns/host-arrays';
 import { toTerm, type Build } from '../../program/expression';
-import { alone } from '../../program/rules/literals';
-import { unsupported } from '../../program/rules/wording';
-import type { Dictionary } from '../../program/strings';
+import { alone } from '../../program/typing/literals';
+import { unsupported } from '../../program/typing/wording';
+import type { Dictionary } from '../../columns/dictionary';
 import { Node, UNKNOWN, type Invocation, type Term, type ValueList } from '../../program/terms';
-import { isInteger } from '../../program/value-types';
+import { isInteger } from '../../core/value-types';
 import type { Input } from '../../runtime/execution';
 import { toPlainColumn, validityInput, valuesInput, type PlainColumn } from './columns';
 import { columnTerm, Fixed, PART, placeOf, slotOf, whole } from './format';

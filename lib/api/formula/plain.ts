@@ -1,21 +1,15 @@
 // Tables that are objects of this package's own arrays.
 
-import { expectedArray } from '../../core/arguments';
-import { hasClearBit, joinBits } from '../../core/bitmaps';
+import { expectedArray, isRecord } from '../../core/arguments';
+import { hasClearBit, joinBits } from '../../columns/bitmaps';
 import { storageOf } from '../../core/decimal-type';
-import { joinArrays } from '../../core/host-arrays';
-import type { Dictionary } from '../../program/strings';
-import { elementTypeOf, isDecimal } from '../../program/value-types';
+import { joinArrays } from '../../columns/host-arrays';
+import type { Dictionary } from '../../columns/dictionary';
+import { elementTypeOf, isDecimal } from '../../core/value-types';
 import { asDecimals } from '../../runtime/columns';
 import { setMask } from '../../runtime/masks';
 import { plainColumn, PlainReader } from './columns';
 import type { Format, Result } from './format';
-
-export function isRecord(value: unknown): value is object {
-  if (typeof value !== 'object' || value === null) return false;
-  if (Symbol.iterator in value || Symbol.asyncIterator in value) return false;
-  return !(Symbol.toStringTag in value && value[Symbol.toStringTag] !== 'Module');
-}
 
 export function fieldOf(record: object, name: string): unknown {
   const isInherited = name in Object.prototype && !Object.hasOwn(record, name);

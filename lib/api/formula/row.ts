@@ -1,15 +1,10 @@
 // The row that a callback is given, and what the callback gives back.
 
-import { expected, shown, typeError } from '../../core/arguments';
-import { Expression, termOf } from '../../program/expression';
-import { alone } from '../../program/rules/literals';
-import { Invocation, UNKNOWN, type Term } from '../../program/terms';
+import { shown, typeError } from '../../core/arguments';
+import type { Row } from '../../program/callbacks';
+import { Expression } from '../../program/expression';
+import { UNKNOWN, type Term } from '../../program/terms';
 import type { Formula } from './formula';
-import { isRecord } from './plain';
-
-export type Row = Readonly<Record<string, Expression>>;
-export type Callback = (row: Row) => unknown;
-export type Named = [name: string, term: Term];
 
 class RowHandler implements ProxyHandler<Row> {
   private readonly columns = new Map<string, Expression>();
@@ -63,29 +58,3 @@ class RowHandler implements ProxyHandler<Row> {
 /** A column is opened when it is first named. With no batch, every name is a column of unknown type. */
 export const rowOf = (formula: Formula, batch: object | undefined, streamed: boolean): Row =>
   new Proxy({}, new RowHandler(formula, batch, streamed));
-
-/** A plain value is refused, because that is what `r.a === 1` and `!r.a` give. */
-export function toExpression(what: string, value: unknown): Term {
-  const term = termOf(value);
-  if (term) return term;
-  const wanted =
-    typeof value === 'boolean'
-      ? 'an expression; use a.eq(b), a.ne(b) and a.not() for ===, !== and !'
-      : 'an expression; a constant is lit(value)';
-  throw expected(what, wanted, value);
-}
-
-export function toNamed(where: string, given: unknown, row: Row): Named[] {
-  if (given !== row && (!isRecord(given) || termOf(given))) {
-    throw expected(
-      `${where}: the callback's result`,
-      'an object of expressions, as in (r) => ({ name: r.a })',
-      given,
-    );
-  }
-  const call = new Invocation(where);
-  return Object.entries(given).map(([name, value]) => [
-    name,
-    alone(call, toExpression(`${where}: '${name}'`, value)),
-  ]);
-}

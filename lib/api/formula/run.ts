@@ -4,9 +4,7 @@ import { expected, toOptions, toSignal } from '../../core/arguments';
 import { CallSite } from '../../core/call-site';
 import { LogicError, type DeviceError } from '../../core/errors';
 import { formulaError } from '../../core/failures';
-import { newHostArray } from '../../core/host-arrays';
-import { condition } from '../../program/rules/logic';
-import { Invocation } from '../../program/terms';
+import { newHostArray } from '../../columns/host-arrays';
 import type { ColumnFacts } from '../../runtime/columns';
 import type { Execution, Outcome, Segment } from '../../runtime/execution';
 import { hostDevice } from '../../runtime/host';
@@ -15,7 +13,8 @@ import { startJob } from '../call';
 import { Batches, type Stream } from './batches';
 import { placeOf, whole, type Format } from './format';
 import { Formula, homeOf } from './formula';
-import { rowOf, toExpression, type Callback, type Row } from './row';
+import { rowOf } from './row';
+import { conditionFrom, type Callback, type Row } from '../../program/callbacks';
 
 export interface Source {
   format: Format;
@@ -87,25 +86,21 @@ export class Run {
   /** Every job of a call runs where its first did. */
   newJob(segments: Segment[]): Job {
     const { first, queue, signal } = this;
-    if (first) return new Job(first.where, first.lane, first.device, signal);
+    if (first) return new Job(first.where, first.jobQueue, first.device, signal);
     return (this.first = startJob(this.formula.where, [homeOf(segments)], { queue, signal }));
   }
 
   /** For work on the totals, which have come to the host. */
   newLaterJob(segments: Segment[]): Job {
-    const { where, lane, device } = this.first as Job;
-    return new Job(where, lane, homeOf(segments) ? device : hostDevice(), this.signal);
+    const { where, jobQueue, device } = this.first as Job;
+    return new Job(where, jobQueue, homeOf(segments) ? device : hostDevice(), this.signal);
   }
 
   private plan(batch: object | undefined, streamed: boolean): Plan {
     const { formula } = this;
     const row = rowOf(formula, batch, streamed);
     for (const filter of this.filters) {
-      const kept = condition(
-        new Invocation('filter'),
-        toExpression("filter: the callback's result", filter(row)),
-      );
-      formula.lowering.sink('filter', kept.node);
+      formula.lowering.sink('filter', conditionFrom(filter, row).node);
     }
     const plan = this.planner(formula, row, streamed);
     formula.dropUnused();
@@ -178,7 +173,7 @@ export class Run {
           rows += formula.read(batch, segments, ` of batch ${batches.count - 1}`);
         } while (rows < most && (batch = batches.next()));
         const job = this.newJob(segments);
-        carry ??= job.lane.openCarry();
+        carry ??= job.jobQueue.openCarry();
         sample ??= emptyLike(segments[0]);
         // Awaited before the next batch is pulled, since a generator may reuse its arrays.
         await this.execute(plan, job, rows, { segments, firstRow, carry, last: false });
@@ -192,7 +187,7 @@ export class Run {
         this,
       );
     } finally {
-      if (carry !== undefined) this.first?.lane.closeCarry(carry);
+      if (carry !== undefined) this.first?.jobQueue.closeCarry(carry);
       await batches.close();
     }
   }

@@ -1,12 +1,12 @@
 import type { Result } from './format';
-import { toNamed, type Callback } from './row';
+import { namedFrom, type Callback } from '../../program/callbacks';
 import type { Planner } from './run';
 
 export const selecting =
   (callback: Callback): Planner =>
   (formula, row, streamed) => {
     const { where, format, strings } = formula;
-    const named = toNamed(where, callback(row), row);
+    const named = namedFrom(where, callback, row);
     const stored = named.map(([name, term]) =>
       formula.store(name, term, term.nullable || streamed),
     );

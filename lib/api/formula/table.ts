@@ -5,7 +5,7 @@ import { aggregating } from './aggregate';
 import { isStream } from './batches';
 import { selectOnDevice } from './device-select';
 import type { Format } from './format';
-import type { Callback } from './row';
+import type { Callback } from '../../program/callbacks';
 import { Run, type Source } from './run';
 import { selecting } from './select';
 import { upload } from './upload';

@@ -1,10 +1,10 @@
 // The declarations of tables. Rows follow from the columns, and results from the expressions.
 
-import type { DecimalArray } from '../../core/decimal-array';
+import type { DecimalArray } from '../../columns/decimal-array';
 import type { DecimalType } from '../../core/decimal-type';
 import type { ElementType, FloatType, Value } from '../../core/element-types';
 import type { DeviceError } from '../../core/errors';
-import type { HostArray } from '../../core/host-arrays';
+import type { HostArray } from '../../columns/host-arrays';
 import type { Expression } from '../../program/expression-types';
 import type { IfTyped, Kind, KindOf, Nulls, NullsOf, Of, Own, Untyped } from '../../program/kinds';
 import type { Column, DecimalColumn, TypeOf } from '../../runtime/columns';

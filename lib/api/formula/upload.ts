@@ -1,19 +1,19 @@
 // `table.upload`: every column becomes one array on the device, with its validity beside it.
 
 import { toOptions, toSignal } from '../../core/arguments';
-import { hasClearBit } from '../../core/bitmaps';
-import { newHostArray, type HostArray } from '../../core/host-arrays';
+import { hasClearBit } from '../../columns/bitmaps';
+import { newHostArray, type HostArray } from '../../columns/host-arrays';
 import { termOf } from '../../program/expression';
-import { Dictionary } from '../../program/strings';
+import { Dictionary } from '../../columns/dictionary';
 import type { Term } from '../../program/terms';
 import { copyToDevice, storedFacts, type Column, type ColumnFacts } from '../../runtime/columns';
 import type { DeviceArray } from '../../runtime/device-array';
 import { Job } from '../../runtime/job';
-import { laneOf } from '../../runtime/queue';
+import { jobQueueOf } from '../../runtime/queue';
 import { toPlainColumn, valuesInput } from './columns';
 import type { Format, Result } from './format';
 import { fieldOf, PLAIN } from './plain';
-import type { Row } from './row';
+import type { Row } from '../../program/callbacks';
 import { Run, type Source } from './run';
 import { selecting } from './select';
 import { Uploaded, uploadedFormat, type HeldColumn, type HeldColumns } from './uploaded';
@@ -118,8 +118,8 @@ async function send(job: Job, given: HeldColumns<Column>): Promise<HeldColumns> 
     for (const [name, column] of given) {
       const place = (array: Column): DeviceArray => {
         const facts = storedFacts(`upload: column '${name}'`, array) as ColumnFacts;
-        if (facts.lane) job.attach(facts, 0);
-        made.push(facts.lane ? (array as DeviceArray).subarray() : copyToDevice(job, facts));
+        if (facts.jobQueue) job.attach(facts, 0);
+        made.push(facts.jobQueue ? (array as DeviceArray).subarray() : copyToDevice(job, facts));
         return made[made.length - 1];
       };
       if ('error' in column) {
@@ -143,9 +143,9 @@ export async function upload(
   queue: unknown,
   options: unknown,
 ): Promise<Source & { data: Uploaded }> {
-  const lane = laneOf('upload: the queue', queue);
+  const jobQueue = jobQueueOf('upload: the queue', queue);
   const signal = toSignal('upload', toOptions('upload', options, ['signal']).signal);
-  const job = new Job('upload', lane, lane.device, signal);
+  const job = new Job('upload', jobQueue, jobQueue.device, signal);
   void job.site;
   const { data, format, streamed } = source;
   const { columns, model } =

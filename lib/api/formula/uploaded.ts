@@ -1,9 +1,9 @@
 // A table whose columns are on a device, and how formulas read it.
 
 import { LogicError } from '../../core/errors';
-import type { Dictionary } from '../../program/strings';
+import type { Dictionary } from '../../columns/dictionary';
 import { Invocation, Node, term, type Term } from '../../program/terms';
-import type { ValueType } from '../../program/value-types';
+import type { ValueType } from '../../core/value-types';
 import { storedFacts, type ColumnFacts } from '../../runtime/columns';
 import type { DeviceArray } from '../../runtime/device-array';
 import type { Input, Segment } from '../../runtime/execution';

@@ -9,7 +9,7 @@ import {
   typeError,
 } from '../../core/arguments';
 import { toColumn } from '../columns';
-import type { Lane } from '../lane';
+import type { JobQueue } from '../job-queue';
 import { FACTS, type ElementType } from '../../core/element-types';
 import { deviceError, failureAt, KIND } from '../../core/failures';
 import { Job } from '../job';
@@ -75,16 +75,16 @@ function toArgument(job: Job, parameter: ParameterEntry, value: unknown): number
 /** Throws at once for a bad argument. The promise rejects with the launch's own error. */
 export function launch(
   method: string,
-  lane: Lane,
+  jobQueue: JobQueue,
   handle: unknown,
   args: unknown,
   options: unknown,
 ): Promise<void> {
   const kernel = resolveKernel(method, handle);
-  lane.requireOpen(kernel.name);
-  const device = lane.openKernelDevice(kernel.name);
+  jobQueue.requireOpen(kernel.name);
+  const device = jobQueue.openKernelDevice(kernel.name);
   const { signal, ...shape } = toShape(kernel.name, options, kernel, device);
-  const job = new Job(kernel.name, lane, device, toSignal(kernel.name, signal));
+  const job = new Job(kernel.name, jobQueue, device, toSignal(kernel.name, signal));
   const given = toOptions(
     kernel.name,
     args,
@@ -98,7 +98,7 @@ export function launch(
   );
   job.launch(kernel, values, {
     ...shape,
-    trap: lane.listener?.trap,
+    trap: jobQueue.listener?.trap,
     explain: ({ kind, index, file, line, message }) => {
       const workItem = index < 0 ? index : index % (shape.range.at(-1) ?? 1);
       return deviceError({ kind, index, workItem, file, line, expression: message });

@@ -2,14 +2,18 @@
 
 import { toOptions, toSignal } from '../../core/arguments';
 import { Job } from '../job';
-import type { Lane } from '../lane';
+import type { JobQueue } from '../job-queue';
 import { resolveKernel } from '../pack/load';
 
-export async function prepare(lane: Lane, handle: unknown, options: unknown): Promise<void> {
+export async function prepare(
+  jobQueue: JobQueue,
+  handle: unknown,
+  options: unknown,
+): Promise<void> {
   const kernel = resolveKernel('prepare', handle);
   const signal = toSignal('prepare', toOptions('prepare', options, ['signal']).signal);
-  lane.requireOpen(kernel.name);
-  const job = new Job(kernel.name, lane, lane.openKernelDevice(kernel.name), signal);
+  jobQueue.requireOpen(kernel.name);
+  const job = new Job(kernel.name, jobQueue, jobQueue.openKernelDevice(kernel.name), signal);
   if (kernel.needs.includes('warp_shuffle')) job.probe();
   job.prepare(kernel);
   await job.run();

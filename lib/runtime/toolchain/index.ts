@@ -3,7 +3,7 @@
 import { findCondaCompiler, findCondaRuntime } from './conda';
 import { findOneapiCompiler, findOneapiRuntime, whyOneapiIsPassedOver } from './oneapi';
 import { unsupportedPlatform } from './platform';
-import type { Compiler, Runtime, Source } from './types';
+import type { Compiler, Runtime, ToolchainKind } from './types';
 
 export { cacheDir } from './cache';
 
@@ -29,7 +29,7 @@ function find<T>(oneapi: () => T | undefined, conda: () => T | undefined): T | u
   return forced ? { oneapi, conda }[forced]() : (oneapi() ?? conda());
 }
 
-export function forcedSource(): Source | 'none' | undefined {
+export function forcedSource(): ToolchainKind | 'none' | undefined {
   const value = process.env.SAFE_SYCL_TOOLCHAIN;
   if (!value) return undefined;
   if (value === 'oneapi' || value === 'conda' || value === 'none') return value;

@@ -1,9 +1,9 @@
 /** Where a toolchain came from: Intel's own installer, or conda-forge packages in our cache. */
-export type Source = 'oneapi' | 'conda';
+export type ToolchainKind = 'oneapi' | 'conda';
 
 /** What a process must do for SYCL devices to appear, with no script sourced beforehand. */
 export interface Runtime {
-  source: Source;
+  source: ToolchainKind;
   root: string;
   /** Absolute library paths, dependencies first, to open globally before anything uses SYCL. */
   preload: string[];
@@ -13,7 +13,7 @@ export interface Runtime {
 
 /** An icpx and what it takes to run it. */
 export interface Compiler {
-  source: Source;
+  source: ToolchainKind;
   root: string;
   icpx: string;
   /** Flags for every compile and link that select the C and C++ libraries to build against. */

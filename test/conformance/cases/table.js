@@ -3,7 +3,7 @@
 // Every row of the table of operations, at every type that it takes.
 
 const safe = require('safe-sycl');
-const { TABLE, typeOfSlot } = require('../../../dist/core/operations');
+const { TABLE, typeOfRole } = require('../../../dist/core/operations');
 const { bitmap } = require('../arrays');
 const { forTypes } = require('../define');
 const { conform } = require('../expect');
@@ -50,14 +50,14 @@ function casesOf(name, row) {
       const plain = modelOf(name, type);
       const copy = (a, options) => safe.cast(a, type, options);
       const operation = name === 'identity' ? copy : (INTERNAL[name] ?? safe[name]);
-      const types = row.operands.map((slot) => typeOfSlot(slot, type));
+      const types = row.operands.map((role) => typeOfRole(role, type));
       const tuples = tuplesOf(types, random, SLOW.includes(name) ? 150 : undefined).filter(
         (tuple) => !(OPEN_FOR_SNAN.includes(name) && tuple.includes(SNAN)),
       );
       const subject = {
         call: (operands, options) => operation(...operands, { queue, rounding, ...options }),
         types,
-        resultType: typeOfSlot(row.result, type),
+        resultType: typeOfRole(row.result, type),
         model: rounding ? (...operands) => plain(...operands, rounding) : plain,
         agree: agreement(name, TYPES[type]),
       };

@@ -1,5 +1,5 @@
 // The inside of a Queue: a line of jobs that run one after another, on the host or on one other
-// device. The native queue lives as long as anything refers to its lane.
+// device. The native queue lives as long as anything refers to its job queue.
 
 import { LogicError } from '../core/errors';
 import { native } from '../core/failures';
@@ -8,11 +8,11 @@ import {
   binding,
   canHoldBuffers,
   newJobId,
-  PLACE,
+  RUN_ON,
   waiting,
   type Ending,
   type KernelDefinition,
-  type Step,
+  type Command,
 } from './binding';
 import { syclToStart, type Device } from './devices';
 import { hostDevice } from './host';
@@ -40,7 +40,7 @@ function turnIsLong(): boolean {
   return now - turnBegan > LONGEST_TURN_MS;
 }
 
-const isLaunch = (step: Step): boolean => typeof step === 'object' && 'kernel' in step;
+const isLaunch = (step: Command): boolean => typeof step === 'object' && 'kernel' in step;
 
 /** Where a live DeviceErrorContext takes the outcomes of `submit`. */
 export interface Listener {
@@ -57,7 +57,7 @@ function builtinsFor(device: Device): (name: string) => KernelDefinition {
   return (name) => definitionOf(builtinKernel(name), device);
 }
 
-export class Lane {
+export class JobQueue {
   closed = false;
   listener: Listener | undefined;
   /** Settles, and never rejects, when all the jobs so far have ended. */
@@ -78,26 +78,26 @@ export class Lane {
     this.moveTo(device);
   }
 
-  /** A lane that takes jobs at once, and runs them when its device is open. */
-  static opening(wanted: WantedDevice): Lane {
-    const lane = new Lane(hostDevice());
-    lane.device = UNOPENED;
-    lane.wanted = wanted;
-    lane.openLater();
-    return lane;
+  /** A job queue that takes jobs at once, and runs them when its device is open. */
+  static opening(wanted: WantedDevice): JobQueue {
+    const jobQueue = new JobQueue(hostDevice());
+    jobQueue.device = UNOPENED;
+    jobQueue.wanted = wanted;
+    jobQueue.openLater();
+    return jobQueue;
   }
 
   get foundNoDevice(): boolean {
     return this.device === UNOPENED && !this.deferred;
   }
 
-  /** Only for a lane that has used nothing but the host, and has no arrays. */
+  /** Only for a job queue that has used nothing but the host, and has no arrays. */
   moveTo(device: Device): void {
     if (device.backend !== 'host') this.attach('Queue', device);
     this.device = device;
   }
 
-  /** The device that runs this lane's launches. It is UNOPENED while its driver starts. */
+  /** The device that runs this job queue's launches. It is UNOPENED while its driver starts. */
   openKernelDevice(where: string): Device {
     if (!this.attached && !this.deferred && syclToStart()) this.openLater();
     return this.deferred ? UNOPENED : this.open(where);
@@ -116,7 +116,7 @@ export class Lane {
 
   allocate(where: string, bytes: number, later: boolean): number {
     this.requireOpen(where);
-    const place = this.device.backend === 'host' ? PLACE.host : PLACE.device;
+    const place = this.device.backend === 'host' ? RUN_ON.host : RUN_ON.device;
     return native(where, () => binding().allocate(this.id, Math.min(bytes, 2 ** 53), place, later));
   }
 
@@ -152,7 +152,7 @@ export class Lane {
     // A deferred job is given its device when it is begun.
     const builtin = onHost || deferred ? undefined : builtinsFor(this.open(where));
     const mayRunNow = this.unfinished === 0 && !turnIsLong();
-    const place = builtin ? PLACE.device : mayRunNow ? PLACE.now : PLACE.host;
+    const place = builtin ? RUN_ON.device : mayRunNow ? RUN_ON.now : RUN_ON.host;
     const { memories, steps } = message;
     const ending = native(where, () =>
       binding().run(
@@ -208,7 +208,7 @@ export class Lane {
     job: number,
     onHost: boolean,
     signal: AbortSignal | undefined,
-    steps: Step[],
+    steps: Command[],
   ): Promise<Ending | Refusal> {
     const earlier = this.latest;
     this.unfinished++;

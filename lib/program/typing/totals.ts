@@ -3,7 +3,7 @@
 import { toOptions, typeError } from '../../core/arguments';
 import { MAX_PRECISION } from '../../core/decimal-type';
 import { converted, Node, nullOf, term, type Invocation, type Term } from '../terms';
-import { isDecimal, isExact, isFloat, isTime, scaleOf } from '../value-types';
+import { isDecimal, isExact, isFloat, isTime, scaleOf } from '../../core/value-types';
 import { decimalOf, exact, toScaling } from './decimals';
 import { alone } from './literals';
 import { isDuration } from './time';

@@ -12,9 +12,9 @@ import {
   TimeType,
   type TimeUnit,
   type ValueType,
-} from '../value-types';
+} from '../../core/value-types';
 import { settle, valuesOf } from './literals';
-import { isDurationText, toNanoseconds } from './time-text';
+import { isDurationText, toNanoseconds } from '../../text/time-text';
 import { arithmeticWords, nameOf, rangeWords } from './wording';
 
 const UNITS = Object.keys(NANOSECONDS) as TimeUnit[];

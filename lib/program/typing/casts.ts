@@ -27,7 +27,7 @@ import {
   scaleOf,
   type TimeType,
   type ValueType,
-} from '../value-types';
+} from '../../core/value-types';
 import { alone } from './literals';
 import { isDuration } from './time';
 import { castWords } from './wording';

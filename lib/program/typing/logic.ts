@@ -1,18 +1,18 @@
 // Conditions, choices, nulls, and the rules that a user lays down.
 
 import { expected, rangeError, typeError } from '../../core/arguments';
-import { parseLiteral } from '../../core/decimal-text';
+import { parseLiteral } from '../../text/decimal-text';
 import { FACTS } from '../../core/element-types';
 import { KIND } from '../../core/failures';
 import type { Literal } from '../kinds';
 import { constant, Node, nullOf, term, test, UNKNOWN, type Invocation, type Term } from '../terms';
-import { isDecimal, isElement, isExact, isTime, sameType } from '../value-types';
+import { isDecimal, isElement, isExact, isTime, sameType } from '../../core/value-types';
 import { cast } from './casts';
 import { compare } from './comparisons';
 import { asOneDecimal, exact } from './decimals';
 import { alone, literal, powerOfTen, settle, together, valueOf } from './literals';
 import { asOneTime } from './time';
-import { toNanoseconds } from './time-text';
+import { toNanoseconds } from '../../text/time-text';
 import { domainWords, nameOf, typesDiffer } from './wording';
 
 /** A u8 is taken too, because that is how a column of conditions comes back. */

@@ -1,7 +1,7 @@
 // The types that a formula's values can have, and the element type that holds each.
 
-import { DecimalType } from '../core/decimal-type';
-import { FACTS, type ElementType, type IntegerType } from '../core/element-types';
+import { DecimalType } from './decimal-type';
+import { FACTS, type ElementType, type IntegerType } from './element-types';
 
 export const NANOSECONDS = {
   day: 86_400_000_000_000n,

@@ -2,9 +2,9 @@
 // machine's own time zone without a word.
 
 import { types } from 'node:util';
-import { expected, rangeError, shown } from '../../core/arguments';
-import { isScalar, toInteger } from '../../core/scalars';
-import { NANOSECONDS, type TimeType } from '../value-types';
+import { expected, rangeError, shown } from '../core/arguments';
+import { isScalar, toInteger } from '../core/scalars';
+import { NANOSECONDS, type TimeType } from '../core/value-types';
 
 const INSTANT =
   /^(\d{4}|[+-]\d{6})-(\d\d)-(\d\d)(?:[T ](\d\d):(\d\d)(?::(\d\d)(?:[.,](\d{1,9}))?)?(?:(Z)|([+-])(\d\d)(?::?(\d\d))?)?)?$/i;

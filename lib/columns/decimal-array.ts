@@ -1,9 +1,9 @@
 // A column of exact decimals: whole numbers in an array, and a type that places the point.
 
 import { inspect, type InspectOptions } from 'node:util';
-import { expected } from './arguments';
-import { formatDecimal, shortFormatter } from './decimal-text';
-import { isDecimalType, type DecimalType } from './decimal-type';
+import { expected } from '../core/arguments';
+import { formatDecimal, shortFormatter } from '../text/decimal-text';
+import { isDecimalType, type DecimalType } from '../core/decimal-type';
 import { hostFacts } from './host-arrays';
 import { inspectItems } from './inspection';
 import type { Int128Array } from './wide-arrays';

@@ -1,6 +1,6 @@
 // How a locale writes numbers. Every fact comes from Intl, so there is no table to keep up.
 
-import { expected, rangeError, shown } from './arguments';
+import { expected, rangeError, shown } from '../core/arguments';
 
 interface Grouping {
   /** As the locale writes it, and as it is once aliases are replaced. */

@@ -1,15 +1,15 @@
 // Filling a new host array with values that people supplied. Nothing is wrapped or rounded unasked.
 
 import { DecimalArray } from './decimal-array';
-import { formatDecimal } from './decimal-text';
-import { isDecimalType, storageOf, type DecimalType } from './decimal-type';
-import { FACTS, type ElementType, type FloatType, type IntegerType } from './element-types';
+import { formatDecimal } from '../text/decimal-text';
+import { isDecimalType, storageOf, type DecimalType } from '../core/decimal-type';
+import { FACTS, type ElementType, type FloatType, type IntegerType } from '../core/element-types';
 import { newHostArray, type HostArray } from './host-arrays';
-import { NO_LOCALE, type Notation } from './notation';
-import { nearestFloat, settlesF32, toUnscaled } from './numeral-rounding';
-import { readNumeral, type Numeral } from './numerals';
-import type { Rounding } from './operations';
-import { ShortReader } from './short-numerals';
+import { NO_LOCALE, type Notation } from '../text/notation';
+import { nearestFloat, settlesF32, toUnscaled } from '../text/numeral-rounding';
+import { readNumeral, type Numeral } from '../text/numerals';
+import type { Rounding } from '../core/operations';
+import { ShortReader } from '../text/short-numerals';
 
 /** True if the value was written, null if there was none, or the cause of its refusal. */
 export type Outcome = true | null | string;

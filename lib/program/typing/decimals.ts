@@ -5,7 +5,7 @@ import { decimal, MAX_PRECISION, type DecimalType } from '../../core/decimal-typ
 import { FACTS, INTEGERS } from '../../core/element-types';
 import { ROUNDINGS, type Rounding } from '../../core/operations';
 import { constant, converted, Node, term, type Invocation, type Term } from '../terms';
-import { isDecimal, isExact, type ValueType } from '../value-types';
+import { isDecimal, isExact, type ValueType } from '../../core/value-types';
 import { decimalTypeOf, powerOfTen, settle } from './literals';
 import { arithmeticWords, rangeWords, unsupported } from './wording';
 

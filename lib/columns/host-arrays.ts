@@ -1,9 +1,9 @@
 // Recognising and making arrays in host memory.
 
 import { types } from 'node:util';
-import { typeError } from './arguments';
-import type { ElementType } from './element-types';
-import { RuntimeError } from './errors';
+import { typeError } from '../core/arguments';
+import type { ElementType } from '../core/element-types';
+import { RuntimeError } from '../core/errors';
 import { Int128Array, Uint128Array, wideParts } from './wide-arrays';
 
 export interface HostArrays {

@@ -1,7 +1,7 @@
 // Single decimals as text: results on their way out, and the literals of formulas.
 
-import { expected, rangeError, shown } from './arguments';
-import { MAX_PRECISION } from './decimal-type';
+import { expected, rangeError, shown } from '../core/arguments';
+import { MAX_PRECISION } from '../core/decimal-type';
 
 /** With exactly `scale` digits after the point, and never an exponent. */
 export function formatDecimal(unscaled: bigint, scale: number): string {

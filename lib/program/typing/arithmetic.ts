@@ -6,14 +6,14 @@ import {
   ROUNDINGS,
   ruleOf,
   TABLE,
-  typeOfSlot,
+  typeOfRole,
   typesUnder,
   type Policy,
   type Row,
   type RowName,
 } from '../../core/operations';
 import { Node, term, type Invocation, type Term } from '../terms';
-import { isDecimal, isTime } from '../value-types';
+import { isDecimal, isTime } from '../../core/value-types';
 import { aligned, exact, scaled, signed, toScaling } from './decimals';
 import { alone, hasText, settle, together } from './literals';
 import { onTimes } from './time';
@@ -69,7 +69,7 @@ function onElements(
   const other = operands.find((x) => x.type !== type);
   if (other) throw typesDiffer(call, operands[0], other);
   if (counted) {
-    const wanted = typeOfSlot(row.operands[1], type);
+    const wanted = typeOfRole(row.operands[1], type);
     const count = settle(call, given[1], wanted);
     if (count.type !== wanted) throw unsupported(call, count.type, `a count of ${wanted}`);
     operands.push(count);
@@ -78,7 +78,7 @@ function onElements(
     throw typeError(`${call.name}: rounding goes with a scale, which makes the result a decimal`);
   }
 
-  const result = typeOfSlot(row.result, type);
+  const result = typeOfRole(row.result, type);
   const mayFail =
     row.result !== 'bool' && (policy === 'throwing' || name === 'div' || name === 'mod');
   const node = new Node('apply', result, {

@@ -1,8 +1,8 @@
 // From an exact numeral to the nearest thing that an element can hold, rounding only once.
 
-import type { FloatType } from './element-types';
+import type { FloatType } from '../core/element-types';
 import type { Numeral } from './numerals';
-import type { Rounding } from './operations';
+import type { Rounding } from '../core/operations';
 
 /** `lost` is the digits being dropped. They end in one that is not zero, so '5' alone is a tie. */
 function roundsAway(rounding: Rounding, negative: boolean, kept: bigint, lost: string): boolean {

@@ -1,14 +1,14 @@
 // Typed arrays of 128-bit integers, which JavaScript lacks: little-endian, sixteen bytes each.
 
 import { inspect, types, type InspectOptions } from 'node:util';
-import { expected, rangeError, toCount } from './arguments';
+import { expected, rangeError, toCount } from '../core/arguments';
 import { inspectItems } from './inspection';
-import { toElement, type Scalar } from './scalars';
+import { toElement, type Scalar } from '../core/scalars';
 
 type WideType = 'u128' | 'i128';
-type Source = Iterable<Scalar> | ArrayLike<Scalar>;
+type Values = Iterable<Scalar> | ArrayLike<Scalar>;
 type Maker<A> = new (
-  source?: number | Source | ArrayBufferLike,
+  source?: number | Values | ArrayBufferLike,
   offset?: number,
   length?: number,
 ) => A;
@@ -52,7 +52,7 @@ function listOf(name: string, source: unknown): unknown[] {
     source !== null &&
     (Symbol.iterator in source || 'length' in source)
   ) {
-    return Array.from(source as Source);
+    return Array.from(source as Values);
   }
   throw expected(`${name}: the source`, 'a list of bigints', source);
 }
@@ -74,7 +74,7 @@ abstract class WideArray<Type extends WideType> implements Iterable<bigint> {
   }
 
   /** From a list of bigints, or of anything that `map` turns into one. */
-  static from<A>(this: Maker<A>, source: Source): A;
+  static from<A>(this: Maker<A>, source: Values): A;
   static from<A, T>(
     this: Maker<A>,
     source: Iterable<T> | ArrayLike<T>,
@@ -95,7 +95,7 @@ abstract class WideArray<Type extends WideType> implements Iterable<bigint> {
 
   protected constructor(
     type: Type,
-    source: number | Source | ArrayBufferLike = 0,
+    source: number | Values | ArrayBufferLike = 0,
     offset = 0,
     length?: number,
   ) {
@@ -154,7 +154,7 @@ abstract class WideArray<Type extends WideType> implements Iterable<bigint> {
   }
 
   /** Copies values in, starting at `offset`. If any is refused, none is written. */
-  set(source: Source, offset = 0): void {
+  set(source: Values, offset = 0): void {
     const name = this[Symbol.toStringTag];
     const values = listOf(`${name}.set`, source).map((value, i) =>
       toElement(`${name}: element ${i}`, this.#parts.type, value),
@@ -226,14 +226,14 @@ abstract class WideArray<Type extends WideType> implements Iterable<bigint> {
 
 /** `new Uint128Array(length)`, `new Uint128Array(values)` or `new Uint128Array(buffer, byteOffset, length)`. */
 export class Uint128Array extends WideArray<'u128'> {
-  constructor(source?: number | Source | ArrayBufferLike, byteOffset?: number, length?: number) {
+  constructor(source?: number | Values | ArrayBufferLike, byteOffset?: number, length?: number) {
     super('u128', source, byteOffset, length);
   }
 }
 
 /** `new Int128Array(length)`, `new Int128Array(values)` or `new Int128Array(buffer, byteOffset, length)`. */
 export class Int128Array extends WideArray<'i128'> {
-  constructor(source?: number | Source | ArrayBufferLike, byteOffset?: number, length?: number) {
+  constructor(source?: number | Values | ArrayBufferLike, byteOffset?: number, length?: number) {
     super('i128', source, byteOffset, length);
   }
 }

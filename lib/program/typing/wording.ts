@@ -3,7 +3,7 @@
 import { typeError } from '../../core/arguments';
 import { KIND } from '../../core/failures';
 import type { Blame, Invocation, Term } from '../terms';
-import type { ValueType } from '../value-types';
+import type { ValueType } from '../../core/value-types';
 
 type Words = NonNullable<Blame['words']>;
 

@@ -22,7 +22,7 @@ import {
   scaleOf,
   type TimeType,
   type ValueType,
-} from '../value-types';
+} from '../../core/value-types';
 import {
   alone,
   elementFor,
@@ -33,7 +33,7 @@ import {
   valueOf,
 } from './literals';
 import { finer, isDuration, refuse, timeLiteral } from './time';
-import { toNanoseconds } from './time-text';
+import { toNanoseconds } from '../../text/time-text';
 import { typesDiffer } from './wording';
 
 export const COMPARISONS = ['eq', 'ne', 'lt', 'le', 'gt', 'ge'] as const;

@@ -2,7 +2,7 @@
 
 import { types } from 'node:util';
 import { expected, rangeError, shown, typeError } from '../../core/arguments';
-import { parseLiteral, type DecimalLiteral } from '../../core/decimal-text';
+import { parseLiteral, type DecimalLiteral } from '../../text/decimal-text';
 import { decimal, MAX_PRECISION, type DecimalType } from '../../core/decimal-type';
 import { FACTS } from '../../core/element-types';
 import { toElement } from '../../core/scalars';
@@ -17,8 +17,8 @@ import {
   NANOSECONDS,
   TimeType,
   type ValueType,
-} from '../value-types';
-import { toNanoseconds } from './time-text';
+} from '../../core/value-types';
+import { toNanoseconds } from '../../text/time-text';
 
 export function isLiteral(value: unknown): value is Literal {
   const kind = typeof value;
