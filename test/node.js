@@ -1,39 +1,53 @@
 'use strict';
 
+// How tests run Node in a child process.
+
 const { spawnSync } = require('node:child_process');
 const path = require('node:path');
 
 const ROOT = path.resolve(__dirname, '..');
 
-/** For anything that may have to compile C++ while other test files do too. */
+/** The time limit of a test or hook that may have to compile C++ while other test files do too. */
 const BUILD_TIMEOUT = 900_000;
 
 /**
  * Runs Node at the package's root, where `require('safe-sycl')` resolves, or in `cwd`. Variables in
- * `env` are added to this process's. Jest cannot interrupt the wait, so a child that hangs is killed.
+ * `env` are added to this process's. Jest cannot interrupt the wait, so a child that outlasts
+ * `timeout` is killed, and its `status` is then the name of the signal.
  */
-function runNodeSync(args, { env, cwd = ROOT } = {}) {
+function runNodeSync(args, { env, cwd = ROOT, timeout = BUILD_TIMEOUT } = {}) {
   const { status, signal, stdout, stderr } = spawnSync(process.execPath, args, {
     cwd,
     env: { ...process.env, ...env },
     encoding: 'utf8',
     maxBuffer: 2 ** 28,
-    timeout: BUILD_TIMEOUT,
+    timeout,
     killSignal: 'SIGKILL',
   });
   return { status: status ?? signal, stdout, stderr };
 }
 
+const VALUE_LINE = /\nVALUE (.*)\n/;
+
 /**
- * Calls `scenario(safeSycl, input)` in a new process, where drivers read their variables afresh. It
- * travels as text, so it can use nothing from around it. Gives its `result` and all of `stdout`.
+ * Calls `scenario(require(tools), data)` in a new process, where drivers read their variables afresh
+ * and a crash, a hang or an exit can be seen. The function is sent as text, so it can use only its
+ * arguments. Returns how the process ended, what it printed, and the scenario's `value`.
  */
-function callInChild(scenario, input, env) {
-  const program = `Promise.resolve((${scenario})(require('safe-sycl'), ${JSON.stringify(input)}))
-    .then((result) => console.log('\\nRESULT ' + JSON.stringify(result ?? null)))`;
-  const { status, stdout, stderr } = runNodeSync(['-e', program], { env });
-  if (status !== 0) throw new Error(`The child ended with ${status}:\n${stderr}`);
-  return { result: JSON.parse(/^RESULT (.*)$/m.exec(stdout)[1]), stdout };
+function runScenario(scenario, { tools = 'safe-sycl', data, env, cwd } = {}) {
+  const script = `Promise.resolve((${scenario})(require('${tools}'), ${JSON.stringify(data)}))
+    .then((value) => value === undefined || console.log('\\nVALUE ' + JSON.stringify(value)))`;
+  const ending = runNodeSync(['--expose-gc', '-e', script], { env, cwd, timeout: 300_000 });
+  const json = VALUE_LINE.exec(ending.stdout)?.[1];
+  const stdout = ending.stdout.replace(VALUE_LINE, '');
+  return { ...ending, stdout, value: json && JSON.parse(json) };
 }
 
-module.exports = { BUILD_TIMEOUT, ROOT, callInChild, runNodeSync };
+/** Like `runScenario`, but throws if the process fails, and returns only `value` and `stdout`. */
+function inChild(scenario, options) {
+  const { status, stderr, ...output } = runScenario(scenario, options);
+  if (status !== 0) throw new Error(`The child ended with ${status}:\n${stderr}`);
+  return output;
+}
+
+module.exports = { BUILD_TIMEOUT, ROOT, inChild, runNodeSync, runScenario };

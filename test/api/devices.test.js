@@ -4,7 +4,7 @@ const { inspect } = require('node:util');
 const { add, defaultQueue, DeviceArray, devices, mul, Queue, sum } = require('safe-sycl');
 const { ARRAYS, bytesOf } = require('../conformance/arrays');
 const { syclCpu } = require('../conformance/sycl-cpu');
-const { inChild } = require('./child');
+const { inChild } = require('../node');
 
 const cpu = devices().find(({ type }) => type === 'cpu');
 const CPUS = ['host:0', syclCpu()];
@@ -61,17 +61,21 @@ describe('SAFE_SYCL_DEVICE', () => {
     });
 
   test.each(CPUS)('chooses %s when no selector does', (id) => {
-    expect(inChild(choices, { SAFE_SYCL_DEVICE: id })).toEqual([id, id, cpu.id]);
+    expect(inChild(choices, { env: { SAFE_SYCL_DEVICE: id } }).value).toEqual([id, id, cpu.id]);
   });
 
   test('is blamed when it matches nothing, and yields to a selector', () => {
     const message = "No device matches 'tpu' (from SAFE_SYCL_DEVICE).";
-    expect(inChild(choices, { SAFE_SYCL_DEVICE: 'tpu' })).toEqual([message, message, cpu.id]);
+    expect(inChild(choices, { env: { SAFE_SYCL_DEVICE: 'tpu' } }).value).toEqual([
+      message,
+      message,
+      cpu.id,
+    ]);
   });
 
   test('leaves the best device when it is empty', () => {
     const [{ id }] = devices();
-    expect(inChild(choices, { SAFE_SYCL_DEVICE: '' })).toEqual([id, id, cpu.id]);
+    expect(inChild(choices, { env: { SAFE_SYCL_DEVICE: '' } }).value).toEqual([id, id, cpu.id]);
   });
 });
 

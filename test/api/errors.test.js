@@ -3,18 +3,18 @@
 const fs = require('node:fs');
 const path = require('node:path');
 const safe = require('safe-sycl');
-const { node, ROOT } = require('./child');
+const { failureOf } = require('../failure');
+const { ROOT, runNodeSync } = require('../node');
 
 const { add, sub, DeviceError, LogicError, Queue } = safe;
 const queue = new Queue('cpu');
 afterAll(() => queue.dispose());
 
 const SOURCE = fs.readFileSync(__filename, 'utf8').split('\n');
-const failureOf = (promise) => promise.catch((error) => error);
 const u16 = (...values) => Uint16Array.from(values);
 
 test('an error carries the facts as fields, and says them in its message', async () => {
-  const error = await failureOf(sub(u16(9, 48, 0), u16(1, 850, 1), { queue }));
+  const error = await failureOf(() => sub(u16(9, 48, 0), u16(1, 850, 1), { queue }));
   const expression = 'Underflow detected in u16 subtraction';
   expect(error).toBeInstanceOf(safe.UnderflowError);
   expect(error).toMatchObject({
@@ -42,7 +42,7 @@ test.each([
   ['safe.max(', 'NaN', () => safe.max(Float32Array.of(NaN), { queue })],
   ['safe.div(', '1 / -0', () => safe.div(Float32Array.of(1), -0, { queue })],
 ])("%s…) names its caller's line, and ends with (%s)", async (call, note, run) => {
-  const error = await failureOf(run());
+  const error = await failureOf(run);
   expect(error.file).toBe(__filename);
   expect(SOURCE[error.line - 1]).toContain(`=> ${call}`);
   expect(error.message).toContain(`${error.expression} (${note})`);
@@ -59,12 +59,12 @@ test.each([
 });
 
 test('the place in an ES module is a path, not a URL', () => {
-  const { stdout } = node([path.join(__dirname, 'fixtures/overflow.mjs')]);
+  const { stdout } = runNodeSync([path.join(__dirname, 'fixtures/overflow.mjs')]);
   expect(stdout).toBe(`${path.join(ROOT, 'test/api/fixtures/overflow.mjs')}:3\n`);
 });
 
 test('an error with bigint operands survives JSON.stringify', async () => {
-  const error = await failureOf(sub(BigUint64Array.of(0n), 1n, { queue }));
+  const error = await failureOf(() => sub(BigUint64Array.of(0n), 1n, { queue }));
   expect(error.operands).toEqual([0n, 1n]);
   expect(JSON.parse(JSON.stringify(error))).toMatchObject({ code: 'ERR_UNDERFLOW', index: 0 });
 });

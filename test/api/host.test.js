@@ -8,7 +8,7 @@ const path = require('node:path');
 const { Queue } = require('safe-sycl');
 const { cpuQuota } = require('../../dist/runtime/host');
 const { syclCpu } = require('../conformance/sycl-cpu');
-const { inChild } = require('./child');
+const { inChild } = require('../node');
 
 const UNSET = Object.fromEntries(
   ['DEVICE', 'THREADS', 'VECTORS', 'MEMORY'].map((name) => [`SAFE_SYCL_${name}`, '']),
@@ -22,11 +22,11 @@ function hostWith(env) {
       return { error: `${name}: ${message}` };
     }
   };
-  return inChild(describe, { ...UNSET, ...env });
+  return inChild(describe, { env: { ...UNSET, ...env } }).value;
 }
 
 test('built-in calls and host queues open no driver, and listing the devices does', () => {
-  const seen = inChild(async ({ add, cumsum, devices, from, Queue, sum }) => {
+  const scenario = async ({ add, cumsum, devices, from, Queue, sum }) => {
     const hasDriver = () =>
       /libsycl|libcuda|libOpenCL|sycl_backend/.test(
         require('node:fs').readFileSync('/proc/self/maps', 'utf8'),
@@ -38,8 +38,8 @@ test('built-in calls and host queues open no driver, and listing the devices doe
     const before = hasDriver();
     devices();
     return { totals, before, after: hasDriver() };
-  }, UNSET);
-  expect(seen).toEqual({
+  };
+  expect(inChild(scenario, { env: UNSET }).value).toEqual({
     totals: [2, 1, 1, 1].map((n) => n * 2 ** 21),
     before: false,
     after: true,

@@ -6,7 +6,7 @@ const assert = require('node:assert');
 const arrow = require('apache-arrow');
 const safe = require('safe-sycl');
 const onArrow = require('safe-sycl/arrow');
-const { failureOf } = require('../formulas/support');
+const { failureOf } = require('../failure');
 
 const { column, decimal, from, Int128Array, mul, Queue } = safe;
 const array = Uint32Array.of(1, 2);

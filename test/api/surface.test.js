@@ -4,7 +4,7 @@
 
 const path = require('node:path');
 const safe = require('safe-sycl');
-const { inChild, node } = require('./child');
+const { inChild, runNodeSync } = require('../node');
 
 // Spelt out, because a name that is exported by accident has to be kept for good.
 const EXPORTS = `
@@ -34,7 +34,7 @@ test('exactly the public names are exported', () => {
 });
 
 test('an ES module can import each of them by name', () => {
-  const names = inChild(async () => Object.keys(await import('safe-sycl')));
+  const { value: names } = inChild(async () => Object.keys(await import('safe-sycl')));
   expect(names).toEqual(expect.arrayContaining(EXPORTS));
 });
 
@@ -48,7 +48,7 @@ test('each policy has its operations', () => {
 });
 
 test('no native code is loaded until a device is wanted', () => {
-  const [afterImport, afterRefusal, afterQueue] = inChild(async ({ add, Int128Array, Queue }) => {
+  const { value: seen } = inChild(async ({ add, Int128Array, Queue }) => {
     const native = () =>
       /\.node$|libsycl|libcuda|libOpenCL/m.test(
         require('node:fs').readFileSync('/proc/self/maps', 'utf8'),
@@ -58,6 +58,7 @@ test('no native code is loaded until a device is wanted', () => {
     new Queue('cpu').dispose();
     return [...seen, native()];
   });
+  const [afterImport, afterRefusal, afterQueue] = seen;
   expect({ afterImport, afterRefusal, afterQueue }).toEqual({
     afterImport: false,
     afterRefusal: false,
@@ -66,7 +67,7 @@ test('no native code is loaded until a device is wanted', () => {
 });
 
 test('the command line, the pack builder and the installer are not loaded', () => {
-  const loaded = inChild(async ({ add }) => {
+  const { value: loaded } = inChild(async ({ add }) => {
     await add(Uint8Array.of(1), 1);
     return Object.keys(require.cache);
   });
@@ -84,7 +85,7 @@ test('formulas, decimal arithmetic and text are loaded at their first use', () =
     const { b } = await from({ a }).select((r) => ({ b: lit(5).sub(r.a) }));
     return [before, late(), [...b]];
   };
-  expect(inChild(scenario, { JEST_WORKER_ID: '' })).toEqual([false, true, [4, 3]]);
+  expect(inChild(scenario, { env: { JEST_WORKER_ID: '' } }).value).toEqual([false, true, [4, 3]]);
 });
 
 test('a copy of the package stays whole when Jest forgets its modules', async () => {
@@ -95,11 +96,15 @@ test('a copy of the package stays whole when Jest forgets its modules', async ()
 });
 
 test('the files made from the table of operations are up to date', () => {
-  expect(node(['scripts/generate.js', '--check'])).toEqual({ status: 0, stdout: '', stderr: '' });
+  expect(runNodeSync(['scripts/generate.js', '--check'])).toEqual({
+    status: 0,
+    stdout: '',
+    stderr: '',
+  });
 });
 
 test('the declarations infer result types and reject mixed operands', () => {
   const tsc = require.resolve('typescript/bin/tsc');
-  const result = node([tsc, '--project', path.join(__dirname, 'fixtures')]);
+  const result = runNodeSync([tsc, '--project', path.join(__dirname, 'fixtures')]);
   expect(result).toEqual({ status: 0, stdout: '', stderr: '' });
 });

@@ -4,7 +4,7 @@
 
 const path = require('node:path');
 const { column, decimal, DecimalArray, Int128Array, Uint128Array } = require('safe-sycl');
-const { node } = require('../api/child');
+const { runNodeSync } = require('../node');
 
 const money = decimal(15, 2);
 
@@ -108,6 +108,6 @@ test.each([
 
 test('the declarations infer the result', () => {
   const tsc = require.resolve('typescript/bin/tsc');
-  const result = node([tsc, '--project', path.join(__dirname, 'column-types')]);
+  const result = runNodeSync([tsc, '--project', path.join(__dirname, 'column-types')]);
   expect(result).toEqual({ status: 0, stdout: '', stderr: '' });
 });

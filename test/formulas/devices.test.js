@@ -4,8 +4,9 @@
 
 const { count, from, Queue } = require('safe-sycl');
 const { syclCpu } = require('../conformance/sycl-cpu');
-const { callInChild } = require('../node');
-const { failureOf, lists } = require('./support');
+const { inChild } = require('../node');
+const { failureOf } = require('../failure');
+const { lists } = require('./support');
 
 let queue;
 beforeAll(() => {
@@ -49,7 +50,7 @@ test('a table that exceeds the device is sent in pieces', () => {
     return { each: Number(x) / rows, fromTheEnd: rows - index };
   };
   const env = { SAFE_SYCL_COPY_HOST_ARRAYS: '1', CL_CONFIG_CPU_FORCE_GLOBAL_MEM_SIZE: '64MB' };
-  expect(callInChild(scenario, syclCpu(), env).result).toEqual({ each: 6, fromTheEnd: 7 });
+  expect(inChild(scenario, { data: syclCpu(), env }).value).toEqual({ each: 6, fromTheEnd: 7 });
 });
 
 test('two keys that are far apart take little memory', () => {
@@ -60,6 +61,6 @@ test('two keys that are far apart take little memory', () => {
       .aggregate((r) => ({ total: r.key.div(15_000_000).sum() }), { queue: new Queue(id) });
     return [...total].map(Number);
   };
-  const { result } = callInChild(scenario, syclCpu(), { SAFE_SYCL_MEMORY: '200000000' });
-  expect(result).toEqual([0, 2 ** 19]);
+  const env = { SAFE_SYCL_MEMORY: '200000000' };
+  expect(inChild(scenario, { data: syclCpu(), env }).value).toEqual([0, 2 ** 19]);
 });

@@ -12,7 +12,8 @@ const { inputOf } = require('./random/columns');
 const { compareResult } = require('./random/compare');
 const { columnOf } = require('./random/expressions');
 const { rowsOf } = require('./random/tables');
-const { failureOf, list, range } = require('./support');
+const { failureOf } = require('../failure');
+const { list, range } = require('./support');
 
 const DECIMALS = [decimal(4, 3), decimal(15, 2), decimal(18, 0), decimal(19, 6), decimal(38, 18)];
 const OTHERS = [...DECIMALS, TYPES.i32, TYPES.u64];

@@ -1,7 +1,8 @@
 'use strict';
 
 const safe = require('safe-sycl');
-const { blamedLine, failureOf, list, lists, range } = require('./support');
+const { failureOf } = require('../failure');
+const { blamedLine, list, lists, range } = require('./support');
 
 const { column, count, decimal, from, lit, lookup, rowIndex, when } = safe;
 

@@ -1,8 +1,9 @@
 'use strict';
 
 const { from, when } = require('safe-sycl');
-const { callInChild } = require('../node');
-const { failureOf, list, range } = require('./support');
+const { inChild } = require('../node');
+const { failureOf } = require('../failure');
+const { list, range } = require('./support');
 
 const v = BigInt64Array.from(range(5000, (i) => BigInt((i % 3) - 1)));
 const repeat = (times, start, step) => range(times).reduce(step, start);
@@ -84,7 +85,7 @@ describe('memory', () => {
         growth,
       };
     }
-    const { result } = callInChild(scenario, null, env);
+    const { value: result } = inChild(scenario, { env });
     expect(result).toMatchObject({ groups: 1000, sums: [String(100 * 79_800)] });
     // The later batches take 275 MB, and some wait for the garbage collector.
     expect(result.growth).toBeLessThan(140 * MEGABYTE);
@@ -99,7 +100,7 @@ describe('memory', () => {
       return reported;
     }
     const small = { NODE_OPTIONS: '--max-old-space-size=48' };
-    expect(callInChild(scenario, null, small).result).toBe(400_000);
+    expect(inChild(scenario, { env: small }).value).toBe(400_000);
   });
 
   test('too many groups are an error, after which the memory is free and the queue works', () => {
@@ -135,7 +136,7 @@ describe('memory', () => {
       }
       return { outcomes, closed };
     }
-    expect(callInChild(scenario, null, env).result).toEqual({
+    expect(inChild(scenario, { env }).value).toEqual({
       outcomes: range(3).flatMap(() => ['RuntimeError ERR_OUT_OF_MEMORY', 50_000]),
       closed: true,
     });

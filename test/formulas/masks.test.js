@@ -4,7 +4,8 @@
 
 const safe = require('safe-sycl');
 const { bitmap } = require('../conformance/arrays');
-const { failureOf, list, range } = require('./support');
+const { failureOf } = require('../failure');
+const { list, range } = require('./support');
 
 const { bitAnd, checked, column, count, decimal, from, gt, lt, sum } = safe;
 const sumOf = (values) => BigInt(values.reduce((a, b) => a + b, 0));

@@ -7,7 +7,7 @@ const safe = require('safe-sycl');
 const { TABLE, typeOfRole, typesUnder } = require('../../dist/core/operations');
 const { bytesOf, columnsOf } = require('../conformance/arrays');
 const { Random, tuplesOf } = require('../conformance/inputs');
-const { failureOf } = require('./support');
+const { failureOf } = require('../failure');
 
 const FORMS = Object.entries(TABLE)
   .filter(([, row]) => !row.internal && !row.formulaOnly)

@@ -4,7 +4,8 @@
 
 const safe = require('safe-sycl');
 const { INTEGERS, TYPES } = require('../conformance/model/types');
-const { each, failureOf, list, lists } = require('./support');
+const { failureOf } = require('../failure');
+const { each, list, lists } = require('./support');
 
 const { column, count, decimal, from, lit, when } = safe;
 const NINES = '9'.repeat(38);

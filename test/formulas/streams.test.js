@@ -2,7 +2,8 @@
 
 const { Readable } = require('node:stream');
 const { column, count, decimal, DecimalArray, from, Int128Array } = require('safe-sycl');
-const { failureOf, lists } = require('./support');
+const { failureOf } = require('../failure');
+const { lists } = require('./support');
 
 const batch = (...values) => ({ v: Int8Array.from(values) });
 const doubled = (r) => ({ sum: r.v.mul(2).sum() });

@@ -16,17 +16,7 @@ const lists = (table) =>
 /** What one expression gives for each row. */
 const each = async (columns, make) => list((await from(columns).select((r) => ({ x: make(r) }))).x);
 
-/** What the call throws or rejects with. */
-async function failureOf(call) {
-  try {
-    await call();
-  } catch (error) {
-    return error;
-  }
-  throw new Error('The call did not fail.');
-}
-
 /** The text of the line that an error blames. */
 const blamedLine = ({ file, line }) => readFileSync(file, 'utf8').split('\n')[line - 1].trim();
 
-module.exports = { range, list, lists, each, failureOf, blamedLine };
+module.exports = { range, list, lists, each, blamedLine };

@@ -4,7 +4,8 @@
 
 const safe = require('safe-sycl');
 const { RELATIONS } = require('../conformance/model');
-const { each, failureOf, lists, range } = require('./support');
+const { failureOf } = require('../failure');
+const { each, lists, range } = require('./support');
 
 const { checked, column, count, decimal, from, lit, lookup, rowIndex, when } = safe;
 

@@ -19,7 +19,8 @@ const {
 const safeArrow = require('safe-sycl/arrow');
 const { bitmap } = require('../conformance/arrays');
 const { syclCpu } = require('../conformance/sycl-cpu');
-const { failureOf, lists, range } = require('./support');
+const { failureOf } = require('../failure');
+const { lists, range } = require('./support');
 
 const ROWS = 1000;
 

@@ -3,16 +3,16 @@
 // When the SYCL CPU device compiles a kernel, as the runtime's own trace of its calls tells.
 
 const { buildPacks, folderOf } = require('../../scripts/build-packs');
-const { BUILD_TIMEOUT, inChild } = require('./support');
+const { inChild } = require('../node');
+const { BUILD_TIMEOUT, onCpu } = require('./support');
 
 beforeAll(() => buildPacks(['launches']), BUILD_TIMEOUT);
 
 function traced(scenario, input) {
-  const { result, stdout } = inChild(
-    scenario,
-    { pack: folderOf('launches'), ...input },
-    { SYCL_UR_TRACE: '2' },
-  );
+  const { value: result, stdout } = inChild(scenario, {
+    data: { pack: folderOf('launches'), ...input },
+    env: onCpu({ SYCL_UR_TRACE: '2' }),
+  });
   return { result, compilations: stdout.match(/<--- urProgramCreateWithIL/g)?.length ?? 0 };
 }
 

@@ -3,7 +3,8 @@
 // A host queue hands launches and the probe to the SYCL CPU device.
 
 const { buildPacks, folderOf } = require('../../scripts/build-packs');
-const { BUILD_TIMEOUT, emptyFolder, inChild } = require('./support');
+const { inChild } = require('../node');
+const { BUILD_TIMEOUT, emptyFolder, onCpu } = require('./support');
 
 beforeAll(() => buildPacks(['launches', 'groups']), BUILD_TIMEOUT);
 
@@ -22,8 +23,8 @@ test('the runtime is opened by the first launch, which shares arrays and order w
     ]);
     return { id: queue.device.id, before, after: hasRuntime(), first: (await cells.download())[0] };
   };
-  const { result } = inChild(scenario, folderOf('launches'));
-  expect(result).toEqual({ id: 'host:0', before: false, after: true, first: 21 });
+  const { value } = inChild(scenario, { data: folderOf('launches'), env: onCpu() });
+  expect(value).toEqual({ id: 'host:0', before: false, after: true, first: 21 });
 });
 
 test('a launch may use all the work-items and local memory that the host says it has', () => {
@@ -35,7 +36,7 @@ test('a launch may use all the work-items and local memory that the host says it
     await queue.launch(require(pack).reverse, { values, copy }, { range: size, localRange: size });
     return values.every((value, i) => value === copy - 1 - i);
   };
-  expect(inChild(scenario, folderOf('groups')).result).toBe(true);
+  expect(inChild(scenario, { data: folderOf('groups'), env: onCpu() }).value).toBe(true);
 });
 
 test('with no runtime, a launch and the probe name the remedy, and built-in calls still run', () => {
@@ -54,7 +55,7 @@ test('with no runtime, a launch and the probe name the remedy, and built-in call
   };
   const env = { SAFE_SYCL_TOOLCHAIN: 'conda', SAFE_SYCL_CACHE: emptyFolder('no-runtime') };
   const error = { code: 'ERR_NO_DEVICE', message: expect.stringContaining('safe-sycl setup') };
-  expect(inChild(scenario, folderOf('launches'), env).result).toEqual({
+  expect(inChild(scenario, { data: folderOf('launches'), env: onCpu(env) }).value).toEqual({
     errors: Array(3).fill(error),
     cpus: ['host:0'],
     total: 3,

@@ -3,7 +3,8 @@
 const { execFileSync } = require('node:child_process');
 const path = require('node:path');
 const { buildPacks, folderOf } = require('../../scripts/build-packs');
-const { BUILD_TIMEOUT, emptyFolder, inChild } = require('./support');
+const { inChild } = require('../node');
+const { BUILD_TIMEOUT, emptyFolder } = require('./support');
 
 /** Builds fixtures/mock_cuda.cpp for a test file. `onMock` runs a scenario on it, in a child. */
 function useMockDriver(name) {
@@ -18,8 +19,8 @@ function useMockDriver(name) {
 
   function onMock(scenario, input, env) {
     const mock = { LD_LIBRARY_PATH: folder, SAFE_SYCL_DEVICE: 'cuda:0', ...env };
-    const { result, stdout } = inChild(scenario, { ...packs, ...input }, mock);
-    return { result, calls: stdout.match(/^cu.*/gm) ?? [] };
+    const { value, stdout } = inChild(scenario, { data: { ...packs, ...input }, env: mock });
+    return { result: value, calls: stdout.match(/^cu.*/gm) ?? [] };
   }
   return { folder, packs, onMock };
 }

@@ -6,7 +6,8 @@ const fs = require('node:fs');
 const path = require('node:path');
 const { Queue } = require('safe-sycl');
 const { buildPacks, folderOf, PACKS } = require('../../scripts/build-packs');
-const { BUILD_TIMEOUT, ROOT, emptyFolder, inChild, node } = require('./support');
+const { inChild } = require('../node');
+const { BUILD_TIMEOUT, ROOT, emptyFolder, node, onCpu } = require('./support');
 
 const project = emptyFolder('consumer');
 const manifestOf = (folder) => JSON.parse(fs.readFileSync(path.join(folder, 'manifest.json')));
@@ -64,8 +65,8 @@ test('two copies of a pack in one process both report errors', () => {
     }
     return indexes;
   };
-  const { result } = inChild(scenario, [copyOf('interest', 'one'), copyOf('interest', 'two')]);
-  expect(result).toEqual(Array(4).fill('overflow 1'));
+  const data = [copyOf('interest', 'one'), copyOf('interest', 'two')];
+  expect(inChild(scenario, { data, env: onCpu() }).value).toEqual(Array(4).fill('overflow 1'));
 });
 
 const editManifest = (from, to) => (folder) => {

@@ -6,7 +6,8 @@
 const { Queue } = require('safe-sycl');
 const { buildPacks, folderOf } = require('../../scripts/build-packs');
 const { syclCpu } = require('../conformance/sycl-cpu');
-const { BUILD_TIMEOUT, command, inChild } = require('./support');
+const { inChild } = require('../node');
+const { BUILD_TIMEOUT, command, onCpu } = require('./support');
 
 const PASSING = { CL_CONFIG_CPU_VECTORIZER_MODE: '8' };
 const FAILING = { CL_CONFIG_CPU_VECTORIZER_MODE: '16' };
@@ -31,7 +32,7 @@ async function examine({ Queue, add }, pack) {
 }
 
 test('a device that passes earns warp_shuffle', () => {
-  expect(inChild(examine, folderOf('groups'), PASSING).result).toEqual({
+  expect(inChild(examine, { data: folderOf('groups'), env: onCpu(PASSING) }).value).toEqual({
     first: 1,
     probe: { width: 8, laneMappingOk: true, failingShape: null },
     capabilities: { warpSize: 8, features: ['warp_shuffle'] },
@@ -44,7 +45,7 @@ test.each(['host:0', syclCpu()])(
   'if it fails, %s refuses a kernel that needs warp_shuffle, and runs the built-ins',
   (id) => {
     const env = { ...FAILING, SAFE_SYCL_DEVICE: id };
-    expect(inChild(examine, folderOf('groups'), env).result).toEqual({
+    expect(inChild(examine, { data: folderOf('groups'), env }).value).toEqual({
       refusal: {
         name: 'RuntimeError',
         code: 'ERR_UNSUPPORTED_FEATURE',

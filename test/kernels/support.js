@@ -2,12 +2,12 @@
 
 const fs = require('node:fs');
 const path = require('node:path');
-const { BUILD_TIMEOUT, ROOT, callInChild, runNodeSync } = require('../node');
+const { BUILD_TIMEOUT, ROOT, runNodeSync } = require('../node');
 
+/** The environment of a child whose default device is the CPU, even on a machine with a GPU. */
 const onCpu = (env) => ({ SAFE_SYCL_DEVICE: 'cpu', ...env });
 const node = (args, { env, cwd } = {}) => runNodeSync(args, { env: onCpu(env), cwd });
 const command = (args, options) => node([path.join(ROOT, 'bin/safe-sycl.js'), ...args], options);
-const inChild = (scenario, input, env) => callInChild(scenario, input, onCpu(env));
 
 /** An empty folder. Its path is the same in each run, so the builder's cache does not grow. */
 function emptyFolder(name) {
@@ -17,4 +17,4 @@ function emptyFolder(name) {
   return folder;
 }
 
-module.exports = { BUILD_TIMEOUT, ROOT, command, emptyFolder, inChild, node };
+module.exports = { BUILD_TIMEOUT, ROOT, command, emptyFolder, node, onCpu };

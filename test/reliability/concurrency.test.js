@@ -1,6 +1,6 @@
 'use strict';
 
-const { inChild, onEachCpu, useKernels } = require('./support');
+const { endingOf, onEachCpu, useKernels } = require('./support');
 
 useKernels();
 
@@ -89,7 +89,7 @@ onEachCpu(({ resultOf }) => {
 
 describe('an error that a context never reported', () => {
   const ending = (how) =>
-    inChild(
+    endingOf(
       async ({ Queue, DeviceErrorContext, offset, outcome }, how) => {
         const queue = new Queue();
         const context = new DeviceErrorContext(queue);

@@ -4,7 +4,7 @@
 // the same hold on its arguments, and its place in line, as on a device that is open.
 
 const { syclCpu } = require('../conformance/sycl-cpu');
-const { inChild, resultOf, useKernels } = require('./support');
+const { endingOf, resultOf, useKernels } = require('./support');
 
 useKernels();
 
@@ -126,7 +126,7 @@ test('each call is told that the named device is missing, and a later one looks 
 });
 
 test.each([0, 10, 40, 100])('the process can exit %i ms into the start', async (delay) => {
-  const ending = await inChild(
+  const ending = await endingOf(
     async ({ sleep, sum }, delay) => {
       void sum(Uint8Array.of(1));
       await sleep(delay);

@@ -1,6 +1,6 @@
 'use strict';
 
-const { inChild, onEachCpu, resultOf, useKernels } = require('./support');
+const { endingOf, onEachCpu, resultOf, useKernels } = require('./support');
 
 useKernels();
 
@@ -82,7 +82,7 @@ describe('an endless call on the host', () => {
   test.each(['this thread', 'a worker'])(
     'on %s does not keep process.exit waiting',
     async (where) => {
-      const ending = await inChild(
+      const ending = await endingOf(
         async ({ endless, inWorker, sleep }, { where, work }) => {
           if (where === 'a worker') await require('node:events').once(inWorker(work), 'message');
           else await Promise.race([endless(), sleep(50)]);
@@ -122,7 +122,7 @@ describe('the process', () => {
     ['an earlier exit listener that exits', 9],
     ['process.exit while a worker has the work', 7],
   ])('ends with its own status on %s, mid-kernel', async (how, expected) => {
-    const { status } = await inChild(
+    const { status } = await endingOf(
       async (tools, how) => {
         const { Gate, inWorker } = tools;
         if (how.includes('listener')) process.on('exit', () => process.exit(9));
@@ -148,7 +148,7 @@ describe('the process', () => {
   });
 
   test('lets an exit listener dispose of things, and tells it that no work can start', async () => {
-    const { status, stderr } = await inChild(({ Queue }) => {
+    const { status, stderr } = await endingOf(({ Queue }) => {
       const [queue, other] = [new Queue(), new Queue()];
       const array = queue.alloc('u8', 8);
       process.on('exit', () => {

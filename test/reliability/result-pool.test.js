@@ -1,6 +1,8 @@
 'use strict';
 
-const { resultOf } = require('./support');
+const { resultOf, useKernels } = require('./support');
+
+useKernels();
 
 test('large results show nothing of earlier ones, and can be transferred', async () => {
   const outcome = await resultOf(async () => {

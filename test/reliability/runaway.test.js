@@ -2,7 +2,7 @@
 
 // A kernel that its data has made endless.
 
-const { inChild, resultOf, useKernels } = require('./support');
+const { endingOf, resultOf, useKernels } = require('./support');
 
 useKernels();
 
@@ -64,7 +64,7 @@ test('a queue whose abandoned kernel ends after all is as good as new', async ()
 });
 
 test('a kernel that never ends and has not failed does not keep process.exit waiting either', async () => {
-  const ending = await inChild(async ({ Queue, Gate }) => {
+  const ending = await endingOf(async ({ Queue, Gate }) => {
     const gate = new Gate();
     void gate.hold(new Queue());
     await gate.entered();
@@ -76,7 +76,7 @@ test('a kernel that never ends and has not failed does not keep process.exit wai
 test.each(['this thread', 'a worker', 'a worker that was terminated'])(
   'on %s it does not keep process.exit waiting for ever',
   async (where) => {
-    const ending = await inChild(
+    const ending = await endingOf(
       async (tools, where) => {
         const counts = new Uint8Array(new SharedArrayBuffer(1));
         const work = ({ Queue, countTo }, counts) =>

@@ -8,8 +8,9 @@ const fs = require('node:fs');
 const path = require('node:path');
 const { buildNative } = require('../../dist/tools/toolchain/native-build');
 const { syclCpu } = require('../conformance/sycl-cpu');
+const { runNodeSync } = require('../node');
 const { FULL } = require('../tier');
-const { BUILD_TIMEOUT, root, runNode, useKernels } = require('./support');
+const { BUILD_TIMEOUT, childOptions, root, useKernels } = require('./support');
 
 const SEED = process.env.SAFE_SYCL_FUZZ_SEED ?? '1';
 const SANITIZERS = [
@@ -45,7 +46,7 @@ beforeAll(async () => {
 }, BUILD_TIMEOUT);
 
 function sanitized(args, environment) {
-  return runNode(['--no-warnings', ...args], {
+  const options = childOptions({
     // node-gyp-build then looks for the addon under this folder.
     SAFE_SYCL_PREBUILD: folder,
     LD_PRELOAD: execFileSync('g++', ['-print-file-name=libasan.so'], { encoding: 'utf8' }).trim(),
@@ -53,6 +54,7 @@ function sanitized(args, environment) {
     ASAN_OPTIONS: 'detect_leaks=0:alloc_dealloc_mismatch=0:new_delete_type_mismatch=0',
     ...environment,
   });
+  return runNodeSync(['--expose-gc', '--no-warnings', ...args], options);
 }
 
 /** The outcomes that a driver in fuzz/ saw. */

@@ -1,10 +1,9 @@
 'use strict';
 
-const { execFile } = require('node:child_process');
 const path = require('node:path');
 const { buildPack } = require('../../dist/tools/build');
 const { syclCpu } = require('../conformance/sycl-cpu');
-const { BUILD_TIMEOUT, ROOT: root } = require('../node');
+const { BUILD_TIMEOUT, ROOT: root, runScenario } = require('../node');
 
 const PACK = path.join(root, 'build/packs/reliability');
 
@@ -16,49 +15,35 @@ function buildKernels() {
   });
 }
 
-/** Runs Node on the host device, unless `environment` names another. A process that hangs is killed, and so shows as a signal. */
-function runNode(args, environment = {}) {
-  const env = { ...process.env, SAFE_SYCL_DEVICE: 'cpu', SAFE_SYCL_COPY_HOST_ARRAYS: undefined };
-  const options = {
-    cwd: __dirname,
-    env: { ...env, ...environment },
-    timeout: 240_000,
-    killSignal: 'SIGKILL',
-  };
-  return new Promise((resolve) => {
-    const child = execFile(process.execPath, ['--expose-gc', ...args], options, (_, out, err) =>
-      resolve({ status: child.exitCode ?? child.signalCode, stdout: out, stderr: err }),
-    );
-  });
-}
+/** The options of a child that starts in this folder, on the host unless `env` names another device. */
+const childOptions = (env) => ({
+  cwd: __dirname,
+  env: { SAFE_SYCL_DEVICE: 'cpu', SAFE_SYCL_COPY_HOST_ARRAYS: undefined, ...env },
+});
 
-/**
- * Runs a function in a process of its own, where a crash, a hang or an exit can be seen. It is sent
- * as text, so it can use only its arguments: the exports of tools.js, and `data`.
- */
-async function inChild(scenario, { env, data } = {}) {
-  const script = `Promise.resolve((${scenario})(require('./tools'), ${JSON.stringify(data)}))
-    .then((value) => value === undefined || console.log(JSON.stringify(value)))`;
-  const { stdout, ...ending } = await runNode(['-e', script], env);
-  return { ...ending, value: stdout ? JSON.parse(stdout) : undefined };
+/** Runs a scenario with the exports of tools.js, and returns its `status`, `stderr` and `value`. */
+async function endingOf(scenario, { env, data } = {}) {
+  const options = { ...childOptions(env), tools: './tools', data };
+  const { status, stderr, value } = runScenario(scenario, options);
+  return { status, stderr, value };
 }
 
 /** What a scenario returns, given that its process ends by itself, well and in silence. */
 async function resultOf(scenario, options) {
-  const { value, ...ending } = await inChild(scenario, options);
+  const { value, ...ending } = await endingOf(scenario, options);
   expect(ending).toEqual({ status: 0, stderr: '' });
   return value;
 }
 
 /**
  * Declares tests once for the host and once for the SYCL CPU device. `declare` gets the forms of
- * `resultOf` and `inChild` whose scenarios use that device unless they name another.
+ * `resultOf` and `endingOf` whose scenarios use that device unless they name another.
  */
 function onEachCpu(declare) {
   describe.each(['host:0', syclCpu()])('on %s', (id) => {
     const there = (run) => (scenario, options) =>
       run(scenario, { ...options, env: { SAFE_SYCL_DEVICE: id, ...options?.env } });
-    declare({ id, resultOf: there(resultOf), inChild: there(inChild) });
+    declare({ id, resultOf: there(resultOf), endingOf: there(endingOf) });
   });
 }
 
@@ -76,10 +61,10 @@ function useKernels() {
 module.exports = {
   BUILD_TIMEOUT,
   SMALL_DEVICE,
-  inChild,
+  childOptions,
+  endingOf,
   onEachCpu,
   resultOf,
   root,
-  runNode,
   useKernels,
 };
