@@ -65,7 +65,35 @@ export class ValueList {
   ) {}
 }
 
-export type NodeFields = Partial<Omit<Node, 'op' | 'type' | 'depth' | 'notedBy' | 'id'>>;
+export type NodeFields = Partial<
+  Omit<Node, 'op' | 'type' | 'depth' | 'canBeNull' | 'notedBy' | 'id'>
+>;
+
+function canBeNull({ op, policy, validity, a, b, c }: Node): boolean {
+  switch (op) {
+    case 'null':
+    case 'or_null':
+    case 'previous':
+    case 'sum':
+    case 'mean':
+    case 'min':
+    case 'max':
+      return true;
+    case 'is_null':
+    case 'count':
+      return false;
+    case 'choose':
+      return Boolean(b?.canBeNull || c?.canBeNull);
+    case 'coalesce':
+      return Boolean(a?.canBeNull && b?.canBeNull);
+    case 'ensure':
+    case 'cumsum':
+      return Boolean(a?.canBeNull);
+    default:
+      if (validity || policy === 'checked') return true;
+      return Boolean(a?.canBeNull || b?.canBeNull || c?.canBeNull);
+  }
+}
 
 export function tooLarge(): RangeError {
   return rangeError(`a formula may have at most ${MOST_INSTRUCTIONS} steps, and this has more`);
@@ -90,6 +118,11 @@ export class Node {
   /** Set if it can fail. */
   readonly blame: Blame | undefined;
   readonly depth: number;
+  /**
+   * False only if the node is never null. Unlike `Term.nullable`, it allows for a total of no rows
+   * and for nulls that first appear in a later batch of a stream.
+   */
+  readonly canBeNull: boolean;
   /** For NodeIds. */
   notedBy = 0;
   id = 0;
@@ -112,6 +145,7 @@ export class Node {
     this.value = fields.value;
     this.open = fields.open ?? false;
     this.blame = fields.blame;
+    this.canBeNull = canBeNull(this);
     this.depth = 1 + Math.max(this.a?.depth ?? 0, this.b?.depth ?? 0, this.c?.depth ?? 0);
     if (this.depth > MOST_INSTRUCTIONS) throw tooLarge();
   }
