@@ -57,11 +57,13 @@ export interface Slot {
   perRow: boolean;
 }
 
-/** The owner of the slot of an `is_in`. */
+/** The owner of a slot whose values a rule supplies: the list of an `is_in`, or a table to look in. */
 export class ValueList {
   constructor(
     readonly type: ElementType,
     readonly values: (number | bigint | string)[],
+    /** True for the table of a `lookup`. Otherwise the values are sorted, and repeats dropped. */
+    readonly keepsOrder = false,
   ) {}
 }
 

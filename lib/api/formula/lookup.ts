@@ -62,12 +62,12 @@ export function lookUpPlain(call: Invocation, array: unknown, index: unknown): T
 
 export const lookup: Build = (call, [array, index]) => lookUpPlain(call, array, index);
 
-/** The table of an `is_in`, which must ascend. */
-export function listInput({ type, values }: ValueList, strings: Dictionary): Input {
-  const elements = [...new Set(values)].map((value) =>
+/** The table of an `is_in`, which must ascend, or one that keeps its order. */
+export function listInput({ type, values, keepsOrder }: ValueList, strings: Dictionary): Input {
+  const elements = (keepsOrder ? values : [...new Set(values)]).map((value) =>
     typeof value === 'string' ? strings.add(value) : value,
   );
-  elements.sort((a, b) => (a < b ? -1 : 1));
+  if (!keepsOrder) elements.sort((a, b) => (a < b ? -1 : 1));
   const array = newHostArray('isIn', type, elements.length);
   array.set((array.BYTES_PER_ELEMENT <= 4 ? elements.map(Number) : elements) as never);
   return whole(placeOf(array));
