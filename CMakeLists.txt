@@ -53,8 +53,9 @@ elseif(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
 endif()
 
 # It has no SYCL in it, so it loads anywhere and can drive an NVIDIA card on its own.
-file(GLOB addon_sources CONFIGURE_DEPENDS native/binding/*.cpp native/engine/*.cpp
-  native/runtime/*.cpp native/runtime/host/*.cpp native/runtime/device/*.cpp native/runtime/cuda/*.cpp)
+file(GLOB_RECURSE addon_sources CONFIGURE_DEPENDS native/binding/*.cpp native/runtime/*.cpp
+  native/device/*.cpp native/host/*.cpp native/backends/*.cpp native/engine/*.cpp)
+list(FILTER addon_sources EXCLUDE REGEX "/native/backends/sycl/")
 add_library(safe_sycl MODULE ${addon_sources})
 set_target_properties(safe_sycl PROPERTIES SUFFIX ".node")
 target_include_directories(safe_sycl SYSTEM PRIVATE ${CMAKE_JS_INC})
@@ -69,7 +70,7 @@ if(NOT is_icpx)
   return()
 endif()
 
-file(GLOB backend_sources CONFIGURE_DEPENDS native/runtime/sycl/*.cpp)
+file(GLOB backend_sources CONFIGURE_DEPENDS native/backends/sycl/*.cpp)
 add_library(sycl_backend MODULE ${backend_sources})
 target_compile_options(sycl_backend PRIVATE -fsycl)
 target_link_options(sycl_backend PRIVATE -fsycl)

@@ -6,7 +6,7 @@ import { dirname } from 'node:path/posix';
 import { rangeError, toChoice } from '../core/arguments';
 import { binding, type NativeDevice } from './binding';
 
-/** In the order of Vectors in native/runtime/host/vectors.hpp. */
+/** In the order of Vectors in native/host/system/vectors.hpp. */
 const VECTORS = ['baseline', 'avx2', 'avx512'] as const;
 const MOST_THREADS = 1024;
 

@@ -10,9 +10,9 @@
 #include <unordered_map>
 #include <utility>
 
-#include "../runtime/device/execute.hpp"
-#include "../runtime/devices.hpp"
-#include "../runtime/host/carry.hpp"
+#include "../backends/devices.hpp"
+#include "../device/execute.hpp"
+#include "../host/carry.hpp"
 #include "../runtime/queue.hpp"
 #include "../runtime/shutdown.hpp"
 #include "completions.hpp"
@@ -29,7 +29,7 @@ namespace {
 using Info = const Napi::CallbackInfo&;
 
 // As PLACE in lib/runtime/binding.ts.
-enum class Place : std::uint8_t { device, host, now };
+enum class Target : std::uint8_t { device, host, now };
 
 // Roughly what a queue's thread, context and compiled kernels take, for the collector.
 constexpr std::size_t queue_bytes = std::size_t{32} << 20;
@@ -208,7 +208,7 @@ class Addon : public Napi::Addon<Addon> {
 
   Napi::Value allocate(Info info) {
     auto& [queue, blocks] = queue_for(info);
-    const bool on_device = to_enum(info[2], Place::host) == Place::device;
+    const bool on_device = to_enum(info[2], Target::host) == Target::device;
     Memory& memory = on_device ? *queue->device()->memory : queue->host_memory();
     const std::size_t bytes = to_count(info[1]);
     const bool later = on_device && to_flag(info[3]);
@@ -261,9 +261,9 @@ class Addon : public Napi::Addon<Addon> {
   // `define` is asked once for each kernel and back end, since it checks the file that they need.
   void find_kernels(Job& job, Napi::Value define) {
     const DeviceInfo& info = job.device->info;
-    for (Step& step : job.steps) {
-      auto* const execution = std::get_if<Execution>(&step);
-      if (execution == nullptr || !device::takes_part(job, *execution)) continue;
+    for (Command& command : job.commands) {
+      auto* const execution = std::get_if<Execution>(&command);
+      if (execution == nullptr || !runs_on_device(job, *execution)) continue;
       for (const std::string& name : device::kernels_for(*execution, job.regions, info)) {
         std::shared_ptr<const Kernel>& kernel = builtins_[info.backend + ' ' + name];
         if (!kernel) {
@@ -280,14 +280,14 @@ class Addon : public Napi::Addon<Addon> {
     external_.end_call();
     auto& [queue, blocks] = queue_for(info);
     const std::uint64_t id = to_job_id(info[1]);
-    const Place place = to_enum(info[2], Place::now);
+    const Target target = to_enum(info[2], Target::now);
     Job job;
     const bool deferred = to_flag(info[7]);
-    if (place == Place::device) job.device = queue->device();
+    if (target == Target::device) job.device = queue->device();
     const std::vector<View> views =
         read_job(job, {kernels_, blocks, carries_}, info[3], info[4], info[5]);
     if (job.device) find_kernels(job, info[6]);
-    if (place == Place::now && !deferred && is_small(job)) {
+    if (target == Target::now && !deferred && is_small(job)) {
       borrow_memory(job, views);
       return from_ending(info.Env(), run_job(job, false), completions_->holds());
     }

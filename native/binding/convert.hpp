@@ -5,8 +5,8 @@
 
 #include <vector>
 
-#include "../runtime/devices.hpp"
-#include "../runtime/host/device.hpp"
+#include "../backends/devices.hpp"
+#include "../host/device.hpp"
 #include "../runtime/job.hpp"
 
 namespace safe_sycl::binding {

@@ -39,10 +39,11 @@ std::byte* address_of(Napi::Value view, std::size_t bytes, napi_value& buffer) {
 }
 
 bool is_written(const Job& job, std::size_t region) {
-  return job.regions[region].written || std::ranges::any_of(job.steps, [&](const Step& step) {
-           if (const auto* copy = std::get_if<Copy>(&step)) return copy->to == region;
-           if (const auto* fill = std::get_if<Fill>(&step)) return fill->region == region;
-           const auto* const probe = std::get_if<Probe>(&step);
+  return job.regions[region].written ||
+         std::ranges::any_of(job.commands, [&](const Command& command) {
+           if (const auto* copy = std::get_if<Copy>(&command)) return copy->to == region;
+           if (const auto* fill = std::get_if<Fill>(&command)) return fill->region == region;
+           const auto* const probe = std::get_if<Probe>(&command);
            return probe != nullptr && probe->region == region;
          });
 }
@@ -79,21 +80,21 @@ Copies::Copies(const Job& job, std::span<const View> views) {
 
 // Arrays that overlap share one copy, so that they overlap there in the same way.
 void Copies::copy_in(Job& job) {
-  struct Source {
+  struct Original {
     std::byte* data;
     Entry* entry;
   };
-  std::vector<Source> sources;
+  std::vector<Original> originals;
   for (Entry& entry : entries_) {
     napi_value buffer = nullptr;
-    sources.push_back({address_of(entry.array.Value(), entry.bytes, buffer), &entry});
+    originals.push_back({address_of(entry.array.Value(), entry.bytes, buffer), &entry});
   }
-  std::ranges::sort(sources, {}, &Source::data);
-  for (auto first = sources.begin(); first != sources.end();) {
+  std::ranges::sort(originals, {}, &Original::data);
+  for (auto first = originals.begin(); first != originals.end();) {
     std::byte* const start = first->data;
     std::byte* end = start + 1;
     auto last = first;
-    for (; last != sources.end() && std::less()(last->data, end); ++last) {
+    for (; last != originals.end() && std::less()(last->data, end); ++last) {
       end = std::max(end, last->data + last->entry->bytes);
     }
     const auto bytes = static_cast<std::size_t>(end - start);

@@ -158,7 +158,7 @@ Launch to_launch(Napi::Object object, Napi::Value kernel_id, const Known& known,
   return launch;
 }
 
-Step to_step(Napi::Object object, const Known& known, const Job& job) {
+Command to_command(Napi::Object object, const Known& known, const Job& job) {
   const Napi::Value kernel = object.Get("kernel");
   if (!kernel.IsUndefined()) return to_launch(object, kernel, known, job);
   if (object.Has("probe")) {
@@ -179,7 +179,7 @@ Step to_step(Napi::Object object, const Known& known, const Job& job) {
 }  // namespace
 
 std::vector<View> read_job(Job& job, const Known& known, Napi::Value memories, Napi::Value numbers,
-                           Napi::Value steps) {
+                           Napi::Value commands) {
   const auto list = memories.As<Napi::Array>();
   const std::uint32_t count = list.Length();
   Records records(numbers, 0);
@@ -198,9 +198,9 @@ std::vector<View> read_job(Job& job, const Known& known, Napi::Value memories, N
       views.push_back({i, memory});
     }
   }
-  job.steps = to_list(steps, [&](Napi::Value step) -> Step {
-    if (step.IsNumber()) return to_execution({numbers, to_count(step)}, known, job);
-    return to_step(step.As<Napi::Object>(), known, job);
+  job.commands = to_list(commands, [&](Napi::Value command) -> Command {
+    if (command.IsNumber()) return to_execution({numbers, to_count(command)}, known, job);
+    return to_command(command.As<Napi::Object>(), known, job);
   });
   return views;
 }

@@ -29,8 +29,8 @@ struct View {
   Napi::Value array;
 };
 
-// Fills in the job's regions and steps, once it has its device.
+// Fills in the job's regions and commands, once it has its device.
 std::vector<View> read_job(Job& job, const Known& known, Napi::Value memories, Napi::Value numbers,
-                           Napi::Value steps);
+                           Napi::Value commands);
 
 }  // namespace safe_sycl::binding

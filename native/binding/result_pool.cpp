@@ -6,7 +6,7 @@
 #include <list>
 #include <mutex>
 
-#include "../runtime/backend.hpp"
+#include "../backends/backend.hpp"
 #include "v8_buffers.hpp"
 
 namespace safe_sycl::binding {

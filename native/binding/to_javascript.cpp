@@ -128,7 +128,7 @@ Napi::Value from_ending(Napi::Env env, Ending ending, bool adopt) {
     return Napi::Number::New(env, number(outcome.rows));
   }
   auto object = Napi::Object::New(env);
-  object.Set("step", number(ending.step));
+  object.Set("step", number(ending.command));
   if (ending.kernel_ms) object.Set("deviceMs", *ending.kernel_ms);
   if (const auto& error = ending.error) {
     object.Set("kind", number(static_cast<int>(error->kind)));

@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-#include "../runtime/fault.hpp"
+#include "../backends/fault.hpp"
 
 namespace safe_sycl::binding {
 

@@ -19,8 +19,8 @@ struct DecimalResult {
 };
 
 // How far the instruction moves the point, either way.
-constexpr std::int64_t places_of(const Instruction& step) {
-  return std::max(step.shift, -step.shift);
+constexpr std::int64_t places_of(const Instruction& instruction) {
+  return std::max(instruction.shift, -instruction.shift);
 }
 
 inline DecimalResult beyond(bool negative) {
@@ -37,44 +37,48 @@ DecimalResult fit(Unsigned size, bool negative, std::int64_t digits) {
 }
 
 template <class Unsigned>
-DecimalResult round_quotient(const Instruction& step, Unsigned dividend, Unsigned divisor,
+DecimalResult round_quotient(const Instruction& instruction, Unsigned dividend, Unsigned divisor,
                              bool negative) {
-  if (divisor == 1) return fit(dividend, negative, step.digits);
+  if (divisor == 1) return fit(dividend, negative, instruction.digits);
   const auto [whole, rest] = divide_wide(dividend, divisor);
-  const bool away = rules::rounds_away(rounding_of(step), negative, whole, rest, divisor);
-  const DecimalResult result = fit(whole + Unsigned{away ? 1 : 0}, negative, step.digits);
-  const bool loses_digits = step.rounding == none && rest != 0;
+  const bool away = rules::rounds_away(rounding_of(instruction), negative, whole, rest, divisor);
+  const DecimalResult result = fit(whole + Unsigned{away ? 1 : 0}, negative, instruction.digits);
+  const bool loses_digits = instruction.rounding == none && rest != 0;
   return loses_digits && result.fault == DecimalFault::fine
              ? DecimalResult{0, DecimalFault::inexact}
              : result;
 }
 
 template <class Unsigned>
-DecimalResult scale_in(const Instruction& step, u256 a, raw::u128 b, raw::u128 c, bool negative) {
+DecimalResult scale_in(const Instruction& instruction, u256 a, raw::u128 b, raw::u128 c,
+                       bool negative) {
   Unsigned dividend = resized<Unsigned>(a) * resized<Unsigned>(b);
   auto divisor = resized<Unsigned>(c);
-  Unsigned& scaled = step.shift > 0 ? dividend : divisor;
-  if (step.shift != 0) scaled = scaled * power_of_ten<Unsigned>(places_of(step));
-  return round_quotient(step, dividend, divisor, negative);
+  Unsigned& scaled = instruction.shift > 0 ? dividend : divisor;
+  if (instruction.shift != 0) scaled = scaled * power_of_ten<Unsigned>(places_of(instruction));
+  return round_quotient(instruction, dividend, divisor, negative);
 }
 
 // Neither the operands, once rescaled, nor their sum can overflow `Signed`.
 template <class Signed>
-DecimalResult decimal_in(const Instruction& step, Signed a, Signed b) {
-  Signed& scaled = step.shift > 0 ? a : b;
-  if (step.shift != 0) scaled = scaled * power_of_ten<Signed>(places_of(step));
-  const auto number = [&](Signed x) { return fit(magnitude(x), is_negative(x), step.digits); };
+DecimalResult decimal_in(const Instruction& instruction, Signed a, Signed b) {
+  Signed& scaled = instruction.shift > 0 ? a : b;
+  if (instruction.shift != 0) scaled = scaled * power_of_ten<Signed>(places_of(instruction));
+  const auto number = [&](Signed x) {
+    return fit(magnitude(x), is_negative(x), instruction.digits);
+  };
   const auto condition = [](outcome<bool> x) {
     return DecimalResult{x.value ? 1 : 0, DecimalFault::fine};
   };
-  switch (rule_of(step)) {
+  switch (rule_of(instruction)) {
     case Rule::add:
       return number(a + b);
     case Rule::sub:
       return number(a - b);
     case Rule::mod:
       if (b == 0) return {0, DecimalFault::zero_divisor};
-      return fit(divide_wide(magnitude(a), magnitude(b)).remainder, is_negative(a), step.digits);
+      return fit(divide_wide(magnitude(a), magnitude(b)).remainder, is_negative(a),
+                 instruction.digits);
     case Rule::least:
       return number(rules::least::apply(a, b).value);
     case Rule::greatest:
@@ -94,39 +98,39 @@ DecimalResult decimal_in(const Instruction& step, Signed a, Signed b) {
   }
 }
 
-inline DecimalResult decimal(const Instruction& step, raw::i128 a, raw::i128 b) {
+inline DecimalResult decimal(const Instruction& instruction, raw::i128 a, raw::i128 b) {
   const int longest = bit_length(magnitude(a) | magnitude(b));
-  if (longest + bits_in_power_of_ten(places_of(step)) < bits_of<raw::i128> - 2) {
-    return decimal_in(step, a, b);
+  if (longest + bits_in_power_of_ten(places_of(instruction)) < bits_of<raw::i128> - 2) {
+    return decimal_in(instruction, a, b);
   }
-  return decimal_in(step, raw::i256{a}, raw::i256{b});
+  return decimal_in(instruction, raw::i256{a}, raw::i256{b});
 }
 
 // `a` may have up to 192 bits if `b` is 1, as the total in a mean does.
-inline DecimalResult scale(const Instruction& step, raw::i256 a, raw::i128 b, raw::i128 c) {
+inline DecimalResult scale(const Instruction& instruction, raw::i256 a, raw::i128 b, raw::i128 c) {
   if (c == 0) return {0, DecimalFault::zero_divisor};
   const bool negative = (is_negative(a) != is_negative(b)) != is_negative(c);
   const u256 x = magnitude(a);
   const raw::u128 y = magnitude(b);
   const raw::u128 z = magnitude(c);
-  const int added = bits_in_power_of_ten(places_of(step));
-  const int needed = std::max(bit_length(x) + bit_length(y) + (step.shift > 0 ? added : 0),
-                              bit_length(z) + (step.shift < 0 ? added : 0));
-  if (needed < bits_of<raw::u128>) return scale_in<raw::u128>(step, x, y, z, negative);
-  if (needed < bits_of<u256>) return scale_in<u256>(step, x, y, z, negative);
-  return scale_in<u512>(step, x, y, z, negative);
+  const int added = bits_in_power_of_ten(places_of(instruction));
+  const int needed = std::max(bit_length(x) + bit_length(y) + (instruction.shift > 0 ? added : 0),
+                              bit_length(z) + (instruction.shift < 0 ? added : 0));
+  if (needed < bits_of<raw::u128>) return scale_in<raw::u128>(instruction, x, y, z, negative);
+  if (needed < bits_of<u256>) return scale_in<u256>(instruction, x, y, z, negative);
+  return scale_in<u512>(instruction, x, y, z, negative);
 }
 
-inline DecimalResult float_to_decimal(const Instruction& step, FloatParts a) {
+inline DecimalResult float_to_decimal(const Instruction& instruction, FloatParts a) {
   if (a.nan) return {0, DecimalFault::nan};
   const std::uint64_t whole = magnitude(a.whole);
   if (!a.finite || bit_length(whole) + a.exponent >= bits_of<raw::i128>) return beyond(a.whole < 0);
   // The product has under 180 bits, so any longer shift leaves less than a quarter and rounds
   // alike.
   const int exponent = std::max(a.exponent, -200);
-  const u256 product = u256{whole} * power_of_ten<u256>(step.shift);
-  return round_quotient(step, product << std::max(exponent, 0), u256{1} << std::max(-exponent, 0),
-                        a.whole < 0);
+  const u256 product = u256{whole} * power_of_ten<u256>(instruction.shift);
+  return round_quotient(instruction, product << std::max(exponent, 0),
+                        u256{1} << std::max(-exponent, 0), a.whole < 0);
 }
 
 // With no limit on the digits, the value must only fit i128.

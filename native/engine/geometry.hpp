@@ -15,7 +15,7 @@ constexpr unsigned chunk_length_for(bool nvidia, std::size_t widest_bytes) {
 
 // A running sum takes up to three launches, which sum the tiles, sum those in blocks if they are
 // floats, and then run through each tile from the sum of all before it.
-enum class scan_stage : std::uint8_t { tiles, blocks, prefixes };
+enum class scan_phase : std::uint8_t { tiles, blocks, prefixes };
 
 // How many chunks of integers a work-item takes in one round.
 inline constexpr unsigned scan_chunks = 4;

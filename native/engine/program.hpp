@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "format.hpp"
-#include "rules.hpp"
+#include "rule_table.hpp"
 
 namespace safe_sycl::engine {
 
@@ -38,19 +38,22 @@ struct BadProgram : std::invalid_argument {
 constexpr bool is_sink(Op op) { return op >= Op::filter; }
 constexpr bool is_total(Op op) { return op >= Op::sum; }
 constexpr bool is_load(Op op) { return op <= Op::load_wide; }
-constexpr Rule rule_of(const Instruction& step) { return static_cast<Rule>(step.rule); }
+constexpr Rule rule_of(const Instruction& instruction) {
+  return static_cast<Rule>(instruction.rule);
+}
 constexpr bool is_comparison(Rule rule) { return rule >= Rule::eq && rule <= Rule::ge; }
 
-constexpr rounding rounding_of(const Instruction& step) {
-  return step.rounding == none ? rounding::toward_zero : static_cast<rounding>(step.rounding);
+constexpr rounding rounding_of(const Instruction& instruction) {
+  return instruction.rounding == none ? rounding::toward_zero
+                                      : static_cast<rounding>(instruction.rounding);
 }
 
 // The bytes of a constant, lowest first.
-constexpr raw::u128 constant_bits(const Instruction& step) {
+constexpr raw::u128 constant_bits(const Instruction& instruction) {
   const auto join = [](std::int64_t high, std::int64_t low) {
     return static_cast<std::uint64_t>(high) << 32 | static_cast<std::uint32_t>(low);
   };
-  return {join(step.word3, step.word2), join(step.word1, step.word0)};
+  return {join(instruction.word3, instruction.word2), join(instruction.word1, instruction.word0)};
 }
 
 class Program {
@@ -75,11 +78,11 @@ class Program {
   [[nodiscard]] bool same_as(const Program& other) const;
 
  private:
-  void check_operands(const Instruction& step, std::int64_t position) const;
-  void check_source(const Instruction& step);
-  void check_apply(const Instruction& step);
-  void check_computation(const Instruction& step) const;
-  void check_sink(const Instruction& step);
+  void check_operands(const Instruction& instruction, std::int64_t position) const;
+  void check_source(const Instruction& instruction);
+  void check_apply(const Instruction& instruction);
+  void check_computation(const Instruction& instruction) const;
+  void check_sink(const Instruction& instruction);
 
   std::vector<Instruction> code_;
   std::vector<Use> inputs_;

@@ -15,39 +15,40 @@ TotalState give(T value, std::byte* out) {
   return TotalState::present;
 }
 
-TotalState withhold(const Instruction& step, TotalState state, std::byte* out) {
-  std::memset(out, 0, result_bytes(step));
+TotalState withhold(const Instruction& instruction, TotalState state, std::byte* out) {
+  std::memset(out, 0, result_bytes(instruction));
   return state;
 }
 
 }  // namespace
 
-TotalState finish_total(const Instruction& step, const raw::i512& total, std::uint64_t count,
+TotalState finish_total(const Instruction& instruction, const raw::i512& total, std::uint64_t count,
                         std::byte* out) {
-  if (count == 0) return withhold(step, TotalState::null, out);
-  if (step.op != Op::sum && step.op != Op::mean) return give(total, out);
+  if (count == 0) return withhold(instruction, TotalState::null, out);
+  if (instruction.op != Op::sum && instruction.op != Op::mean) return give(total, out);
   const auto sum = resized<raw::i256>(total);
-  if (step.type == Type::f64) return give(nearest_quotient<double>(sum, count), out);
-  const DecimalResult result =
-      step.op == Op::sum ? within_digits(sum, step.digits) : scale(step, sum, 1, count);
+  if (instruction.type == Type::f64) return give(nearest_quotient<double>(sum, count), out);
+  const DecimalResult result = instruction.op == Op::sum ? within_digits(sum, instruction.digits)
+                                                         : scale(instruction, sum, 1, count);
   if (result.fault == DecimalFault::fine) return give(result.value, out);
-  return withhold(step, is_negative(sum) ? TotalState::underflow : TotalState::overflow, out);
+  return withhold(instruction, is_negative(sum) ? TotalState::underflow : TotalState::overflow,
+                  out);
 }
 
-TotalState finish_total(const Instruction& step, const ExactFloat& total, std::uint64_t count,
-                        std::byte* out) {
-  const std::uint64_t divisor = step.op == Op::mean && count != 0 ? count : 1;
-  const double value =
-      step.type == Type::f32 ? total.rounded<float>(divisor) : total.rounded<double>(divisor);
-  return finish_total(step, value, count, out);
+TotalState finish_total(const Instruction& instruction, const ExactFloat& total,
+                        std::uint64_t count, std::byte* out) {
+  const std::uint64_t divisor = instruction.op == Op::mean && count != 0 ? count : 1;
+  const double value = instruction.type == Type::f32 ? total.rounded<float>(divisor)
+                                                     : total.rounded<double>(divisor);
+  return finish_total(instruction, value, count, out);
 }
 
-TotalState finish_total(const Instruction& step, double value, std::uint64_t count,
+TotalState finish_total(const Instruction& instruction, double value, std::uint64_t count,
                         std::byte* out) {
-  if (count == 0) return withhold(step, TotalState::null, out);
-  const bool single = step.type == Type::f32;
+  if (count == 0) return withhold(instruction, TotalState::null, out);
+  const bool single = instruction.type == Type::f32;
   if (single ? !is_finite(static_cast<float>(value)) : !is_finite(value)) {
-    return withhold(step, value < 0 ? TotalState::underflow : TotalState::overflow, out);
+    return withhold(instruction, value < 0 ? TotalState::underflow : TotalState::overflow, out);
   }
   return single ? give(static_cast<float>(value), out) : give(value, out);
 }

@@ -7,7 +7,7 @@
 #include <cstdint>
 #include <type_traits>
 
-#include "../engine/judge.hpp"
+#include "../engine/element_operation.hpp"
 #include "chunk.hpp"
 
 namespace safe_numbers::builtin {
@@ -21,31 +21,32 @@ SAFE_NUMBERS_INLINE chunk<T, N> operand(in<T> array, T scalar, std::size_t item)
 }
 
 // Kept out of line, so that the kernel holds its chunks in registers.
-template <unsigned N, class Judge, class... T>
-[[gnu::noinline]] void report_first(Judge judge, std::uint64_t first, chunk<T, N>... operands) {
+template <unsigned N, class Operation, class... T>
+[[gnu::noinline]] void report_first(Operation operation, std::uint64_t first,
+                                    chunk<T, N>... operands) {
 #pragma nounroll
-  for (unsigned k = 0; k < N && first + k < judge.count; ++k) {
-    if (!judge(first + k, operands[k]...).failed) continue;
-    return report_operands(true, {first + k}, judge.explain(operands[k]...), operands[k]...);
+  for (unsigned k = 0; k < N && first + k < operation.count; ++k) {
+    if (!operation(first + k, operands[k]...).failed) continue;
+    return report_operands(true, {first + k}, operation.explain(operands[k]...), operands[k]...);
   }
 }
 
 // Returns a bit for each element that the judge flagged. The operands are still at hand when a
 // failure is reported, even if the result has just been written over them.
-template <class R, unsigned N, class Judge, class... T>
-SAFE_NUMBERS_INLINE std::uint32_t map_chunk(const Judge& judge, std::size_t item, out<R> result,
-                                            chunk<T, N>... operands) {
+template <class R, unsigned N, class Operation, class... T>
+SAFE_NUMBERS_INLINE std::uint32_t map_chunk(const Operation& operation, std::size_t item,
+                                            out<R> result, chunk<T, N>... operands) {
   std::array<R, N> values;
   bool failed = false;
   std::uint32_t flagged = 0;
 #pragma unroll
   for (unsigned k = 0; k < N; ++k) {
-    const auto judged = judge(item * N + k, operands[k]...);
-    values[k] = judged.value;
-    failed = either(failed, judged.failed);
-    flagged |= std::uint32_t{judged.flagged} << k;
+    const auto element = operation(item * N + k, operands[k]...);
+    values[k] = element.value;
+    failed = either(failed, element.failed);
+    flagged |= std::uint32_t{element.flagged} << k;
   }
-  if (Judge::always_stores || result.size() != 0) {
+  if (Operation::always_stores || result.size() != 0) {
     store(result.data(), item, chunk<R, N>::of(values));
   }
 
@@ -54,10 +55,10 @@ SAFE_NUMBERS_INLINE std::uint32_t map_chunk(const Judge& judge, std::size_t item
     position at = this_position();
     at.offset = static_cast<std::uint16_t>(at.offset);
     if (may_report(failed, at)) {
-      report_operands(failed, at, judge.explain(operands[0]...), operands[0]...);
+      report_operands(failed, at, operation.explain(operands[0]...), operands[0]...);
     }
   } else if (may_report(failed, {item * N})) {
-    report_first(judge, item * N, operands...);
+    report_first(operation, item * N, operands...);
   }
   return flagged;
 }

@@ -19,64 +19,67 @@ struct interpreted_row : row_of {
     Status status;
   };
 
-  void compute(const Slot& slot) {
-    const Op op = slot.step.op;
+  void compute(const PlacedInstruction& placed) {
+    const Op op = placed.instruction.op;
     if (op == Op::constant || op == Op::null) return;
-    if (op == Op::load || op == Op::load_masked) return set_status(slot, loaded_status(slot));
-    if (op == Op::apply) return take_verdict(slot);
-    if (op == Op::cumsum) return check_sum(slot);
-    if (is_sink(op)) return sink(slot);
-    const result made = op < Op::apply       ? source(slot)
-                        : op == Op::previous ? previous(slot)
-                                             : logic(slot.step);
-    set(slot, made.value, made.status);
+    if (op == Op::load || op == Op::load_masked) return set_status(placed, loaded_status(placed));
+    if (op == Op::apply) return take_marks(placed);
+    if (op == Op::cumsum) return check_sum(placed);
+    if (is_sink(op)) return sink(placed);
+    const result made = op < Op::apply       ? source(placed)
+                        : op == Op::previous ? previous(placed)
+                                             : logic(placed.instruction);
+    set(placed, made.value, made.status);
   }
 
-  void count(const Slot& slot) const {
-    if (slot.step.op == Op::previous) {
-      at_address<std::uint32_t>(slot.extra)[index] = is_remembered(slot) ? 1 : 0;
+  void count(const PlacedInstruction& placed) const {
+    if (placed.instruction.op == Op::previous) {
+      at_address<std::uint32_t>(placed.extra)[index] = is_remembered(placed) ? 1 : 0;
     } else {
-      const bool adds = kept && status(slot.step.a) == present;
-      write_value(slot.extra, slot.step.type, index, adds ? value(slot.step.a) : 0);
+      const bool adds = kept && status(placed.instruction.a) == present;
+      write_value(placed.extra, placed.instruction.type, index,
+                  adds ? value(placed.instruction.a) : 0);
     }
   }
 
-  void remember(const Slot& slot) const {
-    if (!is_remembered(slot)) return;
-    const any_value own = value(slot.step.a);
-    history(slot)[0] = {own.low, own.upper(), status(slot.step.a)};
+  void remember(const PlacedInstruction& placed) const {
+    if (!is_remembered(placed)) return;
+    const any_value own = value(placed.instruction.a);
+    history(placed)[0] = {own.low, own.upper(), status(placed.instruction.a)};
   }
 
  private:
-  [[nodiscard]] Status loaded_status(const Slot& slot) const {
-    const Place& validity = slot.validity;
+  [[nodiscard]] Status loaded_status(const PlacedInstruction& placed) const {
+    const DeviceInput& validity = placed.validity;
     if (validity.address == 0) return present;
-    const bool valid = slot.step.op == Op::load_masked
+    const bool valid = placed.instruction.op == Op::load_masked
                            ? at_address<std::uint8_t>(validity.address)[validity.start + index] != 0
                            : bit_in(validity, index);
     return valid ? present : null;
   }
 
-  [[nodiscard]] result source(const Slot& slot) const {
-    const Instruction& step = slot.step;
-    if (step.op == Op::row_index) return {number, present};
-    if (step.op == Op::load_bits) return {bit_in(slot.column, index) ? 1 : 0, loaded_status(slot)};
-    if (step.op == Op::load_wide) {
+  [[nodiscard]] result source(const PlacedInstruction& placed) const {
+    const Instruction& instruction = placed.instruction;
+    if (instruction.op == Op::row_index) return {number, present};
+    if (instruction.op == Op::load_bits)
+      return {bit_in(placed.column, index) ? 1 : 0, loaded_status(placed)};
+    if (instruction.op == Op::load_wide) {
       const DecimalResult read =
-          within_digits(at_address<raw::i256>(slot.column.address)[index], step.digits);
+          within_digits(at_address<raw::i256>(placed.column.address)[index], instruction.digits);
       return {any_value{read.value},
-              failed_if(read.fault != DecimalFault::fine, loaded_status(slot))};
+              failed_if(read.fault != DecimalFault::fine, loaded_status(placed))};
     }
-    const any_value x = value(step.a);
-    const Status before = status(step.a);
-    if (step.op == Op::is_in) return {is_in(x, type(step.a), slot.column) ? 1 : 0, before};
-    if (x >= slot.column.length) return {0, failed_if(true, before)};
-    const bool absent = slot.validity.address != 0 && !bit_in(slot.validity, x.low);
-    return {read_value(slot.column.address, step.type, x.low),
+    const any_value x = value(instruction.a);
+    const Status before = status(instruction.a);
+    if (instruction.op == Op::is_in)
+      return {is_in(x, type(instruction.a), placed.column) ? 1 : 0, before};
+    if (x >= placed.column.length) return {0, failed_if(true, before)};
+    const bool absent = placed.validity.address != 0 && !bit_in(placed.validity, x.low);
+    return {read_value(placed.column.address, instruction.type, x.low),
             absent && before == present ? null : before};
   }
 
-  static bool is_in(any_value x, Type type, const Place& table) {
+  static bool is_in(any_value x, Type type, const DeviceInput& table) {
     const auto key_of = [type](any_value value) {
       return order_key(is_float(type) && float_parts(value, type).whole == 0 ? 0 : value, type);
     };
@@ -95,69 +98,74 @@ struct interpreted_row : row_of {
     return false;
   }
 
-  [[nodiscard]] result logic(const Instruction& step) const {
-    const any_value a = value(step.a);
-    const Status first = status(step.a);
-    if (step.op == Op::or_null) return {a, std::min(first, null)};
+  [[nodiscard]] result logic(const Instruction& instruction) const {
+    const any_value a = value(instruction.a);
+    const Status first = status(instruction.a);
+    if (instruction.op == Op::or_null) return {a, std::min(first, null)};
     if (first >= first_failure) return {0, first};
-    if (step.op == Op::is_null) return {first == null ? 1 : 0, present};
+    if (instruction.op == Op::is_null) return {first == null ? 1 : 0, present};
     const bool holds = first == present && a != 0;
-    const std::int64_t other = step.op == Op::choose && !holds ? step.c : step.b;
+    const std::int64_t other =
+        instruction.op == Op::choose && !holds ? instruction.c : instruction.b;
     const any_value b = value(other);
     const Status second = status(other);
-    if (step.op == Op::choose) return {b, second};
-    if (step.op == Op::coalesce) return first == null ? result{b, second} : result{a, present};
-    if (step.op == Op::ensure) {
+    if (instruction.op == Op::choose) return {b, second};
+    if (instruction.op == Op::coalesce)
+      return first == null ? result{b, second} : result{a, present};
+    if (instruction.op == Op::ensure) {
       return {a, second >= first_failure ? second : failed_if(second == null || b == 0, first)};
     }
-    const bool decides = step.op == Op::either;
+    const bool decides = instruction.op == Op::either;
     const bool settled =
         (first == present && (a != 0) == decides) || (second == present && (b != 0) == decides);
     return {settled == decides ? 1 : 0, settled ? present : std::max(first, second)};
   }
 
   // Under `overflowing`, the verdict is left as 1 for each row whose bit is to be set.
-  void take_verdict(const Slot& slot) const {
-    std::uint8_t& verdict = at_address<std::uint8_t>(slot.extra)[index];
-    const Status status = failed_if((verdict & row_failed) != 0, inherited(slot.step));
-    const bool flagged = status == present && (verdict & row_flagged) != 0;
-    set_status(slot, flagged && slot.step.policy == Policy::checked ? null : status);
-    if (slot.step.policy == Policy::overflowing) verdict = flagged ? 1 : 0;
+  void take_marks(const PlacedInstruction& placed) const {
+    std::uint8_t& mark = at_address<std::uint8_t>(placed.extra)[index];
+    const Status status = failed_if((mark & row_failed) != 0, inherited(placed.instruction));
+    const bool flagged = status == present && (mark & row_flagged) != 0;
+    set_status(placed, flagged && placed.instruction.policy == Policy::checked ? null : status);
+    if (placed.instruction.policy == Policy::overflowing) mark = flagged ? 1 : 0;
   }
 
   // A sum that fails must leave the later ones as they were, which only the host can do.
-  void check_sum(const Slot& slot) {
-    set_status(slot, status(slot.step.a));
-    if (slot.step.digits == none || slot.step.type != Type::i128) return;
-    const auto sum = raw::i128{read_value(slot.data, Type::i128, index)};
-    failed |= magnitude(sum) >= power_of_ten<raw::u128>(slot.step.digits);
+  void check_sum(const PlacedInstruction& placed) {
+    set_status(placed, status(placed.instruction.a));
+    if (placed.instruction.digits == none || placed.instruction.type != Type::i128) return;
+    const auto sum = raw::i128{read_value(placed.data, Type::i128, index)};
+    failed |= magnitude(sum) >= power_of_ten<raw::u128>(placed.instruction.digits);
   }
 
-  [[nodiscard]] bool is_remembered(const Slot& slot) const {
-    return kept && status(slot.step.a) < first_failure;
+  [[nodiscard]] bool is_remembered(const PlacedInstruction& placed) const {
+    return kept && status(placed.instruction.a) < first_failure;
   }
 
-  [[nodiscard]] Remembered* history(const Slot& slot) const {
-    return at_address<Remembered>(slot.history) + at_address<std::uint32_t>(slot.extra)[index];
+  [[nodiscard]] Remembered* history(const PlacedInstruction& placed) const {
+    return at_address<Remembered>(placed.history) + at_address<std::uint32_t>(placed.extra)[index];
   }
 
-  [[nodiscard]] result previous(const Slot& slot) const {
-    if (!is_remembered(slot)) return {0, status(slot.step.a)};
-    const Remembered before = history(slot)[-1];
+  [[nodiscard]] result previous(const PlacedInstruction& placed) const {
+    if (!is_remembered(placed)) return {0, status(placed.instruction.a)};
+    const Remembered before = history(placed)[-1];
     return {{before.high, before.low}, static_cast<Status>(before.status)};
   }
 
-  void sink(const Slot& slot) {
-    const Instruction& step = slot.step;
-    Status own = inherited(step);
-    if (step.op == Op::dot) {
-      own = failed_if((at_address<std::uint8_t>(slot.extra)[index] & row_failed) != 0, own);
-    } else if (is_total(step.op) && step.op != Op::count && is_float(type(step.a))) {
-      const FloatParts x = float_parts(value(step.a), type(step.a));
-      own = failed_if(step.op == Op::min || step.op == Op::max ? x.nan : !x.finite, own);
+  void sink(const PlacedInstruction& placed) {
+    const Instruction& instruction = placed.instruction;
+    Status own = inherited(instruction);
+    if (instruction.op == Op::dot) {
+      own = failed_if((at_address<std::uint8_t>(placed.extra)[index] & row_failed) != 0, own);
+    } else if (is_total(instruction.op) && instruction.op != Op::count &&
+               is_float(type(instruction.a))) {
+      const FloatParts x = float_parts(value(instruction.a), type(instruction.a));
+      own = failed_if(instruction.op == Op::min || instruction.op == Op::max ? x.nan : !x.finite,
+                      own);
     }
     failed |= kept && own >= first_failure;
-    kept &= step.op == Op::filter ? own == present && value(step.a) != 0 : own < first_failure;
+    kept &= instruction.op == Op::filter ? own == present && value(instruction.a) != 0
+                                         : own < first_failure;
   }
 };
 
@@ -165,15 +173,15 @@ struct interpreted_row : row_of {
 struct interpret {
   static constexpr bool checks_no_index = true;
 
-  void operator()(sycl::id<1> item, in<std::uint64_t> slots, std::uint32_t first,
-                  std::uint32_t last, std::uint8_t stage, std::int64_t first_row,
+  void operator()(sycl::id<1> item, in<std::uint64_t> program, std::uint32_t first,
+                  std::uint32_t last, std::uint8_t phase, std::int64_t first_row,
                   inout<std::uint8_t> kept, out<std::uint8_t> failed) const {
     const std::uint64_t i = item[0];
     interpreted_row row{
-        {slots, i}, first_row + static_cast<std::int64_t>(i), kept.data()[i] != 0, false};
-    if (static_cast<Stage>(stage) == Stage::count) return row.count(row.slots[first]);
-    if (static_cast<Stage>(stage) == Stage::remember) return row.remember(row.slots[first]);
-    for (std::uint32_t at = first; at < last; ++at) row.compute(row.slots[at]);
+        {program, i}, first_row + static_cast<std::int64_t>(i), kept.data()[i] != 0, false};
+    if (static_cast<Phase>(phase) == Phase::count) return row.count(row.program[first]);
+    if (static_cast<Phase>(phase) == Phase::remember) return row.remember(row.program[first]);
+    for (std::uint32_t at = first; at < last; ++at) row.compute(row.program[at]);
     kept.data()[i] = row.kept ? 1 : 0;
     if (row.failed) failed.data()[i / rows_in_failed_tile] = 1;
   }

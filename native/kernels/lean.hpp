@@ -8,13 +8,13 @@
 namespace safe_numbers::builtin {
 
 template <class Rule, class... T>
-struct lean_judge {
+struct lean_operation {
   static constexpr bool always_stores = true;
   std::uint64_t count;
 
   SAFE_NUMBERS_INLINE auto operator()(std::uint64_t /*index*/, T... operands) const {
     const auto result = Rule::apply(operands...);
-    return verdict<result_t<Rule, T...>>{result.value, result.failed, false};
+    return element_result<result_t<Rule, T...>>{result.value, result.failed, false};
   }
 
   [[nodiscard]] SAFE_NUMBERS_INLINE failure explain(T... operands) const {
@@ -29,7 +29,7 @@ struct lean {
 
   void operator()(sycl::id<1> item, out<T> result, in<T> a, in<T> b, T a_scalar, T b_scalar) const {
     if (item[0] * length >= result.size()) return;
-    map_chunk(lean_judge<Rule, T, T>{result.size()}, item, result,
+    map_chunk(lean_operation<Rule, T, T>{result.size()}, item, result,
               operand<length>(a, a_scalar, item), operand<length>(b, b_scalar, item));
   }
 

@@ -14,10 +14,10 @@ struct share {
   std::uint64_t begin;
   std::uint64_t end;
   std::uint64_t stride;
-  std::uint64_t lane;
+  std::uint64_t local_id;
 
   share(sycl::nd_item<1> item, std::uint64_t chunks)
-      : stride(item.get_local_range(0)), lane(item.get_local_id(0)) {
+      : stride(item.get_local_range(0)), local_id(item.get_local_id(0)) {
     const std::uint64_t items = item.get_global_range(0);
     const std::uint64_t tile = (chunks + items - 1) / items * stride;
     begin = std::min(item.get_group(0) * tile, chunks);
@@ -34,9 +34,9 @@ struct reduction {
   void operator()(sycl::nd_item<1> item, std::uint64_t count, in<T>... arrays,
                   in<std::uint8_t> validity, bool masked, out<std::uint64_t> partials,
                   local<std::uint64_t> shared) const {
-    const std::size_t lane = item.get_local_id(0);
-    const std::size_t lanes = item.get_local_range(0);
-    if (((arrays.size() < count) || ...) || shared.size() < lanes * words ||
+    const std::size_t local_id = item.get_local_id(0);
+    const std::size_t group_size = item.get_local_range(0);
+    if (((arrays.size() < count) || ...) || shared.size() < group_size * words ||
         partials.size() != item.get_group_range(0) * words) {
       return report_bad_launch();
     }
@@ -46,12 +46,12 @@ struct reduction {
                arrays.data()...);
 
     auto* const states = reinterpret_cast<state*>(shared.data());
-    states[lane] = own;
-    for (std::size_t half = lanes / 2; half != 0; half /= 2) {
+    states[local_id] = own;
+    for (std::size_t half = group_size / 2; half != 0; half /= 2) {
       sycl::group_barrier(item.get_group());
-      if (lane < half) states[lane].merge(states[lane + half]);
+      if (local_id < half) states[local_id].merge(states[local_id + half]);
     }
-    if (lane == 0) reinterpret_cast<state*>(partials.data())[item.get_group(0)] = states[0];
+    if (local_id == 0) reinterpret_cast<state*>(partials.data())[item.get_group(0)] = states[0];
   }
 
  private:
@@ -82,7 +82,7 @@ struct reduction {
 
   SAFE_NUMBERS_INLINE static void fold_share(state& own, share mine, bitmap validity,
                                              const T*... arrays) {
-    // Rows that are whole and have no nulls need no test. All lanes run as many of them.
+    // Rows that are whole and have no nulls need no test. All work-items run as many of them.
     const std::uint64_t whole = validity.present ? 0 : std::min(mine.end, validity.count / length);
     std::uint64_t row = mine.begin;
     auto next_row = [&, taken = 0U]() mutable {
@@ -97,18 +97,18 @@ struct reduction {
     for (; row < mine.begin + part; next_row()) {
 #pragma unroll
       for (unsigned s = 0; s < streams; ++s) {
-        add_chunk(own.fold, load<length>(arrays, row + s * part + mine.lane)...);
+        add_chunk(own.fold, load<length>(arrays, row + s * part + mine.local_id)...);
       }
     }
     row = mine.begin + streams * part;
 #else
 #pragma unroll 4
     for (; row + mine.stride <= whole; next_row()) {
-      add_chunk(own.fold, load<length>(arrays, row + mine.lane)...);
+      add_chunk(own.fold, load<length>(arrays, row + mine.local_id)...);
     }
 #endif
     for (; row < mine.end; next_row()) {
-      const std::uint64_t at = row + mine.lane;
+      const std::uint64_t at = row + mine.local_id;
       if (at < mine.end) add_valid(own, validity, at * length, load<length>(arrays, at)...);
     }
     own.fold.carry();
@@ -119,7 +119,7 @@ struct reduction {
   }
 
   static void find_bad(bool spoiled, share mine, bitmap validity, const T*... arrays) {
-    std::uint64_t i = (mine.begin + mine.lane) * length;
+    std::uint64_t i = (mine.begin + mine.local_id) * length;
     while (spoiled && !(validity.holds(i) && Fold::rule::apply(arrays[i]...).failed)) {
       i += (i + 1) % length != 0 ? 1 : 1 + (mine.stride - 1) * length;
       // There is none if only a partial sum overflowed, or the host changed the array under us.

@@ -1,4 +1,4 @@
-// Running sums, in the stages of scan_stage. `state` holds the sum before the first row, and gets
+// Running sums, in the phases of scan_phase. `state` holds the sum before the first row, and gets
 // the sum after the last beside it.
 #pragma once
 
@@ -18,40 +18,41 @@ struct scan {
 
   void operator()(sycl::nd_item<1> item, std::uint64_t count, in<T> values,
                   in<std::uint8_t> validity, bool masked, out<T> result, inout<std::uint64_t> state,
-                  inout<std::uint64_t> scratch, local<T> shared, std::uint8_t stage) const {
-    const std::size_t lane = item.get_local_id(0);
-    const std::size_t lanes = item.get_local_range(0);
+                  inout<std::uint64_t> scratch, local<T> shared, std::uint8_t phase) const {
+    const std::size_t local_id = item.get_local_id(0);
+    const std::size_t group_size = item.get_local_range(0);
     const std::size_t tile = item.get_group(0);
     const std::size_t tiles = item.get_group_range(0);
     if (values.size() < count || result.size() < count || scratch.size() * 8 < tiles * sizeof(T) ||
-        state.size() * 8 < 2 * sizeof(T) || shared.size() < (chunks + 2) * lanes) {
+        state.size() * 8 < 2 * sizeof(T) || shared.size() < (chunks + 2) * group_size) {
       return report_bad_launch();
     }
     auto* const tile_sums = reinterpret_cast<T*>(scratch.data());
     const std::uint64_t all = (count + length - 1) / length;
-    const std::uint64_t round = chunks * lanes;
+    const std::uint64_t round = chunks * group_size;
     const std::uint64_t span = (all + tiles * round - 1) / (tiles * round) * round;
     const std::uint64_t end = std::min((tile + 1) * span, all);
     const source from{values.data(), {validity, masked, count}, end};
     T* const spare = shared.data() + round;
 
     T sum{0};
-    if (static_cast<scan_stage>(stage) == scan_stage::tiles) {
-      for (std::uint64_t first = tile * span + lane; first < end; first += round) {
+    if (static_cast<scan_phase>(phase) == scan_phase::tiles) {
+      for (std::uint64_t first = tile * span + local_id; first < end; first += round) {
 #pragma unroll
-        for (unsigned k = 0; k < chunks; ++k) sum = plus(sum, total_of(from[first + k * lanes]));
+        for (unsigned k = 0; k < chunks; ++k)
+          sum = plus(sum, total_of(from[first + k * group_size]));
       }
       const T whole = across(item, spare, sum).total;
-      if (lane == 0) tile_sums[tile] = whole;
+      if (local_id == 0) tile_sums[tile] = whole;
       return;
     }
-    for (std::size_t i = lane; i < tile; i += lanes) sum = plus(sum, tile_sums[i]);
+    for (std::size_t i = local_id; i < tile; i += group_size) sum = plus(sum, tile_sums[i]);
     auto* const ends = reinterpret_cast<T*>(state.data());
     sum = plus(ends[0], across(item, spare, sum).total);
     for (std::uint64_t first = tile * span; first < end; first += round) {
       sum = run_round(item, from, first, sum, shared.data(), result.data());
     }
-    if (lane == 0 && tile + 1 == tiles) ends[1] = sum;
+    if (local_id == 0 && tile + 1 == tiles) ends[1] = sum;
   }
 
  private:
@@ -89,17 +90,17 @@ struct scan {
 
   // `room` has two elements for each work-item, and is free again on return.
   static sums across(sycl::nd_item<1> item, T* room, T own) {
-    const std::size_t lane = item.get_local_id(0);
-    const std::size_t lanes = item.get_local_range(0);
+    const std::size_t local_id = item.get_local_id(0);
+    const std::size_t group_size = item.get_local_range(0);
     T sum = own;
     std::size_t half = 0;
-    for (std::size_t distance = 1;; distance *= 2, half = lanes - half) {
-      room[half + lane] = sum;
+    for (std::size_t distance = 1;; distance *= 2, half = group_size - half) {
+      room[half + local_id] = sum;
       sycl::group_barrier(item.get_group());
-      if (distance >= lanes) break;
-      if (lane >= distance) sum = plus(sum, room[half + lane - distance]);
+      if (distance >= group_size) break;
+      if (local_id >= distance) sum = plus(sum, room[half + local_id - distance]);
     }
-    const T total = room[half + lanes - 1];
+    const T total = room[half + group_size - 1];
     sycl::group_barrier(item.get_group());
     return {rules::sub::apply(sum, own).value, total};
   }
@@ -107,28 +108,28 @@ struct scan {
   // Returns the sum after the round. All of it is written even after a failure.
   SAFE_NUMBERS_INLINE static T run_round(sycl::nd_item<1> item, const source& from,
                                          std::uint64_t first, T start, T* shared, T* result) {
-    const std::size_t lane = item.get_local_id(0);
-    const std::size_t lanes = item.get_local_range(0);
+    const std::size_t local_id = item.get_local_id(0);
+    const std::size_t group_size = item.get_local_range(0);
     std::array<piece, chunks> terms;
 #pragma unroll
-    for (unsigned k = 0; k < chunks; ++k) terms[k] = from[first + k * lanes + lane];
+    for (unsigned k = 0; k < chunks; ++k) terms[k] = from[first + k * group_size + local_id];
 #pragma unroll
-    for (unsigned k = 0; k < chunks; ++k) shared[k * lanes + lane] = total_of(terms[k]);
+    for (unsigned k = 0; k < chunks; ++k) shared[k * group_size + local_id] = total_of(terms[k]);
     sycl::group_barrier(item.get_group());
 
     // Each work-item turns the totals of some neighbouring chunks into the sums before them.
-    T* const neighbours = shared + chunks * lane;
+    T* const neighbours = shared + chunks * local_id;
     T own{0};
     for (unsigned k = 0; k < chunks; ++k) own = plus(own, neighbours[k]);
-    const sums found = across(item, shared + chunks * lanes, own);
+    const sums found = across(item, shared + chunks * group_size, own);
     own = plus(start, found.before);
     for (unsigned k = 0; k < chunks; ++k) own = plus(own, std::exchange(neighbours[k], own));
     sycl::group_barrier(item.get_group());
 
 #pragma unroll
     for (unsigned k = 0; k < chunks; ++k) {
-      const std::uint64_t index = first + k * lanes + lane;
-      if (index < from.end) run_through(shared[k * lanes + lane], terms[k], index, result);
+      const std::uint64_t index = first + k * group_size + local_id;
+      if (index < from.end) run_through(shared[k * group_size + local_id], terms[k], index, result);
     }
     return plus(start, found.total);
   }
@@ -165,7 +166,7 @@ struct scan<T> {
 
   void operator()(sycl::nd_item<1> item, std::uint64_t count, in<T> values,
                   in<std::uint8_t> validity, bool masked, out<T> result, inout<std::uint64_t> state,
-                  inout<std::uint64_t> scratch, local<T> /*shared*/, std::uint8_t stage) const {
+                  inout<std::uint64_t> scratch, local<T> /*shared*/, std::uint8_t phase) const {
     const std::size_t tile = item.get_global_id(0);
     const std::size_t tiles = item.get_global_range(0);
     const std::size_t blocks = scan_blocks(tiles);
@@ -181,10 +182,10 @@ struct scan<T> {
     const auto term = [&](std::uint64_t i) { return valid.holds(i) ? values.data()[i] : T{0}; };
 
     sum_type sum;
-    if (static_cast<scan_stage>(stage) == scan_stage::tiles) {
+    if (static_cast<scan_phase>(phase) == scan_phase::tiles) {
       for (std::uint64_t i = tile * length; i < end; ++i) sum.add(term(i));
       tile_sums[tile] = sum;
-    } else if (static_cast<scan_stage>(stage) == scan_stage::blocks) {
+    } else if (static_cast<scan_phase>(phase) == scan_phase::blocks) {
       merge(sum, tile_sums, tile * block, std::min((tile + 1) * block, tiles));
       if (tile < blocks) block_sums[tile] = sum;
     } else {
@@ -230,4 +231,4 @@ struct scan<T> {
 #define SAFE_SYCL_SCAN_KERNEL(type)                                                              \
   using cumsum_##type = scan<raw::type>;                                                         \
   SAFE_NUMBERS_KERNEL(cumsum_##type, count, a, validity, masked, result, state, scratch, shared, \
-                      stage)
+                      phase)

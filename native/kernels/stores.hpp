@@ -20,12 +20,12 @@ struct widen_kept {
 struct store_rows {
   static constexpr bool checks_no_index = true;
 
-  void operator()(sycl::id<1> item, in<std::uint64_t> slots, std::uint32_t at,
+  void operator()(sycl::id<1> item, in<std::uint64_t> program, std::uint32_t at,
                   in<std::uint8_t> kept, in<std::uint32_t> places, out<std::uint8_t> values,
                   out<std::uint8_t> valid) const {
-    const row_of row{slots, item[0]};
+    const row_of row{program, item[0]};
     if (kept.data()[row.index] == 0) return;
-    const std::int64_t source = row.slots[at].step.a;
+    const std::int64_t source = row.program[at].instruction.a;
     const std::uint64_t place = places.size() != 0 ? places.data()[row.index] - 1 : row.index;
     const bool is_present = row.status(source) == present;
     write_value(reinterpret_cast<std::uint64_t>(values.data()), row.type(source), place,

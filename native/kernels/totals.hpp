@@ -13,11 +13,11 @@ namespace safe_numbers::builtin {
 struct pack_key {
   static constexpr bool checks_no_index = true;
 
-  void operator()(sycl::id<1> item, in<std::uint64_t> slots, std::uint32_t value,
+  void operator()(sycl::id<1> item, in<std::uint64_t> program, std::uint32_t value,
                   std::uint64_t rows, std::uint32_t word, std::uint8_t shift,
                   std::uint32_t null_word, std::int8_t null_shift,
                   inout<std::uint64_t> words) const {
-    const row_of row{slots, item[0]};
+    const row_of row{program, item[0]};
     std::uint64_t* const own = words.data() + row.index;
     if (row.status(value) != present) {
       if (null_shift >= 0) own[null_word * rows] |= std::uint64_t{1} << null_shift;
@@ -77,18 +77,19 @@ template <class Add>
 struct add_rows {
   static constexpr bool checks_no_index = true;
 
-  void operator()(sycl::id<1> item, in<std::uint64_t> slots, std::uint32_t at, std::uint8_t kind,
+  void operator()(sycl::id<1> item, in<std::uint64_t> program, std::uint32_t at, std::uint8_t kind,
                   bool second_pass, in<std::uint8_t> kept, in<std::uint32_t> leaders,
                   in<std::uint32_t> numbers, std::uint32_t copies, std::uint64_t width,
                   inout<std::uint64_t> totals) const {
-    const row_of row{slots, item[0]};
-    const Instruction& step = row.slots[at].step;
+    const row_of row{program, item[0]};
+    const Instruction& instruction = row.program[at].instruction;
     const auto partial = static_cast<Partial>(kind);
-    if (kept.data()[row.index] == 0 || (partial != Partial::rows && row.inherited(step) != present))
+    if (kept.data()[row.index] == 0 ||
+        (partial != Partial::rows && row.inherited(instruction) != present))
       return;
     const std::uint64_t group = leaders.size() != 0 ? numbers.data()[leaders.data()[row.index]] : 0;
     const std::uint64_t copy = static_cast<std::uint32_t>(row.index) % copies;
-    Add{totals.data() + group * copies + copy, width}(row, step, partial, second_pass);
+    Add{totals.data() + group * copies + copy, width}(row, instruction, partial, second_pass);
   }
 };
 
@@ -96,11 +97,11 @@ struct add_exactly {
   std::uint64_t* words;
   std::uint64_t stride;
 
-  void operator()(const row_of& row, const Instruction& step, Partial kind,
+  void operator()(const row_of& row, const Instruction& instruction, Partial kind,
                   bool second_pass) const {
     if (kind == Partial::rows || kind == Partial::count) return add_to(words[0], 1);
-    const Type type = row.type(step.a);
-    const any_value a = row.value(step.a);
+    const Type type = row.type(instruction.a);
+    const any_value a = row.value(instruction.a);
     if (kind == Partial::min || kind == Partial::max) {
       const any_value key = kind == Partial::max ? order_key(a, type) : ~order_key(a, type);
       // The upper half is settled first, and then the lower one among the rows that have it.
@@ -111,8 +112,8 @@ struct add_exactly {
     }
     term product = term_of(a, type);
     u256 size{0, product.size};
-    if (step.b != none) {
-      const term other = term_of(row.value(step.b), type);
+    if (instruction.b != none) {
+      const term other = term_of(row.value(instruction.b), type);
       size = multiply_whole(product.size, other.size);
       product = {0, product.exponent + other.exponent, product.negative != other.negative};
     }
@@ -146,11 +147,11 @@ struct add_compensated {
   std::uint64_t* words;
   std::uint64_t stride;
 
-  void operator()(const row_of& row, const Instruction& step, Partial /*kind*/,
+  void operator()(const row_of& row, const Instruction& instruction, Partial /*kind*/,
                   bool /*second_pass*/) const {
     using Sum = float_sum<double>;
-    const std::uint64_t bits = row.value(step.a).low;
-    double term = row.type(step.a) == Type::f32
+    const std::uint64_t bits = row.value(instruction.a).low;
+    double term = row.type(instruction.a) == Type::f32
                       ? std::bit_cast<float>(static_cast<std::uint32_t>(bits))
                       : std::bit_cast<double>(bits);
     const bool is_small = library::fabs(term) < Sum::large;

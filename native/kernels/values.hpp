@@ -5,7 +5,7 @@
 
 #include "../engine/float_parts.hpp"
 #include "../engine/program.hpp"
-#include "../engine/slots.hpp"
+#include "../engine/stepwise.hpp"
 #include "chunk.hpp"
 
 namespace safe_numbers::builtin {
@@ -71,7 +71,7 @@ inline void write_value(std::uint64_t address, Type type, std::uint64_t index, a
                [&]<class T>(T /*type*/) { at_address<T>(address)[index] = static_cast<T>(value); });
 }
 
-inline bool bit_in(const Place& bitmap, std::uint64_t index) {
+inline bool bit_in(const DeviceInput& bitmap, std::uint64_t index) {
   const std::uint64_t bit = bitmap.start + index;
   return (at_address<std::uint8_t>(bitmap.address)[bit / 8] >> bit % 8 & 1) != 0;
 }
@@ -94,41 +94,41 @@ inline any_value order_key(any_value value, Type type) {
 
 // One row of a piece.
 struct row_of {
-  const Slot* slots;
+  const PlacedInstruction* program;
   std::uint64_t index;
 
   row_of(in<std::uint64_t> words, std::uint64_t row)
-      : slots(reinterpret_cast<const Slot*>(words.data())), index(row) {}
+      : program(reinterpret_cast<const PlacedInstruction*>(words.data())), index(row) {}
 
-  [[nodiscard]] Type type(std::int64_t of) const { return slots[of].step.type; }
+  [[nodiscard]] Type type(std::int64_t of) const { return program[of].instruction.type; }
 
   [[nodiscard]] any_value value(std::int64_t of) const {
-    const Slot& slot = slots[of];
-    if (slot.data != 0) return read_value(slot.data, slot.step.type, index);
-    return with_integer(slot.step.type, [&]<class T>(T /*type*/) {
-      return any_value{static_cast<T>(constant_bits(slot.step))};
+    const PlacedInstruction& placed = program[of];
+    if (placed.data != 0) return read_value(placed.data, placed.instruction.type, index);
+    return with_integer(placed.instruction.type, [&]<class T>(T /*type*/) {
+      return any_value{static_cast<T>(constant_bits(placed.instruction))};
     });
   }
 
   [[nodiscard]] Status status(std::int64_t of) const {
     if (of == none) return present;
-    if (slots[of].status != 0) return at_address<Status>(slots[of].status)[index];
-    return slots[of].step.op == Op::null ? null : present;
+    if (program[of].status != 0) return at_address<Status>(program[of].status)[index];
+    return program[of].instruction.op == Op::null ? null : present;
   }
 
   // The failure of the first operand that has one, or else null if any is.
-  [[nodiscard]] Status inherited(const Instruction& step) const {
+  [[nodiscard]] Status inherited(const Instruction& instruction) const {
     const auto merge = [](Status x, Status y) { return x >= first_failure || x > y ? x : y; };
-    return merge(merge(status(step.a), status(step.b)), status(step.c));
+    return merge(merge(status(instruction.a), status(instruction.b)), status(instruction.c));
   }
 
-  void set_status(const Slot& slot, Status status) const {
-    if (slot.status != 0) at_address<Status>(slot.status)[index] = status;
+  void set_status(const PlacedInstruction& placed, Status status) const {
+    if (placed.status != 0) at_address<Status>(placed.status)[index] = status;
   }
 
-  void set(const Slot& slot, any_value value, Status status) const {
-    write_value(slot.data, slot.step.type, index, value);
-    set_status(slot, status);
+  void set(const PlacedInstruction& placed, any_value value, Status status) const {
+    write_value(placed.data, placed.instruction.type, index, value);
+    set_status(placed, status);
   }
 };
 

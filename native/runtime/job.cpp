@@ -6,10 +6,10 @@
 #include <new>
 #include <string>
 
-#include "device/execute.hpp"
-#include "host/execute.hpp"
-#include "host/huge_pages.hpp"
-#include "launch_words.hpp"
+#include "../backends/huge_pages.hpp"
+#include "../backends/launch_words.hpp"
+#include "../device/execute.hpp"
+#include "../host/execute.hpp"
 #include "probe.hpp"
 #include "staging.hpp"
 
@@ -26,9 +26,9 @@ class Runner {
       if (region.fresh && region.host) prefer_huge_pages(region.host.get(), region.bytes);
       if (region.block) make_ready(*region.block);
     }
-    for (std::size_t i = 0; i < job_.steps.size() && !cancelled_; ++i) {
-      ending_.step = i;
-      std::visit([this](auto& step) { take(step); }, job_.steps[i]);
+    for (std::size_t i = 0; i < job_.commands.size() && !cancelled_; ++i) {
+      ending_.command = i;
+      std::visit([this](auto& command) { take(command); }, job_.commands[i]);
       if (ending_.error || !ending_.outcome.failures.empty()) break;
     }
     if (staging_) staging_->write_back();
@@ -83,7 +83,7 @@ class Runner {
   }
 
   void take(const Execution& execution) {
-    ending_.outcome = device::takes_part(job_, execution)
+    ending_.outcome = runs_on_device(job_, execution)
                           ? device::execute(execution, job_.regions, device(), cancelled_)
                           : host::execute(execution, job_.regions, cancelled_);
   }
@@ -156,8 +156,8 @@ std::optional<Fault> fault_of(Call call) {
 
 // Nobody awaits the fill of `alloc`, so its fault is kept for whoever uses the array.
 void spoil_unfilled(const Job& job, const Fault& fault) {
-  for (const Step& step : job.steps) {
-    const auto* const fill = std::get_if<Fill>(&step);
+  for (const Command& command : job.commands) {
+    const auto* const fill = std::get_if<Fill>(&command);
     if (fill != nullptr && job.regions[fill->region].block) {
       job.regions[fill->region].block->spoiled = fault;
     }
@@ -166,10 +166,21 @@ void spoil_unfilled(const Job& job, const Fault& fault) {
 
 }  // namespace
 
+bool runs_on_device(const Job& job, const Execution& execution) {
+  if (!job.device || execution.rows == 0) return false;
+  const auto is_on_device = [&](const auto& column) {
+    return column.region != engine::none &&
+           job.regions[static_cast<std::size_t>(column.region)].block;
+  };
+  // The bounds of a launch's host arrays are checked before those are uploaded.
+  return job.commands.size() == 1 || std::ranges::any_of(execution.inputs, is_on_device) ||
+         std::ranges::any_of(execution.outputs, is_on_device);
+}
+
 bool is_small(const Job& job) {
   constexpr std::size_t most_bytes = std::size_t{256} << 10;
-  return !job.device && std::ranges::all_of(job.steps, [&](const Step& step) {
-    if (const auto* execution = std::get_if<Execution>(&step)) return host::is_small(*execution);
+  return !job.device && std::ranges::all_of(job.commands, [&](const Command& command) {
+    if (const auto* execution = std::get_if<Execution>(&command)) return host::is_small(*execution);
     return std::ranges::all_of(job.regions, [](const Region& r) { return r.bytes <= most_bytes; });
   });
 }
@@ -179,8 +190,8 @@ Ending run_job(Job& job, const std::atomic<bool>& cancelled) noexcept {
   Runner runner(job, cancelled, ending);
   ending.fault = fault_of([&] { runner.run(); });
   if (ending.fault && job.device) {
-    // Earlier steps may still be using the job's memory, and may leave an error for the next job.
-    // The first fault is the cause of any that these meet.
+    // Earlier commands may still be using the job's memory, and may leave an error for the next
+    // job. The first fault is the cause of any that these meet.
     fault_of([&] { job.device->stream->wait(); });
     fault_of([&] { job.device->stream->take_error(); });
     if (ending.fault->code == Fault::Code::backend) job.device->stream->note_fault();

@@ -9,9 +9,9 @@
 #include <variant>
 #include <vector>
 
-#include "devices.hpp"
-#include "execution.hpp"
-#include "region.hpp"
+#include "../backends/devices.hpp"
+#include "../backends/region.hpp"
+#include "../host/execution.hpp"
 
 namespace safe_sycl {
 
@@ -47,22 +47,25 @@ struct Probe {
   std::optional<std::size_t> region;
 };
 
-using Step = std::variant<Launch, Copy, Fill, Probe, Execution, Prepare>;
+using Command = std::variant<Launch, Copy, Fill, Probe, Execution, Prepare>;
 
 struct Job {
   std::shared_ptr<const OpenDevice> device;  // null for the host
   std::vector<Region> regions;
-  std::vector<Step> steps;
+  std::vector<Command> commands;
 };
 
-// A failed check ends the job at that step. What kernels wrote still reaches the host.
+// A failed check ends the job at that command. What kernels wrote still reaches the host.
 struct Ending {
-  std::size_t step = 0;
+  std::size_t command = 0;
   Outcome outcome;                    // of the latest program
   std::optional<device_error> error;  // of a user's kernel
   std::optional<Fault> fault;
   std::optional<double> kernel_ms;  // of a timed launch
 };
+
+// Whether the job's device runs this program, rather than the host.
+bool runs_on_device(const Job& job, const Execution& execution);
 
 // Whether the host would be done in about the time that it takes to wake another thread.
 bool is_small(const Job& job);

@@ -5,7 +5,7 @@
 #include <mutex>
 #include <string>
 
-#include "devices.hpp"
+#include "../backends/devices.hpp"
 #include "job.hpp"
 
 namespace safe_sycl {

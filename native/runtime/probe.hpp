@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <memory>
 
-#include "backend.hpp"
+#include "../backends/backend.hpp"
 
 namespace safe_sycl {
 

@@ -4,7 +4,7 @@
 #include <system_error>
 #include <utility>
 
-#include "host/device.hpp"
+#include "../host/device.hpp"
 
 namespace safe_sycl {
 namespace {

@@ -16,34 +16,34 @@ bool is_for_kernels(const Region& region) { return region.read || region.written
 }  // namespace
 
 void Staging::bring_in() {
-  places_.resize(job_.regions.size());
-  for (std::size_t i = 0; i < places_.size(); ++i) {
+  staged_.resize(job_.regions.size());
+  for (std::size_t i = 0; i < staged_.size(); ++i) {
     const Region& region = job_.regions[i];
     if (!region.block && !region.host) {
-      places_[i].copy = device_.memory->allocate(region.bytes);
-      places_[i].address = places_[i].copy->address;
+      staged_[i].copy = device_.memory->allocate(region.bytes);
+      staged_[i].address = staged_[i].copy->address;
     } else if (is_for_kernels(region)) {
-      place_region(i);
+      stage_region(i);
     } else if (region.block) {
-      places_[i].address = region.address();
+      staged_[i].address = region.address();
     }
   }
 }
 
-void Staging::place_region(std::size_t index) {
+void Staging::stage_region(std::size_t index) {
   const Region& region = job_.regions[index];
-  Place& place = places_[index];
+  Staged& staged = staged_[index];
   bool read = false;
   bool written = false;
   bool overwritten = false;
   bool aligned = true;
-  for (std::size_t i = 0; i < places_.size(); ++i) {
+  for (std::size_t i = 0; i < staged_.size(); ++i) {
     const Region& other = job_.regions[i];
     if (!is_for_kernels(other)) continue;
     if (identical(region, other)) {
       // One array passed twice is one array on the device too.
       if (i < index) {
-        place.address = places_[i].address;
+        staged.address = staged_[i].address;
         return;
       }
       read = read || other.read;
@@ -58,20 +58,20 @@ void Staging::place_region(std::size_t index) {
   }
   // An input that an output overlaps in part is read from a copy, as it was before the launch.
   if ((region.block || (device_.info.shares_host_memory && aligned)) && !overwritten) {
-    place.address = region.address();
+    staged.address = region.address();
     return;
   }
-  place.copy = device_.memory->allocate(region.bytes);
-  place.address = place.copy->address;
-  place.write_back = written;
-  if (region.block) return device_.stream->copy(place.address, region.address(), region.bytes);
-  if (read) device_.stream->upload(place.address, region.host.get(), region.bytes);
+  staged.copy = device_.memory->allocate(region.bytes);
+  staged.address = staged.copy->address;
+  staged.write_back = written;
+  if (region.block) return device_.stream->copy(staged.address, region.address(), region.bytes);
+  if (read) device_.stream->upload(staged.address, region.host.get(), region.bytes);
 }
 
 bool Staging::is_aligned(std::size_t index) const {
   const auto address = reinterpret_cast<std::uintptr_t>(job_.regions[index].host.get());
-  for (const Step& step : job_.steps) {
-    const auto* const launch = std::get_if<Launch>(&step);
+  for (const Command& command : job_.commands) {
+    const auto* const launch = std::get_if<Launch>(&command);
     for (std::size_t i = 0; launch != nullptr && i < launch->arguments.size(); ++i) {
       const Parameter& parameter = launch->kernel->parameters[i];
       if (parameter.kind == Parameter::Kind::array && launch->arguments[i][0] == index &&
@@ -84,10 +84,10 @@ bool Staging::is_aligned(std::size_t index) const {
 }
 
 void Staging::write_back() {
-  for (std::size_t i = 0; i < places_.size(); ++i) {
+  for (std::size_t i = 0; i < staged_.size(); ++i) {
     const Region& region = job_.regions[i];
-    if (places_[i].write_back)
-      device_.stream->download(region.host.get(), places_[i].address, region.bytes);
+    if (staged_[i].write_back)
+      device_.stream->download(region.host.get(), staged_[i].address, region.bytes);
   }
 }
 

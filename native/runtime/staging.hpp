@@ -16,21 +16,21 @@ class Staging {
   void bring_in();
   void write_back();
   // Null for a host region that is only the end of a Copy.
-  [[nodiscard]] void* address(std::size_t region) const { return places_.at(region).address; }
+  [[nodiscard]] void* address(std::size_t region) const { return staged_.at(region).address; }
 
  private:
-  struct Place {
+  struct Staged {
     void* address = nullptr;
     std::shared_ptr<const Block> copy;
     bool write_back = false;
   };
 
-  void place_region(std::size_t index);
+  void stage_region(std::size_t index);
   [[nodiscard]] bool is_aligned(std::size_t index) const;
 
   const Job& job_;
   const OpenDevice& device_;
-  std::vector<Place> places_;
+  std::vector<Staged> staged_;
 };
 
 }  // namespace safe_sycl

@@ -6,7 +6,7 @@ const fs = require('node:fs');
 const path = require('node:path');
 
 /** From the top down. */
-const LAYERS = ['binding', 'runtime', 'kernels', 'engine', 'include'];
+const LAYERS = ['binding', 'runtime', 'device', 'host', 'backends', 'kernels', 'engine', 'include'];
 
 const NODE_HEADERS = /^(napi|node_api|js_native_api|node|uv|v8)\.h$/;
 

@@ -21,7 +21,8 @@ test('includes that go down pass', () => {
 
 test.each([
   ['engine/a.hpp', '"../runtime/queue.hpp"', 'includes runtime/queue.hpp, which is above it'],
-  ['runtime/host/a.cpp', '<napi.h>', 'only the binding may know of Node'],
+  ['host/system/a.hpp', '"../../runtime/queue.hpp"', 'which is above it'],
+  ['host/a.cpp', '<napi.h>', 'only the binding may know of Node'],
   ['engine/format.hpp', '"format.hpp"', 'a circle: engine/format.hpp > engine/format.hpp'],
   ['extras/a.hpp', '<vector>', 'extras/a.hpp is in none of'],
 ])('%s may not include %s', (file, header, fault) => {

@@ -53,7 +53,7 @@ async function main(workDir: string, out: string): Promise<void> {
   await buildPack({
     sources: [
       ...generated,
-      ...['formulas.cpp', 'fused.cpp', 'probe.cpp'].map((name) => join(KERNELS_DIR, name)),
+      ...['formulas.cpp', 'one_pass.cpp', 'probe.cpp'].map((name) => join(KERNELS_DIR, name)),
     ],
     out,
     workDir,

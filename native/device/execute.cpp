@@ -1,0 +1,72 @@
+#include "execute.hpp"
+
+#include <algorithm>
+
+#include "one_pass/run.hpp"
+#include "single.hpp"
+#include "stepwise.hpp"
+
+namespace safe_sycl::device {
+namespace {
+
+// Each key would need a running value of its own, taken row by row.
+bool runs_apart_by_key(const Program& program) {
+  return std::ranges::any_of(program.code(), [](const Instruction& instruction) {
+    return host::is_running(instruction.op) && instruction.b != none;
+  });
+}
+
+bool needs_f64(const Program& program) {
+  return std::ranges::any_of(program.code(), [&](const Instruction& instruction) {
+    if (!is_total(instruction.op)) return instruction.type == Type::f64;
+    return program.has(Op::key) && (instruction.op == Op::sum || instruction.op == Op::mean) &&
+           is_float(program[instruction.a].type);
+  });
+}
+
+void run_piece(const Context& context, const Piece& piece, ThroughHost& host) {
+  const Program& program = context.execution.program;
+  if (runs_apart_by_key(program)) return host.run(piece);
+  Workspace space(context);
+  const Piece brought = space.bring(piece, false);
+  if (run_one_pass(context, brought, host)) return;
+  const std::uint64_t most = stepwise_rows(program, context.device.info);
+  for (std::uint64_t done = 0; done < piece.rows && !host.has_stopped(); done += most) {
+    run_stepwise(context, piece.part(program, done, most), brought.part(program, done, most), host);
+  }
+}
+
+}  // namespace
+
+std::vector<std::string> kernels_for(const Execution& execution, std::span<const Region> regions,
+                                     const DeviceInfo& device) {
+  if (!device.has_f64 && needs_f64(execution.program)) {
+    throw Fault(Fault::Code::feature, device.name + " has no f64 arithmetic; use the CPU device");
+  }
+  if (const auto single = as_single(execution, regions, device)) return {single->kernel};
+  std::vector<std::string> names = stepwise_kernels(execution.program);
+  names.insert(names.end(), one_pass_kernels.begin(), one_pass_kernels.end());
+  return names;
+}
+
+Outcome execute(const Execution& execution, std::span<const Region> regions,
+                const OpenDevice& device, const std::atomic<bool>& cancelled) {
+  const Context context{execution, regions, device};
+  const std::optional<Single> single = as_single(execution, regions, device.info);
+  if (single) {
+    if (std::optional<Outcome> outcome = run_single(*single, context)) return std::move(*outcome);
+  }
+  ThroughHost host(context, cancelled);
+  Pieces pieces(execution, regions, device);
+  while (const std::optional<Piece> piece = host.has_stopped() ? std::nullopt : pieces.next()) {
+    if (single) {
+      // A float total whose rounding was in doubt.
+      host.run(*piece);
+    } else {
+      run_piece(context, *piece, host);
+    }
+  }
+  return host.finish();
+}
+
+}  // namespace safe_sycl::device

@@ -1,0 +1,124 @@
+#include "through_host.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <iterator>
+
+#include "../host/execute.hpp"
+#include "../host/system/bitmaps.hpp"
+
+namespace safe_sycl::device {
+namespace {
+
+Region new_region(std::uint64_t bytes) {
+  return {{}, host::shared_pages(bytes), bytes, true, true, true};
+}
+
+}  // namespace
+
+ThroughHost::ThroughHost(const Context& context, const std::atomic<bool>& cancelled)
+    : context_(context),
+      cancelled_(cancelled),
+      carry_(context.execution.carry ? context.execution.carry : std::make_shared<host::Carry>()),
+      own_{context.execution.program, context.execution.record, {}} {
+  // A batch of no rows makes the totals and running values, or checks them against the program.
+  std::vector<Region> regions;
+  execute({0, 0, std::vector<Column>(own_.program.inputs().size())}, carry_, false, regions);
+}
+
+bool ThroughHost::has_stopped() const {
+  return cancelled_ || (own_.record.skip_failures == 0 && !outcome_.failures.empty());
+}
+
+// The outputs come first among the regions.
+Outcome ThroughHost::execute(const Piece& piece, const std::shared_ptr<host::Carry>& carry,
+                             bool last, std::vector<Region>& regions) {
+  Stream& stream = *context_.device.stream;
+  own_.outputs.clear();
+  own_.inputs.clear();
+  for (const Use& use : own_.program.outputs()) {
+    own_.outputs.push_back({std::ssize(regions)});
+    regions.push_back(new_region(divide_up(piece.rows * use.bits, 8)));
+  }
+  for (const Column& column : piece.inputs) {
+    const Use& use = own_.program.inputs()[own_.inputs.size()];
+    InputRecord& input = own_.inputs.emplace_back();
+    if (column.data == nullptr) continue;
+    const auto [data, bytes, skipped] = extent_of(column, use);
+    input = {std::ssize(regions), static_cast<std::int64_t>(skipped),
+             static_cast<std::int64_t>(column.length)};
+    regions.push_back(column.on_device ? new_region(bytes)
+                                       : Region{{}, {std::shared_ptr<void>(), data}, bytes});
+    if (column.on_device) stream.download(regions.back().address(), data, bytes);
+    // At once, since the regions are freed if there is no room for the next.
+    stream.wait();
+  }
+  own_.segments = {{static_cast<std::int64_t>(piece.rows)}};
+  own_.rows = piece.rows;
+  own_.carry = carry;
+  own_.record.first_row =
+      context_.execution.record.first_row + static_cast<std::int64_t>(piece.first);
+  own_.record.last = last ? 1 : 0;
+  Outcome outcome = host::execute(own_, regions, cancelled_);
+  std::ranges::move(outcome.failures, std::back_inserter(outcome_.failures));
+  return outcome;
+}
+
+void ThroughHost::write_output(std::size_t index, const Region& made, std::uint64_t rows) const {
+  Stream& stream = *context_.device.stream;
+  const Region& output =
+      context_.regions[static_cast<std::size_t>(context_.execution.outputs[index].region)];
+  const auto [to, bytes, skipped] =
+      extent_of({output.address(), outcome_.rows, rows}, own_.program.outputs()[index]);
+  Region from = made;
+  if (skipped != 0) {
+    from = new_region(bytes);
+    if (output.block) stream.download(from.address(), to, 1);
+    stream.wait();
+    if (!output.block) *from.address() = *to;
+    host::copy_bits(from.address(), skipped, made.address(), 0, rows);
+  }
+  if (output.block) stream.upload(to, from.address(), bytes);
+  stream.wait();
+  if (!output.block) std::memcpy(to, from.address(), bytes);
+}
+
+void ThroughHost::run(const Piece& piece) {
+  constexpr std::uint64_t most_rows = std::uint64_t{1} << 22;
+  for (std::uint64_t done = 0; done < piece.rows && !has_stopped(); done += most_rows) {
+    std::vector<Region> regions;
+    const std::uint64_t rows =
+        execute(piece.part(own_.program, done, most_rows), carry_, false, regions).rows;
+    if (has_stopped() || rows == 0) continue;
+    for (std::size_t i = 0; i < own_.outputs.size(); ++i) write_output(i, regions[i], rows);
+    outcome_.rows += rows;
+  }
+}
+
+void ThroughHost::explain(const Piece& piece) {
+  std::vector<Region> regions;
+  if (execute(piece, nullptr, false, regions).failures.empty() && !cancelled_) {
+    throw Fault(Fault::Code::backend,
+                "a row failed on the device, but not when the host took it again");
+  }
+}
+
+Outcome ThroughHost::finish() {
+  const Execution& whole = context_.execution;
+  if (has_stopped() || whole.record.last == 0) return std::move(outcome_);
+  // Of the last segment's inputs, only the ranks of keys are still needed.
+  Piece last = segment_piece(whole, context_.regions, whole.segments.size() - 1);
+  Piece ranks{whole.rows, 0, std::vector<Column>(last.inputs.size())};
+  for (const Instruction& instruction : whole.program.code()) {
+    const auto input = static_cast<std::size_t>(instruction.column);
+    if (instruction.op == Op::key && instruction.column != none)
+      ranks.inputs[input] = last.inputs[input];
+  }
+  std::vector<Region> regions;
+  Outcome end = execute(ranks, carry_, true, regions);
+  if (whole.program.has_totals()) outcome_.rows = end.rows;
+  outcome_.totals = std::move(end.totals);
+  return std::move(outcome_);
+}
+
+}  // namespace safe_sycl::device

@@ -1,0 +1,66 @@
+#include "device.hpp"
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+
+#include "system/pages.hpp"
+#include "system/threads.hpp"
+
+namespace safe_sycl::host {
+namespace {
+
+std::atomic<const DeviceInfo*> started{nullptr};
+
+DeviceInfo describe(const Setup& setup) {
+  vectors_in_use = std::min(widest_vectors(), setup.widest);
+  limit_threads(setup.threads);
+  limit_memory(setup.memory_bytes);
+  constexpr std::array names{"Host CPU (baseline)", "Host CPU (AVX2)", "Host CPU (AVX-512)"};
+  // Launches go to the SYCL CPU device. These are its limits, which asking would mean opening it.
+  constexpr std::uint64_t group = 8192;
+  constexpr std::uint64_t groups = std::uint64_t{1} << 48;
+  return {
+      .id = "host:0",
+      .name = names.at(static_cast<std::size_t>(vectors_in_use)),
+      .backend = "host",
+      .is_gpu = false,
+      .has_f64 = true,
+      .shares_host_memory = true,
+      .compute_units = thread_limit(),
+      .memory_bytes = setup.memory_bytes,
+      .local_memory_bytes = std::uint64_t{256} << 10,
+      .max_group_size = group,
+      .max_group_extents = {group, group, group},
+      .max_group_counts = {groups, groups, groups},
+  };
+}
+
+class HostAllocator final : public Allocator {
+ public:
+  void* allocate(std::size_t bytes) override {
+    try {
+      return take_memory(bytes);
+    } catch (const std::bad_alloc&) {
+      return nullptr;
+    }
+  }
+
+  void release(void* memory, std::size_t bytes) noexcept override { return_memory(memory, bytes); }
+};
+
+}  // namespace
+
+const DeviceInfo& start_device(const Setup& setup) {
+  // Never destroyed, since a queue's thread may outlive the statics.
+  static const auto* const info = new DeviceInfo(describe(setup));
+  started = info;
+  return *info;
+}
+
+std::shared_ptr<Memory> open_memory() {
+  if (started == nullptr) throw Fault(Fault::Code::argument, "the host device is not started");
+  return std::make_shared<Memory>(std::make_shared<HostAllocator>(), *started);
+}
+
+}  // namespace safe_sycl::host

@@ -1,0 +1,26 @@
+// The host as a device.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+
+#include "../backends/memory.hpp"
+#include "system/vectors.hpp"
+
+namespace safe_sycl::host {
+
+inline constexpr std::size_t most_threads = 1024;
+
+struct Setup {
+  std::size_t threads;
+  std::uint64_t memory_bytes;
+  Vectors widest;
+};
+
+// The first call in the process decides how much of the machine is used.
+const DeviceInfo& start_device(const Setup& setup);
+
+// For the arrays that a queue on the host owns. Throws before start_device.
+std::shared_ptr<Memory> open_memory();
+
+}  // namespace safe_sycl::host

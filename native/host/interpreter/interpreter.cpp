@@ -1,0 +1,258 @@
+#include "interpreter.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+#include "rule_loops/rule_loops.hpp"
+#include "tile_loops.hpp"
+
+namespace safe_sycl::host {
+namespace {
+
+// A sink first only raises, and nothing is written or added until every sink has had its turn.
+void raise_loop(Node& node, Tile& tile) {
+  node.value.status = node.a != nullptr ? tile.inherited(node) : nullptr;
+  tile.raise(node, node.value.status);
+}
+
+void float_total_loop(Node& node, Tile& tile) {
+  node.value.status = tile.inherited(node);
+  find_bad_floats(node, tile);
+  tile.raise(node, node.value.status);
+}
+
+void filter_loop(Node& node, Tile& tile) {
+  raise_loop(node, tile);
+  tile.keep(tile.values<std::uint8_t>(*node.a), node.value.status);
+}
+
+void running_loop(Node& node, Tile& tile) { node.running->advance(node, tile); }
+
+bool adds_floats(const Node& node) {
+  const Op op = node.instruction->op;
+  return is_total(op) && op != Op::count && is_float(node.a->type());
+}
+
+TileLoop loop_for(const Node& node) {
+  const Instruction& instruction = *node.instruction;
+  const Op op = instruction.op;
+  if (op < Op::apply) return load_loop(instruction);
+  if (op == Op::apply) return apply_loop;
+  if (op <= Op::float_to_decimal) return decimal_loop(instruction);
+  if (op <= Op::ensure) return logic_loop(instruction);
+  if (is_running(op)) return running_loop;
+  if (op == Op::filter) return filter_loop;
+  return adds_floats(node) ? float_total_loop : raise_loop;
+}
+
+failure explain_row(Node& node, Tile& tile, std::size_t row) {
+  const Op op = node.instruction->op;
+  if (op < Op::apply) return explain_load(node, tile, row);
+  if (op == Op::apply) return explain_apply(node, tile, row);
+  if (op <= Op::float_to_decimal) return explain_decimal(node, tile, row);
+  if (op == Op::ensure) return {error_kind::domain, "A condition does not hold"};
+  if (is_running(op)) return node.running->explain_row(node, tile, row);
+  return explain_bad_float(node, tile, row);
+}
+
+}  // namespace
+
+Interpreter::Interpreter(const Work& work, std::size_t thread)
+    : work_(work), skips_failures_(work.execution.record.skip_failures != 0) {
+  const std::vector<Instruction>& code = work.execution.program.code();
+  if (work.carry.totals) part_ = &work.carry.totals->part(thread);
+  tile_.capacity = work.tile_rows;
+  tile_.outputs = work.outputs;
+  tile_.first_row_number = static_cast<std::uint64_t>(work.execution.record.first_row);
+  tile_.nodes.resize(code.size());
+  for (std::size_t i = 0; i < code.size(); ++i) {
+    tile_.nodes[i].instruction = &code[i];
+    tile_.nodes[i].failure = static_cast<Status>(first_failure + i);
+  }
+  lay_out_buffers();
+  per_tile_.reserve(code.size());
+  std::size_t running = 0;
+  for (Node& node : tile_.nodes) connect(node, running);
+
+  // If all the sinks add up the same floats, they fail together, and the first is blamed.
+  const auto first =
+      std::ranges::find_if(per_tile_, [](Node* node) { return is_sink(node->instruction->op); });
+  const auto is_alike = [&](const Node* node) {
+    return adds_floats(*node) && node->instruction->op == (*first)->instruction->op &&
+           node->a == (*first)->a && node->b == (*first)->b;
+  };
+  if (!skips_failures_ && first != per_tile_.end() &&
+      std::all_of(first, per_tile_.end(), is_alike)) {
+    unchecked_total_ = *first;
+    std::for_each(first, per_tile_.end(), [](Node* node) { node->run = raise_loop; });
+  }
+}
+
+void Interpreter::lay_out_buffers() {
+  // The extra line keeps buffers from all starting in the same sets of the cache.
+  const auto for_each_buffer = [&](auto take) {
+    const auto place = [&]<class T>(T*& buffer, std::size_t bytes) {
+      buffer = reinterpret_cast<T*>(take(tile_.capacity * bytes + 64));
+    };
+    for (Node& node : tile_.nodes) {
+      place(node.status_buffer, sizeof(Status));
+      if (is_sink(node.instruction->op)) continue;
+      place(node.data_buffer, bytes_of(node.type()));
+      place(node.small_buffer, sizeof(std::int64_t));
+    }
+    for (std::byte*& scratch : tile_.scratch) place(scratch, Tile::scratch_bytes);
+    place(tile_.flags, 1);
+    place(tile_.kept_buffer, 1);
+  };
+  std::size_t size = 0;
+  for_each_buffer([&](std::size_t bytes) -> std::byte* { return size += bytes, nullptr; });
+  memory_ = Pages(size);
+  for_each_buffer([next = memory_.data()](std::size_t bytes) mutable {
+    return std::exchange(next, next + bytes);
+  });
+}
+
+void Interpreter::connect(Node& node, std::size_t& running) {
+  const Instruction& instruction = *node.instruction;
+  const auto operand = [&](std::int64_t value) {
+    return value != none ? &tile_.node(value) : nullptr;
+  };
+  node.a = operand(instruction.a);
+  node.b = operand(instruction.b);
+  node.c = operand(instruction.c);
+  node.run = loop_for(node);
+  if (instruction.op == Op::apply) node.loops = &loops_of(rule_of(instruction), node.a->type());
+  if (is_running(instruction.op)) node.running = work_.carry.running.at(running++).get();
+  if (instruction.op == Op::store || instruction.op == Op::store_bits) stores_.push_back(&node);
+  node.constant = instruction.op == Op::constant || instruction.op == Op::null;
+  if (node.constant) {
+    node.run(node, tile_);
+  } else {
+    per_tile_.push_back(&node);
+  }
+}
+
+void Interpreter::enter_segment(std::size_t segment, std::uint64_t rows) {
+  tile_.inputs = work_.inputs_of(segment);
+  tile_.ahead.clear();
+  if (!work_.prefetches || rows <= 2 * tile_.capacity) return;
+  const Program& program = work_.execution.program;
+  for (std::size_t i = 0; i < tile_.inputs.size(); ++i) {
+    const Column& column = tile_.inputs[i];
+    const std::size_t bytes = program.inputs()[i].bits / 8;
+    if (program.inputs()[i].table || column.data == nullptr) continue;
+    tile_.ahead.add_column(column.data + column.start * bytes, bytes, tile_.capacity);
+  }
+  for (std::size_t i = 0; i < work_.outputs.size(); ++i) {
+    const std::size_t bytes = program.outputs()[i].bits / 8;
+    tile_.ahead.add_column(work_.outputs[i] + (tile_.written - tile_.offset) * bytes, bytes,
+                           tile_.capacity);
+  }
+  tile_.ahead.share_out(
+      per_tile_.size() +
+      (part_ != nullptr ? part_->accumulators.size() * Totals::turns_in_total : 0));
+}
+
+std::uint64_t Interpreter::run(std::uint64_t begin, std::uint64_t end) {
+  const std::vector<std::uint64_t>& ends = work_.segment_ends;
+  auto segment = static_cast<std::size_t>(std::ranges::upper_bound(ends, begin) - ends.begin());
+  tile_.first = tile_.written = begin;
+  std::size_t most = tile_.capacity;
+  for (; tile_.first < end; ++segment) {
+    const std::uint64_t segment_begin = segment != 0 ? ends[segment - 1] : 0;
+    const std::uint64_t stop = std::min(end, ends[segment]);
+    tile_.offset = tile_.first - segment_begin;
+    enter_segment(segment, stop - tile_.first);
+    while (tile_.first < stop) {
+      if (work_.cancelled.load(std::memory_order_relaxed)) return 0;
+      tile_.offset = tile_.first - segment_begin;
+      const std::size_t rows = std::min<std::uint64_t>(most, stop - tile_.first);
+      tile_.ahead.start_tile(tile_.offset);
+      const std::size_t done = run_tile(rows);
+      tile_.ahead.end_tile();
+      if (!skips_failures_ && !failures_.empty()) return 0;
+      tile_.first += done;
+      // Where failures cut tiles short, less is computed only to be taken back.
+      most = std::min(done < rows ? 2 * done : 2 * most, tile_.capacity);
+    }
+  }
+  return tile_.written - begin;
+}
+
+void Interpreter::compute(std::size_t rows) {
+  tile_.rows = tile_.kept_rows = rows;
+  tile_.kept = nullptr;
+  tile_.raised.clear();
+  for (const Node* store : stores_) {
+    const Instruction& instruction = *store->instruction;
+    if (work_.writes_directly && instruction.op == Op::store && store->a->loops != nullptr) {
+      store->a->data_buffer =
+          tile_.output(instruction.column) + tile_.written * bytes_of(instruction.type);
+    }
+  }
+  for (Node* node : per_tile_) {
+    node->run(*node, tile_);
+    tile_.ahead.advance();
+    if (tile_.kept_rows == 0) break;
+  }
+}
+
+bool Interpreter::commit() {
+  if (tile_.kept_rows == 0) return true;
+  for (Node* store : stores_) store_loop(*store, tile_);
+  tile_.written += tile_.kept_rows;
+  return part_ == nullptr || work_.carry.totals->add(*part_, tile_);
+}
+
+std::size_t Interpreter::run_tile(std::size_t rows) {
+  const auto& running = work_.carry.running;
+  for (std::size_t i = 0; skips_failures_ && i < running.size(); ++i) running[i]->checkpoint();
+  compute(rows);
+  const bool failed = !tile_.raised.empty();
+  if (!failed && commit()) return rows;
+  if (unchecked_total_ != nullptr && tile_.kept_rows != 0)
+    float_total_loop(*unchecked_total_, tile_);
+  if (tile_.raised.empty()) {
+    throw Fault(Fault::Code::argument, "an array was changed while it was being added up");
+  }
+
+  std::ranges::sort(tile_.raised, {}, &Raised::row);
+  if (skips_failures_ && running.empty()) {
+    for (const Raised& raised : tile_.raised) report(raised);
+    commit();
+    return rows;
+  }
+  // The running values of later rows took this one in, so only the rows before it can stand.
+  const std::size_t row = tile_.raised.front().row;
+  report(tile_.raised.front());
+  if (!skips_failures_) return row + 1;
+  for (const auto& state : running) state->undo();
+  if (row != 0) {
+    compute(row);
+    commit();
+  }
+  return row + 1;
+}
+
+void Interpreter::report(const Raised& raised) {
+  Node& node = tile_.node(raised.status - first_failure);
+  const failure what = explain_row(node, tile_, raised.row);
+  RowFailure& made = failures_.emplace_back();
+  made.row = tile_.first_row_number + tile_.first + raised.row;
+  made.instruction = raised.status - std::size_t{first_failure};
+  made.sink = raised.sink - std::size_t{first_failure};
+  made.kind = what.kind;
+  made.message = what.message != nullptr ? what.message : "";
+  const std::array operands = node.running != nullptr ? std::array<Node*, 3>{&node, node.a, nullptr}
+                                                      : std::array{node.a, node.b, node.c};
+  std::byte* next = made.operands.data();
+  for (Node* operand : operands) {
+    if (operand != nullptr) {
+      const std::size_t bytes = bytes_of(operand->type());
+      std::memcpy(next, tile_.values<std::byte>(*operand) + raised.row * bytes, bytes);
+    }
+    next += RowFailure::operand_bytes;
+  }
+}
+
+}  // namespace safe_sycl::host

@@ -1,0 +1,195 @@
+// The instructions that bring values into a tile.
+#include <algorithm>
+#include <cstring>
+
+#include "../../engine/decimal.hpp"
+#include "../system/bitmaps.hpp"
+#include "tile_loops.hpp"
+
+namespace safe_sycl::host {
+namespace {
+
+void nulls_from(const std::uint8_t* __restrict valid, std::size_t rows, Status* __restrict status) {
+  for (std::size_t i = 0; i < rows; ++i) status[i] = valid[i] != 0 ? present : null;
+}
+
+const Status* load_nulls(Node& node, Tile& tile) {
+  if (node.instruction->validity == none) return nullptr;
+  const Column& validity = tile.input(node.instruction->validity);
+  if (validity.data == nullptr) return nullptr;
+  const std::uint64_t first = validity.start + tile.offset;
+  const std::uint8_t* valid = tile.flags;
+  if (node.instruction->op == Op::load_masked) {
+    valid = reinterpret_cast<const std::uint8_t*>(validity.data) + first;
+  } else if (all_bits_set(validity.data, first, tile.rows)) {
+    return nullptr;
+  } else {
+    read_bits(validity.data, first, tile.rows, tile.flags);
+  }
+  vectorised<nulls_from>(valid, tile.rows, node.status_buffer);
+  return node.status_buffer;
+}
+
+// An element of a table or of a column of wide values, neither of which need be aligned.
+template <class T>
+T element(const Column& column, std::uint64_t index) {
+  T value;
+  std::memcpy(&value, column.data + (column.start + index) * sizeof(T), sizeof value);
+  return value;
+}
+
+template <class T>
+void load(Node& node, Tile& tile) {
+  const Column& column = tile.input(node.instruction->column);
+  const void* data = column.data + (column.start + tile.offset) * sizeof(T);
+  if (reinterpret_cast<std::uintptr_t>(data) % alignof(T) != 0) {
+    data = std::memcpy(node.data_buffer, data, tile.rows * sizeof(T));
+  }
+  node.value = {.data = data, .status = load_nulls(node, tile)};
+}
+
+void load_bits(Node& node, Tile& tile) {
+  const Column& column = tile.input(node.instruction->column);
+  read_bits(column.data, column.start + tile.offset, tile.rows, node.buffer<std::uint8_t>());
+  node.value = {.data = node.data_buffer, .status = load_nulls(node, tile)};
+}
+
+DecimalResult wide_element(const Node& node, const Tile& tile, std::size_t row) {
+  const auto value = element<raw::i256>(tile.input(node.instruction->column), tile.offset + row);
+  return within_digits(value, node.instruction->digits);
+}
+
+void load_wide(Node& node, Tile& tile) {
+  node.value = {.data = node.data_buffer, .status = load_nulls(node, tile)};
+  for (std::size_t i = 0; i < tile.rows; ++i) {
+    const DecimalResult result = wide_element(node, tile, i);
+    node.buffer<raw::i128>()[i] = result.value;
+    tile.flags[i] = result.fault != DecimalFault::fine ? 1 : 0;
+  }
+  if (count_flags(tile.flags, tile.rows) != 0) tile.mark(node, 1, node.failure);
+}
+
+template <class T>
+void constant(Node& node, Tile& tile) {
+  std::fill_n(node.buffer<T>(), tile.capacity, static_cast<T>(constant_bits(*node.instruction)));
+  node.value = {.data = node.data_buffer};
+  if (node.instruction->op != Op::null) return;
+  std::fill_n(node.status_buffer, tile.capacity, null);
+  node.value.status = node.status_buffer;
+}
+
+void row_index(Node& node, Tile& tile) {
+  const auto first = static_cast<std::int64_t>(tile.first_row_number + tile.first);
+  for (std::size_t i = 0; i < tile.rows; ++i) {
+    node.small_buffer[i] = first + static_cast<std::int64_t>(i);
+  }
+  node.value = {.data = node.small_buffer, .small = node.small_buffer};
+}
+
+// An index that does not fit i64 becomes -1, which no table has.
+const std::int64_t* indexes_of(Node& index, Tile& tile) {
+  if (const std::int64_t* const small = tile.small(index)) return small;
+  auto* const indexes = tile.spare<std::int64_t>(0);
+  with_type(index.type(), [&]<class T>(T /*type*/) {
+    for (std::size_t i = 0; i < tile.rows; ++i) {
+      const auto converted = rules::convert<std::int64_t>::apply(tile.values<T>(index)[i]);
+      indexes[i] = converted.failed ? -1 : converted.value;
+    }
+  });
+  return indexes;
+}
+
+// False if an index is outside the table, which is not empty.
+template <class T>
+bool gather(const std::int64_t* indexes, Column table, std::size_t rows, T* values) {
+  const std::uint64_t last = table.length - 1;
+  std::uint64_t outside = 0;
+  for (std::size_t i = 0; i < rows; ++i) {
+    const auto index = static_cast<std::uint64_t>(indexes[i]);
+    outside |= index | (last - index);
+    values[i] = element<T>(table, std::min(index, last));
+  }
+  return outside >> 63 == 0;
+}
+
+template <class T>
+void lookup(Node& node, Tile& tile) {
+  constexpr std::uint8_t outside = 1;
+  constexpr std::uint8_t absent = 2;
+  const Column table = tile.input(node.instruction->column);
+  const Column validity =
+      node.instruction->validity == none ? Column{} : tile.input(node.instruction->validity);
+  const std::int64_t* const indexes = indexes_of(*node.a, tile);
+  T* const values = node.buffer<T>();
+  node.value = {.data = values, .status = node.a->value.status};
+  if (validity.data == nullptr && table.length != 0 &&
+      vectorised<gather<T>>(indexes, table, tile.rows, values)) {
+    return;
+  }
+  std::uint8_t* const flags = tile.flags;
+  std::uint8_t seen = 0;
+  for (std::size_t i = 0, rows = tile.rows; i < rows; ++i) {
+    // Read once, since the caller can change the array under us.
+    const auto index =
+        static_cast<std::uint64_t>(static_cast<const volatile std::int64_t*>(indexes)[i]);
+    std::uint8_t flag = outside;
+    values[i] = 0;
+    if (index < table.length) {
+      values[i] = element<T>(table, index);
+      flag = validity.data == nullptr || bit_at(validity.data, validity.start + index) ? 0 : absent;
+    }
+    flags[i] = flag;
+    seen |= flag;
+  }
+  if ((seen & outside) != 0) tile.mark(node, outside, node.failure);
+  if ((seen & absent) != 0) tile.mark(node, absent, null);
+}
+
+void is_in(Node& node, Tile& tile) {
+  const Column table = tile.input(node.instruction->column);
+  auto* const found = node.buffer<std::uint8_t>();
+  with_type(node.a->type(), [&]<class T>(T /*type*/) {
+    const T* const values = tile.values<T>(*node.a);
+    for (std::size_t i = 0, rows = tile.rows; i < rows; ++i) {
+      const T x = values[i];
+      // The last element that is not above x, found with no branch that depends on the data.
+      std::uint64_t at = 0;
+      for (std::uint64_t left = table.length; left > 1; left -= left / 2) {
+        at += element<T>(table, at + left / 2) <= x ? left / 2 : 0;
+      }
+      found[i] = table.length != 0 && element<T>(table, at) == x ? 1 : 0;
+    }
+  });
+  node.value = {.data = found, .status = node.a->value.status};
+}
+
+}  // namespace
+
+TileLoop load_loop(const Instruction& instruction) {
+  return with_size(bytes_of(instruction.type), [&]<class T>(T /*size*/) -> TileLoop {
+    switch (instruction.op) {
+      case Op::load_bits:
+        return load_bits;
+      case Op::load_wide:
+        return load_wide;
+      case Op::constant:
+      case Op::null:
+        return constant<T>;
+      case Op::row_index:
+        return row_index;
+      case Op::lookup:
+        return lookup<T>;
+      case Op::is_in:
+        return is_in;
+      default:
+        return load<T>;
+    }
+  });
+}
+
+failure explain_load(const Node& node, const Tile& tile, std::size_t row) {
+  if (node.instruction->op == Op::load_wide) return explain(wide_element(node, tile, row).fault);
+  return {error_kind::invalid_argument, "Array index out of range"};
+}
+
+}  // namespace safe_sycl::host

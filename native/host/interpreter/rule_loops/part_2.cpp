@@ -1,0 +1,5 @@
+#include "part.hpp"
+
+namespace safe_sycl::host {
+template const RuleLoops* loops_in_part<2>(Rule rule, Type type);
+}  // namespace safe_sycl::host

@@ -1,0 +1,40 @@
+// The loops that apply one rule at one type to a tile.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+#include "../tile.hpp"
+
+namespace safe_sycl::host {
+
+using Operands = std::array<const void*, 3>;
+
+struct RuleOptions {
+  Policy policy;
+  rounding mode;
+  const void* low;  // both null with no bounds
+  const void* high;
+};
+
+// The result never overlaps an operand.
+struct RuleLoops {
+  // Only for the commonest rules. It ignores policy and bounds, and says whether any row failed.
+  bool (*quick)(std::size_t rows, void* result, const void* a, const void* b, const void* c);
+  // Returns the bits that any row has.
+  std::uint8_t (*general)(std::size_t rows, void* result, const Operands& operands,
+                          const RuleOptions& options, std::uint8_t* flags);
+  failure (*explain)(std::size_t row, const Operands& operands, const RuleOptions& options);
+};
+
+// There are over a thousand loops, so several files each make a part of them.
+inline constexpr std::size_t rule_parts = 4;
+
+template <std::size_t Part>
+const RuleLoops* loops_in_part(Rule rule, Type type);
+
+// For a rule that takes the type.
+const RuleLoops& loops_of(Rule rule, Type type);
+
+}  // namespace safe_sycl::host

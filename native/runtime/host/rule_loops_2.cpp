@@ -1,5 +1,0 @@
-#include "rule_loops_part.hpp"
-
-namespace safe_sycl::host {
-template const RuleLoops* loops_in_part<2>(Rule rule, Type type);
-}  // namespace safe_sycl::host
