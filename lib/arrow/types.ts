@@ -224,7 +224,12 @@ interface OtherForms
   mod: OnDecimals<number>;
   neg: Signed;
   abs: Signed;
-  mulDiv: (a: Exact | number, ...rest: Parameters<Rounded>) => Gives<Decimal>;
+  mulDiv: (
+    a: Exact | number,
+    b: Exact | number,
+    c: Exact | number,
+    options: CommonOptions & ScaleOptions,
+  ) => Gives<Decimal>;
   round: (
     a: Vector<Decimal>,
     scale: number,
