@@ -2,6 +2,7 @@
 
 import { expected, refuseExtra, toElementType, toOptions } from '../core/arguments';
 import { isDecimalType, type DecimalType } from '../core/decimal-type';
+import type { NoFraction } from '../program/kinds';
 import { decimalTypeOf, toColumn, type Column, type DecimalColumn } from '../runtime/columns';
 import type { ElementType, UnsignedType } from '../core/element-types';
 import type { Scalar } from '../core/scalars';
@@ -40,9 +41,13 @@ export async function cast(a: unknown, type: unknown, options?: unknown): Promis
 }
 
 /** Rejects with a DomainError for the first element outside [min, max]. Resolves to `a` itself. */
-export function checkBounds<A extends DecimalColumn>(
+export function checkBounds<
+  A extends DecimalColumn,
+  Min extends DecimalScalar,
+  Max extends DecimalScalar,
+>(
   a: A,
-  bounds: readonly [min: DecimalScalar, max: DecimalScalar],
+  bounds: readonly [min: NoFraction<Min>, max: NoFraction<Max>],
   options?: CommonOptions,
 ): Promise<A>;
 export function checkBounds<A extends Column, Out extends Column<TypeOf<A>> = never>(

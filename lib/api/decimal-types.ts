@@ -5,6 +5,7 @@ import type { DecimalType } from '../core/decimal-type';
 import type { IntegerType } from '../core/element-types';
 import type { Rounding } from '../core/operations';
 import type { ScaleOptions } from '../program/expression-types';
+import type { AdviceOnFraction, NoFraction } from '../program/kinds';
 import type { Column, DecimalColumn } from '../runtime/columns';
 import type { DeviceArray } from '../runtime/device-array';
 import type { CommonOptions, OutOptions, Placed } from './types';
@@ -42,59 +43,61 @@ type Unary = <A extends DecimalColumn, O extends Options>(
   options?: O,
 ) => Result<'throwing', Place<A, O>>;
 
-interface Binary<Policy> {
-  <A extends DecimalColumn, B extends Exact, O extends Options>(
-    a: A,
-    b: B,
-    options?: O,
-  ): Result<Policy, Place<A | B, O>>;
-  <A extends Exact, B extends DecimalColumn, O extends Options>(
-    a: A,
-    b: B,
-    options?: O,
-  ): Result<Policy, Place<A | B, O>>;
-}
+// The forms of an operation are a union of argument lists, and not overloads. Beyond three overloads
+// the compiler explains only the last, which is the one for typed arrays.
 
-type Rounded<Policy> = <A extends Exact, B extends Exact, O extends Options & ScaleOptions>(
-  a: A,
-  b: B,
-  options: O,
+/** The union `U`. The compiler's errors then list its members, advice included, and not its name. */
+type Spelt<U> = [U][0];
+
+/** The operand `V`, if it is a `Wanted`. Whichever form the compiler explains, a fraction gets advice. */
+type Only<V, Wanted> = Spelt<(V & Wanted) | AdviceOnFraction<V>>;
+
+/** The arguments of an operation on two operands, of which at least one is a column of decimals. */
+type WithDecimals<A, B, O> =
+  | [a: Only<A, DecimalColumn>, b: NoFraction<B>, options?: O]
+  | [a: NoFraction<A>, b: Only<B, DecimalColumn>, options?: O];
+
+/** The arguments of an operation whose options give the scale, and so make its result a decimal. */
+type WithScale<A, B, O> = [a: NoFraction<A>, b: NoFraction<B>, options: O & ScaleOptions];
+
+type Binary<Policy> = <A extends Exact, B extends Exact, O extends Options>(
+  ...args: WithDecimals<A, B, O>
 ) => Result<Policy, Place<A | B, O>>;
 
-interface Comparison {
-  <A extends ExactColumn, B extends ExactColumn>(
-    a: A,
-    b: B,
-    options?: CommonOptions,
-  ): Promise<Placed<A | B, 'u8'>>;
-  <A extends DecimalColumn>(
-    a: A,
-    b: DecimalScalar,
-    options?: CommonOptions,
-  ): Promise<Placed<A, 'u8'>>;
-  <B extends DecimalColumn>(
-    a: DecimalScalar,
-    b: B,
-    options?: CommonOptions,
-  ): Promise<Placed<B, 'u8'>>;
-}
+type Product<Policy> = <
+  A extends Exact,
+  B extends Exact,
+  O extends Options & Partial<ScaleOptions>,
+>(
+  ...args: WithDecimals<A, B, O> | WithScale<A, B, O>
+) => Result<Policy, Place<A | B, O>>;
 
-/** By operation: what it takes besides arrays of one element type. */
+type Quotient<Policy> = <A extends Exact, B extends Exact, O extends Options & ScaleOptions>(
+  ...args: WithScale<A, B, O>
+) => Result<Policy, Place<A | B, O>>;
+
+type Comparison = <A extends Exact, B extends Exact>(
+  ...args:
+    | WithDecimals<A, B, CommonOptions>
+    | [a: Only<A, ExactColumn>, b: Only<B, ExactColumn>, options?: CommonOptions]
+) => Promise<Placed<A | B, 'u8'>>;
+
+/** For each operation, the calls that it accepts besides those on arrays of one element type. */
 export interface DecimalForms<Policy> extends Record<
   'eq' | 'ne' | 'lt' | 'le' | 'gt' | 'ge',
   Comparison
 > {
   add: Binary<Policy>;
   sub: Binary<Policy>;
-  mul: Rounded<Policy> & Binary<Policy>;
-  div: Rounded<Policy>;
+  mul: Product<Policy>;
+  div: Quotient<Policy>;
   mod: Binary<Policy>;
   neg: Unary;
   abs: Unary;
   mulDiv: <A extends Exact, B extends Exact, C extends Exact, O extends Options & ScaleOptions>(
-    a: A,
-    b: B,
-    c: C,
+    a: NoFraction<A>,
+    b: NoFraction<B>,
+    c: NoFraction<C>,
     options: O,
   ) => Result<Policy, Place<A | B | C, O>>;
   round: <A extends DecimalColumn, O extends Options>(

@@ -5,13 +5,14 @@ import type { IntegerType } from '../core/element-types';
 import type { Expression } from '../program/expression-types';
 import type {
   Anything,
+  Beside,
   Common,
   Condition,
   KindNamed,
   KindOf,
   Like,
   Literal,
-  Nulls,
+  NoFraction,
   NullsOf,
   NumberLiteral,
   Of,
@@ -50,9 +51,11 @@ export function from(data: unknown): unknown {
  *     lit(1).sub(r.discount);
  */
 export const lit: {
-  <V extends Literal>(value: V): Expression<KindOf<V>>;
-  <Name extends TypeName>(value: Literal, type: Name): Expression<KindNamed<Name>>;
-  <Name extends TypeName>(value: Literal | null, type: Name): Expression<KindNamed<Name>, Nulls>;
+  <V extends Literal>(value: V): Expression<KindOf<V>, never>;
+  <Name extends TypeName, V extends Literal | null = Literal>(
+    value: Beside<KindNamed<Name>, V>,
+    type: Name,
+  ): Expression<KindNamed<Name>, NullsOf<V>>;
 } = define('lit', 2);
 
 /**
@@ -67,14 +70,14 @@ export const when: <
 >(
   condition: Condition,
   then: A,
-  otherwise: B,
+  otherwise: Beside<[A] extends [null] ? 'f64' : KindOf<A>, B>,
 ) => Expression<Common<KindOf<A | B>>, NullsOf<A | B>> = define('when', 3);
 
 /** The number of rows, as a total. */
-export const count: () => Expression<'i64'> = define('count', 0);
+export const count: () => Expression<'i64', never> = define('count', 0);
 
 /** A row's position in the input, counted from 0 and across batches. Filters do not change it. */
-export const rowIndex: () => Expression<'i64'> = define('rowIndex', 0);
+export const rowIndex: () => Expression<'i64', never> = define('rowIndex', 0);
 
 /**
  * The element of `array` at each row's `index`. An index outside it is an InvalidArgumentError.
@@ -83,5 +86,5 @@ export const rowIndex: () => Expression<'i64'> = define('rowIndex', 0);
  */
 export const lookup: <A extends TableColumn, I extends Index>(
   array: A,
-  index: I,
+  index: NoFraction<I>,
 ) => Expression<ColumnKind<A>, ColumnNulls<A> | NullsOf<I>> = define('lookup', 2);

@@ -3,6 +3,7 @@
 import type { FloatType, IntegerType, SignedType, UnsignedType } from '../core/element-types';
 import type { Rounding } from '../core/operations';
 import type {
+  Beside,
   Common,
   Comparable,
   Computed,
@@ -10,22 +11,28 @@ import type {
   DecimalOperand,
   DurationOperand,
   ExactKind,
+  ExactLiteral,
+  Fraction,
   IfTyped,
   InstantOperand,
   Kind,
   KindNamed,
   KindOf,
   Like,
+  ListedNumber,
   LiteralKind,
+  NoFraction,
   Nulls,
   NullsOf,
   NumberLiteral,
+  NumberOf,
   NumericKind,
   Of,
   Own,
   Same,
   TimeKind,
   TypeName,
+  UnstatedNulls,
 } from './kinds';
 import type { MethodTable } from './table-methods';
 
@@ -40,30 +47,29 @@ export interface RunningOptions {
   by?: Of<Exclude<Kind, FloatType>>;
 }
 
+/** The kind of a result that the table of operations gives as `R`. `'T'` is that of the operands. */
 type Gives<R, Types, T> = R extends 'T'
   ? [Types, T] extends [FloatType, LiteralKind]
     ? IfTyped<T, 'f64'>
     : Computed<T>
   : R;
 
-type UnaryMethod<T, N, Types, R> = (
-  this: Of<Types | NumberLiteral>,
-) => Expression<Gives<R, Types, T>, N>;
+type UnaryMethod<T, N, Types, R> = (this: NumberOf<Types>) => Expression<Gives<R, Types, T>, N>;
 
 type BinaryMethod<T, N, Types, R> = <B extends Same<T, Types>>(
-  this: Of<Types | NumberLiteral>,
-  b: B,
+  this: NumberOf<Types>,
+  b: Beside<Types extends FloatType ? T : never, B>,
 ) => Expression<Gives<R, Types, T | KindOf<B>>, N | NullsOf<B>>;
 
 type TernaryMethod<T, N, Types, R> = <B extends Same<T, Types>, C extends Same<T, Types>>(
-  this: Of<Types | NumberLiteral>,
-  b: B,
-  c: C,
+  this: NumberOf<Types>,
+  b: Beside<T, B>,
+  c: Beside<T, C>,
 ) => Expression<Gives<R, Types, T | KindOf<B | C>>, N | NullsOf<B | C>>;
 
 type CountedMethod<T, N, Types, Count> = <B extends Same<Count>>(
-  this: Of<Types | NumberLiteral>,
-  b: B,
+  this: NumberOf<Types>,
+  b: NoFraction<B>,
 ) => Expression<Gives<'T', Types, T>, N | NullsOf<B>>;
 
 interface Shapes<T, N, Types, Last> {
@@ -90,12 +96,12 @@ type PolicyMethods<T, N> = Of<T, N> &
   >;
 
 type Numeric = Of<NumericKind | 'duration'>;
-type Exact = Of<ExactKind | LiteralKind>;
+type Exact = Of<ExactKind | ExactLiteral>;
 type Ordered = Of<Exclude<Kind, 'string'>>;
-/** The text is there for the compiler to show. */
+/** A receiver that needs no `{ scale, rounding }`. The compiler shows the text for one that does. */
 type Unscaled<T, Also = never> = T extends 'decimal' | 'text literal'
   ? 'a decimal needs { scale, rounding } here'
-  : Of<IntegerType | FloatType | NumberLiteral | Also>;
+  : Of<IntegerType | FloatType | NumberLiteral | Fraction | Also>;
 type Result<T, N, B> = Expression<Computed<T | KindOf<B>>, N | NullsOf<B>>;
 type Test<N, B> = Expression<'bool', N | NullsOf<B>>;
 type Total<T, N> = Expression<T, N | 'null if no rows'>;
@@ -121,37 +127,48 @@ type Difference<T, B> = IfTyped<
     : Computed<T | KindOf<B>>
 >;
 
-/** A value for each row, or a total of them, to be computed when the formula runs. */
-export interface Expression<T = Kind, N = never> extends Of<T, N>, TableMethods<T, N> {
+/**
+ * A value for each row, or a total of them, to be computed when the formula runs. `T` is its kind,
+ * and `N` says when it can be null. With no `N`, it stands for an expression that may or may not be.
+ */
+export interface Expression<T = Kind, N = UnstatedNulls<T>> extends Of<T, N>, TableMethods<T, N> {
   add<B extends Addend<T>>(
     this: Of<NumericKind | TimeKind>,
-    b: B,
+    b: Beside<T, B>,
   ): Expression<Sum<T | KindOf<B>>, N | NullsOf<B>>;
   sub<B extends Subtrahend<T>>(
     this: Of<NumericKind | TimeKind>,
-    b: B,
+    b: Beside<T, B>,
   ): Expression<Difference<T, B>, N | NullsOf<B>>;
   /** The product, rounded once to a decimal. */
-  mul<B extends DecimalOperand>(this: Exact, b: B, options: ScaleOptions): Result<'decimal', N, B>;
+  mul<B extends DecimalOperand>(
+    this: Exact,
+    b: NoFraction<B>,
+    options: ScaleOptions,
+  ): Result<'decimal', N, B>;
   /** A product of decimals is exact: their scales add. */
-  mul<B extends Factor<T>>(this: Numeric, b: B): Result<T, N, B>;
+  mul<B extends Factor<T>>(this: Numeric, b: Beside<T, B>): Result<T, N, B>;
   /** The quotient, rounded once to a decimal. */
-  div<B extends DecimalOperand>(this: Exact, b: B, options: ScaleOptions): Result<'decimal', N, B>;
+  div<B extends DecimalOperand>(
+    this: Exact,
+    b: NoFraction<B>,
+    options: ScaleOptions,
+  ): Result<'decimal', N, B>;
   /** Integers round toward zero. Decimals need `{ scale, rounding }`. */
-  div<B extends Divisor<T>>(this: Unscaled<T, 'duration'>, b: B): Result<T, N, B>;
+  div<B extends Divisor<T>>(this: Unscaled<T, 'duration'>, b: Beside<T, B>): Result<T, N, B>;
   /** The remainder, with the sign of this value. */
-  mod<B extends Like<T>>(this: Exact, b: B): Result<T, N, B>;
+  mod<B extends Like<T>>(this: Exact, b: NoFraction<B>): Result<T, N, B>;
   /** `this * b / c`, rounded once. Only the result must fit. */
   mulDiv<B extends DecimalOperand, C extends DecimalOperand>(
     this: Exact,
-    b: B,
-    c: C,
+    b: NoFraction<B>,
+    c: NoFraction<C>,
     options: ScaleOptions,
   ): Expression<'decimal', N | NullsOf<B | C>>;
   mulDiv<B extends Same<T, IntegerType>, C extends Same<T, IntegerType>>(
     this: Of<IntegerType | NumberLiteral>,
-    b: B,
-    c: C,
+    b: NoFraction<B>,
+    c: NoFraction<C>,
     options?: { rounding?: Rounding },
   ): Result<T, N, B | C>;
   neg(
@@ -159,7 +176,7 @@ export interface Expression<T = Kind, N = never> extends Of<T, N>, TableMethods<
   ): Expression<Own<T>, N>;
   abs(this: Numeric): Expression<Own<T>, N>;
   /** A float rounded to nearest, halves away from zero. */
-  round(this: Of<FloatType | NumberLiteral>): Expression<Gives<'T', FloatType, T>, N>;
+  round(this: NumberOf<FloatType>): Expression<Gives<'T', FloatType, T>, N>;
   /** A decimal with `scale` digits after the point. */
   round(this: Exact, scale: number, rounding: Rounding): Expression<'decimal', N>;
   /** Integer arithmetic that clamps to the limits of the type. */
@@ -174,41 +191,43 @@ export interface Expression<T = Kind, N = never> extends Of<T, N>, TableMethods<
     options?: { rounding?: Rounding },
   ): Expression<KindNamed<To>, N>;
 
-  eq<B extends Comparable<T>>(b: B): Test<N, B>;
-  ne<B extends Comparable<T>>(b: B): Test<N, B>;
-  lt<B extends Comparable<T>>(this: Ordered, b: B): Test<N, B>;
-  le<B extends Comparable<T>>(this: Ordered, b: B): Test<N, B>;
-  gt<B extends Comparable<T>>(this: Ordered, b: B): Test<N, B>;
-  ge<B extends Comparable<T>>(this: Ordered, b: B): Test<N, B>;
+  eq<B extends Comparable<T>>(b: Beside<T, B>): Test<N, B>;
+  ne<B extends Comparable<T>>(b: Beside<T, B>): Test<N, B>;
+  lt<B extends Comparable<T>>(this: Ordered, b: Beside<T, B>): Test<N, B>;
+  le<B extends Comparable<T>>(this: Ordered, b: Beside<T, B>): Test<N, B>;
+  gt<B extends Comparable<T>>(this: Ordered, b: Beside<T, B>): Test<N, B>;
+  ge<B extends Comparable<T>>(this: Ordered, b: Beside<T, B>): Test<N, B>;
   /** Both ends are included. */
   between<B extends Comparable<T>, C extends Comparable<T>>(
     this: Ordered,
-    low: B,
-    high: C,
+    low: Beside<T, B>,
+    high: Beside<T, C>,
   ): Test<N, B | C>;
-  isIn(values: Iterable<Exclude<Like<T>, Of>> & object): Test<N, never>;
-  least<B extends Like<T>>(this: Of<NumericKind | TimeKind>, b: B): Result<T, N, B>;
-  greatest<B extends Like<T>>(this: Of<NumericKind | TimeKind>, b: B): Result<T, N, B>;
+  isIn<B extends Extract<Like<T>, number> = Extract<Like<T>, number>>(
+    values: Iterable<Exclude<Like<T>, Of | number> | ListedNumber<T, B>> & object,
+  ): Test<N, never>;
+  least<B extends Like<T>>(this: Of<NumericKind | TimeKind>, b: Beside<T, B>): Result<T, N, B>;
+  greatest<B extends Like<T>>(this: Of<NumericKind | TimeKind>, b: Beside<T, B>): Result<T, N, B>;
 
   /** Where this is false, `b` cannot fail. */
-  and<B extends Condition>(this: Of<'bool' | 'u8'>, b: B): Test<N, B>;
+  and<B extends Condition>(this: Condition, b: B): Test<N, B>;
   /** Where this is true, `b` cannot fail. */
-  or<B extends Condition>(this: Of<'bool' | 'u8'>, b: B): Test<N, B>;
-  not(this: Of<'bool' | 'u8'>): Test<N, never>;
+  or<B extends Condition>(this: Condition, b: B): Test<N, B>;
+  not(this: Condition): Test<N, never>;
 
-  isNull(): Expression<'bool'>;
+  isNull(): Expression<'bool', never>;
   /** This value, or `b` where it is null. */
   coalesce<B extends Like<T>>(
-    b: B,
+    b: Beside<T, B>,
   ): Expression<Own<Common<T | KindOf<B>>, 'string'>, N & NullsOf<B>>;
   /** Null wherever anything inside this expression fails. */
   orNull(): Expression<Own<T, 'string'>, Nulls>;
 
   /** This value, or a DomainError if it is outside the limits. A limit of null is no limit. */
-  checkBounds(
+  checkBounds<B extends Comparable<T> | null, C extends Comparable<T> | null>(
     this: Ordered,
-    min: Comparable<T> | null,
-    max: Comparable<T> | null,
+    min: Beside<T, B>,
+    max: Beside<T, C>,
   ): Expression<Own<T>, N>;
   /** This value, or a DomainError with the message if the condition is not true. */
   ensure(condition: Condition, message: string): Expression<Own<T, 'string'>, N>;
@@ -226,7 +245,7 @@ export interface Expression<T = Kind, N = never> extends Of<T, N>, TableMethods<
   /** Decimals need `{ scale, rounding }`. */
   mean(this: Unscaled<T>): Total<'f64', N>;
   /** The number of values that are not null. */
-  count(): Expression<'i64'>;
+  count(): Expression<'i64', never>;
 }
 
 type Summed<T> = IfTyped<T, T extends IntegerType ? 'i128' : T>;

@@ -6,18 +6,29 @@ import type { ElementType, FloatType, Value } from '../../core/element-types';
 import type { DeviceError } from '../../core/errors';
 import type { HostArray } from '../../columns/host-arrays';
 import type { Expression } from '../../program/expression-types';
-import type { IfTyped, Kind, KindOf, Nulls, NullsOf, Of, Own, Untyped } from '../../program/kinds';
+import type {
+  IfTyped,
+  Kind,
+  KindOf,
+  Nulls,
+  NullsOf,
+  Of,
+  Own,
+  UnstatedNulls,
+  Untyped,
+} from '../../program/kinds';
 import type { Column, DecimalColumn, TypeOf } from '../../runtime/columns';
 import type { DeviceArray } from '../../runtime/device-array';
 import type { Queue } from '../../runtime/queue';
 import type { CommonOptions } from '../types';
 
 type Values = Column | DecimalColumn | readonly string[];
+type StringsWithNulls = readonly (string | null | undefined)[];
 
 export type TableColumn =
   | Values
   | {
-      values: Values | readonly (string | null | undefined)[];
+      values: Values | StringsWithNulls;
       validity: CommonOptions['validity'];
     };
 
@@ -37,15 +48,19 @@ export type ColumnKind<C> = IfTyped<
 
 export type ColumnNulls<C> = C extends { validity: unknown } ? Nulls : never;
 
+/** An array of strings with nulls is no column. The row holds this text, for the compiler to show. */
+type NullAdvice = 'strings with nulls must be given as { values, validity }';
+
 export type RowOf<C> = IfTyped<
   C,
   {
-    readonly [K in keyof C as C[K] extends TableColumn ? K : never]: Expression<
-      ColumnKind<C[K]>,
-      ColumnNulls<C[K]>
-    >;
+    readonly [K in keyof C as C[K] extends TableColumn | StringsWithNulls ? K : never]: [
+      C[K],
+    ] extends [TableColumn]
+      ? Expression<ColumnKind<C[K]>, ColumnNulls<C[K]>>
+      : Record<NullAdvice, never>;
   },
-  Readonly<Record<string, Expression<Untyped>>>
+  Readonly<Record<string, Expression<Untyped, never>>>
 >;
 
 export interface FormulaOptions extends Pick<CommonOptions, 'queue' | 'signal'> {
@@ -66,11 +81,37 @@ type ArrayOf<T> = T extends ElementType
         ? Uint8Array
         : BigInt64Array | Int32Array;
 
+/** The kinds of the row's columns that can be null. */
+type NullableKinds<Row> = {
+  [K in keyof Row]: 'null' extends NullsOf<Row[K]> ? KindOf<Row[K]> : never;
+}[keyof Row];
+
+/**
+ * The compiler cannot see which column a helper was given. So the helper's result is taken to be
+ * `'perhaps null'` if the row has a nullable column of the kind that the helper accepts.
+ */
+type NullsIn<N, Row> = N extends Nulls
+  ? N
+  : N extends UnstatedNulls<infer T>
+    ? [T & NullableKinds<Row>] extends [never]
+      ? never
+      : 'perhaps null'
+    : never;
+
+/** The expressions `E` as results of a formula over `Row`. */
+type Results<E, Row> = { [K in keyof E]: Of<KindOf<E[K]>, NullsIn<NullsOf<E[K]>, Row>> };
+
+/** The type of the result `E`, which is `Nullable` if it can hold nulls and otherwise `Plain`. */
+type ByNulls<E, Nullable, Plain> =
+  'null' extends NullsOf<E>
+    ? Nullable
+    : 'perhaps null' extends NullsOf<E>
+      ? Nullable | Plain
+      : Plain;
+
 type ColumnOf<E> = IfTyped<
   KindOf<E>,
-  'null' extends NullsOf<E>
-    ? { values: ArrayOf<ResultKind<E>>; validity: Uint8Array }
-    : ArrayOf<ResultKind<E>>
+  ByNulls<E, { values: ArrayOf<ResultKind<E>>; validity: Uint8Array }, ArrayOf<ResultKind<E>>>
 >;
 
 type DeviceArrayOf<T> = T extends ElementType
@@ -86,9 +127,11 @@ type DeviceColumnOf<E> = IfTyped<
   KindOf<E>,
   ResultKind<E> extends 'string'
     ? ColumnOf<E>
-    : 'null' extends NullsOf<E>
-      ? { values: DeviceArrayOf<ResultKind<E>>; validity: DeviceArray<'u8'> }
-      : DeviceArrayOf<ResultKind<E>>
+    : ByNulls<
+        E,
+        { values: DeviceArrayOf<ResultKind<E>>; validity: DeviceArray<'u8'> },
+        DeviceArrayOf<ResultKind<E>>
+      >
 >;
 
 type ScalarOf<T> = IfTyped<
@@ -118,16 +161,16 @@ export interface ResultTables<E> {
 type FormatName = keyof ResultTables<object>;
 type Named<T = Kind> = Readonly<Record<string, Of<T>>>;
 type Key = Exclude<Kind, FloatType>;
-/** As a template, so that the compiler lists the names when it refuses one. */
+/** The names that can be keys. It is a template so that the compiler lists them when it refuses one. */
 type KeyNames<Row> =
-  `${{ [K in keyof Row]: Row[K] extends Of<Key> ? K : never }[keyof Row] & string}`;
+  `${{ [K in keyof Row]: Row[K] extends Of<Key> ? K : NullAdvice & keyof Row[K] }[keyof Row] & string}`;
 
 export interface GroupedTable<Row, Keys, F extends FormatName = 'plain'> {
   /** The keys, ascending with null last, and each group's totals. */
   aggregate<E extends Named>(
     totals: (row: Row) => E,
     options?: FormulaOptions,
-  ): Promise<ResultTables<Keys & E>[F]>;
+  ): Promise<ResultTables<Results<Keys & E, Row>>[F]>;
 }
 
 /** `F` is the format of its groups, and `S` that of what `select` gives. */
@@ -138,12 +181,12 @@ export interface Table<Row, F extends FormatName = 'plain', S extends FormatName
   select<E extends Named>(
     columns: (row: Row) => E,
     options?: FormulaOptions,
-  ): Promise<ResultTables<E>[S]>;
+  ): Promise<ResultTables<Results<E, Row>>[S]>;
   /** Totals over all the rows. With no values to fold, any but a count is null. */
   aggregate<E extends Named>(
     totals: (row: Row) => E,
     options?: FormulaOptions,
-  ): Promise<Scalars<E>>;
+  ): Promise<Scalars<Results<E, Row>>>;
   groupBy<Keys extends Named<Key>>(keys: (row: Row) => Keys): GroupedTable<Row, Keys, F>;
   groupBy<Name extends KeyNames<Row>>(
     ...names: [Name, ...Name[]]
