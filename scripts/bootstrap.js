@@ -3,10 +3,10 @@
 // Compiles lib/ for a copy that came from git and so has no dist/. `prepare` does this, and so does
 // the safe-sycl command, because npm may have been told to skip scripts.
 
-const { execFileSync } = require('node:child_process');
 const fs = require('node:fs');
 const os = require('node:os');
 const path = require('node:path');
+const { runQuietly } = require('./run-quietly');
 
 const root = path.resolve(__dirname, '..');
 
@@ -21,10 +21,10 @@ function compileIn(folder) {
   for (const name of ['lib', 'tsconfig.json']) {
     fs.cpSync(path.join(root, name), path.join(folder, name), { recursive: true });
   }
-  const options = { cwd: folder, stdio: ['ignore', 2, 2] };
+  const options = { cwd: folder };
   const flags = ['--no-global', '--ignore-scripts', '--no-audit', '--no-fund'];
-  execFileSync('npm', ['install', '--prefix', folder, ...flags], options);
-  execFileSync(process.execPath, ['node_modules/typescript/bin/tsc'], options);
+  runQuietly('npm install', 'npm', ['install', '--prefix', folder, ...flags], options);
+  runQuietly('tsc', process.execPath, ['node_modules/typescript/bin/tsc'], options);
 }
 
 function bootstrap() {
@@ -37,7 +37,7 @@ function bootstrap() {
   console.error('safe-sycl: this copy came from git, so its TypeScript is being compiled');
   // Under a node_modules, tsc cannot name apache-arrow's types in the declarations that it writes.
   const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'safe-sycl-'));
-  // Renamed at the end, so that an interrupted copy is not taken for a whole one.
+  // The copy is renamed to dist/ only at the end, so that an interrupted one is not taken for a whole one.
   const copy = fs.mkdtempSync(path.join(root, 'bootstrap-'));
   try {
     compileIn(folder);

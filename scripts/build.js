@@ -1,17 +1,14 @@
 'use strict';
 
-// Takes a fresh clone to a finished build, so it may use nothing but Node until it has installed it.
+// Takes a fresh clone to a finished build. It can require only Node's own modules until it has
+// installed the dependencies and compiled lib/.
 
 const { spawnSync } = require('node:child_process');
 const fs = require('node:fs');
 const path = require('node:path');
+const { runQuietly } = require('./run-quietly');
 
 const root = path.resolve(__dirname, '..');
-
-function run(name, program, args) {
-  const { status, error } = spawnSync(program, args, { cwd: root, stdio: ['ignore', 2, 2] });
-  if (status !== 0) throw new Error(`${name} failed${error ? `: ${error.message}` : ''}`);
-}
 
 function readPackages(lockFile) {
   return JSON.parse(fs.readFileSync(path.join(root, lockFile), 'utf8')).packages;
@@ -30,8 +27,8 @@ function dependenciesAreCurrent() {
 
 /** Installs the dependencies and compiles lib/, as far as either is out of date. */
 function buildJavaScript() {
-  // The lock of lib/tools/toolchain/lock.ts, which is not compiled yet. Without flock, as on macOS,
-  // we go on unlocked.
+  // This locks as lib/tools/toolchain/lock.ts does, which cannot be used before it is compiled.
+  // Where there is no flock, as on macOS, the build goes on without a lock.
   fs.mkdirSync(path.join(root, 'build'), { recursive: true });
   const lock = fs.openSync(path.join(root, 'build/javascript.lock'), 'a');
   try {
@@ -39,9 +36,10 @@ function buildJavaScript() {
     if (!dependenciesAreCurrent()) {
       console.error('safe-sycl: installing npm dependencies');
       // No dependency needs its install script, and ours must not start this build again.
-      run('npm ci', 'npm', ['ci', '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund']);
+      const flags = ['--include=dev', '--ignore-scripts', '--no-audit', '--no-fund'];
+      runQuietly('npm ci', 'npm', ['ci', ...flags], { cwd: root });
     }
-    run('tsc', process.execPath, ['node_modules/typescript/bin/tsc']);
+    runQuietly('tsc', process.execPath, ['node_modules/typescript/bin/tsc'], { cwd: root });
   } finally {
     fs.closeSync(lock);
   }

@@ -39,10 +39,14 @@ describe('installing', () => {
     expect(fs.readdirSync(box.home)).toEqual(['bin']);
   });
 
-  test('the runtime comes once, from conda-forge alone, with progress on stderr', async () => {
+  test('the runtime comes once, from conda-forge alone, with two lines of progress', async () => {
     const first = await box.run('ensureRuntime()', CONDA);
     expect(first.value.preload).toEqual([path.join(first.value.root, 'lib/libsycl.so.8')]);
-    expect(first.stderr).toMatch(/installing the SYCL runtime[^]*micromamba is working/);
+    expect(first.stderr.split('\n')).toEqual([
+      expect.stringMatching(/^safe-sycl: installing the SYCL runtime/),
+      expect.stringMatching(/^safe-sycl: the SYCL runtime is ready/),
+      '',
+    ]);
 
     expect(await box.run('ensureRuntime()', CONDA)).toEqual({ value: first.value, stderr: '' });
     expect(box.calls()).toHaveLength(CALLS_PER_INSTALL);
@@ -87,7 +91,8 @@ describe('installing', () => {
   });
 
   test('a failed install is explained, never used, and redone from nothing', async () => {
-    const { error } = await box.run('ensureRuntime()', { ...CONDA, FAKE_MANAGER: 'fail' });
+    const { error, stderr } = await box.run('ensureRuntime()', { ...CONDA, FAKE_MANAGER: 'fail' });
+    expect(stderr).toContain('micromamba is working');
     expect(error).toMatch(/Could not install the SYCL runtime .* exited with status 7/);
     expect((await box.run('findRuntime()', CONDA)).value).toBeUndefined();
 

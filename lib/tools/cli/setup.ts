@@ -25,7 +25,7 @@ async function complete(): Promise<boolean> {
     else await buildWithoutSycl(compiler);
     return false;
   }
-  announce('this copy has no prebuilt kernels, so it is being compiled; that takes some minutes');
+  announce('this copy has no prebuilt kernels, so it is being built from source');
   await buildNative();
   return true;
 }

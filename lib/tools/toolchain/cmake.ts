@@ -6,7 +6,7 @@ import { join, resolve } from 'node:path';
 import { PACKAGE_ROOT } from '../../core/package';
 import { ensureCmakeJs } from './build-packages';
 import { findFlock, withLock } from './lock';
-import { run } from './run';
+import { announce, run } from './run';
 
 export interface BuildTools {
   cxx: string;
@@ -21,7 +21,7 @@ export interface BuildTools {
 }
 
 export interface BuildOptions {
-  /** A CMake target. By default, all that the default target builds. */
+  /** The CMake target to build. Without one, everything is built. */
   target?: string;
   /** The CMake tree, relative to the package root. `build/cmake` by default. */
   buildDir?: string;
@@ -29,20 +29,34 @@ export interface BuildOptions {
   defines?: Record<string, string>;
 }
 
-/** What Ninja and Make print even when everything is up to date. */
-const IDLE_OUTPUT = /^ninja: no work to do|Re-checking globbed directories|\] Built target /;
+/** A line with which Ninja, Make or the builder of the built-in kernels reports real work. */
+const WORK = /^\[[ \d/%]+\] (Building|Linking) |^safe-sycl: compiling /;
+/** A line with which the builder of the built-in kernels says that a device will lack some. */
+const WARNING = /^safe-sycl: (warning: .*)/;
+
+/** Returns a reader of the build's output, which says nothing if everything is up to date. */
+function progressReader(): (line: string) => void {
+  let announced = false;
+  return (line) => {
+    const warning = WARNING.exec(line);
+    if (warning) announce(warning[1]);
+    if (announced || !WORK.test(line)) return;
+    announced = true;
+    announce('compiling the native code, which takes some minutes the first time');
+  };
+}
 
 export async function runCmake(tools: BuildTools, options: BuildOptions): Promise<void> {
   const tree = resolve(PACKAGE_ROOT, options.buildDir ?? 'build/cmake');
   const target = options.target ? ['--target', options.target] : [];
-  // Make would use one core.
+  // Make uses one core unless it is told how many there are.
   const jobs = process.env.CMAKE_BUILD_PARALLEL_LEVEL || String(availableParallelism());
   const environment = { ...tools.environment, CMAKE_BUILD_PARALLEL_LEVEL: jobs };
 
   const build = async (lock?: number): Promise<void> => {
     await configure(tools, tree, options.defines ?? {}, lock);
-    // All that `cmake-js build` does, without a process in between that would drop the lock.
-    await run(tools.cmake, ['--build', tree, ...target], { environment, lock, hide: IDLE_OUTPUT });
+    // CMake is run directly, because `cmake-js build` would not hand the lock on to it.
+    await run(tools.cmake, ['--build', tree, ...target], { environment, lock, doing: 'compiling', onLine: progressReader() });
   };
   // The lock only keeps simultaneous builds apart, which is no reason to refuse a system without it.
   await (findFlock() ? withLock(`${tree}.lock`, build) : build());
@@ -60,7 +74,8 @@ async function configure(
   const stamp = join(tree, 'safe-sycl-settings.json');
   if (existsSync(stamp) && readFileSync(stamp, 'utf8') === settings) return;
 
-  // These would keep a variable that is no longer given, the former compiler, and its objects.
+  // CMake's records are removed, or it would keep the former compiler, that compiler's objects and
+  // any variable that is no longer given.
   for (const stale of [stamp, join(tree, 'CMakeCache.txt'), join(tree, 'CMakeFiles')]) {
     rmSync(stale, { recursive: true, force: true });
   }
@@ -97,7 +112,7 @@ function cmakeJsArguments(
     // Unless it is given both compilers, cmake-js insists on finding its own. Nothing here is C.
     `--cc=${tools.cxx}`,
     `--cxx=${tools.cxx}`,
-    // After `--`, because cmake-js overrides a CMAKE_CXX_FLAGS given as one of its own options.
+    // The variables go after `--`, because cmake-js overrides a CMAKE_CXX_FLAGS given as one of its own options.
     '--',
     '--no-warn-unused-cli',
     ...Object.entries(variables).map(([name, value]) => `-D${name}=${value}`),

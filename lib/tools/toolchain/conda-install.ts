@@ -10,7 +10,7 @@ import { findProgram, isProgram, pathList } from '../../runtime/toolchain/search
 /** The fastest conda client on this machine. */
 export function findPackageManager(): string | undefined {
   const onPath = ['micromamba', 'mamba', 'conda'].flatMap((name) => findProgram(name) ?? []);
-  // Their shell hooks define a function and one of these variables, and may leave PATH alone.
+  // The clients' shell hooks define a function and one of these variables, and may leave PATH alone.
   return [...onPath, ...pathList('MAMBA_EXE'), ...pathList('CONDA_EXE')].find(isProgram);
 }
 
@@ -40,11 +40,12 @@ export async function install(set: PackageSet, manager: string): Promise<string>
 async function create(manager: string, root: string, args: string[], lock: number): Promise<void> {
   await remove(root);
   const channel = ['--override-channels', '--channel', 'conda-forge'];
-  await run(manager, ['create', '--yes', '--prefix', root, ...channel, ...args], { lock });
+  const options = { lock, doing: 'installing' };
+  await run(manager, ['create', '--yes', '--prefix', root, ...channel, ...args], options);
 }
 
-// The older tbb contradicts what the CPU driver's package declares, so a solver may refuse it or
-// remove the driver. Fetching it into a folder of its own leaves the solver no say.
+// Only an older tbb loads inside Node. The CPU driver's package asks for a newer one, so a solver may
+// refuse the older or remove the driver. It is therefore fetched into a folder of its own, and moved.
 async function replaceTbb(manager: string, root: string, lock: number): Promise<void> {
   const scratch = `${root}.tbb`;
   await create(manager, scratch, ['--quiet', '--no-deps', TBB], lock);
