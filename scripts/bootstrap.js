@@ -13,7 +13,8 @@ const root = path.resolve(__dirname, '..');
 /** The compiler, and the declarations that lib/ imports. */
 const NEEDED = ['typescript', '@types/node', 'apache-arrow'];
 
-// An installed package has no development dependencies, and its node_modules is not ours to change.
+// Compiles a copy of lib/ in `folder`, with a TypeScript fetched into it. An installed package has
+// no development dependencies, and its node_modules belongs to the user.
 function compileIn(folder) {
   const { devDependencies } = require('../package.json');
   const dependencies = Object.fromEntries(NEEDED.map((name) => [name, devDependencies[name]]));
@@ -35,7 +36,8 @@ function bootstrap() {
     return;
   }
   console.error('safe-sycl: this copy came from git, so its TypeScript is being compiled');
-  // Under a node_modules, tsc cannot name apache-arrow's types in the declarations that it writes.
+  // The folder lies outside the package, because under a node_modules tsc cannot name
+  // apache-arrow's types in the declarations that it writes.
   const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'safe-sycl-'));
   // The copy is renamed to dist/ only at the end, so that an interrupted one is not taken for a whole one.
   const copy = fs.mkdtempSync(path.join(root, 'bootstrap-'));

@@ -6,7 +6,7 @@ const path = require('node:path');
 
 const CROSS_COMPILER = 'aarch64-linux-gnu-g++';
 
-/** Laid out as a package is, so that SAFE_SYCL_PREBUILD can name it. */
+/** This folder has a package's layout, so that SAFE_SYCL_PREBUILD can point to it. */
 const ARM64_ROOT = path.resolve(__dirname, '../build/arm64');
 
 function canBuildArm64() {

@@ -11,7 +11,8 @@ const ts = require('typescript');
 
 const root = path.resolve(__dirname, '..');
 
-// The catalogue is part of what tsc compiles, so the table is read from its source.
+// The table of operations is loaded from its TypeScript source, because tsc may fail until the
+// generated files are up to date.
 require.extensions['.ts'] = (module, file) => {
   const options = { module: ts.ModuleKind.CommonJS, target: ts.ScriptTarget.ES2022 };
   module._compile(ts.transpile(fs.readFileSync(file, 'utf8'), options), file);
@@ -31,7 +32,7 @@ const FAMILIES = [
   ['FloatType', 'float', FLOATS],
 ];
 
-/** These take decimals too. Those forms, and their methods, are declared by hand. */
+/** The operations that also take decimals. Their decimal forms and methods are declared by hand. */
 const ON_DECIMALS = 'add sub mul div mod neg abs mulDiv round eq ne lt le gt ge'.split(' ');
 
 const ROUNDED_STYLES = { bounded: 'rounding', validity: 'rounding_validity' };
@@ -43,7 +44,9 @@ const POLICY_NOTES = {
   checked: ['validity', 'Never fails: an element with no result becomes null.'],
 };
 
-/** A list of types, by the names of its families where it has all of one. */
+/**
+ * Spells a list of types, using a family's name wherever the list has every type of that family.
+ */
 function spell(types, column, single) {
   return FAMILIES.flatMap((family) =>
     family[2].every((type) => types.includes(type))

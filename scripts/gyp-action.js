@@ -19,6 +19,7 @@ if (products !== fs.realpathSync(built)) {
   for (const name of ['safe_sycl.node', 'sycl_backend.so', 'kernels']) copy(name, products);
 }
 
-// prebuildify, which sets these, collects the addon and the libraries beside it but no folder.
+// These variables mean that prebuildify is running. It collects the addon and the libraries beside
+// it but no folder, so the kernels are copied here.
 const { PREBUILD_PLATFORM, PREBUILD_ARCH } = process.env;
 if (PREBUILD_PLATFORM) copy('kernels', `prebuilds/${PREBUILD_PLATFORM}-${PREBUILD_ARCH}`);

@@ -56,7 +56,8 @@ async function makeArm64() {
 
 async function main() {
   buildJavaScript();
-  // Without this the build would settle for the host device, and the package would lack its kernels.
+  // icpx is required here, or the build would fall back to the host device and the package would
+  // lack its kernels.
   const compiler = await require('../dist/tools/toolchain').compilerOrReason();
   if (typeof compiler === 'string') throw new Error(`a package cannot be made here. ${compiler}`);
   fs.rmSync(prebuilds, { recursive: true, force: true });

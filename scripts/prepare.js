@@ -9,7 +9,10 @@ const { bootstrap } = require('./bootstrap');
 
 const root = path.resolve(__dirname, '..');
 
-/** npm also runs this for `npm install` in a checkout, whose build is left to `npm run build`. */
+/**
+ * Whether another project is installing this one. npm also runs `prepare` for `npm install` in a
+ * checkout, where building is left to `npm run build`.
+ */
 function isDependency() {
   const { INIT_CWD } = process.env;
   return Boolean(INIT_CWD) && path.relative(root, fs.realpathSync(INIT_CWD)).startsWith('..');
@@ -26,7 +29,7 @@ function hasAddon() {
 
 async function buildPrebuild() {
   const { buildHostOnly, HOST_ONLY } = require('../dist/tools/toolchain/native-build');
-  // npm copies only what `files` names, and that leaves out build/.
+  // The addon goes into prebuilds/, because npm copies only what `files` in package.json names.
   const out = path.join(root, `prebuilds/${process.platform}-${process.arch}`);
   await buildHostOnly({ buildDir: 'build/prepare', defines: { SAFE_SYCL_OUT: out } });
   console.error(`safe-sycl: ${HOST_ONLY} To add them, run: npx safe-sycl setup`);

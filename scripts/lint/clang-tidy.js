@@ -11,8 +11,9 @@ const TREE = 'build/cmake';
 
 const KERNELS = 'native/kernels';
 
-// CMake has the flags of its own sources. The kernels' headers have no source but those that the
-// build generates, so they are read along with the one that is written by hand.
+// clang-tidy takes a source's flags from CMake, which does not compile the kernels. Most of their
+// headers are included only by generated sources, so they are all added to the kernel source being
+// checked.
 function argumentsFor(file, compiler) {
   if (!file.startsWith(KERNELS)) return ['-p', TREE, file];
   const headers = fs
@@ -44,7 +45,8 @@ async function clangTidy(files) {
   // This target brings the tree's compile_commands.json up to date, and compiles nothing.
   await buildNative({ buildDir: TREE, target: 'build.ninja' });
 
-  // A header's finding comes once from every source that includes it.
+  // Findings are shown once each, though one in a header is reported for every source that includes
+  // it.
   const findings = new Set();
   const size = (file) => fs.statSync(path.join(root, file)).size;
   const check = async (file) => {

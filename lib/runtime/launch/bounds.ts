@@ -1,4 +1,5 @@
-// A kernel's bounded parameters are checked before it starts, since it trusts their types.
+// Checks the arguments of a kernel's bounded parameters before it starts. The kernel itself assumes
+// that every value of a bounded type lies within its bounds.
 
 import { FACTS, type ElementType } from '../../core/element-types';
 import { failureAt } from '../../core/failures';
@@ -7,7 +8,10 @@ import { Program } from '../../program/program';
 import { operandsOf, wholeSegment, type Place } from '../execution';
 import type { Job } from '../job';
 
-/** The words of rules::within_bounds, for a scalar that never reaches the device. */
+/**
+ * The message that the C++ rule `within_bounds` would give. A scalar is checked in JavaScript, so
+ * that rule never sees it.
+ */
 export function boundsFailure(type: ElementType, value: number | bigint): string {
   const { float, signed } = FACTS[type];
   if (float && Number.isNaN(value)) return 'bounded_float NaN value';

@@ -10,7 +10,7 @@ export interface Kernel<Args = never, F extends Form = Form, Dimensions extends 
   readonly name: string;
   /** The pack's folder. */
   readonly pack: string;
-  /** For the type checker only. */
+  /** Carries the kernel's parameter types for the type checker. It does not exist at run time. */
   readonly [signature]?: { takes: (args: Args) => void; form: F; dimensions: Dimensions };
 }
 
@@ -23,13 +23,16 @@ type Extents<Dimensions> = Dimensions extends 1
       : number | readonly number[];
 
 export interface LaunchTiming {
-  /** From the kernel's submission to its end, without compiling, copying or waiting in the queue. */
+  /**
+   * Milliseconds from the kernel's submission to its end. Compiling, copying and waiting in the
+   * queue are not counted.
+   */
   readonly deviceMs: number;
 }
 
-/** Extents run from dimension 0, and the last varies fastest. */
+/** A range lists its extents from dimension 0, and the last dimension varies fastest. */
 export type LaunchOptions<F extends Form = Form, Dimensions = number> = {
-  /** A request, which a device may ignore. */
+  /** How the kernel would like the device's cache divided. A device may ignore it. */
   cacheConfig?: CacheConfig;
   /** Drops the launch if it is still waiting. A kernel that has started runs to its end. */
   signal?: AbortSignal;

@@ -36,7 +36,8 @@ function toScalarBits(
 ): bigint {
   const bounds = boundsOf(parameter, type);
   const inside = (x: number | bigint): boolean => !bounds || (x >= bounds[0] && x <= bounds[1]);
-  // A float is judged after rounding. An integer that its storage cannot hold is out of bounds too.
+  // A float is compared with the bounds after it is rounded to its type. An integer is compared
+  // first, so that one too large for its type is reported as out of bounds.
   const element =
     isScalar(value) && !FACTS[type].float && !inside(value)
       ? value

@@ -1,4 +1,5 @@
-// Does ahead of time what would otherwise delay a kernel's first launch.
+// Compiles a kernel, and probes the device if the kernel needs that, so that the first launch is
+// not delayed.
 
 import { toOptions, toSignal } from '../../core/arguments';
 import { Job } from '../job';

@@ -13,7 +13,7 @@ import type { LaunchSettings } from '../job';
 import { CACHE_CONFIGS, type CacheConfig, type KernelEntry } from '../pack/manifest';
 
 const MOST_WORK_ITEMS = 2 ** 40;
-/** What a GPU's work-groups hold when the launch does not say. */
+/** The number of work-items in a GPU's work-group, for a launch that has no `localRange`. */
 const DEFAULT_GROUP = 256;
 
 const product = (extents: number[]): number => extents.reduce((a, b) => a * b, 1);

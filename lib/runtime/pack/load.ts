@@ -79,7 +79,8 @@ let builtins: Pack | undefined;
 export function builtinKernel(name: string): LoadedKernel {
   if (!builtins) {
     builtins = readPack(join(nativeFolder(), 'kernels'));
-    // It is as trusted as the addon beside it, and hashing it would delay every first call.
+    // The built-in kernels' library is not checked against its hash. It ships with the addon, which
+    // is not checked either, and hashing it would delay every process's first call.
     builtins.verified.add(builtins.library);
   }
   return kernelIn(builtins, name);
@@ -94,7 +95,10 @@ function kernelIn(pack: Pack, name: string): LoadedKernel {
 const packs = new Map<string, Pack>();
 const resolved = new WeakMap<object, LoadedKernel>();
 
-/** The kernel that a pack's entry point exported. Loading the entry point anew sees a new build. */
+/**
+ * Finds the kernel that `handle`, an export of a pack, names. The manifest is read again for each
+ * new handle, so a program that reloads a rebuilt pack gets the new kernels.
+ */
 export function resolveKernel(where: string, handle: unknown): LoadedKernel {
   const known = resolved.get(handle as object);
   if (known) return known;
@@ -111,7 +115,7 @@ export function resolveKernel(where: string, handle: unknown): LoadedKernel {
   return kernel;
 }
 
-/** A kernel as the addon takes it, once the file that this device needs has been verified. */
+/** Describes a kernel for the addon, after verifying the file of code that this device needs. */
 export function definitionOf(kernel: LoadedKernel, device: Device): KernelDefinition {
   const { pack, name, symbol, ptx, dimensions } = kernel;
   requireCode(kernel, device);
@@ -136,7 +140,7 @@ function requireCode({ pack, name, ptx }: LoadedKernel, device: Device): void {
   verify(pack, file);
 }
 
-/** The addon's number for a kernel. */
+/** Returns the id by which the addon knows a kernel, defining the kernel there at its first use. */
 export function nativeKernel(where: string, kernel: LoadedKernel, device: Device): number {
   requireCode(kernel, device);
   if (!device.supportsF64 && kernel.parameters.some(({ type }) => type === 'f64')) {

@@ -29,14 +29,14 @@ export interface FileEntry {
 
 export interface KernelEntry {
   name: string;
-  /** Its name in the SPIR-V and the PTX, which holds a hash of its source. */
+  /** The kernel's name in the SPIR-V and the PTX. It includes a hash of the kernel's source. */
   symbol: string;
   form: (typeof FORMS)[number];
   dimensions: number;
   parameters: ParameterEntry[];
   needs: Feature[];
   cacheConfig?: CacheConfig;
-  /** Absent if the compiler had no NVIDIA support. */
+  /** The kernel's code for NVIDIA GPUs. It is absent if the compiler could not make it. */
   ptx?: FileEntry;
 }
 
@@ -47,12 +47,16 @@ export interface Contents {
 
 export interface Manifest extends Contents {
   format: number;
-  /** Of `library` and `kernels`, so that a changed parameter is noticed before it is trusted. */
+  /**
+   * A hash of `library` and `kernels`, which shows whether the manifest was changed after the
+   * build.
+   */
   checksum: string;
 }
 
 export function sha256(data: string | Uint8Array): string {
-  // Loaded only now, since it takes longer than the rest of the package and only packs need it.
+  // node:crypto is loaded at first use, because that takes longer than loading the whole package
+  // and only packs need it.
   return process.getBuiltinModule('node:crypto').createHash('sha256').update(data).digest('hex');
 }
 

@@ -4,8 +4,8 @@ import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { TBB, type PackageSet } from './pins';
 
-// Written last. Conda packages embed their folder's path, so an install cannot be made elsewhere
-// and renamed into place; a folder without this file is an interrupted one.
+// An install writes this file last, so a folder without it was interrupted. Installing elsewhere
+// and renaming would not work, because conda packages embed their folder's path.
 const MARKER = '.safe-sycl-complete';
 
 export function cacheDir(): string {
@@ -14,7 +14,10 @@ export function cacheDir(): string {
   return resolve(XDG_CACHE_HOME || join(homedir(), '.cache'), 'safe-sycl');
 }
 
-/** Named after the pins, so that versions of safe-sycl with different ones can share the cache. */
+/**
+ * The folder of a set of packages. Its name has a hash of their versions, so that releases of
+ * safe-sycl that pin different ones can share the cache.
+ */
 export function installDir(set: PackageSet): string {
   const hash = createHash('sha256').update(pinList(set)).digest('hex');
   return join(cacheDir(), `${set.name}-${hash.slice(0, 12)}`);

@@ -22,9 +22,11 @@ export function condaRuntime(root: string): Runtime {
   return {
     source: 'conda',
     root,
-    // These libraries find one another, and the Level Zero adapter, through their own run paths.
+    // Only libsycl is preloaded. Conda's libraries find one another, and the Level Zero adapter,
+    // through their own run paths.
     preload: [join(root, 'lib', SYCL_LIBRARY)],
-    // The OpenCL loader was given this folder's list of drivers when it was installed.
+    // No variable is needed, because the install pointed the OpenCL loader at this folder's
+    // drivers.
     environment: {},
   };
 }
@@ -36,7 +38,8 @@ export function condaCompiler(root: string): Compiler {
     hostFlags: [
       `--gcc-toolchain=${root}`,
       `--sysroot=${join(root, TARGET, 'sysroot')}`,
-      // One word, because CMake merges a repeated bare `-target` in a list of options.
+      // The flag and its value are one argument, because CMake would merge a repeated bare
+      // `-target`.
       `--target=${TARGET}`,
     ],
     // No LD_LIBRARY_PATH: it would force conda's libraries on every system program the build runs.

@@ -1,4 +1,5 @@
-// What Intel's installer and the conda-forge packages lay out alike under a compiler's root.
+// Finds the files that lie in the same place under a compiler's root, whether Intel's installer or
+// conda put it there.
 
 import { join } from 'node:path';
 import { findFile, findProgram, pathList } from './search';

@@ -53,7 +53,10 @@ export function whyOneapiIsPassedOver(): string | undefined {
   return `The oneAPI in ${roots[0]} is not used: it is ${releaseOf(roots[0])}, and the kernels need 2025.3.`;
 }
 
-/** Intel's installer names the library's folder after its release, and other folders link to that. */
+/**
+ * The release of a oneAPI, such as 2025.3. It is read from the real path of the library's folder,
+ * which Intel's installer names after the release.
+ */
 function releaseOf(root: string): string {
   return basename(resolve(realpathSync(join(root, 'lib', SYCL_LIBRARY)), '../..'));
 }
@@ -81,7 +84,8 @@ function installedRoots(): string[] {
   return candidates.filter(isCompilerRoot).map((root) => realpathSync(root));
 }
 
-// A conda environment with icpx looks much the same, but needs other flags and an older tbb.
+// Conda environments are left out. One that has icpx looks like a oneAPI, but needs other flags and
+// an older tbb.
 function isCompilerRoot(root: string): boolean {
   return existsSync(join(root, 'lib', SYCL_LIBRARY)) && !existsSync(join(root, 'conda-meta'));
 }

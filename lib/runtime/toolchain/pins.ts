@@ -8,7 +8,10 @@ export interface PackageSet {
   packages: string[];
 }
 
-/** The SYCL adapters pull these in, and a later build could need a newer libstdc++. */
+/**
+ * Dependencies of the SYCL adapters. They are pinned because a later build could need a newer
+ * libstdc++.
+ */
 const INDIRECT = ['libhwloc=2.12.2', 'libxml2=2.15.4', 'icu=78.3'];
 
 /**

@@ -9,7 +9,8 @@ export function unsupportedPlatform(): string | undefined {
   return usesMusl() ? `${needs}, and this Node uses musl.` : undefined;
 }
 
-// process.report would tell too, but it is slow and may look up host names.
+// Whether the C library is musl. process.report also knows, but it is slow and may look up host
+// names.
 function usesMusl(): boolean {
   try {
     return readFileSync('/proc/self/maps', 'latin1').includes('/ld-musl-');

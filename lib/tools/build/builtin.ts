@@ -11,7 +11,10 @@ import { buildPack } from './index';
 
 const KERNELS_DIR = join(PACKAGE_ROOT, 'native/kernels');
 
-/** Each file pays several seconds for SYCL's headers, and each is a job for one core. */
+/**
+ * Smaller files would keep more cores busy, but each file costs several seconds for reading SYCL's
+ * headers.
+ */
 const KERNELS_PER_FILE = 120;
 
 /** Each line is a macro of native/kernels, which names and exports one family of kernels. */

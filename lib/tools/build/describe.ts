@@ -41,7 +41,8 @@ export async function describeLibrary(
 ): Promise<KernelEntry[]> {
   const program = join(workDir, 'describe');
   writeFileSync(`${program}.cpp`, PROGRAM);
-  // An old-style rpath, because that also serves the libraries that the program opens.
+  // --disable-new-dtags writes DT_RPATH, which unlike DT_RUNPATH also applies to the libraries that
+  // the program opens.
   const rpath = ['-Xlinker', '--disable-new-dtags', '-Xlinker', `-rpath=${compiler.libraryDir}`];
   const args = [...compiler.hostFlags, `${program}.cpp`, '-o', program, '-ldl', ...rpath];
   await capture(compiler, 'building the pack reader', args);

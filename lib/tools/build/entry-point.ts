@@ -29,7 +29,8 @@ function declare({ name, form, dimensions, parameters }: KernelEntry): string {
     return `    /** ${note} ${parameter.type} */\n    ${parameter.name}: ${typeOf(parameter)};\n`;
   });
   const args = fields.length > 0 ? `{\n${fields.join('')}  }` : 'Record<string, never>';
-  // Through an alias, since a C++ name may be a reserved word here.
+  // The kernel is exported through an alias, because its C++ name may be a reserved word in
+  // TypeScript.
   return (
     `declare const ${name}$: Kernel<\n  ${args},\n  '${form}',\n  ${dimensions}\n>;\n` +
     `export { ${name}$ as ${name} };\n`

@@ -17,7 +17,7 @@ export interface CompileSettings {
   flags: string[];
 }
 
-/** For every pass over a source file. */
+/** The flags that every compiler pass over a source file takes. */
 export function sourceFlags(
   compiler: Compiler,
   source: string,
@@ -28,9 +28,10 @@ export function sourceFlags(
     ...['-std=c++20', '-O2', '-fsycl', '-DSAFE_NUMBERS_ENABLE_SYCL=1'],
     // icpx defaults to fast math, which would change results and can remove checks.
     ...['-fp-model=precise', '-ffp-contract=off', '-Wno-overriding-option'],
-    // Ranges may pass 2^31, and the launcher pads them itself.
+    // A range may have more than 2^31 work-items, and our launcher rounds ranges up itself.
     ...['-fno-sycl-id-queries-fit-in-int', '-fsycl-range-rounding=disable'],
-    // Errors name files as the author does, not by where they were built.
+    // Errors name a file relative to its source's folder, not by its path on the machine that built
+    // it.
     `-fmacro-prefix-map=${dirname(source)}/=`,
     `-fmacro-prefix-map=${INCLUDE_DIR}/=`,
     ...[...settings.includes, INCLUDE_DIR].map((folder) => `-I${folder}`),
@@ -39,7 +40,7 @@ export function sourceFlags(
   ];
 }
 
-/** For compiling and for linking the library. */
+/** The flags that both compiling a source to an object and linking the library take. */
 export function libraryFlags({ targets }: CompileSettings): string[] {
   return [
     `-fsycl-targets=${[...new Set(['spir64', ...targets])].join(',')}`,
@@ -51,7 +52,10 @@ export function libraryFlags({ targets }: CompileSettings): string[] {
   ];
 }
 
-/** oneAPI's own NVIDIA link step needs a CUDA toolkit. This gives finished PTX without one. */
+/**
+ * The flags that compile a source straight to PTX, or undefined if this compiler cannot. They avoid
+ * oneAPI's own link step for NVIDIA, which needs a CUDA toolkit.
+ */
 export function ptxFlags({ libspirv, libdevice }: Compiler): string[] | undefined {
   if (!libspirv) return undefined;
   const linked = [libspirv, libdevice ?? []].flat();
@@ -65,7 +69,7 @@ export function ptxFlags({ libspirv, libdevice }: Compiler): string[] | undefine
   ];
 }
 
-/** Such as `2025.3.2`. */
+/** The compiler's version, such as `2025.3.2`. */
 export async function versionOf(compiler: Compiler): Promise<string> {
   const { stdout } = await capture(compiler, 'asking the compiler its version', ['--version']);
   return /\d{4}\.\d+\.\d+/.exec(stdout)?.[0] ?? 'of unknown version';
@@ -76,7 +80,10 @@ export interface Output {
   stderr: string;
 }
 
-/** Runs a program with no shell between. A failure's message holds all that it printed. */
+/**
+ * Runs a program, by default icpx, and returns its output. If it fails, the error's message holds
+ * all that it printed.
+ */
 export async function capture(
   compiler: Compiler,
   doing: string,

@@ -22,7 +22,7 @@ export interface PackOptions extends Partial<CompileSettings> {
   log?: (message: string) => void;
 }
 
-/** Resolves to the kernels' names. */
+/** Builds a pack, as far as it is out of date, and resolves to its kernels' names. */
 export async function buildPack(options: PackOptions): Promise<string[]> {
   const sources = [...new Set(options.sources.map((source) => resolve(source)))];
   const missing = sources.find(
@@ -41,7 +41,7 @@ export async function buildPack(options: PackOptions): Promise<string[]> {
   return withLock(join(workDir, 'lock'), async () => {
     const version = await versionOf(compiler);
     const context = { compiler, version, settings, workDir, schedule: scheduler(), log };
-    // Every pass has ended before the lock is given up, even if one fails.
+    // If one source fails, the others are still awaited, so that no compiler outlives the lock.
     const compiling = sources.map((source) => compileUnit(source, context));
     await Promise.allSettled(compiling);
     const units = await Promise.all(compiling);
@@ -69,7 +69,8 @@ async function link(
   await capture(compiler, 'linking', [
     ...compiler.hostFlags,
     ...['-fsycl', '-fp-model=precise', ...libraryFlags(settings)],
-    // Self-contained but for libsycl, and bound to its own symbols whatever else is loaded.
+    // The library depends on libsycl alone, and uses its own symbols even if another pack has the
+    // same names.
     ...['-shared', '-static-intel', '-s', '-Wl,-Bsymbolic', '-Wl,-z,nodelete'],
     ...units.map((unit) => unit.object),
     ...['-o', library],

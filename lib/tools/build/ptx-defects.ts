@@ -1,9 +1,12 @@
-// What can go wrong between icpx and an NVIDIA card: mended if that is safe, and otherwise refused.
+// Known defects of icpx and of NVIDIA's assembler. The PTX is repaired where that is safe, and
+// otherwise the kernel gets no code for NVIDIA GPUs.
 
-/** The release whose PTX was run on a card, and whose wording the patterns here match. */
+/**
+ * The release of icpx whose PTX was tested on a card. The patterns in this file match its output.
+ */
 const EXAMINED = '2025.3';
 
-/** A warning, unless the defects of that version of icpx are the ones known here. */
+/** Returns a warning if this version of icpx is not the one that was examined for defects. */
 export function doubtAbout(version: string): string | undefined {
   if (version.startsWith(`${EXAMINED}.`)) return undefined;
   return (
@@ -17,8 +20,8 @@ export function repair(ptx: string): string {
     ptx
       // The compiler asks only 4 bytes' alignment for local arrays, whose elements may need 16.
       .replace(/^\.extern \.shared \.align 4 /gm, '.extern .shared .align 16 ')
-      // NVIDIA's assembler (13.0) takes the result of this to be below 2^15, and so divides wrongly
-      // by the magnitude of -32768. The same in 32 bits is assembled correctly.
+      // NVIDIA's assembler (13.0) assumes that the result of abs.s16 is below 2^15, and so divides
+      // wrongly by the magnitude of -32768. It assembles abs.s32 correctly.
       .replace(
         /abs\.s16\s+(%\w+), (%\w+);/g,
         '{ .reg .b32 wide; cvt.s32.s16 wide, $2; abs.s32 wide, wide; cvt.u16.u32 $1, wide; }',
@@ -27,8 +30,8 @@ export function repair(ptx: string): string {
 }
 
 /**
- * Whether icpx 2025.3 has compared two signed bytes of packed words after extending them with zeros.
- * A comparison of unsigned bytes is never emitted as a signed one.
+ * Detects a defect of icpx 2025.3: it extends two signed bytes of packed words with zeros, and then
+ * compares them. Correct code never matches, because unsigned bytes get an unsigned comparison.
  */
 function comparesBytesWrongly(module: string): boolean {
   // Registers are numbered afresh in each function.

@@ -1,17 +1,18 @@
-// Lets one NVIDIA thread run several work-items of a range, as kernel/launcher.hpp offers to.
+// Lets one NVIDIA thread run several work-items of a range, with the loop in kernel/launcher.hpp.
 //
-// An error must name the work-item and not the thread, and C++ has no way to hand that to a check
-// deep in the author's code. So the loop and the checks leave marks, which are joined here through a
-// register. A check in a function of its own cannot see it, and such a kernel keeps its one item.
+// An error must name the work-item and not the thread, but C++ cannot pass the loop's index to a
+// check deep in the author's code. So the loop and each check leave a comment in the PTX, which
+// this file turns into a write and a read of one register. A check in a function that was not
+// inlined cannot read that register, so such a kernel keeps one work-item to a thread.
 
 const REGISTER = 'safe_numbers_item';
 const WRITE = /\/\/ safe_numbers: the item is (%?\w+)/g;
 const READ = /mov\.u64 (%\w+), -1; \/\/ safe_numbers: the item\b/g;
 
-/** The NVIDIA back end looks for this variable. */
+/** The NVIDIA back end gives a thread several work-items only if the module has this variable. */
 const PERMISSION = '.visible .global .align 1 .u8 safe_numbers_strides;';
 
-/** Takes the variables and functions of one module, with their comments. */
+/** Rewrites the variables and functions of one module, whose comments must still be in place. */
 export function withStrides(items: { text: string; isKernel: boolean }[]): string[] {
   const strides = items.every(({ text, isKernel }) =>
     isKernel ? text.search(WRITE) >= 0 : text.search(READ) < 0,

@@ -13,8 +13,8 @@ interface Item {
 /** The name under which the NVIDIA back end looks for the error record's device_global. */
 const RECORD = 'safe_numbers_record';
 
-// LLVM starts each variable, declaration and function at the margin. A body ends with a brace at
-// the margin and the comment after it; anything else ends with its first semicolon.
+// LLVM starts each variable, declaration and function in the first column. A function's body ends
+// with the comment "End function" and a brace. Anything else ends at its first semicolon.
 const ITEM =
   /^\.(?:visible|extern|weak|common|global|const|shared|func|entry)\b[^;{=]*(?:=[^;]*;|;|\{[^]*?-- End function\n\})/gm;
 const NAME = /\.entry\s+([\w$]+)|\.func\s+(?:\([^)]*\)\s*)?([\w$]+)|([\w$]+)\s*(?:\[\d*\]\s*)?[=;]/;

@@ -38,7 +38,9 @@ function recursiveFrom(kernel: number, { callees }: CallGraph): number | undefin
   return visit(kernel);
 }
 
-/** Maps the symbol of each such kernel in a library to the mangled name of that function. */
+/**
+ * Maps the symbol of each kernel that reaches a recursive function to that function's mangled name.
+ */
 export function recursiveKernels(library: Buffer): Map<string, string> {
   const found = new Map<string, string>();
   for (const module of modulesIn(library)) {

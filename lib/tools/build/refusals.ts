@@ -1,4 +1,5 @@
-// Device code that icpx accepts, but that would crash a device or not do what it says.
+// Refuses kernels that icpx accepts, but that would crash a device or not do what their source
+// says.
 
 import type { KernelEntry } from '../../runtime/pack/manifest';
 import { recursiveKernels } from './recursion';
@@ -6,7 +7,10 @@ import { recursiveKernels } from './recursion';
 /** SPIR-V keeps no trace of a trap, so it is looked for in the PTX. */
 const TRAP = /^\s*trap; exit;/m;
 
-/** `modules` holds PTX by symbol. Throws, naming every kernel that is unfit. */
+/**
+ * Throws an error that names every kernel that cannot run. `modules` maps each kernel's symbol to
+ * its PTX.
+ */
 export function requireRunnable(
   kernels: KernelEntry[],
   library: Buffer,

@@ -13,7 +13,7 @@ export const OP = {
   functionCall: 57,
 };
 
-/** Word 0 holds the opcode and the length, so operands count from 1. */
+/** One SPIR-V instruction. Its word 0 holds the opcode and the length, so operands count from 1. */
 export interface Instruction {
   op: number;
   word: (index: number) => number;

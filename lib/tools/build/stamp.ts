@@ -14,15 +14,19 @@ export interface Stamp {
 export const LIST_INPUTS = ['-w', '-MM', '-MT', 'x'];
 
 /**
- * Flags that preprocess as each pass of a SYCL build does, since each may read headers of its own.
- * The second stands in for the host's pass, which would first compile all of the device code.
+ * The flags with which to list the headers of a SYCL build's device pass and host pass, which may
+ * differ. The second entry only imitates the host pass, because the real one would first compile
+ * all of the device code.
  */
 export const SYCL_PASSES = [
   ['-fsycl-device-only'],
   ['-fsycl-device-only', '-U__SYCL_DEVICE_ONLY__', '-U__SPIR__'],
 ];
 
-/** `rules` are what the compiler printed for `LIST_INPUTS`. */
+/**
+ * Makes the stamp of a source. `rules` are the make rules that the compiler printed for
+ * `LIST_INPUTS`.
+ */
 export function stampOf(recipe: string, source: string, rules: string[]): Stamp {
   const inputs = [...new Set([source, ...rules.flatMap(filesOf)])];
   return { hash: hashOf(recipe, inputs), inputs };

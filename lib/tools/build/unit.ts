@@ -9,7 +9,10 @@ import type { Schedule } from './scheduler';
 import { LIST_INPUTS, SYCL_PASSES, currentStamp, stampOf, writeStamp } from './stamp';
 
 export interface Unit {
-  /** Of the flags and of every file read. Kernel names carry it. */
+  /**
+   * A hash of the flags and of every file that the source reads. It is part of each kernel's
+   * symbol.
+   */
   hash: string;
   object: string;
   ptx: string | undefined;
@@ -42,7 +45,7 @@ export async function compileUnit(source: string, context: UnitContext): Promise
 
   const pass = (doing: string, args: string[]): Promise<{ stdout: string; stderr: string }> =>
     capture(compiler, `${doing} ${source}`, [...common, ...args, source]);
-  // The hash has to be known before the real passes.
+  // The inputs are listed in passes of their own, because their hash is a macro in the real passes.
   const rules: string[] = [];
   for (const flags of [...SYCL_PASSES, ...(forPtx ? [forPtx] : [])]) {
     rules.push((await schedule(() => pass('compiling', [...flags, ...LIST_INPUTS]))).stdout);

@@ -16,7 +16,7 @@ type Examined = Device &
 
 interface Report {
   compiler: string | null;
-  /** What that compiler needs for a SYCL program of your own. */
+  /** The flags that the compiler needs to build a user's own SYCL program. */
   compilerFlags: string[];
   runtime: string | null;
   includeDir: string;
@@ -24,7 +24,10 @@ interface Report {
   notes: string[];
 }
 
-/** The host has none to tell of until there is a SYCL CPU device to run its kernel packs. */
+/**
+ * Examines a device's sub-groups. The host borrows a SYCL CPU device to run kernel packs, so
+ * without one the result is empty.
+ */
 async function subGroupsOf(queue: Queue): Promise<Partial<Examined>> {
   try {
     const { probeError, ...capabilities } = await queue.capabilities();
@@ -67,7 +70,7 @@ async function investigate(): Promise<Report> {
   };
   try {
     report.notes = searchAll().flatMap(({ problem }) => problem ?? []);
-    // With no runtime, the search has said this already.
+    // If no runtime was found, the notes above already say that oneAPI is too old.
     const tooOld = report.runtime && passedOver();
     if (tooOld) report.notes.push(tooOld);
     report.devices = await Promise.all(devices().map(examine));
@@ -123,7 +126,7 @@ function print(report: Report): void {
   for (const note of report.notes) console.log(`  ${note}`);
 }
 
-/** Fails unless some device works. */
+/** Prints the report, and resolves to the exit status: 0 if at least one device works. */
 export async function doctor(args: string[]): Promise<number> {
   const { values } = parseArgs({ args, options: { json: { type: 'boolean' } } });
   const report = await investigate();

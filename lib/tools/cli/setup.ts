@@ -4,7 +4,10 @@ import { compilerOrReason, ensureCompiler, ensureRuntime } from '../toolchain';
 import { buildNative, buildWithoutSycl, HOST_ONLY, isWhole } from '../toolchain/native-build';
 import { announce } from '../toolchain/run';
 
-/** False for a copy that was never built, and for a prebuild that does not suit this system. */
+/**
+ * Whether the addon loads. It does not if this copy was never built, or if its prebuild does not
+ * suit this system.
+ */
 function addonLoads(): boolean {
   try {
     binding();
@@ -14,7 +17,10 @@ function addonLoads(): boolean {
   }
 }
 
-/** Builds as much of what this copy lacks as can be built here. Tells whether it is then whole. */
+/**
+ * Builds the native code that this copy lacks, as far as this machine can. Resolves to whether the
+ * copy then has the SYCL back end and the kernels.
+ */
 async function complete(): Promise<boolean> {
   const loads = addonLoads();
   if (loads && isWhole(nativeFolder())) return true;

@@ -12,11 +12,14 @@ const SCRIPT = 'cmake-js/bin/cmake-js';
 
 export interface CmakeJs {
   script: string;
-  /** CMake options, to go after its own. */
+  /** CMake options, to put after those of cmake-js. */
   options: string[];
 }
 
-/** An installed copy's own `node_modules` is not ours to change, so they go in `folder`. */
+/**
+ * Finds cmake-js. An installed copy fetches it into `folder`, because its `node_modules` belongs to
+ * the user.
+ */
 export async function ensureCmakeJs(folder: string): Promise<CmakeJs> {
   // Only a checkout has the lock file.
   if (existsSync(join(PACKAGE_ROOT, 'package-lock.json'))) {

@@ -23,7 +23,10 @@ export function syclTools(compiler: Compiler): BuildTools {
   };
 }
 
-/** `compiler` is a program's name or path. Without one, it is g++ or clang++. */
+/**
+ * Finds the system's build tools. `compiler` is a program's name or path, and defaults to $CXX, g++
+ * or clang++.
+ */
 export function systemTools(compiler = process.env.CXX): BuildTools {
   if (process.platform === 'win32') {
     throw new Error('safe-sycl cannot be built on Windows. Use WSL or a Linux container.');

@@ -7,7 +7,7 @@ import { TBB, type PackageSet } from '../../runtime/toolchain/pins';
 import { announce, run } from './run';
 import { findProgram, isProgram, pathList } from '../../runtime/toolchain/search';
 
-/** The fastest conda client on this machine. */
+/** Finds a conda client, preferring the fastest. */
 export function findPackageManager(): string | undefined {
   const onPath = ['micromamba', 'mamba', 'conda'].flatMap((name) => findProgram(name) ?? []);
   // The clients' shell hooks define a function and one of these variables, and may leave PATH alone.

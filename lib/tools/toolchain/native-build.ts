@@ -1,5 +1,5 @@
-// A build is whole when icpx made it. Any other compiler makes the addon alone, whose one device is
-// the host.
+// Builds the native code. icpx builds all of it: the addon, the SYCL back end and the kernels. Any
+// other compiler builds only the addon, whose one device is the host.
 
 import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
@@ -17,7 +17,10 @@ export const HOST_ONLY =
   'this build has the host device alone, which runs every built-in call and formula. It leaves out GPUs, ' +
   'the SYCL CPU device and kernel packs.';
 
-/** Whether the addon in `folder` has the rest beside it. It has not after an interrupted build. */
+/**
+ * Whether `folder` has the SYCL back end and the kernels. A build that was interrupted, or made
+ * without icpx, lacks them.
+ */
 export function isWhole(folder: string): boolean {
   return [BACK_END, join(KERNELS, MANIFEST_FILE)].every((part) => existsSync(join(folder, part)));
 }
@@ -48,7 +51,8 @@ export async function buildHostOnly(
   options: BuildOptions & { compiler?: string } = {},
 ): Promise<void> {
   await runCmake(systemTools(options.compiler), { ...options, target: 'safe_sycl' });
-  // What an earlier whole build left there may not match the new addon.
+  // A back end or kernels from an earlier build are removed, because they may not match the new
+  // addon.
   const out = options.defines?.SAFE_SYCL_OUT ?? join(PACKAGE_ROOT, 'build/Release');
   for (const part of [BACK_END, KERNELS]) rmSync(join(out, part), { recursive: true, force: true });
 }
