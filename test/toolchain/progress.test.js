@@ -17,7 +17,10 @@ afterEach(() => box.remove());
 function startBuild(script, before = '0') {
   box.addOneapi('oneapi');
   box.write('bin/ninja');
-  box.write('bin/cmake', `#!/bin/sh\n[ "$1" = --build ] || { echo -- Configuring; exit; }\n${script}`);
+  box.write(
+    'bin/cmake',
+    `#!/bin/sh\n[ "$1" = --build ] || { echo -- Configuring; exit; }\n${script}`,
+  );
   const options = JSON.stringify({ buildDir: box.path('tree') });
   return box.start(`${before}, buildNative(${options})`, { ONEAPI_ROOT: box.path('oneapi') });
 }

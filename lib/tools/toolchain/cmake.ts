@@ -56,7 +56,12 @@ export async function runCmake(tools: BuildTools, options: BuildOptions): Promis
   const build = async (lock?: number): Promise<void> => {
     await configure(tools, tree, options.defines ?? {}, lock);
     // CMake is run directly, because `cmake-js build` would not hand the lock on to it.
-    await run(tools.cmake, ['--build', tree, ...target], { environment, lock, doing: 'compiling', onLine: progressReader() });
+    await run(tools.cmake, ['--build', tree, ...target], {
+      environment,
+      lock,
+      doing: 'compiling',
+      onLine: progressReader(),
+    });
   };
   // The lock only keeps simultaneous builds apart, which is no reason to refuse a system without it.
   await (findFlock() ? withLock(`${tree}.lock`, build) : build());
