@@ -1,7 +1,9 @@
-// Calls the callbacks of a formula, and checks what they give back.
+// Calls the callbacks of a formula, and refuses any whose result would not mean what its text says.
 
 import { expected, isRecord } from '../core/arguments';
 import { termOf, type Expression } from './expression';
+import { refuseOperators } from './misuse/operators';
+import { isCondition, refuseUnused, watching, type Built } from './misuse/unused';
 import { Invocation, type Term } from './terms';
 import { alone } from './typing/literals';
 import { condition } from './typing/logic';
@@ -21,15 +23,23 @@ function toExpression(what: string, value: unknown): Term {
   throw expected(what, wanted, value);
 }
 
+function run(where: string, callback: Callback, row: Row): [given: unknown, built: Built[]] {
+  const [given, built] = watching(() => callback(row));
+  refuseOperators(where, callback, built.some(isCondition));
+  return [given, built];
+}
+
 /** The condition that the callback of `filter` gives. */
 export function conditionFrom(callback: Callback, row: Row): Term {
-  const given = toExpression("filter: the callback's result", callback(row));
-  return condition(new Invocation('filter'), given);
+  const [given, built] = run('filter', callback, row);
+  const result = toExpression("filter: the callback's result", given);
+  refuseUnused('filter', built, [result]);
+  return condition(new Invocation('filter'), result);
 }
 
 /** The named expressions that the callback of `select`, `groupBy` or `aggregate` gives. */
 export function namedFrom(where: string, callback: Callback, row: Row): Named[] {
-  const given = callback(row);
+  const [given, built] = run(where, callback, row);
   if (given !== row && (!isRecord(given) || termOf(given))) {
     throw expected(
       `${where}: the callback's result`,
@@ -37,9 +47,15 @@ export function namedFrom(where: string, callback: Callback, row: Row): Named[] 
       given,
     );
   }
-  const call = new Invocation(where);
-  return Object.entries(given).map(([name, value]) => [
+  const results = Object.entries(given).map(([name, value]): Named => [
     name,
-    alone(call, toExpression(`${where}: '${name}'`, value)),
+    toExpression(`${where}: '${name}'`, value),
   ]);
+  refuseUnused(
+    where,
+    built,
+    results.map(([, term]) => term),
+  );
+  const call = new Invocation(where);
+  return results.map(([name, term]) => [name, alone(call, term)]);
 }

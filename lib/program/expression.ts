@@ -2,9 +2,10 @@
 // and, if that can fail, notes the line that called it.
 
 import { inspect } from 'node:util';
-import { expected, refuseExtra, toOptions, typeError } from '../core/arguments';
+import { expected, isRecord, refuseExtra, toOptions, typeError } from '../core/arguments';
 import { CallSite } from '../core/call-site';
 import { TABLE, type Policy, type Row, type RowName } from '../core/operations';
+import { noteBuilt } from './misuse/unused';
 import { operate, optionsOf, round } from './typing/arithmetic';
 import { cast, toValueType } from './typing/casts';
 import { between, compare, COMPARISONS, isIn } from './typing/comparisons';
@@ -66,6 +67,26 @@ export function toTerm({ name }: Invocation, value: unknown): Term {
   throw expected(`${name}: an operand`, `an expression or a literal${hint}`, value);
 }
 
+/** A plain boolean is refused, because that is what `r.a === 1` and `!r.a` give. */
+export function toCondition(call: Invocation, value: unknown): Term {
+  if (typeof value !== 'boolean') return toTerm(call, value);
+  const advice = `use a.eq(b), a.ne(b) and a.not() for ===, !== and !, or lit(${value}) for a constant`;
+  throw expected(`${call.name}: the condition`, `an expression; ${advice}`, value);
+}
+
+/** The expressions among the arguments of a call, with those in options such as `{ by: [a, b] }`. */
+function operandsAmong(args: unknown[]): Term[] {
+  const operands: Term[] = [];
+  for (const arg of args) {
+    const values = !termOf(arg) && isRecord(arg) ? Object.values(arg).flat() : [arg];
+    for (const value of values) {
+      const term = termOf(value);
+      if (term) operands.push(term);
+    }
+  }
+  return operands;
+}
+
 export type Build = (call: Invocation, args: unknown[], self: unknown) => Term;
 
 /**
@@ -83,6 +104,11 @@ export function builder(
     const call = new Invocation(name);
     const term = build(call, args, this);
     if (call.mayFail) call.site = new CallSite(front ?? built);
+    noteBuilt({
+      name,
+      operands: operandsAmong(termOf(this) ? [this, ...args] : args),
+      result: term,
+    });
     return new Expression(term) as never;
   }
   return Object.defineProperty(built, 'name', { value: name });
@@ -148,14 +174,14 @@ method('between', 2, (call, x, [low, high]) =>
 );
 method('isIn', 1, (call, x, [values]) => isIn(call, x, values));
 
-lenient('and', 1, (call, x, [b]) => logic.connect(call, 'both', x, toTerm(call, b)));
-lenient('or', 1, (call, x, [b]) => logic.connect(call, 'either', x, toTerm(call, b)));
+lenient('and', 1, (call, x, [b]) => logic.connect(call, 'both', x, toCondition(call, b)));
+lenient('or', 1, (call, x, [b]) => logic.connect(call, 'either', x, toCondition(call, b)));
 method('not', 0, logic.not);
 lenient('isNull', 0, logic.isNull);
 lenient('coalesce', 1, (call, x, [b]) => logic.coalesce(call, x, toTerm(call, b)));
 method('orNull', 0, logic.orNull);
-method('ensure', 2, (call, x, [rule, message]) =>
-  logic.ensure(call, x, toTerm(call, rule), message),
+method('ensure', 2, (call, x, [condition, message]) =>
+  logic.ensure(call, x, toCondition(call, condition), message),
 );
 method('checkBounds', 2, (call, x, [min, max]) => {
   const limit = (value: unknown): Term | undefined =>

@@ -1,7 +1,7 @@
 // The rules of the free functions of formulas.
 
 import { expected, typeError } from '../core/arguments';
-import { toTerm, type Build } from './expression';
+import { toCondition, toTerm, type Build } from './expression';
 import { toValueType } from './typing/casts';
 import { isLiteral, literal, settle } from './typing/literals';
 import * as logic from './typing/logic';
@@ -21,7 +21,7 @@ export const when: Build = (call, [condition, ...given]) => {
   const [then, otherwise] = [given[0], given[1]].map((x) =>
     x === null ? literal(null) : toTerm(call, x),
   );
-  return logic.when(call, toTerm(call, condition), then, otherwise);
+  return logic.when(call, toCondition(call, condition), then, otherwise);
 };
 
 export const count: Build = (call) => totals.count(call);

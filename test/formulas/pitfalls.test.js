@@ -81,7 +81,7 @@ test('rows that a total leaves out raise nothing', async () => {
 test('a constant that fails does so only where it is taken', async () => {
   const v = Int32Array.of(0, 0, 1);
   const bad = () => lit(42, 'i32').div(0);
-  expect(await each({ v }, () => when(false, bad(), 1))).toEqual([1, 1, 1]);
+  expect(await each({ v }, () => when(lit(false), bad(), 1))).toEqual([1, 1, 1]);
   expect(await each({ v: v.subarray(0, 0) }, bad)).toEqual([]);
   const error = await failureOf(() => each({ v }, (r) => when(r.v.eq(1), bad(), 1)));
   expect(error).toMatchObject({ code: 'ERR_DOMAIN', index: 2 });

@@ -38,8 +38,8 @@ test('so is every file that an example requires', () => {
   expect(required.filter((file) => !isShipped(`${file}.js`))).toEqual([]);
 });
 
-test('an install brings one other package', () => {
+test('an install brings two other packages', () => {
   const { packages } = require('../../package-lock.json');
   const installed = Object.keys(packages).filter((place) => place && !packages[place].dev);
-  expect(installed).toEqual(['node_modules/node-gyp-build']);
+  expect(installed).toEqual(['node_modules/acorn', 'node_modules/node-gyp-build']);
 });

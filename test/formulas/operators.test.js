@@ -1,0 +1,187 @@
+'use strict';
+
+// JavaScript's own operators see an expression as an object, and never the value in a row. Each use
+// of one on an expression must be refused, and each use on an ordinary value must keep working.
+
+const { transformSync } = require('esbuild');
+const { column, count, decimal, from, lit, rowIndex, when } = require('safe-sycl');
+const { failureOf } = require('../failure');
+const { inChild } = require('../node');
+const { list } = require('./support');
+
+const table = from({
+  a: Int32Array.of(10, 20, 30, 40),
+  flag: Uint8Array.of(0, 1, 0, 1),
+  s: ['x', 'y', 'x', 'y'],
+  price: column(['1.00', '2.00', '3.00', '4.00'], decimal(5, 2)),
+});
+const kept = async (callback) => list((await table.filter(callback).select((r) => ({ a: r.a }))).a);
+
+const options = { on: true, off: false, name: 'a' };
+const isLarge = (r) => r.a.gt(35);
+const isSmall = (r) => r.a.lt(15);
+const both = (x, y) => x && y;
+const either = (x, y) => x || y;
+const has = (r, name) => name in r;
+const maybe = (r, name) => (name in r ? r[name] : undefined);
+const tests = (r) => ({ large: isLarge(r) });
+const AROUND = { options, isLarge, isSmall, both, either, has, maybe, tests, lit, rowIndex, when };
+
+/** A callback from its text, as written and as two compilers leave it. */
+function formsOf(text) {
+  const program = `give(${text});`;
+  const texts = [
+    program,
+    transformSync(program, { minify: true }).code,
+    transformSync(program, { minify: true, target: 'es2015' }).code,
+  ];
+  return texts.map((code) => {
+    let callback;
+    const around = { ...AROUND, give: (given) => (callback = given) };
+    new Function(...Object.keys(around), code)(...Object.values(around));
+    return callback;
+  });
+}
+
+const [AND, OR, NOT] = [/a\.and\(b\)/, /a\.or\(b\)/, /a\.not\(\)/];
+const [WHEN, EQ, COALESCE] = [/when\(condition/, /a\.eq\(b\)/, /a\.coalesce\(b\)/];
+
+test.each([
+  ['(r) => r.a.gt(15) && r.a.lt(35)', AND],
+  ['(r) => r.flag && r.a.lt(35)', AND],
+  ['(r) => isLarge(r) && isSmall(r)', AND],
+  ['(r) => both(r.a.gt(15), r.a.lt(35))', AND],
+  ['(r) => r.a.gt(15).and(r.flag) && r.a.lt(35)', AND],
+  ['(r) => (r.a.gt(15) ? r.flag : r.a.lt(35))', WHEN],
+  ['(r) => (r.a ? r.a.gt(15) : r.flag)', WHEN],
+  ['(r) => (isLarge(r) ? r.flag : r.a.lt(35))', WHEN],
+  ['(r) => { if (r.a.gt(15)) return r.flag; return r.a.lt(35); }', WHEN],
+  ['(r) => { if (options.on && r.flag) return isLarge(r); return isSmall(r); }', AND],
+  ["(r) => { switch (r.s) { case 'x': return r.flag; case 'y': return isLarge(r); } }", WHEN],
+  ['(r) => r.a.gt(35) || r.a.lt(15)', OR],
+  ['(r) => r.flag || r.a.lt(15)', OR],
+  ['(r) => options.off || r.a.gt(35) || r.a.lt(15)', OR],
+  ['(r) => r[options.name].wrapping.add(1).gt(35) || lit(true)', OR],
+  ['(r) => when(r.a.gt(35) || r.a.lt(15), 1, 0).eq(1)', OR],
+  ['({ a, flag: other }) => other || a.lt(15)', OR],
+  ['(r) => { const { a } = r, large = a.gt(35); return large || a.lt(15); }', OR],
+  ['function (r) { var a = r.a, large = a.gt(35); return large || a.lt(15); }', OR],
+  ['({ keep(r) { return r.a.gt(35) || r.a.lt(15); } }).keep', OR],
+  ['(r) => { let c = r.flag; if (options.on) c = c.not(); c ||= isSmall(r); return c; }', OR],
+  ['(r) => { let any = false; for (const n of [10, 20]) any = any || r.a.eq(n); return any; }', OR],
+  ['(r) => [10, 20].map((n) => r.a.eq(n)).reduce(either)', OR],
+  ['(r) => { const is = (n) => r.a.eq(n); return is(10) || is(20); }', OR],
+  ['(r) => isLarge(r) || isSmall(r)', OR],
+  ['(r) => isLarge(r) || r.flag', OR],
+  ['(r) => { const { large } = tests(r); return large || r.a.lt(15); }', OR],
+  ['(r) => rowIndex().eq(0) || r.a.gt(35)', OR],
+  ['(r) => (r.a || 0).gt(15)', COALESCE],
+  ['(r) => (r.a ?? 0).gt(15)', COALESCE],
+  ['(r) => (r.a === null ? lit(0) : r.a).gt(15)', /isNull/],
+  ["(r) => r.s !== 'x' && r.a.gt(15)", /a\.ne\(b\)/],
+  ["(r) => (r.s === 'x' ? isLarge(r) : isSmall(r))", EQ],
+  ["(r) => when(r.s === 'x', 1, 0).eq(1)", EQ],
+  ["(r) => lit(r.s === 'x')", EQ],
+  ['(r) => r.flag.and(r.a === 10)', EQ],
+  ['(r) => r.flag.or(!isLarge(r))', NOT],
+  ['(r) => r.flag.eq(0).eq(!r.flag)', NOT],
+  ["(r) => r.a.ensure(options.on, 'no').gt(15)", /lit\(true\)/],
+  ['(r) => { r.a.checkBounds(0, 15); return r.flag; }', /const a = r\.a\.checkBounds/],
+  ['(r) => { r.a.checkBounds(0, 15).add(1); return r.flag; }', /const a = r\.a\.checkBounds/],
+  ["(r) => { r.a.ensure(r.flag, 'no'); return r.flag; }", /const a = r\.a\.ensure/],
+])('%s is a TypeError that says %p', async (text, advice) => {
+  for (const callback of formsOf(text)) {
+    expect(await failureOf(() => kept(callback))).toMatchObject({
+      name: 'TypeError',
+      code: 'ERR_INVALID_ARG_TYPE',
+      message: expect.stringMatching(advice),
+    });
+  }
+});
+
+test.each([
+  "(r) => r.price.mul(options.rate || '0.19').gt('0.50')",
+  '(r) => r.a.gt(options.least ?? 25)',
+  "(r) => r[options.key || 'a'].gt(25)",
+  '(r) => options.test || r.a.gt(25)',
+  '(r) => options.custom?.(r) ?? r.a.gt(25)',
+  '(r) => (options.custom && options.custom(r)) || r.a.gt(25)',
+  '(r) => (options.on && r.a.gt(25)) || r.flag',
+  '(r) => (options.on ? r.a.gt(25) : r.flag)',
+  '(r) => { if (!options.off) return r.a.gt(25); return r.flag; }',
+  "(r) => ('b' in r ? r.b : r.a).gt(25)",
+  "(r) => (has(r, 'b') || has(r, 'a') ? r.a.gt(25) : r.flag)",
+  "(r) => (maybe(r, 'b') ?? r.a).gt(25)",
+  "(r) => { const a = Object.keys(r).includes('b') || Object.hasOwn(r, 'a'); return r.a.gt(a ? 25 : 0); }",
+  '(r) => { const named = { b: r.flag }; return (named[options.name] || r.a).gt(25); }',
+  '(r) => r?.a?.gt(25)',
+  '(r) => r.a.gt(25).and(r.s.ne("r.a || r.b")) /* r.a || r.b */',
+  '(r) => r.a.gt(/r.a || r.b/.test(`r.a || ${options.none || 1}`) ? 25 : 0)',
+  '(r) => r.a.gt([{}].map((r) => r.a || 25)[0])',
+  '(r) => { { const options = r.a; options.neg(); } return r.a.gt(options.least || 25); }',
+  '(r) => { let c; for (const n of [30, 40]) c = c ? c.or(r.a.eq(n)) : r.a.eq(n); return c; }',
+  '(r) => { let c = null; if (options.off) c = r.flag; return c || r.a.gt(25); }',
+  '(r) => { if (options.off) { var c = r.flag; } return c || r.a.gt(25); }',
+  '(r) => { const { a } = r; r = options; return a.gt(r.least || 25); }',
+  '(r) => { let c = r.flag; c = options.test; const d = c; return d || r.a.gt(25); }',
+  '({ a, s, ...rest }) => (rest.b ?? a).gt(25)',
+  '((r) => r.a.gt(options.least || 25)).bind(null)',
+  '(r) => r.a.gt(25).and(lit(options.on))',
+  '(r) => when(lit(true), r.a.checkBounds(0, 40), 0).gt(25)',
+  '(r) => r.a.cumsum({ by: r.a.gt(15) }).gt(25)',
+  '(r) => r.a.checkBounds(null, null).gt(25)',
+])('%s works', async (text) => {
+  for (const callback of formsOf(text)) expect(await kept(callback)).toEqual([30, 40]);
+});
+
+test('every kind of callback is looked at, and the error names it', async () => {
+  const lost = (r) => ({ x: isLarge(r) && isSmall(r) });
+  const calls = {
+    select: () => table.select(lost),
+    groupBy: () => table.groupBy(lost).aggregate(() => ({ n: count() })),
+    aggregate: () => table.aggregate((r) => ({ x: r.a.sum() || 0 })),
+  };
+  for (const [where, call] of Object.entries(calls)) {
+    expect((await failureOf(call)).message).toMatch(new RegExp(`^${where}: .*JavaScript's`));
+  }
+});
+
+test('a private method is read too', async () => {
+  class Report {
+    #least = 35;
+    #keep(r) {
+      return r.a.gt(35) || r.a.lt(15);
+    }
+    callbacks = [this.#keep, (r) => r.a.gt(this.#least) || r.flag];
+  }
+  for (const callback of new Report().callbacks) {
+    expect((await failureOf(() => kept(callback))).message).toMatch(OR);
+  }
+});
+
+test('a formula that a callback starts has its own conditions', async () => {
+  let inner;
+  const outer = await kept((r) => {
+    const large = isLarge(r);
+    inner = kept(isSmall);
+    return large;
+  });
+  expect([outer, await inner]).toEqual([[40], [10]]);
+});
+
+test('a stream with no batches loses no condition', async () => {
+  const first = (r) => ({ x: when(rowIndex().eq(0), r.a, r.b).sum() });
+  expect(await from([]).aggregate(first)).toEqual({ x: null });
+});
+
+test('the parser is loaded only for a callback that holds an operator', () => {
+  const { value } = inChild(async ({ from }) => {
+    const isLoaded = () => require.resolve('acorn') in require.cache;
+    const numbers = from({ a: Int32Array.of(1) });
+    await numbers.select((r) => ({ x: r.a.gt(0) }));
+    const before = isLoaded();
+    await numbers.select((r) => ({ x: r.a.gt(process.env.NO_SUCH_LIMIT || 0) }));
+    return [before, isLoaded()];
+  });
+  expect(value).toEqual([false, true]);
+});
