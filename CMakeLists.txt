@@ -34,6 +34,8 @@ add_subdirectory(native)
 find_package(Threads REQUIRED)
 
 add_compile_options(-Wall -Wextra -Wconversion -Wshadow $<$<BOOL:${SAFE_SYCL_WERROR}>:-Werror>)
+# A switch that forgets an opcode or a total would give wrong results, so every compiler refuses it.
+add_compile_options(-Werror=switch)
 if(APPLE)
   # Node-API's functions are found in the process that loads the addon.
   add_link_options("SHELL:-undefined dynamic_lookup")

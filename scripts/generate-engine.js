@@ -8,12 +8,42 @@ const { ELEMENT_TYPES } = require('../lib/core/element-types.ts');
 const { POLICIES, ROUNDINGS, RULES } = require('../lib/core/operations.ts');
 
 const FORMAT = 'native/engine/format.hpp';
+const OPCODES = 'native/engine/opcodes.hpp';
 
 const camel = (name) => name.replace(/_(\w)/g, (_, letter) => letter.toUpperCase());
 
-/** The constants, enums and structs of the format, as TypeScript. */
+/** A header's text, without its comments. */
+const read = (header) =>
+  fs.readFileSync(path.join(__dirname, '..', header), 'utf8').replace(/\/\/.*|\/\*[^]*?\*\//g, '');
+
+/** The rows of one of the tables of opcodes. A line that ends in a backslash continues the table. */
+function rowsOf(table) {
+  const [body] = read(OPCODES).match(new RegExp(`#define ${table}\\(X\\)(.*\\\\\\n)*.*`));
+  return [...body.matchAll(/X\((\w+), \d, \d, ([^,)]+)/g)].map(([, name, properties]) => ({
+    name,
+    properties: properties.match(/\w+/g),
+  }));
+}
+
+/** The numbers of the opcodes, and the sets of them that TypeScript needs. */
+function opcodeDeclarations() {
+  const totals = rowsOf('SAFE_SYCL_TOTALS');
+  const all = [...rowsOf('SAFE_SYCL_OPCODES'), ...totals];
+  const set = (name, rows) =>
+    `export const ${name}: ReadonlySet<string> = new Set(${JSON.stringify(rows.map((row) => row.name))});`;
+  return [
+    `export const Op = { ${all.map(({ name }, i) => `${name}: ${i}`).join()} } as const;`,
+    set('TOTAL_OPS', totals),
+    set(
+      'SEQUENTIAL_OPS',
+      all.filter(({ properties }) => properties.includes('sequential')),
+    ),
+  ];
+}
+
+/** The opcodes, and the constants, enums and structs of the format, as TypeScript. */
 function formatModule() {
-  const source = fs.readFileSync(path.join(__dirname, '..', FORMAT), 'utf8').replace(/\/\/.*/g, '');
+  const source = read(FORMAT);
   const all = (pattern, text = source) =>
     [...text.matchAll(pattern)].map((match) => match.slice(1));
 
@@ -42,8 +72,8 @@ function formatModule() {
         return at + ${fields.length};
       }`;
   });
-  const notice = `// Made from ${FORMAT} by \`npm run generate\`. Do not edit.`;
-  return [notice, constants.join('\n'), ...enums, ...structs].join('\n\n');
+  const notice = `// Made from ${FORMAT} and ${OPCODES} by \`npm run generate\`.\n// Do not edit.`;
+  return [notice, constants.join('\n'), ...opcodeDeclarations(), ...enums, ...structs].join('\n\n');
 }
 
 const typeSet = (types = []) =>
@@ -65,6 +95,7 @@ function operationsHeader() {
 // clang-format off
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <safe_numbers/rounding.hpp>
 
@@ -79,6 +110,10 @@ namespace safe_sycl::engine {
 
 enum class Type : std::int64_t { ${ELEMENT_TYPES.join(', ')} };
 enum class Policy : std::int64_t { ${POLICIES.join(', ')} };
+
+inline constexpr std::size_t type_count = ${ELEMENT_TYPES.length};
+inline constexpr std::size_t policy_count = ${POLICIES.length};
+inline constexpr std::size_t rounding_count = ${ROUNDINGS.length};
 
 ${asserts.join('\n')}
 

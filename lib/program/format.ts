@@ -1,4 +1,5 @@
-// Made from native/engine/format.hpp by `npm run generate`. Do not edit.
+// Made from native/engine/format.hpp and native/engine/opcodes.hpp by `npm run generate`.
+// Do not edit.
 
 export const NONE = -1;
 export const MOST_INSTRUCTIONS = 16384;
@@ -43,6 +44,19 @@ export const Op = {
   max: 34,
   count: 35,
 } as const;
+
+export const TOTAL_OPS: ReadonlySet<string> = new Set([
+  'sum',
+  'exact_sum',
+  'dot',
+  'exact_dot',
+  'mean',
+  'min',
+  'max',
+  'count',
+]);
+
+export const SEQUENTIAL_OPS: ReadonlySet<string> = new Set(['cumsum', 'previous']);
 
 export const TotalState = { present: 0, null: 1, overflow: 2, underflow: 3 } as const;
 

@@ -12,7 +12,7 @@ namespace {
 // Each key would need a running value of its own, taken row by row.
 bool runs_apart_by_key(const Program& program) {
   return std::ranges::any_of(program.code(), [](const Instruction& instruction) {
-    return host::is_running(instruction.op) && instruction.b != none;
+    return is_running(instruction.op) && instruction.b != none;
   });
 }
 

@@ -18,7 +18,7 @@ const char* decimal_kernel(Op op) {
   return op == Op::float_to_decimal ? "decimal_from_float" : "decimal_as_float";
 }
 
-bool is_decimal(Op op) { return op >= Op::decimal && op <= Op::float_to_decimal; }
+bool is_decimal(Op op) { return has_property(op, OpRow::on_decimals); }
 
 // The rule that judges an instruction's rows. The products of a dot must be finite.
 Instruction as_rule(const Program& program, Instruction instruction) {
@@ -84,7 +84,7 @@ class StepwiseRun {
     PlacedInstruction placed{instruction};
     Arrays& own = arrays_.emplace_back();
     if (op == Op::constant || op == Op::null) return placed;
-    if (op < Op::apply && op != Op::row_index) {
+    if (has_property(op, OpRow::loads | OpRow::reads_table)) {
       placed.column = input_at(instruction.column);
       placed.validity = input_at(instruction.validity);
     }
@@ -95,7 +95,8 @@ class StepwiseRun {
       if (!in_place || placed.validity.address != 0)
         placed.status = address_of(space_.temporary(rows_ * sizeof(Status)));
     }
-    if (op == Op::apply || op == Op::dot) own.extra = space_.temporary(rows_);
+    if (op == Op::apply || has_property(op, OpRow::refuses_bad_products))
+      own.extra = space_.temporary(rows_);
     if (op == Op::cumsum) own.extra = space_.temporary(own.data.bytes);
     if (op == Op::previous) {
       own.extra = space_.temporary(rows_ * sizeof(std::uint32_t));
@@ -134,7 +135,7 @@ class StepwiseRun {
           .scalar("at", at)
           .launch(rows_, 1);
       interpreted_ = at + 1;
-    } else if (host::is_running(instruction.op)) {
+    } else if (is_running(instruction.op)) {
       run_along(at);
     } else {
       const auto data = [&](std::int64_t x) {
@@ -254,7 +255,7 @@ std::vector<std::string> stepwise_kernels(const Program& program) {
   for (const Instruction& instruction : program.code()) {
     if (is_decimal(instruction.op)) names.emplace_back(decimal_kernel(instruction.op));
     if (instruction.op == Op::cumsum) names.push_back(scan_kernel(instruction.type));
-    if (instruction.op == Op::apply || instruction.op == Op::dot) {
+    if (instruction.op == Op::apply || has_property(instruction.op, OpRow::refuses_bad_products)) {
       names.push_back(
           rule_kernel(rule_of(as_rule(program, instruction)), program[instruction.a].type));
     }

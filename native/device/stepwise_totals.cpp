@@ -85,7 +85,7 @@ void add_to_totals(Workspace& space, const Computed& computed, host::Carry& carr
         .array("numbers", found.numbers);
     call.scalar("copies", copies).scalar("width", width).array("totals", made);
     call.scalar("second_pass", 0).launch(computed.rows, 1);
-    if (source.kind >= Partial::min && words > 1)
+    if ((source.kind == Partial::min || source.kind == Partial::max) && words > 1)
       call.scalar("second_pass", 1).launch(computed.rows, 1);
     partials.push_back({space.download<std::uint64_t>(made).data(), words, width});
   }

@@ -1,5 +1,5 @@
 // The rules of decimal arithmetic, on unscaled values. Each works from the exact result, however
-// wide that is, and rounds once. The instructions of the same names in format.hpp describe them.
+// wide that is, and rounds once. The instructions of the same names in opcodes.hpp describe them.
 #pragma once
 
 #include <algorithm>
@@ -93,8 +93,11 @@ DecimalResult decimal_in(const Instruction& instruction, Signed a, Signed b) {
       return condition(rules::le::apply(a, b));
     case Rule::gt:
       return condition(rules::gt::apply(a, b));
-    default:
+    case Rule::ge:
       return condition(rules::ge::apply(a, b));
+    default:
+      // Program lets no other rule into a decimal instruction.
+      __builtin_unreachable();
   }
 }
 
@@ -148,9 +151,11 @@ inline failure explain(DecimalFault fault) {
       return {error_kind::domain, "Fraction lost in decimal conversion"};
     case DecimalFault::nan:
       return {error_kind::nan_operation, "NaN in decimal conversion"};
-    default:
-      return {error_kind::overflow, "Overflow detected in decimal arithmetic"};
+    case DecimalFault::overflow:
+    case DecimalFault::fine:
+      break;
   }
+  return {error_kind::overflow, "Overflow detected in decimal arithmetic"};
 }
 
 }  // namespace safe_sycl::engine

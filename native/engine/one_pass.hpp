@@ -54,6 +54,18 @@ enum class Do : std::uint8_t {
   max,
 };
 
+constexpr bool is_column(From from) {
+  return from != From::constant && from != From::saved && from != From::register_;
+}
+
+constexpr bool routes_rows(Do what) {
+  return what == Do::keep || what == Do::test || what == Do::key || what == Do::store;
+}
+
+constexpr bool adds_to_total(Do what) {
+  return what == Do::count || what == Do::sum || what == Do::min || what == Do::max;
+}
+
 inline constexpr std::uint8_t exact = 0xff;
 inline constexpr std::uint8_t unsaved = 0xff;
 // A sum with this `mode` stands in for the count of rows, in telling which groups exist. A term

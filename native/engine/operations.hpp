@@ -2,6 +2,7 @@
 // clang-format off
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <safe_numbers/rounding.hpp>
 
@@ -153,6 +154,10 @@ namespace safe_sycl::engine {
 
 enum class Type : std::int64_t { u8, u16, u32, u64, u128, i8, i16, i32, i64, i128, f32, f64 };
 enum class Policy : std::int64_t { throwing, saturating, wrapping, overflowing, checked };
+
+inline constexpr std::size_t type_count = 12;
+inline constexpr std::size_t policy_count = 5;
+inline constexpr std::size_t rounding_count = 5;
 
 static_assert(static_cast<int>(safe_numbers::rounding::toward_zero) == 0);
 static_assert(static_cast<int>(safe_numbers::rounding::floor) == 1);

@@ -48,9 +48,12 @@ void require(bool holds, const char* wanted) {
   if (!holds) throw BadProgram(std::string("a program needs ") + wanted);
 }
 
+bool up_to(std::int64_t value, std::int64_t last) { return value >= 0 && value <= last; }
+
+// Whether the value is the number of one of an enum's `count` members.
 template <class Enum>
-bool up_to(Enum value, Enum last) {
-  return value >= Enum{} && value <= last;
+bool is_member(Enum value, std::size_t count) {
+  return static_cast<std::uint64_t>(value) < count;
 }
 
 void use(std::vector<Use>& uses, std::int64_t index, Use how) {
@@ -76,29 +79,26 @@ Program::Program(std::vector<Instruction> code, std::size_t inputs, std::size_t 
   require(std::cmp_less_equal(code_.size(), most_instructions), "fewer instructions");
   std::int64_t position = 0;
   for (const Instruction& instruction : code_) {
-    check_operands(instruction, position++);
-    ops_ |= std::uint64_t{1} << static_cast<int>(instruction.op);
-    if (instruction.op < Op::apply) {
-      check_source(instruction);
-    } else if (instruction.op == Op::apply) {
-      check_apply(instruction);
-    } else if (is_sink(instruction.op)) {
-      check_sink(instruction);
-    } else {
-      check_computation(instruction);
-    }
+    check_fields(instruction, position++);
+    if (instruction.op == Op::apply) check_apply(instruction);
+    require(types_match(instruction), "operands and results of matching types");
+    use_columns(instruction);
+    ops_.set(static_cast<std::size_t>(instruction.op));
+    properties_ |= op_row(instruction.op).properties;
   }
   require(!has_totals() || outputs_.empty(), "either totals or outputs");
-  require(!has(Op::key) || !(has(Op::dot) || has(Op::exact_dot) || has(Op::exact_sum)),
-          "no keys beside a dot product or an exact sum");
+  const auto refuses_keys = [](const Instruction& instruction) {
+    return is_total(instruction.op) && !has_property(instruction.op, OpRow::takes_keys);
+  };
+  require(!has(Op::key) || std::ranges::none_of(code_, refuses_keys),
+          "no keys beside a total that takes none");
 }
 
-void Program::check_operands(const Instruction& instruction, std::int64_t position) const {
-  require(up_to(instruction.op, Op::count) && up_to(instruction.type, Type::f64) &&
-              up_to(instruction.policy, Policy::checked) && instruction.rule >= none &&
-              instruction.rule < static_cast<std::int64_t>(Rule::count) &&
-              instruction.rounding >= none &&
-              instruction.rounding <= static_cast<std::int64_t>(rounding::half_to_even),
+void Program::check_fields(const Instruction& instruction, std::int64_t position) const {
+  require(is_member(instruction.op, op_rows.size()) && is_member(instruction.type, type_count) &&
+              is_member(instruction.policy, policy_count) &&
+              (instruction.rule == none || is_member(instruction.rule, signatures.size())) &&
+              (instruction.rounding == none || is_member(instruction.rounding, rounding_count)),
           "known operations, types and options");
   require(instruction.digits == none || up_to(instruction.digits, most_digits),
           "at most 38 digits");
@@ -108,28 +108,12 @@ void Program::check_operands(const Instruction& instruction, std::int64_t positi
     require(operand == none || (up_to(operand, position - 1) && !is_sink((*this)[operand].op)),
             "operands that are earlier values");
   }
-  const bool takes_operand = instruction.op >= Op::lookup && instruction.op != Op::count;
-  require(!takes_operand || instruction.a != none, "an operand");
-}
-
-void Program::check_source(const Instruction& instruction) {
-  if (instruction.op == Op::row_index) require(instruction.type == Type::i64, "i64 row numbers");
-  if (instruction.op >= Op::constant && instruction.op <= Op::row_index) return;
-  std::uint64_t bits = bits_in_element(instruction.type);
-  if (instruction.op == Op::load_bits || instruction.op == Op::is_in) {
-    require(instruction.type == Type::u8, "u8 conditions");
-    bits = instruction.op == Op::is_in ? bits_in_element((*this)[instruction.a].type) : 1;
-  } else if (instruction.op == Op::load_wide) {
-    require(instruction.type == Type::i128 && instruction.digits != none, "decimals as i128");
-    bits = bits_of<raw::i256>;
-  } else if (instruction.op == Op::lookup) {
-    require(!is_float((*this)[instruction.a].type), "an integer index");
+  const OpRow& row = op_row(instruction.op);
+  const std::array operands{instruction.a, instruction.b, instruction.c};
+  for (std::size_t i = 0; i < operands.size(); ++i) {
+    require(operands.at(i) != none ? i < row.most_operands : i >= row.fewest_operands,
+            "the operands that each opcode takes");
   }
-  const bool table = !is_load(instruction.op);
-  use(inputs_, instruction.column, {bits, table});
-  if (instruction.validity == none) return;
-  use(inputs_, instruction.validity,
-      {instruction.op == Op::load_masked ? 8U : 1U, table, instruction.column});
 }
 
 void Program::check_apply(const Instruction& instruction) {
@@ -155,79 +139,104 @@ void Program::check_apply(const Instruction& instruction) {
   }
 }
 
-void Program::check_computation(const Instruction& instruction) const {
-  const auto is = [&](std::int64_t value, Type type) {
-    return value != none && (*this)[value].type == type;
+bool Program::types_match(const Instruction& instruction) const {
+  const auto is = [&](std::int64_t operand, Type type) {
+    return operand == none || (*this)[operand].type == type;
   };
-  const auto is_if_given = [&](std::int64_t value, Type type) {
-    return value == none || is(value, type);
-  };
-  const auto fits = [&] {
-    const bool small_shift = up_to(instruction.shift, most_digits);
-    const bool decimal_result = instruction.type == Type::i128 && instruction.digits != none;
-    const Rule rule = rule_of(instruction);
-    switch (instruction.op) {
-      case Op::decimal:
-        return is(instruction.a, Type::i128) && is(instruction.b, Type::i128) &&
-               up_to(instruction.shift + most_digits, 2 * most_digits) &&
-               (is_comparison(rule) ? instruction.type == Type::u8
-                                    : decimal_result && (rule == Rule::add || rule == Rule::sub ||
-                                                         rule == Rule::mod || rule == Rule::least ||
-                                                         rule == Rule::greatest));
-      case Op::scale:
-        return is(instruction.a, Type::i128) && is_if_given(instruction.b, Type::i128) &&
-               is_if_given(instruction.c, Type::i128) && decimal_result;
-      case Op::decimal_to_float:
-        return is(instruction.a, Type::i128) && is_float(instruction.type) && small_shift;
-      case Op::float_to_decimal:
-        return is_float((*this)[instruction.a].type) && decimal_result && small_shift;
-      case Op::both:
-      case Op::either:
-        return instruction.type == Type::u8 && is(instruction.a, Type::u8) &&
-               is(instruction.b, Type::u8);
-      case Op::choose:
-        return is(instruction.a, Type::u8) && is(instruction.b, instruction.type) &&
-               is(instruction.c, instruction.type);
-      case Op::coalesce:
-        return is(instruction.a, instruction.type) && is(instruction.b, instruction.type);
-      case Op::is_null:
-        return instruction.type == Type::u8;
-      case Op::ensure:
-        return is(instruction.a, instruction.type) && is(instruction.b, Type::u8);
-      default:
-        return is(instruction.a, instruction.type) &&
-               (instruction.b == none || !is_float((*this)[instruction.b].type));
-    }
-  };
-  require(fits(), "operands and results of matching types");
+  const Type result = instruction.type;
+  const Type first = instruction.a != none ? (*this)[instruction.a].type : result;
+  const bool small_shift = up_to(instruction.shift, most_digits);
+  const bool decimal_result = result == Type::i128 && instruction.digits != none;
+  const Rule rule = rule_of(instruction);
+  switch (instruction.op) {
+    case Op::load:
+    case Op::load_masked:
+    case Op::constant:
+    case Op::null:
+    case Op::apply:
+      return true;
+    case Op::load_bits:
+    case Op::is_in:
+    case Op::is_null:
+      return result == Type::u8;
+    case Op::load_wide:
+      return decimal_result;
+    case Op::row_index:
+      return result == Type::i64;
+    case Op::lookup:
+      return !is_float(first);
+    case Op::decimal:
+      return first == Type::i128 && is(instruction.b, Type::i128) &&
+             up_to(instruction.shift + most_digits, 2 * most_digits) &&
+             (is_comparison(rule) ? result == Type::u8
+                                  : decimal_result && (rule == Rule::add || rule == Rule::sub ||
+                                                       rule == Rule::mod || rule == Rule::least ||
+                                                       rule == Rule::greatest));
+    case Op::scale:
+      return first == Type::i128 && is(instruction.b, Type::i128) &&
+             is(instruction.c, Type::i128) && decimal_result;
+    case Op::decimal_to_float:
+      return first == Type::i128 && is_float(result) && small_shift;
+    case Op::float_to_decimal:
+      return is_float(first) && decimal_result && small_shift;
+    case Op::both:
+    case Op::either:
+      return result == Type::u8 && first == Type::u8 && is(instruction.b, Type::u8);
+    case Op::choose:
+      return first == Type::u8 && is(instruction.b, result) && is(instruction.c, result);
+    case Op::coalesce:
+    case Op::or_null:
+    case Op::check:
+    case Op::store:
+      return first == result && is(instruction.b, result);
+    case Op::ensure:
+      return first == result && is(instruction.b, Type::u8);
+    case Op::cumsum:
+    case Op::previous:
+      return first == result && (instruction.b == none || !is_float((*this)[instruction.b].type));
+    case Op::filter:
+    case Op::store_bits:
+      return first == Type::u8;
+    case Op::key:
+      return first == result && !is_float(first) &&
+             (instruction.column == none || first == Type::u32);
+    case Op::sum:
+      return is_float(first) ? is_float(result) : result == Type::i128;
+    case Op::exact_sum:
+    case Op::exact_dot:
+      return !is_float(first) && is(instruction.b, first);
+    case Op::dot:
+      return is_float(first) && is_float(result) && is(instruction.b, first);
+    case Op::mean:
+      return result == Type::f64 || (!is_float(first) && result == Type::i128);
+    case Op::min:
+    case Op::max:
+      return first == result;
+    case Op::count:
+      return result == Type::i64;
+  }
+  return false;
 }
 
-void Program::check_sink(const Instruction& instruction) {
-  if (instruction.op == Op::count) return require(instruction.type == Type::i64, "i64 counts");
-  const Type own = (*this)[instruction.a].type;
-  const bool is_dot = instruction.op == Op::dot || instruction.op == Op::exact_dot;
-  require(
-      is_dot ? instruction.b != none && (*this)[instruction.b].type == own : instruction.b == none,
-      "a second operand for a dot product alone");
-  bool fits = instruction.type == own;
-  if (instruction.op == Op::filter || instruction.op == Op::store_bits) {
-    fits = own == Type::u8;
-  } else if (instruction.op == Op::key) {
-    fits = fits && !is_float(own) && (instruction.column == none || own == Type::u32);
-    if (instruction.column != none)
-      use(inputs_, instruction.column, {bits_in_element(Type::u32), true});
-  } else if (instruction.op == Op::exact_sum || instruction.op == Op::exact_dot) {
-    fits = !is_float(own);
-  } else if (instruction.op == Op::sum || instruction.op == Op::dot) {
-    fits = is_float(own) ? is_float(instruction.type)
-                         : instruction.op == Op::sum && instruction.type == Type::i128;
-  } else if (instruction.op == Op::mean) {
-    fits = instruction.type == Type::f64 || (!is_float(own) && instruction.type == Type::i128);
+// Records how the instruction uses the inputs and outputs that it names.
+void Program::use_columns(const Instruction& instruction) {
+  const Op op = instruction.op;
+  std::uint64_t bits =
+      bits_in_element((op == Op::is_in ? (*this)[instruction.a] : instruction).type);
+  if (op == Op::load_bits || op == Op::store_bits) bits = 1;
+  if (op == Op::load_wide) bits = bits_of<raw::i256>;
+  if (has_property(op, OpRow::loads | OpRow::reads_table)) {
+    const bool table = !is_load(op);
+    use(inputs_, instruction.column, {bits, table});
+    if (instruction.validity == none) return;
+    use(inputs_, instruction.validity,
+        {op == Op::load_masked ? 8U : 1U, table, instruction.column});
+  } else if (op == Op::key && instruction.column != none) {
+    use(inputs_, instruction.column, {bits, true});
+  } else if (op == Op::store || op == Op::store_bits) {
+    use(outputs_, instruction.column, {bits});
+    if (instruction.validity != none) use(outputs_, instruction.validity, {1});
   }
-  require(fits, "sinks of their operands' types");
-  if (instruction.op != Op::store && instruction.op != Op::store_bits) return;
-  use(outputs_, instruction.column, {instruction.op == Op::store ? bits_in_element(own) : 1});
-  if (instruction.validity != none) use(outputs_, instruction.validity, {1});
 }
 
 std::vector<bool> Program::nullable() const {
@@ -237,8 +246,8 @@ std::vector<bool> Program::nullable() const {
   };
   for (const Instruction& instruction : code_) {
     const bool makes_nulls = instruction.validity != none ||
-                             instruction.policy == Policy::checked || instruction.op == Op::null ||
-                             instruction.op == Op::or_null || instruction.op == Op::previous;
+                             instruction.policy == Policy::checked ||
+                             has_property(instruction.op, OpRow::makes_nulls);
     nullable.push_back(makes_nulls || is(instruction.a) || is(instruction.b) || is(instruction.c));
   }
   return nullable;

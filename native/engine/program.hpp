@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <bitset>
 #include <cstdint>
 #include <stdexcept>
 #include <vector>
@@ -35,13 +36,14 @@ struct BadProgram : std::invalid_argument {
   using invalid_argument::invalid_argument;
 };
 
-constexpr bool is_sink(Op op) { return op >= Op::filter; }
-constexpr bool is_total(Op op) { return op >= Op::sum; }
-constexpr bool is_load(Op op) { return op <= Op::load_wide; }
 constexpr Rule rule_of(const Instruction& instruction) {
   return static_cast<Rule>(instruction.rule);
 }
-constexpr bool is_comparison(Rule rule) { return rule >= Rule::eq && rule <= Rule::ge; }
+
+constexpr bool is_comparison(Rule rule) {
+  return rule == Rule::eq || rule == Rule::ne || rule == Rule::lt || rule == Rule::le ||
+         rule == Rule::gt || rule == Rule::ge;
+}
 
 constexpr rounding rounding_of(const Instruction& instruction) {
   return instruction.rounding == none ? rounding::toward_zero
@@ -67,27 +69,28 @@ class Program {
   [[nodiscard]] const Instruction& operator[](std::int64_t value) const {
     return code_[static_cast<std::size_t>(value)];
   }
-  [[nodiscard]] bool has(Op op) const { return (ops_ >> static_cast<int>(op) & 1U) != 0; }
-  [[nodiscard]] bool has_totals() const {
-    return has(Op::key) || ops_ >> static_cast<int>(Op::sum) != 0;
-  }
-  // Each row depends on those before it.
-  [[nodiscard]] bool is_sequential() const { return has(Op::cumsum) || has(Op::previous); }
+  [[nodiscard]] bool has(Op op) const { return ops_[static_cast<std::size_t>(op)]; }
+  [[nodiscard]] bool has_totals() const { return has(Op::key) || any_has(OpRow::total); }
+  // Whether the rows must be taken in order, because a value depends on earlier rows.
+  [[nodiscard]] bool is_sequential() const { return any_has(OpRow::sequential); }
   // For each instruction, whether its value can be null.
   [[nodiscard]] std::vector<bool> nullable() const;
   [[nodiscard]] bool same_as(const Program& other) const;
 
  private:
-  void check_operands(const Instruction& instruction, std::int64_t position) const;
-  void check_source(const Instruction& instruction);
+  [[nodiscard]] bool any_has(OpRow::Property property) const {
+    return (properties_ & property) != 0;
+  }
+  void check_fields(const Instruction& instruction, std::int64_t position) const;
   void check_apply(const Instruction& instruction);
-  void check_computation(const Instruction& instruction) const;
-  void check_sink(const Instruction& instruction);
+  [[nodiscard]] bool types_match(const Instruction& instruction) const;
+  void use_columns(const Instruction& instruction);
 
   std::vector<Instruction> code_;
   std::vector<Use> inputs_;
   std::vector<Use> outputs_;
-  std::uint64_t ops_ = 0;
+  std::bitset<op_rows.size()> ops_;
+  std::uint32_t properties_ = 0;  // those of all its instructions
 };
 
 }  // namespace safe_sycl::engine

@@ -31,8 +31,6 @@ using f32 = float;
 using f64 = double;
 }  // namespace raw
 
-inline constexpr std::size_t type_count = static_cast<std::size_t>(Type::f64) + 1;
-
 template <class T>
 constexpr Type type_of() {
 #define SAFE_SYCL_MATCH(name) \

@@ -46,7 +46,7 @@ std::uint64_t threads_repaid(const Execution& execution) {
 // The loop of a single operation keeps the memory busy by itself, and is best left to run on.
 bool has_several_operations(const Program& program) {
   return std::ranges::count_if(program.code(), [](const Instruction& instruction) {
-           return instruction.op >= Op::lookup && instruction.op != Op::store;
+           return op_row(instruction.op).most_operands != 0 && instruction.op != Op::store;
          }) > 1;
 }
 

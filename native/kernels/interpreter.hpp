@@ -20,15 +20,50 @@ struct interpreted_row : row_of {
   };
 
   void compute(const PlacedInstruction& placed) {
-    const Op op = placed.instruction.op;
-    if (op == Op::constant || op == Op::null) return;
-    if (op == Op::load || op == Op::load_masked) return set_status(placed, loaded_status(placed));
-    if (op == Op::apply) return take_marks(placed);
-    if (op == Op::cumsum) return check_sum(placed);
-    if (is_sink(op)) return sink(placed);
-    const result made = op < Op::apply       ? source(placed)
-                        : op == Op::previous ? previous(placed)
-                                             : logic(placed.instruction);
+    result made{};
+    switch (placed.instruction.op) {
+      case Op::constant:
+      case Op::null:
+      // A decimal instruction is finished by its own kernel.
+      case Op::decimal:
+      case Op::scale:
+      case Op::decimal_to_float:
+      case Op::float_to_decimal:
+        return;
+      case Op::load:
+      case Op::load_masked:
+        return set_status(placed, loaded_status(placed));
+      case Op::apply:
+        return take_marks(placed);
+      case Op::cumsum:
+        return check_sum(placed);
+      case Op::filter:
+      case Op::check:
+      case Op::store:
+      case Op::store_bits:
+      case Op::key:
+        SAFE_SYCL_TOTAL_CASES
+        return sink(placed);
+      case Op::load_bits:
+      case Op::load_wide:
+      case Op::row_index:
+      case Op::lookup:
+      case Op::is_in:
+        made = source(placed);
+        break;
+      case Op::previous:
+        made = previous(placed);
+        break;
+      case Op::both:
+      case Op::either:
+      case Op::choose:
+      case Op::coalesce:
+      case Op::is_null:
+      case Op::or_null:
+      case Op::ensure:
+        made = logic(placed.instruction);
+        break;
+    }
     set(placed, made.value, made.status);
   }
 
@@ -155,13 +190,11 @@ struct interpreted_row : row_of {
   void sink(const PlacedInstruction& placed) {
     const Instruction& instruction = placed.instruction;
     Status own = inherited(instruction);
-    if (instruction.op == Op::dot) {
+    if (has_property(instruction.op, OpRow::refuses_bad_products)) {
       own = failed_if((at_address<std::uint8_t>(placed.extra)[index] & row_failed) != 0, own);
-    } else if (is_total(instruction.op) && instruction.op != Op::count &&
-               is_float(type(instruction.a))) {
+    } else if (refuses_floats(instruction.op) && is_float(type(instruction.a))) {
       const FloatParts x = float_parts(value(instruction.a), type(instruction.a));
-      own = failed_if(instruction.op == Op::min || instruction.op == Op::max ? x.nan : !x.finite,
-                      own);
+      own = failed_if(has_property(instruction.op, OpRow::refuses_nan) ? x.nan : !x.finite, own);
     }
     failed |= kept && own >= first_failure;
     kept &= instruction.op == Op::filter ? own == present && value(instruction.a) != 0

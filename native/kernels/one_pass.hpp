@@ -134,10 +134,10 @@ struct one_pass_rows {
   SAFE_NUMBERS_INLINE void run(const Action& action, const one_pass_totals& totals) {
     values x;
     fetch(action, x);
-    if (action.what < Do::keep) {
+    if (!routes_rows(action.what) && !adds_to_total(action.what)) {
       compute(action, x);
       if (action.save != unsaved) each_row([&](unsigned r) { saved_at(action.save, r) = held[r]; });
-    } else if (action.what < Do::count) {
+    } else if (routes_rows(action.what)) {
       route(action, x);
     } else if (!failed) {
       add(action, x, totals);
@@ -206,7 +206,17 @@ struct one_pass_rows {
         return combine(x, [](i64 a, i64 b) { return a < b ? b : a; });
       case Do::look_up:
         return look_up(action, x);
-      default:
+      case Do::keep:
+      case Do::test:
+      case Do::key:
+      case Do::store:
+      case Do::count:
+      case Do::sum:
+      case Do::min:
+      case Do::max:
+        __builtin_unreachable();
+      case Do::divide:
+      case Do::remainder:
         return each_row([&](unsigned r) {
           const outcome<i64> made = one_pass_quotient(held[r], x[r], action.what, action.mode);
           held[r] = made.value;
@@ -256,7 +266,7 @@ struct one_pass_rows {
         if (is_kept(r)) visit(r);
       });
     };
-    if (action.what >= Do::min) {
+    if (action.what == Do::min || action.what == Do::max) {
       const std::uint64_t flip = (action.what == Do::min ? ~std::uint64_t{0} : 0) ^ std::uint64_t{1}
                                                                                         << 63;
       each_kept([&](unsigned r) {
@@ -283,7 +293,7 @@ struct one_pass_rows {
 
 // Each action waits for its own loads, so all of a tile's columns are asked for before the first.
 SAFE_NUMBERS_INLINE void prefetch(const Action& action, std::uint64_t row) {
-  if (action.from >= From::constant) return;
+  if (!is_column(action.from)) return;
   [[maybe_unused]] const std::uint64_t address =
       action.operand +
       row * with_integer(static_cast<Type>(action.from), [](auto type) { return sizeof type; });

@@ -53,9 +53,10 @@ SAFE_NUMBERS_INLINE auto with_integer(Type type, Visit visit) {
       return visit(raw::i64{});
     case Type::u128:
       return visit(raw::u128{});
-    default:
-      return visit(raw::i128{});
+    case Type::i128:
+      break;
   }
+  return visit(raw::i128{});
 }
 
 // Any value is held as 128 bits: an integer extended by its sign, and a float as its own bits.

@@ -34,9 +34,24 @@ Range range_of(Do what, Range a, Range b) {
       const __int128_t size = std::min(size_of(a), std::max<__int128_t>(size_of(b) - 1, 0));
       return {a.low >= 0 ? 0 : -size, size};
     }
-    default:
+    case Do::less:
+    case Do::greater:
+    case Do::equal:
       return {0, 1};
+    case Do::take:
+    case Do::subtract_from:
+    case Do::look_up:
+    case Do::keep:
+    case Do::test:
+    case Do::key:
+    case Do::store:
+    case Do::count:
+    case Do::sum:
+    case Do::min:
+    case Do::max:
+      break;
   }
+  return {-beyond, beyond};
 }
 
 // The same operation with its operands the other way round.
@@ -104,7 +119,8 @@ OnePassCode::Value OnePassCode::compute(Do what, const Value& a, const Value& b,
                                         std::uint8_t mode) {
   const Range range = range_of(what, a.range, b.range);
   const bool of_constants = a.from == From::constant && b.from == From::constant;
-  if (of_constants && what <= Do::multiply) return constant(range.low);
+  const bool has_exact_range = what == Do::add || what == Do::subtract || what == Do::multiply;
+  if (of_constants && has_exact_range) return constant(range.low);
   if (const std::optional<Do> other = reversed(what); other && is_held(b) && !is_held(a)) {
     use(*other, a);
     return made(range);
@@ -130,7 +146,7 @@ OnePassCode::Value OnePassCode::look_up(const Value& index, const Column& table,
 
 OnePassCode::Value OnePassCode::within(Value value, Range range) {
   // A column's range is only assumed, and not every action that reads it verifies that.
-  const Range known = value.from >= From::constant ? value.range : loaded_range(value.from);
+  const Range known = is_column(value.from) ? loaded_range(value.from) : value.range;
   if (range.low <= known.low && known.high <= range.high) return value;
   value.range =
       checked({std::max(range.low, value.range.low), std::min(range.high, value.range.high)});
@@ -141,7 +157,7 @@ OnePassCode::Value OnePassCode::within(Value value, Range range) {
 void OnePassCode::keep(const Value& value, Range range) {
   range = {std::max<__int128_t>(range.low, INT64_MIN), std::min<__int128_t>(range.high, INT64_MAX)};
   // Two bounds on one value, as `between` gives, are one action.
-  if (!actions_.empty() && value.from < From::constant) {
+  if (!actions_.empty() && is_column(value.from)) {
     const Action last = actions_.back();
     if (last.what == Do::keep && last.from == value.from && last.operand == value.operand) {
       range = {std::max<__int128_t>(range.low, last.low),

@@ -36,12 +36,46 @@ bool has_one_pass_form(const Program& program, const Instruction& instruction) {
     }
     case Op::store:
       return instruction.validity == none && !program.has(Op::filter);
-    default:
-      constexpr std::array without{Op::load_bits, Op::load_wide,  Op::null,
-                                   Op::row_index, Op::is_in,      Op::cumsum,
-                                   Op::previous,  Op::store_bits, Op::exact_dot};
-      return std::ranges::count(without, instruction.op) == 0;
+    case Op::load:
+    case Op::load_masked:
+    case Op::constant:
+    case Op::lookup:
+    case Op::decimal:
+    case Op::scale:
+    case Op::both:
+    case Op::either:
+    case Op::choose:
+    case Op::coalesce:
+    case Op::is_null:
+    case Op::or_null:
+    case Op::ensure:
+    case Op::filter:
+    case Op::check:
+    case Op::key:
+      return true;
+    case Op::load_bits:
+    case Op::load_wide:
+    case Op::null:
+    case Op::row_index:
+    case Op::is_in:
+    case Op::decimal_to_float:
+    case Op::float_to_decimal:
+    case Op::cumsum:
+    case Op::previous:
+    case Op::store_bits:
+      return false;
+    case Op::sum:
+    case Op::exact_sum:
+    case Op::mean:
+    case Op::min:
+    case Op::max:
+    case Op::count:
+      return true;
+    case Op::dot:
+    case Op::exact_dot:
+      return false;
   }
+  return false;
 }
 
 class Planner {
@@ -99,7 +133,7 @@ class Planner {
     }
     if (instruction.op == Op::apply)
       return code_.within(apply(instruction), range_of_type(instruction.type));
-    if (instruction.op > Op::scale) return logic(instruction);
+    if (!has_property(instruction.op, OpRow::on_decimals)) return logic(instruction);
     const Value result = instruction.op == Op::scale ? scale(instruction) : binary(instruction);
     const __int128_t most =
         instruction.type == Type::i128 ? ten_to(instruction.digits) - 1 : beyond;
@@ -164,8 +198,11 @@ class Planner {
         return is_not(Do::greater);
       case Rule::gt:
         return code_.compute(Do::greater, a, b);
-      default:
+      case Rule::ge:
         return is_not(Do::less);
+      default:
+        // A value beyond the range cannot be proved, so the plan is given up.
+        return code_.constant(beyond);
     }
   }
 

@@ -131,7 +131,7 @@ class Pass {
     words_ = sums_ = 1;
     one_pass::Action* first_sum = nullptr;
     for (one_pass::Action& action : plan_.actions) {
-      if (action.what < Do::sum) continue;
+      if (!one_pass::adds_to_total(action.what)) continue;
       action.target = first_words_[action.target] = words_;
       words_ += action.what == Do::sum ? one_pass::words_in_sum : 1;
       if (action.what == Do::sum) action.limit = sums_++;
@@ -144,8 +144,8 @@ class Pass {
     if (copies_ == 0 && table_bytes <= space_.info().local_memory_bytes / 3) copies_ = 1;
 
     // Each total in the device's memory costs an atomic operation for each row.
-    const bool wants_count =
-        std::ranges::any_of(sources, [](const auto& x) { return x.kind <= Partial::count; });
+    const bool wants_count = std::ranges::any_of(
+        sources, [](const auto& x) { return x.kind == Partial::rows || x.kind == Partial::count; });
     if (copies_ == 0 && !wants_count && first_sum != nullptr) {
       first_sum->mode = one_pass::marks_groups;
       marking_word_ = first_sum->target;

@@ -98,9 +98,11 @@ std::unique_ptr<Accumulator> Totals::make(const Source& source) const {
       return make_integer_dot();
     case Partial::float_total:
       return make_float_total(layout_.has_value());
-    default:
+    case Partial::min:
+    case Partial::max:
       return make_extreme(source.type, source.kind == Partial::max);
   }
+  __builtin_unreachable();
 }
 
 Totals::Accumulators Totals::make_all() const {

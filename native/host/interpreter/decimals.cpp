@@ -176,11 +176,6 @@ void decimal_tile(Node& node, Tile& tile) {
   if (!Shortcut(node, tile)) exact_rows(node, tile);
 }
 
-void from_float(Node& node, Tile& tile) {
-  node.value = {.status = tile.inherited(node)};
-  exact_rows(node, tile);
-}
-
 template <class To>
 void to_float(Node& node, Tile& tile) {
   const i128* const values = tile.values<i128>(*node.a);
@@ -193,11 +188,16 @@ void to_float(Node& node, Tile& tile) {
 
 }  // namespace
 
-TileLoop decimal_loop(const Instruction& instruction) {
-  if (instruction.op == Op::decimal) return decimal_tile<decimal_small>;
-  if (instruction.op == Op::scale) return decimal_tile<scale_small>;
-  if (instruction.op == Op::float_to_decimal) return from_float;
-  return instruction.type == Type::f32 ? to_float<float> : to_float<double>;
+void decimal_loop(Node& node, Tile& tile) { decimal_tile<decimal_small>(node, tile); }
+void scale_loop(Node& node, Tile& tile) { decimal_tile<scale_small>(node, tile); }
+
+void float_to_decimal_loop(Node& node, Tile& tile) {
+  node.value = {.status = tile.inherited(node)};
+  exact_rows(node, tile);
+}
+
+TileLoop decimal_to_float_loop_for(Type type) {
+  return type == Type::f32 ? to_float<float> : to_float<double>;
 }
 
 failure explain_decimal(Node& node, Tile& tile, std::size_t row) {

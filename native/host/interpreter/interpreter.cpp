@@ -29,30 +29,83 @@ void filter_loop(Node& node, Tile& tile) {
 void running_loop(Node& node, Tile& tile) { node.running->advance(node, tile); }
 
 bool adds_floats(const Node& node) {
-  const Op op = node.instruction->op;
-  return is_total(op) && op != Op::count && is_float(node.a->type());
+  return refuses_floats(node.instruction->op) && is_float(node.a->type());
 }
 
-TileLoop loop_for(const Node& node) {
-  const Instruction& instruction = *node.instruction;
-  const Op op = instruction.op;
-  if (op < Op::apply) return load_loop(instruction);
-  if (op == Op::apply) return apply_loop;
-  if (op <= Op::float_to_decimal) return decimal_loop(instruction);
-  if (op <= Op::ensure) return logic_loop(instruction);
-  if (is_running(op)) return running_loop;
-  if (op == Op::filter) return filter_loop;
-  return adds_floats(node) ? float_total_loop : raise_loop;
+failure explain_lookup(Node& /*node*/, Tile& /*tile*/, std::size_t /*row*/) {
+  return {error_kind::invalid_argument, "Array index out of range"};
 }
 
-failure explain_row(Node& node, Tile& tile, std::size_t row) {
-  const Op op = node.instruction->op;
-  if (op < Op::apply) return explain_load(node, tile, row);
-  if (op == Op::apply) return explain_apply(node, tile, row);
-  if (op <= Op::float_to_decimal) return explain_decimal(node, tile, row);
-  if (op == Op::ensure) return {error_kind::domain, "A condition does not hold"};
-  if (is_running(op)) return node.running->explain_row(node, tile, row);
-  return explain_bad_float(node, tile, row);
+failure explain_ensure(Node& /*node*/, Tile& /*tile*/, std::size_t /*row*/) {
+  return {error_kind::domain, "A condition does not hold"};
+}
+
+failure explain_running(Node& node, Tile& tile, std::size_t row) {
+  return node.running->explain_row(node, tile, row);
+}
+
+// How the host runs an instruction. `explain` is null for one that makes no failure of its own.
+struct Implementation {
+  TileLoop run;
+  failure (*explain)(Node& node, Tile& tile, std::size_t row) = nullptr;
+};
+
+Implementation implementation_of(const Node& node) {
+  switch (node.instruction->op) {
+    case Op::load:
+    case Op::load_masked:
+      return {load_loop_for(node.type())};
+    case Op::load_bits:
+      return {load_bits_loop};
+    case Op::load_wide:
+      return {load_wide_loop, explain_load_wide};
+    case Op::constant:
+    case Op::null:
+      return {constant_loop_for(node.type())};
+    case Op::row_index:
+      return {row_index_loop};
+    case Op::lookup:
+      return {lookup_loop_for(node.type()), explain_lookup};
+    case Op::is_in:
+      return {is_in_loop};
+    case Op::apply:
+      return {apply_loop, explain_apply};
+    case Op::decimal:
+      return {decimal_loop, explain_decimal};
+    case Op::scale:
+      return {scale_loop, explain_decimal};
+    case Op::decimal_to_float:
+      return {decimal_to_float_loop_for(node.type())};
+    case Op::float_to_decimal:
+      return {float_to_decimal_loop, explain_decimal};
+    case Op::both:
+      return {both_loop};
+    case Op::either:
+      return {either_loop};
+    case Op::choose:
+      return {choose_loop};
+    case Op::coalesce:
+      return {coalesce_loop};
+    case Op::is_null:
+      return {is_null_loop};
+    case Op::or_null:
+      return {or_null_loop};
+    case Op::ensure:
+      return {ensure_loop, explain_ensure};
+    case Op::cumsum:
+    case Op::previous:
+      return {running_loop, explain_running};
+    case Op::filter:
+      return {filter_loop};
+    case Op::check:
+    case Op::store:
+    case Op::store_bits:
+    case Op::key:
+      return {raise_loop};
+      SAFE_SYCL_TOTAL_CASES
+      return {adds_floats(node) ? float_total_loop : raise_loop, explain_bad_float};
+  }
+  __builtin_unreachable();
 }
 
 }  // namespace
@@ -120,7 +173,7 @@ void Interpreter::connect(Node& node, std::size_t& running) {
   node.a = operand(instruction.a);
   node.b = operand(instruction.b);
   node.c = operand(instruction.c);
-  node.run = loop_for(node);
+  node.run = implementation_of(node).run;
   if (instruction.op == Op::apply) node.loops = &loops_of(rule_of(instruction), node.a->type());
   if (is_running(instruction.op)) node.running = work_.carry.running.at(running++).get();
   if (instruction.op == Op::store || instruction.op == Op::store_bits) stores_.push_back(&node);
@@ -236,7 +289,7 @@ std::size_t Interpreter::run_tile(std::size_t rows) {
 
 void Interpreter::report(const Raised& raised) {
   Node& node = tile_.node(raised.status - first_failure);
-  const failure what = explain_row(node, tile_, raised.row);
+  const failure what = implementation_of(node).explain(node, tile_, raised.row);
   RowFailure& made = failures_.emplace_back();
   made.row = tile_.first_row_number + tile_.first + raised.row;
   made.instruction = raised.status - std::size_t{first_failure};

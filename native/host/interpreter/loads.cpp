@@ -48,25 +48,9 @@ void load(Node& node, Tile& tile) {
   node.value = {.data = data, .status = load_nulls(node, tile)};
 }
 
-void load_bits(Node& node, Tile& tile) {
-  const Column& column = tile.input(node.instruction->column);
-  read_bits(column.data, column.start + tile.offset, tile.rows, node.buffer<std::uint8_t>());
-  node.value = {.data = node.data_buffer, .status = load_nulls(node, tile)};
-}
-
 DecimalResult wide_element(const Node& node, const Tile& tile, std::size_t row) {
   const auto value = element<raw::i256>(tile.input(node.instruction->column), tile.offset + row);
   return within_digits(value, node.instruction->digits);
-}
-
-void load_wide(Node& node, Tile& tile) {
-  node.value = {.data = node.data_buffer, .status = load_nulls(node, tile)};
-  for (std::size_t i = 0; i < tile.rows; ++i) {
-    const DecimalResult result = wide_element(node, tile, i);
-    node.buffer<raw::i128>()[i] = result.value;
-    tile.flags[i] = result.fault != DecimalFault::fine ? 1 : 0;
-  }
-  if (count_flags(tile.flags, tile.rows) != 0) tile.mark(node, 1, node.failure);
 }
 
 template <class T>
@@ -76,14 +60,6 @@ void constant(Node& node, Tile& tile) {
   if (node.instruction->op != Op::null) return;
   std::fill_n(node.status_buffer, tile.capacity, null);
   node.value.status = node.status_buffer;
-}
-
-void row_index(Node& node, Tile& tile) {
-  const auto first = static_cast<std::int64_t>(tile.first_row_number + tile.first);
-  for (std::size_t i = 0; i < tile.rows; ++i) {
-    node.small_buffer[i] = first + static_cast<std::int64_t>(i);
-  }
-  node.value = {.data = node.small_buffer, .small = node.small_buffer};
 }
 
 // An index that does not fit i64 becomes -1, which no table has.
@@ -145,7 +121,45 @@ void lookup(Node& node, Tile& tile) {
   if ((seen & absent) != 0) tile.mark(node, absent, null);
 }
 
-void is_in(Node& node, Tile& tile) {
+}  // namespace
+
+TileLoop load_loop_for(Type type) {
+  return with_size(bytes_of(type), []<class T>(T /*size*/) -> TileLoop { return load<T>; });
+}
+
+TileLoop constant_loop_for(Type type) {
+  return with_size(bytes_of(type), []<class T>(T /*size*/) -> TileLoop { return constant<T>; });
+}
+
+TileLoop lookup_loop_for(Type type) {
+  return with_size(bytes_of(type), []<class T>(T /*size*/) -> TileLoop { return lookup<T>; });
+}
+
+void load_bits_loop(Node& node, Tile& tile) {
+  const Column& column = tile.input(node.instruction->column);
+  read_bits(column.data, column.start + tile.offset, tile.rows, node.buffer<std::uint8_t>());
+  node.value = {.data = node.data_buffer, .status = load_nulls(node, tile)};
+}
+
+void load_wide_loop(Node& node, Tile& tile) {
+  node.value = {.data = node.data_buffer, .status = load_nulls(node, tile)};
+  for (std::size_t i = 0; i < tile.rows; ++i) {
+    const DecimalResult result = wide_element(node, tile, i);
+    node.buffer<raw::i128>()[i] = result.value;
+    tile.flags[i] = result.fault != DecimalFault::fine ? 1 : 0;
+  }
+  if (count_flags(tile.flags, tile.rows) != 0) tile.mark(node, 1, node.failure);
+}
+
+void row_index_loop(Node& node, Tile& tile) {
+  const auto first = static_cast<std::int64_t>(tile.first_row_number + tile.first);
+  for (std::size_t i = 0; i < tile.rows; ++i) {
+    node.small_buffer[i] = first + static_cast<std::int64_t>(i);
+  }
+  node.value = {.data = node.small_buffer, .small = node.small_buffer};
+}
+
+void is_in_loop(Node& node, Tile& tile) {
   const Column table = tile.input(node.instruction->column);
   auto* const found = node.buffer<std::uint8_t>();
   with_type(node.a->type(), [&]<class T>(T /*type*/) {
@@ -163,33 +177,8 @@ void is_in(Node& node, Tile& tile) {
   node.value = {.data = found, .status = node.a->value.status};
 }
 
-}  // namespace
-
-TileLoop load_loop(const Instruction& instruction) {
-  return with_size(bytes_of(instruction.type), [&]<class T>(T /*size*/) -> TileLoop {
-    switch (instruction.op) {
-      case Op::load_bits:
-        return load_bits;
-      case Op::load_wide:
-        return load_wide;
-      case Op::constant:
-      case Op::null:
-        return constant<T>;
-      case Op::row_index:
-        return row_index;
-      case Op::lookup:
-        return lookup<T>;
-      case Op::is_in:
-        return is_in;
-      default:
-        return load<T>;
-    }
-  });
-}
-
-failure explain_load(const Node& node, const Tile& tile, std::size_t row) {
-  if (node.instruction->op == Op::load_wide) return explain(wide_element(node, tile, row).fault);
-  return {error_kind::invalid_argument, "Array index out of range"};
+failure explain_load_wide(Node& node, Tile& tile, std::size_t row) {
+  return explain(wide_element(node, tile, row).fault);
 }
 
 }  // namespace safe_sycl::host

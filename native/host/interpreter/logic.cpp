@@ -107,27 +107,32 @@ void take_failures(Node& node, const Tile& tile, const Node& earlier) {
   node.value.status = node.status_buffer;
 }
 
-void choose(Node& node, Tile& tile) {
+}  // namespace
+
+void both_loop(Node& node, Tile& tile) { connect<false>(node, tile); }
+void either_loop(Node& node, Tile& tile) { connect<true>(node, tile); }
+
+void choose_loop(Node& node, Tile& tile) {
   vectorised<find_true>(tile.values<std::uint8_t>(*node.a), status_of(*node.a), tile.rows,
                         tile.flags);
   pick_value(node, tile, tile.flags, *node.b, *node.c);
   take_failures(node, tile, *node.a);
 }
 
-void coalesce(Node& node, Tile& tile) {
+void coalesce_loop(Node& node, Tile& tile) {
   node.value = node.a->value;
   if (node.value.status == nullptr) return;
   vectorised<find_nulls<false>>(node.value.status, tile.rows, tile.flags);
   pick_value(node, tile, tile.flags, *node.a, *node.b);
 }
 
-void is_null(Node& node, Tile& tile) {
+void is_null_loop(Node& node, Tile& tile) {
   vectorised<find_nulls<true>>(status_of(*node.a), tile.rows, node.buffer<std::uint8_t>());
   node.value = {.data = node.data_buffer};
   take_failures(node, tile, *node.a);
 }
 
-void or_null(Node& node, Tile& tile) {
+void or_null_loop(Node& node, Tile& tile) {
   node.value = node.a->value;
   if (node.value.status == nullptr) return;
   std::transform(node.value.status, node.value.status + tile.rows, node.status_buffer,
@@ -135,7 +140,7 @@ void or_null(Node& node, Tile& tile) {
   node.value.status = node.status_buffer;
 }
 
-void ensure(Node& node, Tile& tile) {
+void ensure_loop(Node& node, Tile& tile) {
   node.value = node.a->value;
   vectorised<find_true>(tile.values<std::uint8_t>(*node.b), status_of(*node.b), tile.rows,
                         tile.flags);
@@ -148,27 +153,6 @@ void ensure(Node& node, Tile& tile) {
     node.status_buffer[i] = status;
   }
   node.value.status = node.status_buffer;
-}
-
-}  // namespace
-
-TileLoop logic_loop(const Instruction& instruction) {
-  switch (instruction.op) {
-    case Op::both:
-      return connect<false>;
-    case Op::either:
-      return connect<true>;
-    case Op::choose:
-      return choose;
-    case Op::coalesce:
-      return coalesce;
-    case Op::is_null:
-      return is_null;
-    case Op::or_null:
-      return or_null;
-    default:
-      return ensure;
-  }
 }
 
 }  // namespace safe_sycl::host

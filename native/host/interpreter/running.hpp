@@ -10,8 +10,6 @@
 
 namespace safe_sycl::host {
 
-constexpr bool is_running(Op op) { return op == Op::cumsum || op == Op::previous; }
-
 // What one with no `by` remembers: the bytes of a running<T>, or the last value and its status.
 struct RunningState {
   std::array<std::uint64_t, 4> words{};
