@@ -16,8 +16,10 @@ import {
 const CLASSES = [RuntimeError, OverflowError, UnderflowError, InvalidArgumentError, DomainError];
 export const KIND = { overflow: 1, underflow: 2, domain: 4 } as const;
 
-// The kinds after `domain` are all ways to be outside the domain.
-const classOf = (kind: number): typeof RuntimeError => CLASSES[Math.min(kind, KIND.domain)];
+// Every kind that has no class of its own, such as a division by zero, is a domain error.
+const classOf = (kind: number): typeof RuntimeError => CLASSES[kind] ?? DomainError;
+
+export const isDomainKind = (kind: number): boolean => classOf(kind) === DomainError;
 
 export interface FailureFacts {
   kind: number;

@@ -1,14 +1,12 @@
 // Turns nodes into a program, in the order in which a plain loop would evaluate them.
 
-import { MOST_INSTRUCTIONS, type Op } from './format';
+import { MOST_INSTRUCTIONS, SEQUENTIAL_OPS, type Op } from './format';
 import { Program, type Fields, type ValueId } from './program';
 import type { Dictionary } from '../columns/dictionary';
 import { NodeIds, tooLarge, type Node, type Slot } from './terms';
 
 /** The operations whose `b` and `c` do not count in every row. */
 const LAZY = new Set(['both', 'either', 'choose', 'coalesce', 'ensure']);
-/** Two of these that look alike may see different rows, if a filter lies between them. */
-const RUNNING = new Set(['cumsum', 'previous']);
 
 /** Sees each node before it is lowered. It may refuse it, or give another in its place. */
 export type Vetting = (node: Node) => Node | undefined;
@@ -140,7 +138,8 @@ export class Lowering {
     const fields = { a, b, c, rule, policy, rounding, shift, digits, column, validity };
     const id = this.checked(this.program.emit(node.op, node.type, fields));
     this.nodes[id] = node;
-    if ((always || !node.blame) && !RUNNING.has(node.op)) peers?.push(id);
+    // Two running values that look alike see different rows if a filter lies between them.
+    if ((always || !node.blame) && !SEQUENTIAL_OPS.has(node.op)) peers?.push(id);
     return id;
   }
 }

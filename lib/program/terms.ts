@@ -5,7 +5,7 @@ import { rangeError } from '../core/arguments';
 import type { CallSite } from '../core/call-site';
 import { ELEMENT_TYPES, FACTS, type ElementType } from '../core/element-types';
 import type { Policy, Rounding } from '../core/operations';
-import { MOST_INSTRUCTIONS, type Op } from './format';
+import { MOST_INSTRUCTIONS, TOTAL_OPS, type Op } from './format';
 import { elementTypeOf, type ValueType } from '../core/value-types';
 
 /** One use of a method or function. */
@@ -76,10 +76,6 @@ function canBeNull({ op, policy, validity, a, b, c }: Node): boolean {
     case 'null':
     case 'or_null':
     case 'previous':
-    case 'sum':
-    case 'mean':
-    case 'min':
-    case 'max':
       return true;
     case 'is_null':
     case 'count':
@@ -92,7 +88,7 @@ function canBeNull({ op, policy, validity, a, b, c }: Node): boolean {
     case 'cumsum':
       return Boolean(a?.canBeNull);
     default:
-      if (validity || policy === 'checked') return true;
+      if (TOTAL_OPS.has(op) || validity || policy === 'checked') return true;
       return Boolean(a?.canBeNull || b?.canBeNull || c?.canBeNull);
   }
 }

@@ -5,7 +5,8 @@ import { bitAt, bitmapOf } from '../../columns/bitmaps';
 import type { GroupKeys } from '../../core/errors';
 import { formulaError } from '../../core/failures';
 import { toScalar } from '../../program/explanation';
-import { toKey, TOTALS } from '../../program/typing/totals';
+import { TOTAL_OPS } from '../../program/format';
+import { toKey } from '../../program/typing/totals';
 import { Invocation, type Node, type Term } from '../../program/terms';
 import type { Outcome } from '../../runtime/execution';
 import type { Part, Result } from './format';
@@ -67,7 +68,7 @@ class Aggregation implements Plan {
     this.second = undefined;
     this.sources = this.results.map(([name, term]) => {
       const node: Node = this.keys ? rows.resultOf(term) : term.stored;
-      if (directly && TOTALS.has(node.op)) return groups.total(node, name);
+      if (directly && TOTAL_OPS.has(node.op)) return groups.total(node, name);
       current = name;
       this.second ??= new Formula(rows.where, rows.format, rows.strings, (each) =>
         groups.standIn(each, current),

@@ -7,7 +7,7 @@ import type { HostArray } from '../../columns/host-arrays';
 import { explain, type Explanation } from '../../program/explanation';
 import { Lowering, type Vetting } from '../../program/lowering';
 import { exact, withinPrecision } from '../../program/typing/decimals';
-import { TOTALS } from '../../program/typing/totals';
+import { TOTAL_OPS } from '../../program/format';
 import { Dictionary } from '../../columns/dictionary';
 import { converted, Invocation, ValueList, type Node, type Term } from '../../program/terms';
 import { isDecimal } from '../../core/value-types';
@@ -171,7 +171,7 @@ export class Formula {
   }
 
   private vetRow({ op, column }: Node): undefined {
-    if (TOTALS.has(op)) {
+    if (TOTAL_OPS.has(op)) {
       throw typeError(
         `${this.where}: ${op}() is a total, which belongs in aggregate, and not inside another total`,
       );

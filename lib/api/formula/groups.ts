@@ -5,9 +5,8 @@ import { bitmapOf } from '../../columns/bitmaps';
 import type { ElementType } from '../../core/element-types';
 import { KIND } from '../../core/failures';
 import { arrayOver, type HostArray } from '../../columns/host-arrays';
-import { TotalState } from '../../program/format';
+import { SEQUENTIAL_OPS, TOTAL_OPS, TotalState } from '../../program/format';
 import type { ValueId } from '../../program/program';
-import { TOTALS } from '../../program/typing/totals';
 import { arithmeticWords } from '../../program/typing/wording';
 import { constant, converted, Invocation, Node, test, type Slot } from '../../program/terms';
 import type { Input, Outcome, Segment } from '../../runtime/execution';
@@ -26,7 +25,8 @@ export class GroupColumn extends Fixed {
   }
 
   get hasFailed(): boolean {
-    return this.states?.some((state) => state > TotalState.null) ?? false;
+    const { overflow, underflow } = TotalState;
+    return this.states?.some((state) => state === overflow || state === underflow) ?? false;
   }
 
   inputs(): Input[] {
@@ -72,7 +72,7 @@ class Ranks extends Fixed {
   }
 }
 
-const ALONG_ROWS = new Set(['row_index', 'cumsum', 'previous']);
+const ALONG_ROWS = new Set(['row_index', ...SEQUENTIAL_OPS]);
 
 export class Groups {
   readonly keys: GroupColumn[] = [];
@@ -111,7 +111,7 @@ export class Groups {
     const key = this.named.findIndex(([, term]) => term.node === node || term.stored === node);
     if (key >= 0) {
       found = converted(this.keys[key].node(), node.type);
-    } else if (TOTALS.has(node.op)) {
+    } else if (TOTAL_OPS.has(node.op)) {
       found = this.total(node, name).node(node);
     } else if (
       ALONG_ROWS.has(node.op) ||

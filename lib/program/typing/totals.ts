@@ -14,15 +14,6 @@ const digits = MAX_PRECISION;
 const ROW_DIGITS = 16;
 const SUMMED = 'integers, floats, decimals and durations';
 
-export const TOTALS: ReadonlySet<string> = new Set([
-  'sum',
-  'mean',
-  'min',
-  'max',
-  'count',
-  'exact_dot',
-]);
-
 export function sum(call: Invocation, operand: Term): Term {
   const x = alone(call, operand, true);
   const { type, stored: a, nullable } = x;

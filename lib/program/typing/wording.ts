@@ -1,7 +1,7 @@
 // The words of the errors that several rules share.
 
 import { typeError } from '../../core/arguments';
-import { KIND } from '../../core/failures';
+import { isDomainKind, KIND } from '../../core/failures';
 import type { Blame, Invocation, Term } from '../terms';
 import type { ValueType } from '../../core/value-types';
 
@@ -23,7 +23,7 @@ export function typesDiffer({ name }: Invocation, a: Term, b: Term): TypeError {
 export function arithmeticWords(type: ValueType, noun: string): Words {
   return (kind) => {
     const subject = `${String(type)} ${noun}`;
-    if (kind >= KIND.domain) return { kind, expression: `Division by zero in ${subject}` };
+    if (isDomainKind(kind)) return { kind, expression: `Division by zero in ${subject}` };
     const word = kind === KIND.overflow ? 'Overflow' : 'Underflow';
     return { kind, expression: `${word} detected in ${subject}` };
   };
@@ -43,7 +43,7 @@ export function castWords(from: ValueType, to: ValueType, narrows = false): Word
     const value = Number(operand);
     let cause = value < 0 ? 'Underflow' : 'Overflow';
     if (Number.isNaN(value)) cause = 'NaN';
-    else if (!narrows && kind >= KIND.domain && Number.isFinite(value)) cause = 'Fraction lost';
+    else if (!narrows && isDomainKind(kind) && Number.isFinite(value)) cause = 'Fraction lost';
     const expression = `${cause} in ${String(from)} to ${String(to)} conversion`;
     return { kind: KIND.domain, expression };
   };
