@@ -152,6 +152,7 @@ export interface ExecutionRecord {
   skipFailures: number;
   carry: number;
   last: number;
+  timed: number;
 }
 
 export const newExecutionRecord = (): ExecutionRecord => ({
@@ -163,9 +164,10 @@ export const newExecutionRecord = (): ExecutionRecord => ({
   skipFailures: 0,
   carry: NONE,
   last: 1,
+  timed: 0,
 });
 
-export const EXECUTION_RECORD_SIZE = 8;
+export const EXECUTION_RECORD_SIZE = 9;
 
 export function writeExecutionRecord(
   to: Float64Array,
@@ -180,7 +182,8 @@ export function writeExecutionRecord(
   to[at + 5] = record.skipFailures;
   to[at + 6] = record.carry;
   to[at + 7] = record.last;
-  return at + 8;
+  to[at + 8] = record.timed;
+  return at + 9;
 }
 
 export interface OutputRecord {

@@ -59,6 +59,24 @@ export type Command =
   | { prepare: number }
   | { probe: number; to?: number };
 
+/**
+ * How rows were computed: by the host's interpreter, by the kernel of a single operation, by one
+ * kernel for the whole program, or by a kernel for each instruction.
+ */
+export type Route = 'tiles' | 'single' | 'one-pass' | 'stepwise';
+
+/** All the time that a program spent on one route. `tiles` is always on `'host:0'`. */
+export interface TimedStage {
+  device: string;
+  route: Route;
+  ms: number;
+}
+
+interface Timed {
+  /** Only for a program that was `timed`: the routes that it took, in the order of first use. */
+  stages?: TimedStage[];
+}
+
 /** A failed check, as a user's kernel recorded it. */
 export interface KernelFailure {
   step: number;
@@ -70,7 +88,7 @@ export interface KernelFailure {
   deviceMs?: number;
 }
 
-export interface ProgramEnding {
+export interface ProgramEnding extends Timed {
   step: number;
   rows: number;
   totals: TotalColumn[];
@@ -80,7 +98,7 @@ export interface ProgramEnding {
 }
 
 /** How a job ended. A number is the `rows` of a program that has nothing else to tell. */
-export type Ending = number | ProgramEnding | KernelFailure | Fault;
+export type Ending = number | ProgramEnding | KernelFailure | (Fault & Timed);
 
 /** Where a job runs. `now` is the host too, on the caller's own thread if the job is small. */
 export const RUN_ON = { device: 0, host: 1, now: 2 } as const;

@@ -51,6 +51,8 @@ export interface Execution {
   carry?: number;
   /** False while more batches follow. */
   last?: boolean;
+  /** Gives the job's ending its `stages`. */
+  timed?: boolean;
 }
 
 export interface RowFailure {

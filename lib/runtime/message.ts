@@ -42,6 +42,7 @@ function writeExecution(to: Float64Array, at: number, { execution, regions }: At
     skipFailures: execution.skipFailures ? 1 : 0,
     carry: execution.carry ?? NONE,
     last: execution.last === false ? 0 : 1,
+    timed: execution.timed ? 1 : 0,
   });
   for (const instruction of program.instructions) at = format.writeInstruction(to, at, instruction);
   let next = 0;

@@ -89,6 +89,43 @@ Napi::Value from_failures(Napi::Env env, std::span<const RowFailure> failures) {
   return object;
 }
 
+Napi::Array from_stages(Napi::Env env, const std::vector<Stage>& stages) {
+  constexpr std::array routes{"tiles", "single", "one-pass", "stepwise"};
+  auto array = Napi::Array::New(env);
+  for (std::uint32_t i = 0; i < stages.size(); ++i) {
+    auto object = Napi::Object::New(env);
+    object.Set("device", stages[i].device);
+    object.Set("route", routes.at(static_cast<std::size_t>(stages[i].route)));
+    object.Set("ms", stages[i].ms);
+    array.Set(i, object);
+  }
+  return array;
+}
+
+Napi::Object ending_as_object(Napi::Env env, Ending& ending, bool adopt) {
+  if (ending.fault) return from_fault(env, *ending.fault).Value();
+  Outcome& outcome = ending.outcome;
+  auto object = Napi::Object::New(env);
+  object.Set("step", number(ending.command));
+  if (ending.kernel_ms) object.Set("deviceMs", *ending.kernel_ms);
+  if (const auto& error = ending.error) {
+    object.Set("kind", number(static_cast<int>(error->kind)));
+    object.Set("index", number(error->index));
+    object.Set("file", error->file);
+    object.Set("line", error->line);
+    object.Set("message", error->message);
+    return object;
+  }
+  try {
+    object.Set("rows", number(outcome.rows));
+    if (!outcome.failures.empty()) object.Set("failed", from_failures(env, outcome.failures));
+    object.Set("totals", from_totals(env, std::move(outcome.totals), adopt));
+    return object;
+  } catch (const std::bad_alloc&) {
+    return from_fault(env, current_fault()).Value();
+  }
+}
+
 }  // namespace
 
 Napi::Object from_device(Napi::Env env, const DeviceInfo& device) {
@@ -122,30 +159,15 @@ Napi::Error from_fault(Napi::Env env, const Fault& fault) {
 }
 
 Napi::Value from_ending(Napi::Env env, Ending ending, bool adopt) {
-  if (ending.fault) return from_fault(env, *ending.fault).Value();
-  Outcome& outcome = ending.outcome;
-  if (!ending.error && !ending.kernel_ms && outcome.failures.empty() && outcome.totals.empty()) {
+  const bool timed = ending.timer.has_started();
+  const Outcome& outcome = ending.outcome;
+  if (!ending.fault && !ending.error && !ending.kernel_ms && !timed && outcome.failures.empty() &&
+      outcome.totals.empty()) {
     return Napi::Number::New(env, number(outcome.rows));
   }
-  auto object = Napi::Object::New(env);
-  object.Set("step", number(ending.command));
-  if (ending.kernel_ms) object.Set("deviceMs", *ending.kernel_ms);
-  if (const auto& error = ending.error) {
-    object.Set("kind", number(static_cast<int>(error->kind)));
-    object.Set("index", number(error->index));
-    object.Set("file", error->file);
-    object.Set("line", error->line);
-    object.Set("message", error->message);
-    return object;
-  }
-  try {
-    object.Set("rows", number(outcome.rows));
-    if (!outcome.failures.empty()) object.Set("failed", from_failures(env, outcome.failures));
-    object.Set("totals", from_totals(env, std::move(outcome.totals), adopt));
-    return object;
-  } catch (const std::bad_alloc&) {
-    return from_fault(env, current_fault()).Value();
-  }
+  Napi::Object object = ending_as_object(env, ending, adopt);
+  if (timed) object.Set("stages", from_stages(env, ending.timer.stages()));
+  return object;
 }
 
 }  // namespace safe_sycl::binding

@@ -29,7 +29,7 @@ void run_piece(const Context& context, const Piece& piece, ThroughHost& host) {
   if (runs_apart_by_key(program)) return host.run(piece);
   Workspace space(context);
   const Piece brought = space.bring(piece, false);
-  if (run_one_pass(context, brought, host)) return;
+  if (run_one_pass(context, brought, host)) return context.lap(Route::one_pass);
   const std::uint64_t most = stepwise_rows(program, context.device.info);
   for (std::uint64_t done = 0; done < piece.rows && !host.has_stopped(); done += most) {
     run_stepwise(context, piece.part(program, done, most), brought.part(program, done, most), host);
@@ -50,11 +50,13 @@ std::vector<std::string> kernels_for(const Execution& execution, std::span<const
 }
 
 Outcome execute(const Execution& execution, std::span<const Region> regions,
-                const OpenDevice& device, const std::atomic<bool>& cancelled) {
-  const Context context{execution, regions, device};
+                const OpenDevice& device, const std::atomic<bool>& cancelled, StageTimer& timer) {
+  const Context context{execution, regions, device, timer};
   const std::optional<Single> single = as_single(execution, regions, device.info);
   if (single) {
-    if (std::optional<Outcome> outcome = run_single(*single, context)) return std::move(*outcome);
+    std::optional<Outcome> outcome = run_single(*single, context);
+    context.lap(Route::single);
+    if (outcome) return std::move(*outcome);
   }
   ThroughHost host(context, cancelled);
   Pieces pieces(execution, regions, device);

@@ -8,6 +8,7 @@
 
 #include "../backends/devices.hpp"
 #include "../host/execution.hpp"
+#include "../host/stage_timer.hpp"
 
 namespace safe_sycl::device {
 
@@ -15,8 +16,8 @@ namespace safe_sycl::device {
 std::vector<std::string> kernels_for(const Execution& execution, std::span<const Region> regions,
                                      const DeviceInfo& device);
 
-// As host::execute.
+// As host::execute. It gives `timer` a lap for each route that it takes.
 Outcome execute(const Execution& execution, std::span<const Region> regions,
-                const OpenDevice& device, const std::atomic<bool>& cancelled);
+                const OpenDevice& device, const std::atomic<bool>& cancelled, StageTimer& timer);
 
 }  // namespace safe_sycl::device

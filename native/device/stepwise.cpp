@@ -277,6 +277,7 @@ void run_stepwise(const Context& context, const Piece& piece, const Piece& broug
   const Program& program = context.execution.program;
   StepwiseRun stepwise(context, brought, host);
   const std::span<const std::uint8_t> failed = stepwise.compute();
+  context.lap(Route::stepwise);
   auto first = std::ranges::find(failed, 1);
   const bool any_failed = first != failed.end();
   // Each running value after a failure took in a row that should have been left out.
@@ -289,6 +290,7 @@ void run_stepwise(const Context& context, const Piece& piece, const Piece& broug
     first = std::find(last, failed.end(), 1);
   }
   if (!host.has_stopped()) stepwise.commit(any_failed);
+  context.lap(Route::stepwise);
 }
 
 }  // namespace safe_sycl::device

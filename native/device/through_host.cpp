@@ -93,6 +93,7 @@ void ThroughHost::run(const Piece& piece) {
     for (std::size_t i = 0; i < own_.outputs.size(); ++i) write_output(i, regions[i], rows);
     outcome_.rows += rows;
   }
+  context_.lap(Route::tiles);
 }
 
 void ThroughHost::explain(const Piece& piece) {
@@ -101,6 +102,7 @@ void ThroughHost::explain(const Piece& piece) {
     throw Fault(Fault::Code::backend,
                 "a row failed on the device, but not when the host took it again");
   }
+  context_.lap(Route::tiles);
 }
 
 Outcome ThroughHost::finish() {
@@ -116,7 +118,10 @@ Outcome ThroughHost::finish() {
   }
   std::vector<Region> regions;
   Outcome end = execute(ranks, carry_, true, regions);
-  if (whole.program.has_totals()) outcome_.rows = end.rows;
+  if (whole.program.has_totals()) {
+    outcome_.rows = end.rows;
+    context_.lap(Route::tiles);
+  }
   outcome_.totals = std::move(end.totals);
   return std::move(outcome_);
 }

@@ -7,6 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "../host/device.hpp"
+#include "../host/stage_timer.hpp"
 #include "call.hpp"
 #include "pieces.hpp"
 
@@ -21,6 +23,12 @@ struct Context {
   const Execution& execution;
   std::span<const Region> regions;
   const OpenDevice& device;
+  StageTimer& timer;
+
+  // Counts the time since the last lap as spent on that route.
+  void lap(Route route) const {
+    timer.lap(route == Route::tiles ? host::device_id : device.info.id.c_str(), route);
+  }
 };
 
 class Workspace {

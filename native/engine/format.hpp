@@ -82,6 +82,8 @@ struct ExecutionRecord {
   std::int64_t carry = none;
   // If 0, more batches follow, and no totals are given yet.
   std::int64_t last = 1;
+  // If 1, the job's ending says which devices and routes ran the program, and for how long.
+  std::int64_t timed = 0;
 };
 
 // An output has room for the rows of all the segments, end to end.

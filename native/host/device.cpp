@@ -21,7 +21,7 @@ DeviceInfo describe(const Setup& setup) {
   constexpr std::uint64_t group = 8192;
   constexpr std::uint64_t groups = std::uint64_t{1} << 48;
   return {
-      .id = "host:0",
+      .id = device_id,
       .name = names.at(static_cast<std::size_t>(vectors_in_use)),
       .backend = "host",
       .is_gpu = false,

@@ -9,6 +9,7 @@
 
 namespace safe_sycl::host {
 
+inline constexpr const char* device_id = "host:0";
 inline constexpr std::size_t most_threads = 1024;
 
 struct Setup {

@@ -9,6 +9,7 @@
 #include "../backends/huge_pages.hpp"
 #include "../backends/launch_words.hpp"
 #include "../device/execute.hpp"
+#include "../host/device.hpp"
 #include "../host/execute.hpp"
 #include "probe.hpp"
 #include "staging.hpp"
@@ -83,9 +84,14 @@ class Runner {
   }
 
   void take(const Execution& execution) {
-    ending_.outcome = runs_on_device(job_, execution)
-                          ? device::execute(execution, job_.regions, device(), cancelled_)
-                          : host::execute(execution, job_.regions, cancelled_);
+    StageTimer& timer = ending_.timer;
+    if (execution.record.timed != 0) timer.start();
+    if (runs_on_device(job_, execution)) {
+      ending_.outcome = device::execute(execution, job_.regions, device(), cancelled_, timer);
+    } else {
+      ending_.outcome = host::execute(execution, job_.regions, cancelled_);
+      timer.lap(host::device_id, Route::tiles);
+    }
   }
 
   // lib/ cannot check a launch that is made while its device's driver is starting.

@@ -12,6 +12,7 @@
 #include "../backends/devices.hpp"
 #include "../backends/region.hpp"
 #include "../host/execution.hpp"
+#include "../host/stage_timer.hpp"
 
 namespace safe_sycl {
 
@@ -62,6 +63,7 @@ struct Ending {
   std::optional<device_error> error;  // of a user's kernel
   std::optional<Fault> fault;
   std::optional<double> kernel_ms;  // of a timed launch
+  StageTimer timer;                 // started only by a timed program
 };
 
 // Whether the job's device runs this program, rather than the host.

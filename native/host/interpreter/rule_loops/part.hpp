@@ -1,10 +1,14 @@
 // Makes the loops of rule_loops.hpp from the rules.
 #pragma once
 
+#include <algorithm>
 #include <cstring>
 #include <utility>
 
 #include "../../../engine/element_operation.hpp"
+#include "../../../engine/status.hpp"
+#include "../../system/prefetcher.hpp"
+#include "../../system/vectors.hpp"
 #include "rule_loops.hpp"
 
 namespace safe_sycl::host {

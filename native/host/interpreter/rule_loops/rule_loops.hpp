@@ -1,13 +1,16 @@
-// The loops that apply one rule at one type to a tile.
+// The loops that apply one rule at one type to a tile. They take minutes to compile, so they include
+// neither the tile nor the format of programs, which change far more often.
 #pragma once
 
 #include <array>
 #include <cstddef>
 #include <cstdint>
 
-#include "../tile.hpp"
+#include "../../../engine/rule_table.hpp"
 
 namespace safe_sycl::host {
+
+using namespace engine;
 
 using Operands = std::array<const void*, 3>;
 
