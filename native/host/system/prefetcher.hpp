@@ -1,4 +1,4 @@
-// Asks for the memory of the next tile, a few lines after each instruction. A tile's own loads come
+// Asks for the memory of the next tile, a few cache lines after each instruction. A tile's own loads come
 // in bursts, between which the processor's prefetcher would leave the memory idle.
 #pragma once
 
@@ -9,7 +9,8 @@
 
 namespace safe_sycl::host {
 
-// For a loop that takes one row at a time. Its own loads would keep too few lines on their way.
+// Asks for the memory well ahead of these elements. A loop that takes one row at a time needs this,
+// because its own loads keep too few cache lines in flight to use the memory's bandwidth.
 template <class... T>
 [[gnu::always_inline]] inline void prefetch_beyond(const T*... element) {
   constexpr std::uintptr_t distance = 2048;
@@ -31,7 +32,8 @@ class Prefetcher {
       lines_.push_back({start + at, element_bytes});
   }
 
-  // After the columns, with how many times in a tile advance() is called.
+  // Call this once all the columns are added. `turns` is how often advance() is called in a tile,
+  // and each call then fetches an equal share of the lines.
   void share_out(std::size_t turns) { each_ = lines_.size() / turns + 1; }
 
   void start_tile(std::uint64_t row) {
@@ -46,7 +48,8 @@ class Prefetcher {
  private:
   static constexpr std::size_t line_bytes = 64;
 
-  // An integer, since it may lie past the end of the array, which a prefetch allows.
+  // The address is an integer rather than a pointer, because it may lie past the end of the array.
+  // A prefetch allows that.
   struct Line {
     std::uintptr_t address;
     std::size_t element_bytes;

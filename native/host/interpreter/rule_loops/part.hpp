@@ -31,7 +31,8 @@ constexpr bool is_hot() {
                 rules::trunc, rules::rint, convert<double>, convert<float>>;
 }
 
-// Compilers turn the rule's test into an instruction that has no vector form.
+// Multiplies narrow unsigned integers, and returns whether any product overflowed. The rule itself
+// is not used, because compilers turn its test into an instruction that has no vector form.
 template <class T>
 SAFE_NUMBERS_INLINE bool multiply_unsigned(std::size_t rows, T* __restrict result, const T* a,
                                            const T* b) {
@@ -44,7 +45,8 @@ SAFE_NUMBERS_INLINE bool multiply_unsigned(std::size_t rows, T* __restrict resul
   return products > max_of<T>;
 }
 
-// Hardly any product fits unless one factor has 64 bits, and that case takes half the rule's steps.
+// Multiplies two i128 values, with a shortcut where one of them fits 64 bits. That covers nearly
+// every product that does not overflow, and takes half as many steps as the rule does.
 SAFE_NUMBERS_INLINE outcome<raw::i128> multiply_wide(raw::i128 a, raw::i128 b) {
   const auto sign_of = [](std::uint64_t x) {
     return static_cast<std::uint64_t>(static_cast<std::int64_t>(x) >> 63);
@@ -105,7 +107,7 @@ struct MakeLoops {
                                static_cast<const R*>(b));
     }
     const Operands operands{a, b, c};
-    // As wide as the values, so that each vector lane keeps a flag of its own.
+    // The flag is as wide as the values, so that each vector lane can keep one of its own.
     using Flag = integer_t<std::min(bits_of<R>, 64), false>;
     Flag failed = 0;
     for (std::size_t i = 0; i < rows; ++i) {

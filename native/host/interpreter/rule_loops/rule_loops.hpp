@@ -21,11 +21,12 @@ struct RuleOptions {
   const void* high;
 };
 
-// The result never overlaps an operand.
+// In each of these, the result must not overlap an operand.
 struct RuleLoops {
-  // Only for the commonest rules. It ignores policy and bounds, and says whether any row failed.
+  // Null for all but the commonest rules. It ignores policy and bounds, and returns whether any row
+  // failed.
   bool (*quick)(std::size_t rows, void* result, const void* a, const void* b, const void* c);
-  // Returns the bits that any row has.
+  // Sets row_failed or row_flagged in each row's byte of `flags`, and returns the OR of them all.
   std::uint8_t (*general)(std::size_t rows, void* result, const Operands& operands,
                           const RuleOptions& options, std::uint8_t* flags);
   failure (*explain)(std::size_t row, const Operands& operands, const RuleOptions& options);
@@ -37,7 +38,7 @@ inline constexpr std::size_t rule_parts = 4;
 template <std::size_t Part>
 const RuleLoops* loops_in_part(Rule rule, Type type);
 
-// For a rule that takes the type.
+// The rule must take operands of that type.
 const RuleLoops& loops_of(Rule rule, Type type);
 
 }  // namespace safe_sycl::host
