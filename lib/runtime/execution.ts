@@ -60,6 +60,8 @@ export interface RowFailure {
   instruction: number;
   sink: number;
   row: number;
+  /** The row in which it failed, which is before `row` if a running value carried the failure on. */
+  origin: number;
   /** One of KIND, or a later kind of domain error. */
   kind: number;
   /** The words of the rule. For a decimal they name no precision, so callers have their own. */
@@ -80,6 +82,7 @@ export function failureIn(columns: FailureColumns, i: number): RowFailure {
     instruction: columns.instruction[i],
     sink: columns.sink[i],
     row: columns.row[i],
+    origin: columns.origin[i],
     kind: columns.kind[i],
     message: columns.messages[columns.message[i]],
     operands: columns.operands.subarray(i * each, (i + 1) * each),

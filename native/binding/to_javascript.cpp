@@ -3,7 +3,6 @@
 #include <cstring>
 #include <functional>
 #include <numeric>
-#include <string_view>
 #include <unordered_map>
 
 #include "convert.hpp"
@@ -12,7 +11,7 @@
 namespace safe_sycl::binding {
 namespace {
 
-// V8 aborts on a buffer that is beyond its limit, which is this in its older versions.
+// The largest buffer that older versions of V8 allow. Asking for more would abort the process.
 constexpr std::size_t most_buffer_bytes = std::size_t{1} << 32;
 
 template <class Integer>
@@ -58,7 +57,8 @@ Napi::Value from_totals(Napi::Env env, std::vector<TotalColumn> totals, bool ado
   return array;
 }
 
-// As columns, because a million objects would fill JavaScript's heap.
+// The failures cross as one column for each field, because a million objects would fill
+// JavaScript's heap.
 Napi::Value from_failures(Napi::Env env, std::span<const RowFailure> failures) {
   auto object = Napi::Object::New(env);
   const auto add_column = [&](const char* name, auto value_of) {
@@ -75,13 +75,14 @@ Napi::Value from_failures(Napi::Env env, std::span<const RowFailure> failures) {
   }
   object.Set("operands", operands);
   add_column("row", [](const RowFailure& x) { return x.row; });
+  add_column("origin", [](const RowFailure& x) { return x.origin; });
   add_column("instruction", [](const RowFailure& x) { return x.instruction; });
   add_column("sink", [](const RowFailure& x) { return x.sink; });
   add_column("kind", [](const RowFailure& x) { return static_cast<int>(x.kind); });
   auto messages = Napi::Array::New(env);
-  std::unordered_map<std::string_view, std::uint32_t> places;
+  std::unordered_map<const char*, std::uint32_t> indexes;
   add_column("message", [&](const RowFailure& x) {
-    const auto [entry, is_new] = places.try_emplace(x.message, places.size());
+    const auto [entry, is_new] = indexes.try_emplace(x.message, indexes.size());
     if (is_new) messages.Set(entry->second, x.message);
     return entry->second;
   });

@@ -178,10 +178,12 @@ Outcome finish(const Call& call, const Single& single, Workspace& space,
   if (!error) return outcome;
   RowFailure& failure = outcome.failures.emplace_back();
   failure.row = static_cast<std::uint64_t>(space.execution().record.first_row + error->index);
-  failure.instruction = static_cast<std::size_t>(single.main);
-  failure.sink = static_cast<std::size_t>(single.sink);
+  failure.origin = failure.row;
+  failure.instruction = static_cast<std::uint16_t>(single.main);
+  failure.sink = static_cast<std::uint16_t>(single.sink);
   failure.kind = error->kind;
-  failure.message = error->message;
+  outcome.kernel_message = std::make_shared<std::string>(error->message);
+  failure.message = outcome.kernel_message->c_str();
   std::size_t from = 0;
   std::byte* to = failure.operands.data();
   for (const std::int64_t operand : operands) {

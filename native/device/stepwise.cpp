@@ -20,7 +20,7 @@ const char* decimal_kernel(Op op) {
 
 bool is_decimal(Op op) { return has_property(op, OpRow::on_decimals); }
 
-// The rule that judges an instruction's rows. The products of a dot must be finite.
+// The rule that checks an instruction's rows. The products of a dot must be finite.
 Instruction as_rule(const Program& program, Instruction instruction) {
   if (instruction.op == Op::apply) return instruction;
   return {.op = Op::apply,
@@ -275,12 +275,13 @@ std::uint64_t stepwise_rows(const Program& program, const DeviceInfo& device) {
 void run_stepwise(const Context& context, const Piece& piece, const Piece& brought,
                   ThroughHost& host) {
   const Program& program = context.execution.program;
+  if (host.carries_a_failure()) return host.run(piece);
   StepwiseRun stepwise(context, brought, host);
   const std::span<const std::uint8_t> failed = stepwise.compute();
   context.lap(Route::stepwise);
   auto first = std::ranges::find(failed, 1);
   const bool any_failed = first != failed.end();
-  // Each running value after a failure took in a row that should have been left out.
+  // The kernels' running values mean nothing after a failure, whether or not a sink raised it.
   if (any_failed && program.is_sequential()) return host.run(piece);
   while (first != failed.end() && !host.has_stopped()) {
     const auto last = std::find(first, failed.end(), 0);

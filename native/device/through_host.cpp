@@ -30,6 +30,11 @@ bool ThroughHost::has_stopped() const {
   return cancelled_ || (own_.record.skip_failures == 0 && !outcome_.failures.empty());
 }
 
+bool ThroughHost::carries_a_failure() const {
+  const std::lock_guard lock(carry_->in_use);
+  return std::ranges::any_of(carry_->running, [](const auto& x) { return x->carried.any(); });
+}
+
 // The outputs come first among the regions.
 Outcome ThroughHost::execute(const Piece& piece, const std::shared_ptr<host::Carry>& carry,
                              bool last, std::vector<Region>& regions) {

@@ -20,6 +20,8 @@ class ThroughHost {
   [[nodiscard]] Outcome& outcome() { return outcome_; }
   // There is no need to go on.
   [[nodiscard]] bool has_stopped() const;
+  // Whether a running value has a failure to pass on to later rows.
+  [[nodiscard]] bool carries_a_failure() const;
 
   // Does all the work of these rows.
   void run(const Piece& piece);

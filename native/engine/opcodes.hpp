@@ -65,9 +65,11 @@
   \
   /* The sum of `a` over the rows kept so far, apart for each value of `b` if that is given. It must
      fit the type, and `digits` if given. A null adds nothing and stays null. A failure reports the
-     sum before the row and then `a` as its operands. */ \
+     sum before the row and then `a` as its operands. Once a kept row has failed, all later rows of
+     its group take over that failure, or those of every group if it was `b` that failed. */ \
   X(cumsum, 1, 2, sequential) \
-  /* `a` in the row kept before this one, likewise apart for each `b`. It is null in the first. */ \
+  /* `a` in the row kept before this one, likewise apart for each `b`. It is null in the first.
+     A row whose operand failed fails, and so does the next row that could belong to its group. */ \
   X(previous, 1, 2, sequential | makes_nulls) \
   \
   /* Keeps the rows where `a` is true. Later sinks raise nothing for the others. */ \

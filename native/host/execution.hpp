@@ -20,10 +20,11 @@ namespace host {
 class Carry;
 }
 
-// How an input's memory lies beside the outputs'. In place, each row is written over itself.
+// Whether an input shares memory with an output. `in_place` means that each row's result is written
+// over that same row's operand, and `partly` is any other overlap.
 enum class Sharing : std::uint8_t { apart, in_place, partly };
 
-// Its inputs and outputs name regions of a job.
+// The records of its inputs and outputs refer to the regions of its job, by index.
 struct Execution {
   engine::Program program;
   engine::ExecutionRecord record;
@@ -37,7 +38,7 @@ struct Execution {
 
   // Counts the rows, and throws unless every input and output lies within its region.
   void check(std::span<const Region> regions);
-  // `input` is a place in `inputs`.
+  // `input` is an index into `inputs`.
   [[nodiscard]] Sharing sharing(std::size_t input, std::span<const Region> regions) const;
 
   [[nodiscard]] std::span<const engine::InputRecord> inputs_of(std::size_t segment) const {
@@ -50,10 +51,14 @@ struct RowFailure {
   static constexpr std::size_t operand_bytes = 16;
 
   std::uint64_t row = 0;
-  std::size_t instruction = 0;
-  std::size_t sink = 0;
+  // The row in which the instruction failed. It is before `row` if a running value carried the
+  // failure on.
+  std::uint64_t origin = 0;
+  // A literal or the outcome's `kernel_message`, so that a failure needs no allocation of its own.
+  const char* message = "";
+  std::uint16_t instruction = 0;
+  std::uint16_t sink = 0;
   safe_numbers::error_kind kind{};
-  std::string message;
   std::array<std::byte, 3 * operand_bytes> operands{};
 };
 
@@ -62,11 +67,12 @@ struct TotalColumn {
   std::vector<std::uint8_t> states;  // a TotalState for each group
 };
 
-// As Outcome in lib/runtime/execution.ts.
+// lib/ describes these fields, in its own Outcome.
 struct Outcome {
   std::uint64_t rows = 0;
   host::List<RowFailure> failures;
   std::vector<TotalColumn> totals;
+  std::shared_ptr<const std::string> kernel_message;  // of a failure that a kernel recorded
 };
 
 }  // namespace safe_sycl

@@ -36,6 +36,7 @@ struct interpreted_row : row_of {
       case Op::apply:
         return take_marks(placed);
       case Op::cumsum:
+        check_operand(placed);
         return check_sum(placed);
       case Op::filter:
       case Op::check:
@@ -52,6 +53,7 @@ struct interpreted_row : row_of {
         made = source(placed);
         break;
       case Op::previous:
+        check_operand(placed);
         made = previous(placed);
         break;
       case Op::both:
@@ -165,7 +167,13 @@ struct interpreted_row : row_of {
     if (placed.instruction.policy == Policy::overflowing) mark = flagged ? 1 : 0;
   }
 
-  // A sum that fails must leave the later ones as they were, which only the host can do.
+  // Later rows take over the failure of a running value's operand even if no sink raises it here,
+  // which only the host can work out.
+  void check_operand(const PlacedInstruction& placed) {
+    failed |= kept && status(placed.instruction.a) >= first_failure;
+  }
+
+  // What becomes of the sums after one that does not fit is also left to the host.
   void check_sum(const PlacedInstruction& placed) {
     set_status(placed, status(placed.instruction.a));
     if (placed.instruction.digits == none || placed.instruction.type != Type::i128) return;

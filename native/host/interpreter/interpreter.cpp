@@ -1,114 +1,13 @@
 #include "interpreter.hpp"
 
 #include <algorithm>
-#include <cstring>
+#include <utility>
 
+#include "implementations.hpp"
 #include "rule_loops/rule_loops.hpp"
 #include "tile_loops.hpp"
 
 namespace safe_sycl::host {
-namespace {
-
-// A sink first only raises, and nothing is written or added until every sink has had its turn.
-void raise_loop(Node& node, Tile& tile) {
-  node.value.status = node.a != nullptr ? tile.inherited(node) : nullptr;
-  tile.raise(node, node.value.status);
-}
-
-void float_total_loop(Node& node, Tile& tile) {
-  node.value.status = tile.inherited(node);
-  find_bad_floats(node, tile);
-  tile.raise(node, node.value.status);
-}
-
-void filter_loop(Node& node, Tile& tile) {
-  raise_loop(node, tile);
-  tile.keep(tile.values<std::uint8_t>(*node.a), node.value.status);
-}
-
-void running_loop(Node& node, Tile& tile) { node.running->advance(node, tile); }
-
-bool adds_floats(const Node& node) {
-  return refuses_floats(node.instruction->op) && is_float(node.a->type());
-}
-
-failure explain_lookup(Node& /*node*/, Tile& /*tile*/, std::size_t /*row*/) {
-  return {error_kind::invalid_argument, "Array index out of range"};
-}
-
-failure explain_ensure(Node& /*node*/, Tile& /*tile*/, std::size_t /*row*/) {
-  return {error_kind::domain, "A condition does not hold"};
-}
-
-failure explain_running(Node& node, Tile& tile, std::size_t row) {
-  return node.running->explain_row(node, tile, row);
-}
-
-// How the host runs an instruction. `explain` is null for one that makes no failure of its own.
-struct Implementation {
-  TileLoop run;
-  failure (*explain)(Node& node, Tile& tile, std::size_t row) = nullptr;
-};
-
-Implementation implementation_of(const Node& node) {
-  switch (node.instruction->op) {
-    case Op::load:
-    case Op::load_masked:
-      return {load_loop_for(node.type())};
-    case Op::load_bits:
-      return {load_bits_loop};
-    case Op::load_wide:
-      return {load_wide_loop, explain_load_wide};
-    case Op::constant:
-    case Op::null:
-      return {constant_loop_for(node.type())};
-    case Op::row_index:
-      return {row_index_loop};
-    case Op::lookup:
-      return {lookup_loop_for(node.type()), explain_lookup};
-    case Op::is_in:
-      return {is_in_loop};
-    case Op::apply:
-      return {apply_loop, explain_apply};
-    case Op::decimal:
-      return {decimal_loop, explain_decimal};
-    case Op::scale:
-      return {scale_loop, explain_decimal};
-    case Op::decimal_to_float:
-      return {decimal_to_float_loop_for(node.type())};
-    case Op::float_to_decimal:
-      return {float_to_decimal_loop, explain_decimal};
-    case Op::both:
-      return {both_loop};
-    case Op::either:
-      return {either_loop};
-    case Op::choose:
-      return {choose_loop};
-    case Op::coalesce:
-      return {coalesce_loop};
-    case Op::is_null:
-      return {is_null_loop};
-    case Op::or_null:
-      return {or_null_loop};
-    case Op::ensure:
-      return {ensure_loop, explain_ensure};
-    case Op::cumsum:
-    case Op::previous:
-      return {running_loop, explain_running};
-    case Op::filter:
-      return {filter_loop};
-    case Op::check:
-    case Op::store:
-    case Op::store_bits:
-    case Op::key:
-      return {raise_loop};
-      SAFE_SYCL_TOTAL_CASES
-      return {adds_floats(node) ? float_total_loop : raise_loop, explain_bad_float};
-  }
-  __builtin_unreachable();
-}
-
-}  // namespace
 
 Interpreter::Interpreter(const Work& work, std::size_t thread)
     : work_(work), skips_failures_(work.execution.record.skip_failures != 0) {
@@ -173,7 +72,7 @@ void Interpreter::connect(Node& node, std::size_t& running) {
   node.a = operand(instruction.a);
   node.b = operand(instruction.b);
   node.c = operand(instruction.c);
-  node.run = implementation_of(node).run;
+  node.run = loop_for(node);
   if (instruction.op == Op::apply) node.loops = &loops_of(rule_of(instruction), node.a->type());
   if (is_running(instruction.op)) node.running = work_.carry.running.at(running++).get();
   if (instruction.op == Op::store || instruction.op == Op::store_bits) stores_.push_back(&node);
@@ -288,24 +187,8 @@ std::size_t Interpreter::run_tile(std::size_t rows) {
 }
 
 void Interpreter::report(const Raised& raised) {
-  Node& node = tile_.node(raised.status - first_failure);
-  const failure what = implementation_of(node).explain(node, tile_, raised.row);
-  RowFailure& made = failures_.emplace_back();
-  made.row = tile_.first_row_number + tile_.first + raised.row;
-  made.instruction = raised.status - std::size_t{first_failure};
-  made.sink = raised.sink - std::size_t{first_failure};
-  made.kind = what.kind;
-  made.message = what.message != nullptr ? what.message : "";
-  const std::array operands = node.running != nullptr ? std::array<Node*, 3>{&node, node.a, nullptr}
-                                                      : std::array{node.a, node.b, node.c};
-  std::byte* next = made.operands.data();
-  for (Node* operand : operands) {
-    if (operand != nullptr) {
-      const std::size_t bytes = bytes_of(operand->type());
-      std::memcpy(next, tile_.values<std::byte>(*operand) + raised.row * bytes, bytes);
-    }
-    next += RowFailure::operand_bytes;
-  }
+  RowFailure& made = failures_.emplace_back(describe_failure(tile_, raised.status, raised.row));
+  made.sink = static_cast<std::uint16_t>(raised.sink - first_failure);
 }
 
 }  // namespace safe_sycl::host

@@ -12,8 +12,8 @@
 namespace safe_sycl::host {
 namespace {
 
-// A state has next(x, status, node), which takes a present or null operand and gives the row's
-// value and status.
+// SumSoFar and LastSeen are the state of one group. Their next() takes a row's operand, which is
+// present or null, and gives that row's value and status. CarriedFailures deals with failed ones.
 template <class T>
 struct SumSoFar {
   running<T> held;
@@ -70,7 +70,7 @@ class RunningOf final : public Running {
     Status worst = present;
     const auto take_rows = [&](auto state_of) {
       for (std::size_t i = 0, rows = tile.rows; i < rows; ++i) {
-        // A null in `b` is a group like any other.
+        // A null in `b` does not make the value null: it names a group like any other key.
         std::pair<T, Status> made{T{0}, inherited != nullptr ? inherited[i] : present};
         if (made.second < first_failure && (kept == nullptr || kept[i] != 0)) {
           made =
@@ -81,8 +81,8 @@ class RunningOf final : public Running {
         worst = std::max(worst, made.second);
       }
     };
+    const GroupId* const ids = table_ ? table_->find(tile) : nullptr;
     if (table_) {
-      const GroupId* const ids = table_->find(tile);
       states_.resize(table_->size());
       take_rows([&](std::size_t i) -> State& {
         if (logging_) log_.emplace_back(ids[i], states_[ids[i]]);
@@ -95,15 +95,19 @@ class RunningOf final : public Running {
       states_[0] = state;
     }
     node.value = {.data = values, .status = worst != present ? statuses : nullptr};
+    carried.start_tile();
+    if (worst >= first_failure || carried.any()) carried.pass_on(node, tile, ids);
   }
 
   void checkpoint() override {
     logging_ = true;
     log_.clear();
+    carried.checkpoint();
   }
 
   void undo() override {
     for (; !log_.empty(); log_.pop_back()) states_[log_.back().first] = log_.back().second;
+    carried.undo();
   }
 
   failure explain_row(Node& node, Tile& tile, std::size_t row) const override {

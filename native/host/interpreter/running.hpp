@@ -6,11 +6,13 @@
 #include <cstdint>
 #include <memory>
 
+#include "carried_failures.hpp"
 #include "tile.hpp"
 
 namespace safe_sycl::host {
 
-// What one with no `by` remembers: the bytes of a running<T>, or the last value and its status.
+// What such an instruction remembers if it has no `by`: for cumsum the bytes of a running<T>, and
+// for previous the last value and its status.
 struct RunningState {
   std::array<std::uint64_t, 4> words{};
   Status status = present;
@@ -20,20 +22,23 @@ class Running {
  public:
   virtual ~Running() = default;
 
-  // Makes the node's value. A row in which it fails holds the state before that row.
+  // Computes the node's value for a tile. A row whose sum does not fit is left holding the sum
+  // before it, which its failure reports.
   virtual void advance(Node& node, Tile& tile) = 0;
-  // A row that fails in the end must leave no trace, so a tile can be taken back: undo() returns to
-  // the state at the latest checkpoint().
+  // A row that is left out for its failure must leave no trace, but that is known only once the
+  // sinks have run. undo() then returns to the state at the latest checkpoint().
   virtual void checkpoint() = 0;
   virtual void undo() = 0;
   virtual failure explain_row(Node& node, Tile& tile, std::size_t row) const = 0;
 
-  // For a device that takes some of the rows.
+  // These let another device compute some of the rows, as long as no failure is being carried.
   [[nodiscard]] virtual RunningState state() const = 0;
   virtual void set_state(const RunningState& state) = 0;
+
+  CarriedFailures carried;
 };
 
-// `rows` is about how many there will be.
+// `rows` is an estimate of how many rows it will see.
 std::unique_ptr<Running> make_running(const Program& program, const Instruction& instruction,
                                       std::uint64_t rows);
 

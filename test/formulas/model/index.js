@@ -15,6 +15,9 @@ const keyName = (i) => `key${i}`;
 const outputName = (i) => `out${i}`;
 const among = (ops, roots) => [...nodesOf(roots)].filter(({ op }) => ops.includes(op));
 
+/** In a running value's state, what the groups hold that have had no row yet. */
+const UNSEEN = Symbol('unseen');
+
 /** The values of one row. What it adds to running values waits in `updates` until it has passed. */
 class Visit {
   known = new Map();
@@ -36,22 +39,38 @@ class Visit {
     return RUNNING.includes(node.op) ? this.#run(node) : RULES[node.op](node, this.get);
   }
 
+  /** A failure that is kept in the state reaches later rows: all for cumsum, and one for previous. */
   #run(node) {
     const { op, args, type } = node;
     const [value, by] = args.map(this.get);
-    if (failed(value) || failed(by)) return failed(value) ? value : by;
     const state = this.states.get(node);
-    if (op === 'previous') {
-      this.updates.push(() => state.set(by, value));
-      return state.get(by) ?? null;
+    const isLasting = op === 'cumsum';
+    const remember = (key, held) =>
+      this.updates.push(() => {
+        if (!isLasting || !failed(state.get(key))) state.set(key, held);
+      });
+    if (failed(by)) {
+      const failure = failed(value) ? value : by;
+      for (const key of new Set([UNSEEN, ...state.keys()])) remember(key, failure);
+      return failure;
+    }
+    const before = state.has(by) ? state.get(by) : state.get(UNSEEN);
+    if (!isLasting) {
+      remember(by, value);
+      return failed(value) ? value : (before ?? null);
+    }
+    if (failed(before) || failed(value)) {
+      remember(by, failed(before) ? before : value);
+      return failed(value) ? value : before;
     }
     if (value === null) return null;
-    const before = state.get(by) ?? 0n;
+    const operands = [before ?? 0n, value];
     const sum = isDecimal(type)
-      ? judge(type, before + value)
-      : modelOf('add', type.name)(before, value);
-    if (!failed(sum)) this.updates.push(() => state.set(by, sum));
-    return blame(node, sum, [before, value]);
+      ? judge(type, operands[0] + value)
+      : modelOf('add', type.name)(...operands);
+    const outcome = blame(node, sum, operands);
+    remember(by, outcome);
+    return outcome;
   }
 
   /** What a total takes from this row, or for any other node its value. */

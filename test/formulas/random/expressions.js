@@ -198,6 +198,18 @@ class Draw {
     return [this.any(type, depth), ...(this.oneIn(2) ? [this.key(Math.min(depth, 1))] : [])];
   }
 
+  /** A running value whose failures are hidden in all rows, or in all but every few. */
+  #hiddenRunning(type, depth) {
+    const adds = (isDecimal(type) || isInteger(type)) && this.oneIn(2);
+    const running = make(adds ? 'cumsum' : 'previous', this.#alongRows(type, depth + 1));
+    if (this.oneIn(2)) return make('orNull', [running]);
+    const number = (value) => make('literal', [], { type: TYPES.i64, value, bare: true });
+    const period = number(this.pick([2n, 3n, 7n, 1000n]));
+    const phase = make('apply', [make('rowIndex', []), period], { name: 'mod', type: TYPES.i64 });
+    const isShown = make('compare', [phase, number(period.value - 1n)], { name: 'eq' });
+    return make('when', [isShown, running, this.operand(type, depth)]);
+  }
+
   /** The kinds that give any type at all. */
   #general(type, depth) {
     const when = () => {
@@ -214,6 +226,7 @@ class Draw {
       () => make('coalesce', [this.any(type, depth), this.operand(type, depth)]),
       () => make('orNull', [this.any(type, depth)]),
       () => make('previous', this.#alongRows(type, depth)),
+      () => this.#hiddenRunning(type, depth),
       () => make('ensure', [this.any(type, depth), this.any(BOOL, depth)], { message: 'no good' }),
     );
   }
