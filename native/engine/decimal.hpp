@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cstdint>
 
-#include "float_parts.hpp"
 #include "program.hpp"
 #include "wide_integers.hpp"
 
@@ -122,18 +121,6 @@ inline DecimalResult scale(const Instruction& instruction, raw::i256 a, raw::i12
   if (needed < bits_of<raw::u128>) return scale_in<raw::u128>(instruction, x, y, z, negative);
   if (needed < bits_of<u256>) return scale_in<u256>(instruction, x, y, z, negative);
   return scale_in<u512>(instruction, x, y, z, negative);
-}
-
-inline DecimalResult float_to_decimal(const Instruction& instruction, FloatParts a) {
-  if (a.nan) return {0, DecimalFault::nan};
-  const std::uint64_t whole = magnitude(a.whole);
-  if (!a.finite || bit_length(whole) + a.exponent >= bits_of<raw::i128>) return beyond(a.whole < 0);
-  // The product has under 180 bits, so any longer shift leaves less than a quarter and rounds
-  // alike.
-  const int exponent = std::max(a.exponent, -200);
-  const u256 product = u256{whole} * power_of_ten<u256>(instruction.shift);
-  return round_quotient(instruction, product << std::max(exponent, 0),
-                        u256{1} << std::max(-exponent, 0), a.whole < 0);
 }
 
 // With no limit on the digits, the value must only fit i128.

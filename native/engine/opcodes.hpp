@@ -45,7 +45,8 @@
   X(scale, 1, 3, on_decimals) \
   /* The float nearest to the i128 `a` over 10^shift. */ \
   X(decimal_to_float, 1, 1, on_decimals) \
-  /* The float `a` times 10^shift as an i128, with `rounding` and `digits` as for scale. */ \
+  /* The float `a` times 10^shift as an i128, with `rounding` and `digits` as for scale. A float
+     that is the nearest to a decimal of at most shift + 1 places counts as that decimal. */ \
   X(float_to_decimal, 1, 1, on_decimals) \
   \
   /* SQL's AND. Where `a` is false, a null or a failure in `b` is ignored. */ \

@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "../engine/decimal.hpp"
+#include "../engine/float_to_decimal.hpp"
 #include "values.hpp"
 
 namespace safe_numbers::builtin {
@@ -30,8 +30,8 @@ struct decimal_kernel {
       return scale(instruction, raw::i256{operand(instruction.a)}, operand(instruction.b),
                    operand(instruction.c));
     } else if constexpr (Which == Op::float_to_decimal) {
-      return float_to_decimal(instruction,
-                              float_parts(row.value(instruction.a), row.type(instruction.a)));
+      const Type type = row.type(instruction.a);
+      return float_to_decimal(instruction, float_parts(row.value(instruction.a), type), type);
     } else {
       const ExactQuotient quotient = exact_quotient(raw::i256{operand(instruction.a)},
                                                     power_of_ten<raw::u128>(instruction.shift));

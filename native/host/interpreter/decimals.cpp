@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <functional>
 
-#include "../../engine/decimal.hpp"
+#include "../../engine/float_to_decimal.hpp"
 #include "divide.hpp"
 #include "rule_loops/rule_loops.hpp"
 #include "tile_loops.hpp"
@@ -148,9 +148,10 @@ DecimalResult exact_row(Node& node, const Tile& tile, std::size_t row) {
   if (instruction.op == Op::scale) {
     return scale(instruction, raw::i256{at(node.a)}, at(node.b), at(node.c));
   }
-  return float_to_decimal(instruction, node.a->type() == Type::f32
-                                           ? parts_of(tile.values<float>(*node.a)[row])
-                                           : parts_of(tile.values<double>(*node.a)[row]));
+  const Type type = node.a->type();
+  const FloatParts parts = type == Type::f32 ? parts_of(tile.values<float>(*node.a)[row])
+                                             : parts_of(tile.values<double>(*node.a)[row]);
+  return float_to_decimal(instruction, parts, type);
 }
 
 void exact_rows(Node& node, Tile& tile) {

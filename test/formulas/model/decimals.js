@@ -50,6 +50,25 @@ function floatFraction(x) {
   return e >= 0 ? [m << BigInt(e), 1n] : [m, 1n << BigInt(-e)];
 }
 
+/**
+ * What a float counts as at a scale: the decimal of the fewest places, up to one more than the scale,
+ * that reads back as the float. If that has too many digits to be the only such decimal, a float that
+ * is exactly one of them stays as it is.
+ */
+function writtenFraction(type, x, scale) {
+  const [n, d] = floatFraction(x);
+  for (let places = 0; places <= scale + 1; places++) {
+    const unit = tenTo(places);
+    const digits = ['half_to_even', 'floor', 'ceiling']
+      .map((rounding) => divide(n * unit, d, rounding))
+      .find((candidate) => nearestQuotient(type, candidate, unit) === x);
+    if (digits === undefined) continue;
+    const isLong = abs(digits) >= tenTo(type.name === 'f32' ? 6 : 15);
+    return isLong && (n * tenTo(scale + 1)) % d === 0n ? [n, d] : [digits, unit];
+  }
+  return [n, d];
+}
+
 /** As between element types, every conversion that fails is a domain error. */
 function cast(from, to, x, rounding) {
   if (to === BOOL) {
@@ -60,7 +79,7 @@ function cast(from, to, x, rounding) {
   if (!isDecimal(from) && !isDecimal(to)) return castElement(from.name, to.name, x, rounding);
   if (to.float) return nearestQuotient(to, ...fractionOf(from, x));
   if (from.float && !Number.isFinite(x)) return new Failure('domain');
-  const [n, d] = from.float ? floatFraction(x) : fractionOf(from, x);
+  const [n, d] = from.float ? writtenFraction(from, x, to.scale) : fractionOf(from, x);
   const scaled = n * tenTo(scaleOf(to));
   const result = divide(scaled, d, rounding ?? 'toward_zero');
   return fits(to, result) && (rounding || scaled % d === 0n) ? result : new Failure('domain');

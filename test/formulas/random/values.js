@@ -37,7 +37,8 @@ function magnitude(random, limit) {
 }
 
 function float(random, type, limit) {
-  if (limit <= 2n ** 33n) return type.round(Number(magnitude(random, limit)) / 8);
+  const unit = random.pick([8, 8, 100, 1000]);
+  if (limit <= 2n ** 33n) return type.round(Number(magnitude(random, limit)) / unit);
   const edge = random.pick(edges(type.name));
   return limit > 2n ** 64n && edge !== SNAN && random.below(2) ? edge : random.value(type.name);
 }
