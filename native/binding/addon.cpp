@@ -28,23 +28,24 @@ namespace {
 
 using Info = const Napi::CallbackInfo&;
 
-// As PLACE in lib/runtime/binding.ts.
+// The same values as RUN_ON in lib/runtime/binding.ts.
 enum class Target : std::uint8_t { device, host, now };
 
-// Roughly what a queue's thread, context and compiled kernels take, for the collector.
+// Roughly what a queue's thread, context and compiled kernels take. V8 is told of it, so that it
+// collects forgotten queues sooner.
 constexpr std::size_t queue_bytes = std::size_t{32} << 20;
 
 // A view takes no memory of its own.
 std::size_t weight_of(const Block& block) { return block.is_view ? 0 : block.capacity; }
 
-// Zero is kept for a queue's own housekeeping.
+// A queue gives the id 0 to the jobs that it makes for itself, so JavaScript may not use it.
 std::uint64_t to_job_id(Napi::Value value) {
   const std::uint64_t id = to_count(value);
   if (id == 0) refuse("jobs are numbered from 1");
   return id;
 }
 
-// As WarmUp in lib/runtime/binding.ts.
+// Reads a WarmUp of lib/runtime/binding.ts.
 std::function<void()> to_warm_up(Napi::Value value) {
   if (value.IsObject()) {
     const SyclSetup setup = to_sycl_setup(value);
@@ -53,11 +54,12 @@ std::function<void()> to_warm_up(Napi::Value value) {
   }
   const std::string name = to_text(value);
   if (name == "cuda") return cuda_devices;
-  // A stream that is dropped waits for the next queue.
+  // The opened device is dropped at once, but its stream is kept for the next queue that asks.
   return [name] { open_device(name, false); };
 }
 
-// Reading an argument can run a getter, which must not change the tables under the call reading it.
+// Refuses a call that is made during another. Reading an argument can run a getter, which could
+// otherwise call the binding and change the tables that the outer call is using.
 class OnlyCall {
  public:
   explicit OnlyCall(bool& in_call) : in_call_(in_call) {
@@ -258,7 +260,9 @@ class Addon : public Napi::Addon<Addon> {
     return id;
   }
 
-  // `define` is asked once for each kernel and back end, since it checks the file that they need.
+  // Gives each program the built-in kernels that it needs. `define` is called once for each kernel
+  // and back end, not once for each kernel, because it also checks the file that the back end
+  // loads.
   void find_kernels(Job& job, Napi::Value define) {
     const DeviceInfo& info = job.device->info;
     for (Command& command : job.commands) {

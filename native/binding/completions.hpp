@@ -19,7 +19,7 @@ namespace safe_sycl::binding {
 
 class Completions {
  public:
-  // Unless jobs hold JavaScript's memory, they work on copies.
+  // `holds` says whether jobs share ownership of JavaScript's memory. If not, they work on copies.
   Completions(Napi::Function callback, bool holds);
 
   [[nodiscard]] bool holds() const { return holds_; }
@@ -28,7 +28,7 @@ class Completions {
   // for begin() if it is `deferred`, or works on copies.
   void submit(Napi::Env env, Queue& queue, std::uint64_t id, Job job, std::span<const View> views,
               bool deferred);
-  // Runs `task` on the queue's thread. Its ending is a job's.
+  // Runs `task` on the queue's thread. Its end is reported as a job's would be.
   void submit(Napi::Env env, Queue& queue, std::uint64_t id, std::function<void()> task);
   // Throws unless that job is waiting for begin().
   Job& waiting_job(const Queue& queue, std::uint64_t id);
@@ -48,7 +48,7 @@ class Completions {
 
   struct Deferred {
     const Queue* queue;
-    Copies copies;           // of nothing, where jobs hold their memory
+    Copies copies;           // empty if jobs hold their memory
     std::optional<Job> job;  // until it is begun
   };
 

@@ -1,4 +1,5 @@
-// Between the runtime's structs and the plain objects that lib/runtime/binding.ts declares.
+// Converts between the runtime's structs and the plain objects that lib/runtime/binding.ts
+// declares.
 #pragma once
 
 #include <napi.h>

@@ -1,8 +1,8 @@
-// Lets the collector weigh a small object by the device memory behind it.
+// Tells V8 how much device memory its small objects keep alive, so that it collects them in time.
 //
-// Hearing of a large array makes V8 collect, which takes longer than a GPU does to fill it. So it
-// hears of a call's arrays only when a later call takes more, by when they may have been disposed
-// of.
+// Reporting a large array makes V8 collect at once, which takes longer than a GPU takes to fill it.
+// So a call's arrays are reported only when a later call allocates more. By then they have often
+// been disposed of, and there is nothing to report.
 #pragma once
 
 #include <napi.h>

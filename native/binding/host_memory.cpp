@@ -14,8 +14,8 @@ struct Located {
   std::size_t bytes = 0;
 };
 
-// Asking for the buffer makes the engine move a small array out of its heap, where it could move
-// again.
+// This also asks for the array's buffer, which makes the engine move a small array out of its heap.
+// In the heap, a collection could change its address.
 Located locate(Napi::Value view, napi_value& buffer) {
   constexpr std::array<std::size_t, 11> element_bytes{1, 1, 1, 2, 2, 4, 4, 4, 8, 8, 8};
   void* data = nullptr;
@@ -31,7 +31,7 @@ Located locate(Napi::Value view, napi_value& buffer) {
   return {static_cast<std::byte*>(data), length * element_bytes.at(kind)};
 }
 
-// Null for no bytes.
+// Returns null if `bytes` is 0.
 std::byte* address_of(Napi::Value view, std::size_t bytes, napi_value& buffer) {
   const Located found = locate(view, buffer);
   if (bytes > found.bytes) refuse("an array's buffer was detached or shrunk");

@@ -13,22 +13,22 @@
 
 namespace safe_sycl::binding {
 
-// For a job that ends before any JavaScript can run.
+// Uses the memory without holding it, which is safe for a job that ends before any JavaScript runs.
 void borrow_memory(Job& job, std::span<const View> views);
 
-// The memory then stays valid if its buffer is collected or transferred, and any thread may let go
-// of it. Another addon's memory also needs a TeardownWatch. Only where
-// can_hold_memory() is true.
+// Shares ownership of the memory, which then stays valid if its buffer is collected or transferred,
+// and any thread may let go of it. Another addon's memory also needs a TeardownWatch.
+// can_hold_memory() must be true.
 void hold_memory(Job& job, std::span<const View> views);
 bool can_hold_memory();
 
-// Elsewhere a job works on copies.
+// Where memory cannot be held, a job works on copies, and its results are copied back.
 class Copies {
  public:
   Copies(const Job& job, std::span<const View> views);
 
   void copy_in(Job& job);
-  // Passes over an array that has been detached meanwhile.
+  // Skips an array that has been detached meanwhile.
   void copy_back() const;
 
  private:

@@ -50,7 +50,8 @@ class Records {
     for (std::int64_t i = 0; i < count; ++i) list.push_back(next<Record>());
   }
 
-  // So that a false count cannot ask for a huge list.
+  // Call this before making a list of `count` records, so that a false count cannot take huge
+  // memory.
   void require_left(std::int64_t count, std::size_t numbers_each) const {
     if (count < 0 || static_cast<std::size_t>(count) * numbers_each > rest_.size()) {
       refuse("a job's numbers end too soon");

@@ -22,8 +22,8 @@ struct Known {
   const Table<host::Carry>& carries;
 };
 
-// A region of JavaScript's own memory. Any JavaScript that runs may detach it, so it gets its
-// address last of all.
+// A region of JavaScript's own memory. Any JavaScript that runs may detach it, so its address is
+// read only after all the other arguments have been.
 struct View {
   std::size_t region;
   Napi::Value array;

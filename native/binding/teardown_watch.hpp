@@ -1,6 +1,6 @@
 // When a worker ends, Node frees the external ArrayBuffers of every addon, whoever still holds
 // their memory, and it does so before it runs any clean-up hook. It takes the newest buffer first.
-// So the way to act before all of them is to own a newer one.
+// So we keep a buffer that is newer than any a job uses, and its finalizer stops the jobs in time.
 #pragma once
 
 #include <napi.h>
@@ -19,7 +19,7 @@ class TeardownWatch {
  public:
   explicit TeardownWatch(std::function<void()> act) : act_(std::move(act)) {}
 
-  // The act will come before the end of every external buffer that exists now.
+  // After this, `act` will run before a teardown frees any external buffer that exists now.
   void renew(Napi::Env env) {
     if (on_main_thread_) return;
     auto byte = std::make_unique<std::byte>();
@@ -35,7 +35,8 @@ class TeardownWatch {
     if (data == self->newest_) self->act_();
   }
 
-  // That thread hears of its end through the `exit` event, and is spared some microseconds a job.
+  // The main thread needs no watch, because the `exit` event stops its jobs. That saves it some
+  // microseconds for each job.
   bool on_main_thread_ = is_main_thread();
   std::function<void()> act_;
   void* newest_ = nullptr;

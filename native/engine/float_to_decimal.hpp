@@ -22,7 +22,8 @@ struct ShortDecimal {
 // those the closest. It is what JavaScript prints for a double.
 inline ShortDecimal shortest_decimal(std::uint64_t size, int fraction, bool gap_below_is_half,
                                      std::int64_t most_places) {
-  // Counted in quarters of the float's last bit, since the midpoints between floats bound the search.
+  // Counted in quarters of the float's last bit, since the midpoints between floats bound the
+  // search.
   const int point = fraction + 2;
   const u256 one = u256{1} << point;
   u256 value = u256{size} << 2;
@@ -51,8 +52,8 @@ inline ShortDecimal shortest_decimal(std::uint64_t size, int fraction, bool gap_
 inline ShortDecimal written_as(std::uint64_t size, int fraction, Type type,
                                std::int64_t most_places) {
   const bool is_f32 = type == Type::f32;
-  const std::uint64_t leading_one =
-      std::uint64_t{1} << (is_f32 ? fraction_bits<float> : fraction_bits<double>);
+  const std::uint64_t leading_one = std::uint64_t{1}
+                                    << (is_f32 ? fraction_bits<float> : fraction_bits<double>);
   const ShortDecimal found = shortest_decimal(size, fraction, size == leading_one, most_places);
   // Long decimals share a float, so the shortest is only a guess at which was meant. It must not
   // replace a float that is itself one of them, such as the f32 1048576.25.

@@ -58,7 +58,7 @@ enum class TotalState : std::int64_t {
 enum class Access : std::int64_t {
   read = 1,
   written = 2,
-  // Its pages have never been touched.
+  // The region is a new array, whose pages may not have been touched yet.
   fresh = 4,
 };
 

@@ -29,7 +29,7 @@ const Signature& signature_of(Rule rule, Type type);
 struct Use {
   std::uint64_t bits = 0;      // of one element
   bool table = false;          // it is indexed by value rather than by row
-  std::int64_t covers = none;  // for a validity, which may be left out: the input that it is for
+  std::int64_t covers = none;  // for a validity bitmap or mask, the input whose nulls it gives
 };
 
 struct BadProgram : std::invalid_argument {

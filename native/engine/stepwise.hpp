@@ -1,5 +1,5 @@
 // What the host tells the kernels that run any program, a piece of rows at a time. Each value is a
-// column in the device's memory, and a slot says where.
+// column in the device's memory, and a PlacedInstruction says where.
 #pragma once
 
 #include <cstdint>
@@ -16,7 +16,7 @@ struct DeviceInput {
   std::uint64_t length = 0;
 };
 
-// An address is 0 for what the instruction does without.
+// An instruction with the addresses of its arrays. The address of one that it lacks is 0.
 struct PlacedInstruction {
   Instruction instruction;
   DeviceInput column{};

@@ -6,6 +6,7 @@
 #include <optional>
 #include <vector>
 
+#include "execution.hpp"
 #include "groups/totals.hpp"
 #include "interpreter/running.hpp"
 
@@ -13,17 +14,25 @@ namespace safe_sycl::host {
 
 class Carry {
  public:
-  std::mutex in_use;
-  std::optional<Program> program;  // of a stream's first batch, which the others must match
-  bool finished = false;
+  std::mutex in_use;  // guards everything else
   std::unique_ptr<Totals> totals;
   std::vector<std::unique_ptr<Running>> running;  // in the order of their instructions
 
-  // For whoever holds `in_use`.
+  // Makes the totals and running values for a first batch, and checks that a later one has the same
+  // program. No further batch is taken until allow_next_batch() is called, so none can build on a
+  // batch that failed or was cancelled part of the way through.
+  void begin_batch(const Execution& execution);
+  void allow_next_batch() { takes_batch_ = true; }
+
+  // Throws if the totals have been finished and handed over.
   [[nodiscard]] Totals& open_totals() const {
     if (!totals) throw Fault(Fault::Code::argument, "the stream's totals have been finished");
     return *totals;
   }
+
+ private:
+  std::optional<Program> program_;  // of a stream's first batch
+  bool takes_batch_ = true;
 };
 
 }  // namespace safe_sycl::host

@@ -17,7 +17,8 @@ DeviceInfo describe(const Setup& setup) {
   limit_threads(setup.threads);
   limit_memory(setup.memory_bytes);
   constexpr std::array names{"Host CPU (baseline)", "Host CPU (AVX2)", "Host CPU (AVX-512)"};
-  // Launches go to the SYCL CPU device. These are its limits, which asking would mean opening it.
+  // A kernel that is launched on the host runs on the SYCL CPU device. Its limits are stated here,
+  // because asking for them would mean starting its driver.
   constexpr std::uint64_t group = 8192;
   constexpr std::uint64_t groups = std::uint64_t{1} << 48;
   return {

@@ -1,4 +1,4 @@
-// The host as a device.
+// Describes the host in the same terms as any other device, and gives out its memory.
 #pragma once
 
 #include <cstdint>
@@ -21,7 +21,7 @@ struct Setup {
 // The first call in the process decides how much of the machine is used.
 const DeviceInfo& start_device(const Setup& setup);
 
-// For the arrays that a queue on the host owns. Throws before start_device.
+// The memory for the arrays that a queue on the host owns. Throws before start_device.
 std::shared_ptr<Memory> open_memory();
 
 }  // namespace safe_sycl::host

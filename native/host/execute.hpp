@@ -1,16 +1,12 @@
-// Runs a program on the host, on as many threads as it repays.
+// Runs a program on the host, on as many threads as are worth waking.
 #pragma once
 
 #include <atomic>
-#include <cstddef>
 #include <span>
 
 #include "execution.hpp"
 
 namespace safe_sycl::host {
-
-// Whether it takes about as long as handing it to another thread would.
-bool is_small(const Execution& execution);
 
 // Once `cancelled` is set, it soon returns an outcome that means nothing.
 Outcome execute(const Execution& execution, std::span<const Region> regions,

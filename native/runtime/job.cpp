@@ -11,6 +11,7 @@
 #include "../device/execute.hpp"
 #include "../host/device.hpp"
 #include "../host/execute.hpp"
+#include "../host/schedule.hpp"
 #include "probe.hpp"
 #include "staging.hpp"
 
@@ -94,7 +95,8 @@ class Runner {
     }
   }
 
-  // lib/ cannot check a launch that is made while its device's driver is starting.
+  // lib/ makes this check too, but cannot for a launch that is made while the device's driver is
+  // still starting.
   void require_group_fits(const Launch& launch) const {
     if (launch.kernel->form != Kernel::Form::nd_range) return;
     const auto [x, y, z] = launch.dispatch.group;
@@ -133,7 +135,7 @@ class Runner {
 
   void take(const Prepare& prepare) const { stream().prepare(*prepare.kernel); }
 
-  // Compiling and copying are out of the way before the clock starts.
+  // Compiles the kernel and waits for earlier copies first, so that only the kernel is timed.
   [[nodiscard]] double milliseconds_of(const Launch& launch) const {
     stream().prepare(*launch.kernel);
     stream().wait();
@@ -160,7 +162,8 @@ std::optional<Fault> fault_of(Call call) {
   }
 }
 
-// Nobody awaits the fill of `alloc`, so its fault is kept for whoever uses the array.
+// No caller awaits the job that zeroes a new array for `alloc`. So its fault is stored in the
+// array, and is reported by the next job that uses it.
 void spoil_unfilled(const Job& job, const Fault& fault) {
   for (const Command& command : job.commands) {
     const auto* const fill = std::get_if<Fill>(&command);
@@ -178,7 +181,8 @@ bool runs_on_device(const Job& job, const Execution& execution) {
     return column.region != engine::none &&
            job.regions[static_cast<std::size_t>(column.region)].block;
   };
-  // The bounds of a launch's host arrays are checked before those are uploaded.
+  // A program beside other commands checks the bounds of a launch's arguments. Those that are on
+  // the host are checked there, before they are uploaded.
   return job.commands.size() == 1 || std::ranges::any_of(execution.inputs, is_on_device) ||
          std::ranges::any_of(execution.outputs, is_on_device);
 }
@@ -197,7 +201,7 @@ Ending run_job(Job& job, const std::atomic<bool>& cancelled) noexcept {
   ending.fault = fault_of([&] { runner.run(); });
   if (ending.fault && job.device) {
     // Earlier commands may still be using the job's memory, and may leave an error for the next
-    // job. The first fault is the cause of any that these meet.
+    // job. A fault in these two calls is ignored, since the first one will have caused it.
     fault_of([&] { job.device->stream->wait(); });
     fault_of([&] { job.device->stream->take_error(); });
     if (ending.fault->code == Fault::Code::backend) job.device->stream->note_fault();

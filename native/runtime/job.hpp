@@ -16,7 +16,7 @@
 
 namespace safe_sycl {
 
-// A scalar's bits; an array's place in Job::regions; a local array's length.
+// A scalar's bits; an array's index in Job::regions; a local array's length.
 using Argument = std::array<std::uint64_t, 2>;
 
 struct Launch {
@@ -30,7 +30,7 @@ struct Prepare {
   std::shared_ptr<const Kernel> kernel;
 };
 
-// Between two regions of one size.
+// Copies one region to another of the same size.
 struct Copy {
   std::size_t from;
   std::size_t to;
@@ -42,7 +42,7 @@ struct Fill {
 };
 
 // Writes the device's SubGroups to a host region. With no region, it ends the job unless the device
-// has earned warp_shuffle.
+// passes the probe, which a kernel that uses warp_shuffle needs.
 struct Probe {
   std::shared_ptr<const Kernel> kernel;
   std::optional<std::size_t> region;
@@ -56,7 +56,8 @@ struct Job {
   std::vector<Command> commands;
 };
 
-// A failed check ends the job at that command. What kernels wrote still reaches the host.
+// How a job ended. A failed check ends it at that `command`, though what its kernels wrote is still
+// copied back to the host.
 struct Ending {
   std::size_t command = 0;
   Outcome outcome;                    // of the latest program

@@ -92,7 +92,8 @@ bool Queue::cancel(std::uint64_t id) {
 }
 
 std::optional<Queue::Entry> Queue::next() {
-  // A caller who awaits one call after another is back sooner than a sleeping thread could wake.
+  // Spins briefly before sleeping, because a caller who awaits one call after another submits the
+  // next sooner than a sleeping thread could wake.
   const auto patience = std::chrono::steady_clock::now() + std::chrono::microseconds(150);
   while (!has_work_ && std::chrono::steady_clock::now() < patience) std::this_thread::yield();
 

@@ -26,7 +26,7 @@ class Queue {
   Queue(const Queue&) = delete;
   Queue& operator=(const Queue&) = delete;
 
-  // Nothing from here to close() may be called after it.
+  // None of the next five functions may be called after close().
   void attach(OpenDevice device);
   // Throws if none is attached.
   [[nodiscard]] const std::shared_ptr<const OpenDevice>& device() const;
@@ -38,8 +38,8 @@ class Queue {
 
   // Lets the submitted jobs finish, then ends the thread. Does not wait.
   void close();
-  // As close(), but drops the jobs that have not started, cancels the one that has, and tells
-  // nobody of its end.
+  // As close(), but drops the jobs that have not started, cancels the one that has, and does
+  // not call its `done`.
   void stop();
   [[nodiscard]] bool has_ended() const { return ended_; }
 
@@ -63,14 +63,14 @@ class Queue {
 
   std::shared_ptr<const OpenDevice> device_;
   std::shared_ptr<Memory> host_memory_;
-  std::weak_ptr<Memory> pool_in_use_;  // the device's, as the queue's thread knows it
+  std::weak_ptr<Memory> pool_in_use_;  // the device's pool, to empty when the queue falls idle
   std::mutex mutex_;
   std::condition_variable changed_;
   std::deque<Entry> waiting_;
   std::uint64_t running_ = 0;
   std::weak_ptr<Stream> running_on_;
   bool closed_ = false;
-  std::mutex reporting_;  // guards the next, and is held while a job's end is told
+  std::mutex reporting_;  // guards `stopped_`, and is held while a job's `done` runs
   bool stopped_ = false;
   std::atomic<bool> cancelled_ = false;
   std::atomic<bool> has_work_ = false;

@@ -29,8 +29,9 @@ namespace {
 
 constexpr std::chrono::seconds patience{2};
 
-// Leaving a job is a last resort for a worker, whose end frees other addons' buffers even if a job
-// holds them. Once one kernel is endless, though, any other may be stuck behind it.
+// Whether shut_down may stop waiting for a job that still runs. A worker avoids that, because its
+// end frees other addons' buffers even while a job uses them. It becomes true once the process is
+// exiting or one job has been left, since any other job may be stuck behind an endless kernel.
 std::atomic<bool> may_leave_jobs{false};
 
 bool has_failed(const std::unique_ptr<Queue>& queue) {
@@ -60,9 +61,9 @@ void shut_down(std::list<std::unique_ptr<Queue>> queues) {
   for (;;) {
     queues.remove_if([](const auto& queue) { return queue->has_ended(); });
     if (queues.empty()) return;
-    const bool late = std::chrono::steady_clock::now() > deadline;
-    if (late && (may_leave_jobs || std::ranges::any_of(queues, has_failed))) break;
-    std::this_thread::sleep_for(std::chrono::microseconds(late ? 20'000 : 200));
+    const bool is_overdue = std::chrono::steady_clock::now() > deadline;
+    if (is_overdue && (may_leave_jobs || std::ranges::any_of(queues, has_failed))) break;
+    std::this_thread::sleep_for(std::chrono::microseconds(is_overdue ? 20'000 : 200));
   }
   may_leave_jobs = true;
   for (auto& queue : queues) on_exit(exit_if_running, queue.release());

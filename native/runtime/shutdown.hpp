@@ -1,5 +1,5 @@
-// Ends queues when a program or a worker does, although a kernel cannot be stopped and may be
-// endless.
+// Ends the queues when the process or a worker ends. The difficulty is that a running kernel cannot
+// be stopped, and may never finish.
 #pragma once
 
 #include <list>

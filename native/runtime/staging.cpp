@@ -10,7 +10,8 @@ bool identical(const Region& a, const Region& b) {
   return !a.block == !b.block && a.address() == b.address() && a.bytes == b.bytes;
 }
 
-// The end of a Copy has no place on the device, so no other region can share one with it.
+// False for a region that is only the source or target of a Copy. Such a region gets no address on
+// the device, so it is ignored when looking for arrays that coincide or overlap.
 bool is_for_kernels(const Region& region) { return region.read || region.written; }
 
 }  // namespace

@@ -15,7 +15,7 @@ class Staging {
 
   void bring_in();
   void write_back();
-  // Null for a host region that is only the end of a Copy.
+  // Null for a host region that is only the source or target of a Copy.
   [[nodiscard]] void* address(std::size_t region) const { return staged_.at(region).address; }
 
  private:

@@ -99,7 +99,7 @@ class SyclStream final : public Stream {
     context_->cache_preferences.before_launch(context_->queue, kernel, dispatch.cache);
     busy_ = true;
     entry.launch(&context_->queue, request);
-    set_unjudged(&entry);
+    set_unchecked(&entry);
   }
 
   void prepare(const Kernel& kernel) override {
@@ -115,20 +115,20 @@ class SyclStream final : public Stream {
 
   std::optional<device_error> take_error() override {
     std::optional<device_error> error;
-    if (unjudged_ != nullptr && read_key_and_report(*unjudged_) && record_.key != 0) {
+    if (unchecked_ != nullptr && read_key_and_report(*unchecked_) && record_.key != 0) {
       error = decode(record_);
-      clear_record(*unjudged_);
+      clear_record(*unchecked_);
     }
     wait();
     // Only now, so that after a fault above the next call still clears this record.
-    set_unjudged(nullptr);
+    set_unchecked(nullptr);
     if (pool_ != nullptr && context_) pool_->give_back(std::move(context_));
     return error;
   }
 
   std::optional<device_error> peek_error() override {
     const std::lock_guard lock(peeking_);
-    if (unjudged_ == nullptr || context_->alarm.record == 0) return std::nullopt;
+    if (unchecked_ == nullptr || context_->alarm.record == 0) return std::nullopt;
     error_record seen{};
     std::memcpy(&seen, reinterpret_cast<const void*>(context_->alarm.record), sizeof seen);
     return seen.key != 0 ? std::optional(decode(seen)) : std::nullopt;
@@ -153,9 +153,9 @@ class SyclStream final : public Stream {
     wait();
   }
 
-  void set_unjudged(const abi::kernel_entry* entry) {
+  void set_unchecked(const abi::kernel_entry* entry) {
     const std::lock_guard lock(peeking_);
-    unjudged_ = entry;
+    unchecked_ = entry;
   }
 
   bool read_key_and_report(const abi::kernel_entry& entry) {
@@ -179,7 +179,7 @@ class SyclStream final : public Stream {
   ContextPool* pool_;
   std::unique_ptr<Context> context_;  // one of a pool's is held from a launch until take_error()
   std::mutex peeking_;
-  const abi::kernel_entry* unjudged_ = nullptr;
+  const abi::kernel_entry* unchecked_ = nullptr;
   bool busy_ = false;
   error_record record_{};
 };

@@ -17,7 +17,7 @@ struct Range {
   __int128_t high;
 };
 
-// Whether each of its instructions has a fused form. It must also have no nulls in these rows.
+// Whether each of its instructions can run in one pass. It must also have no nulls in these rows.
 bool suits_one_pass(const engine::Program& program, const Piece& piece);
 
 struct Assumptions {

@@ -31,7 +31,7 @@ void give_small(Node& node, const std::int64_t* small, int bits) {
   if (bytes_of(node.type()) == sizeof *small) node.value.data = small;
 }
 
-// A small value is held alike whatever its type, so these conversions move nothing.
+// A value that fits i64 is held as i64 whatever its type, so converting it can reuse that array.
 bool convert_small(Node& node, const Tile& tile) {
   Node& from = *node.a;
   const bool cheap = from.type() == Type::i64 || from.value.small != nullptr ||
@@ -77,7 +77,7 @@ bool compare_small(Node& node, const Tile& tile) {
   return true;
 }
 
-// True if the value is made, and no row failed.
+// Returns true if a shortcut has computed the value, which means that no row failed.
 bool take_shortcut(Node& node, const Tile& tile) {
   switch (rule_of(*node.instruction)) {
     case Rule::convert_to_i64:
@@ -100,7 +100,7 @@ void write_overflows(const Node& node, const Tile& tile, bool any) {
   write_bits(tile.output(node.instruction->column), tile.first, tile.rows, tile.flags);
 }
 
-// Returns the bits that any row has in the tile's flags.
+// Returns the OR of the flags that it set in tile.flags, or 0 if it left those unset.
 std::uint8_t make_value(Node& node, Tile& tile) {
   const Instruction& instruction = *node.instruction;
   const bool bounded = instruction.low != none;
@@ -110,7 +110,8 @@ std::uint8_t make_value(Node& node, Tile& tile) {
   if (!bounded && node.loops->quick != nullptr) {
     const auto [a, b, c] = operands;
     const bool failed = node.loops->quick(tile.rows, node.data_buffer, a, b, c);
-    // No rule with a quick loop divides integers, so what it made is the wrapped result.
+    // A quick loop leaves the wrapped result in a row that failed. Integer division, which can fail
+    // with no such result, has no quick loop.
     if (!failed || instruction.policy == Policy::wrapping) return 0;
   }
   return node.loops->general(tile.rows, node.data_buffer, operands, options_of(instruction, tile),

@@ -36,14 +36,15 @@ bool any_beyond(const std::int64_t* values, std::uint64_t limit, std::size_t row
   return beyond >> 63 != 0;
 }
 
-// Whether `needed(bits of a, bits of b)` is small, looking at the values if what is known is not.
+// Returns needed(bits of a, bits of b). It uses the known bounds if those keep the result within
+// small_bits, and otherwise measures the values.
 template <class Needed>
 int prove(Node& a, Node& b, const Tile& tile, Needed needed) {
   const int bits = needed(tile.bits(a), tile.bits(b));
   return bits <= small_bits ? bits : needed(tile.measure(a), tile.measure(b));
 }
 
-// Takes small values as the node's, unless one of them has too many digits.
+// Makes these i64 values the node's result. False if one has more digits than the node allows.
 bool give_small(Node& node, const Tile& tile, const std::int64_t* small, int bits) {
   const std::int64_t digits = node.instruction->digits;
   constexpr int digits_in_64_bits = 19;
@@ -56,7 +57,8 @@ bool give_small(Node& node, const Tile& tile, const std::int64_t* small, int bit
   return true;
 }
 
-// The first `rows` of a value times 10^exponent, or null if that may not be small. No value is 1.
+// The first `rows` of a value times 10^exponent, or null if that may exceed small_bits. An operand
+// that was left out, as a null `value`, counts as 1.
 const std::int64_t* raised(Node* value, std::int64_t exponent, const Tile& tile, std::size_t rows,
                            std::int64_t* room) {
   const std::int64_t* const small = value != nullptr ? tile.small(*value) : room;

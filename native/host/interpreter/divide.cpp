@@ -7,13 +7,14 @@
 namespace safe_sycl::host {
 namespace {
 
-// The estimate is rounded up to five times, and must still be within a half of the quotient.
+// The estimate of a quotient goes through as many as five roundings. Up to this size, it is still
+// within a half of the true quotient.
 constexpr int most_quotient_bits = 49;
 
 // Adding this to a smaller double leaves the nearest integer in the low bits.
 constexpr double integer_shift = 0x1p52;
 
-// In two halves, because AVX2 cannot convert a 64-bit integer.
+// Converts the two halves apart, because AVX2 cannot convert a 64-bit integer.
 SAFE_NUMBERS_INLINE double to_double(std::uint64_t x) {
   constexpr double high_shift = 0x1p84;
   const auto high = std::bit_cast<double>(upper_half(x) | std::bit_cast<std::uint64_t>(high_shift));
@@ -57,8 +58,9 @@ Seen divide_rows(const std::int64_t* a, const std::int64_t* b, const std::int64_
   return {estimates, rests};
 }
 
-// Such values are exact as doubles. Their true quotient is either a whole number or a half, or so
-// far from one that the rounded quotient lies on the same side of it.
+// For a product and a divisor within short_bits, which are exact as doubles and need no correction.
+// Their true quotient is either a multiple of a half, or so far from one that the rounded quotient
+// lies on the same side of it.
 template <rounding Mode, bool Uniform>
 Seen divide_short_rows(const std::int64_t* a, const std::int64_t* b, const std::int64_t* c,
                        std::size_t rows, std::int64_t* __restrict result) {

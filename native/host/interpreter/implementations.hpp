@@ -1,4 +1,5 @@
-// Which loop runs each instruction on the host, and how the failure of one of its rows is explained.
+// Which loop runs each instruction on the host, and how the failure of one of its rows is
+// explained.
 #pragma once
 
 #include <cstddef>

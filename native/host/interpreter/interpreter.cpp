@@ -9,11 +9,10 @@
 
 namespace safe_sycl::host {
 
-Interpreter::Interpreter(const Work& work, std::size_t thread)
-    : work_(work), skips_failures_(work.execution.record.skip_failures != 0) {
+Interpreter::Interpreter(const Work& work, std::size_t thread) : work_(work) {
   const std::vector<Instruction>& code = work.execution.program.code();
   if (work.carry.totals) part_ = &work.carry.totals->part(thread);
-  tile_.capacity = work.tile_rows;
+  tile_.capacity = work.schedule.tile_rows;
   tile_.outputs = work.outputs;
   tile_.first_row_number = static_cast<std::uint64_t>(work.execution.record.first_row);
   tile_.nodes.resize(code.size());
@@ -26,14 +25,15 @@ Interpreter::Interpreter(const Work& work, std::size_t thread)
   std::size_t running = 0;
   for (Node& node : tile_.nodes) connect(node, running);
 
-  // If all the sinks add up the same floats, they fail together, and the first is blamed.
+  // If all the sinks add up the same floats, a bad value fails them all and the first is blamed. No
+  // other failure can come before it, so the rows need no check until the adding has met one.
   const auto first =
       std::ranges::find_if(per_tile_, [](Node* node) { return is_sink(node->instruction->op); });
   const auto is_alike = [&](const Node* node) {
     return adds_floats(*node) && node->instruction->op == (*first)->instruction->op &&
            node->a == (*first)->a && node->b == (*first)->b;
   };
-  if (!skips_failures_ && first != per_tile_.end() &&
+  if (!work_.skips_failures && first != per_tile_.end() &&
       std::all_of(first, per_tile_.end(), is_alike)) {
     unchecked_total_ = *first;
     std::for_each(first, per_tile_.end(), [](Node* node) { node->run = raise_loop; });
@@ -41,7 +41,8 @@ Interpreter::Interpreter(const Work& work, std::size_t thread)
 }
 
 void Interpreter::lay_out_buffers() {
-  // The extra line keeps buffers from all starting in the same sets of the cache.
+  // Each buffer is followed by a spare cache line, so that they do not all start in the same sets
+  // of the cache and evict each other.
   const auto for_each_buffer = [&](auto take) {
     const auto place = [&]<class T>(T*& buffer, std::size_t bytes) {
       buffer = reinterpret_cast<T*>(take(tile_.capacity * bytes + 64));
@@ -87,7 +88,7 @@ void Interpreter::connect(Node& node, std::size_t& running) {
 void Interpreter::enter_segment(std::size_t segment, std::uint64_t rows) {
   tile_.inputs = work_.inputs_of(segment);
   tile_.ahead.clear();
-  if (!work_.prefetches || rows <= 2 * tile_.capacity) return;
+  if (!work_.schedule.prefetches || rows <= 2 * tile_.capacity) return;
   const Program& program = work_.execution.program;
   for (std::size_t i = 0; i < tile_.inputs.size(); ++i) {
     const Column& column = tile_.inputs[i];
@@ -122,9 +123,10 @@ std::uint64_t Interpreter::run(std::uint64_t begin, std::uint64_t end) {
       tile_.ahead.start_tile(tile_.offset);
       const std::size_t done = run_tile(rows);
       tile_.ahead.end_tile();
-      if (!skips_failures_ && !failures_.empty()) return 0;
+      if (!work_.skips_failures && !failures_.empty()) return 0;
       tile_.first += done;
-      // Where failures cut tiles short, less is computed only to be taken back.
+      // The rows after a skipped failure are computed again, so tiles shrink while failures are
+      // frequent and grow back afterwards.
       most = std::min(done < rows ? 2 * done : 2 * most, tile_.capacity);
     }
   }
@@ -158,7 +160,7 @@ bool Interpreter::commit() {
 
 std::size_t Interpreter::run_tile(std::size_t rows) {
   const auto& running = work_.carry.running;
-  for (std::size_t i = 0; skips_failures_ && i < running.size(); ++i) running[i]->checkpoint();
+  for (std::size_t i = 0; work_.skips_failures && i < running.size(); ++i) running[i]->checkpoint();
   compute(rows);
   const bool failed = !tile_.raised.empty();
   if (!failed && commit()) return rows;
@@ -169,15 +171,16 @@ std::size_t Interpreter::run_tile(std::size_t rows) {
   }
 
   std::ranges::sort(tile_.raised, {}, &Raised::row);
-  if (skips_failures_ && running.empty()) {
+  if (work_.skips_failures && running.empty()) {
     for (const Raised& raised : tile_.raised) report(raised);
     commit();
     return rows;
   }
-  // The running values of later rows took this one in, so only the rows before it can stand.
+  // The running values of later rows include the first failed one, so the tile is undone and only
+  // the rows before that one are run again.
   const std::size_t row = tile_.raised.front().row;
   report(tile_.raised.front());
-  if (!skips_failures_) return row + 1;
+  if (!work_.skips_failures) return row + 1;
   for (const auto& state : running) state->undo();
   if (row != 0) {
     compute(row);

@@ -1,47 +1,27 @@
 // Runs a program over rows, a tile at a time, on one thread.
 #pragma once
 
-#include <atomic>
 #include <cstddef>
 #include <cstdint>
-#include <span>
+#include <utility>
 #include <vector>
 
-#include "../carry.hpp"
-#include "../execution.hpp"
 #include "../system/pages.hpp"
+#include "../work.hpp"
 #include "tile.hpp"
 
 namespace safe_sycl::host {
-
-// What the threads of one job share.
-struct Work {
-  const Execution& execution;
-  std::vector<Column> inputs;  // those of each segment in turn
-  std::vector<std::byte*> outputs;
-  std::vector<std::uint64_t> segment_ends;
-  Carry& carry;
-  std::size_t tile_rows;
-  bool prefetches;
-  // No row can be dropped and no output is also an input, so a value may be made in its output.
-  bool writes_directly;
-  const std::atomic<bool>& cancelled;
-
-  [[nodiscard]] std::span<const Column> inputs_of(std::size_t segment) const {
-    const std::size_t each = execution.program.inputs().size();
-    return std::span(inputs).subspan(segment * each, each);
-  }
-};
 
 class Interpreter {
  public:
   Interpreter(const Work& work, std::size_t thread);
 
-  // Writes the kept rows from `begin` on in the outputs, and returns how many there are. Unless
-  // failures are skipped, it stops at the first.
+  // Runs those rows, writes the kept ones to the outputs from position `begin`, and returns how
+  // many were kept. Unless failures are skipped, it stops at the first.
   std::uint64_t run(std::uint64_t begin, std::uint64_t end);
 
-  List<RowFailure>& failures() { return failures_; }
+  // Those found since the last call, in row order.
+  List<RowFailure> take_failures() { return std::exchange(failures_, {}); }
 
  private:
   void lay_out_buffers();
@@ -50,17 +30,17 @@ class Interpreter {
   // Returns how many of the tile's rows it dealt with.
   std::size_t run_tile(std::size_t rows);
   void compute(std::size_t rows);
+  // Stores the kept rows and adds them to the totals. False if a total met a float that it refuses.
   bool commit();
   void report(const Raised& raised);
 
   const Work& work_;
-  const bool skips_failures_;
   Totals::Part* part_ = nullptr;
   Pages memory_;
   Tile tile_;
   std::vector<Node*> per_tile_;  // every node but the constants
   std::vector<Node*> stores_;
-  // A float total that is looked at row by row only once adding it up has found a bad value.
+  // A float total whose rows are checked only after adding them up has met a bad value, or null.
   Node* unchecked_total_ = nullptr;
   List<RowFailure> failures_;
 };

@@ -75,7 +75,7 @@ const std::int64_t* indexes_of(Node& index, Tile& tile) {
   return indexes;
 }
 
-// False if an index is outside the table, which is not empty.
+// Returns false if any index is outside the table. The table must not be empty.
 template <class T>
 bool gather(const std::int64_t* indexes, Column table, std::size_t rows, T* values) {
   const std::uint64_t last = table.length - 1;
@@ -105,7 +105,8 @@ void lookup(Node& node, Tile& tile) {
   std::uint8_t* const flags = tile.flags;
   std::uint8_t seen = 0;
   for (std::size_t i = 0, rows = tile.rows; i < rows; ++i) {
-    // Read once, since the caller can change the array under us.
+    // The index is read only once, because JavaScript could change it between the check and its
+    // use.
     const auto index =
         static_cast<std::uint64_t>(static_cast<const volatile std::int64_t*>(indexes)[i]);
     std::uint8_t flag = outside;

@@ -22,7 +22,8 @@ void connect_values(const std::uint8_t* a, const std::uint8_t* b, std::size_t ro
   }
 }
 
-// The value needs no mending: where one side decides, it does so whatever the other holds.
+// Only the statuses need this second loop. Where one side decides, connect_values has the right
+// value already, whatever lies under the other side's null or failure.
 template <bool Decides>
 void connect_statuses(const std::uint8_t* a, const Status* first, const std::uint8_t* b,
                       const Status* second, std::size_t rows, Status* __restrict result) {
@@ -100,7 +101,7 @@ void failures_or(const Status* failures, const Status* others, std::size_t rows,
   }
 }
 
-// Lays the failures of `earlier`, but not its nulls, over the node's own status.
+// Makes the node fail in each row where `earlier` did. The nulls of `earlier` are ignored.
 void take_failures(Node& node, const Tile& tile, const Node& earlier) {
   if (earlier.value.status == nullptr) return;
   vectorised<failures_or>(earlier.value.status, status_of(node), tile.rows, node.status_buffer);

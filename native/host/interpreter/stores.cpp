@@ -8,7 +8,7 @@
 namespace safe_sycl::host {
 namespace {
 
-// `result` may be `values`.
+// `result` may be the same array as `values`.
 template <class T>
 void zero_nulls(const T* values, const Status* status, std::size_t rows, T* result) {
   for (std::size_t i = 0; i < rows; ++i) {
@@ -17,7 +17,8 @@ void zero_nulls(const T* values, const Status* status, std::size_t rows, T* resu
   }
 }
 
-// `room` may be `values`. Every row is written, and only a kept one advances.
+// Packs the kept rows into `room`, which may be the same array as `values`. To avoid a branch,
+// every row is written, and the next one overwrites it if it was not kept.
 template <class T>
 const T* kept_values(const T* values, const Tile& tile, T* room) {
   const std::uint8_t* const kept = tile.kept;

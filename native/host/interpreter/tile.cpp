@@ -62,7 +62,8 @@ Status worst_kept(const Status* status, const std::uint8_t* kept, std::size_t ro
   return worst;
 }
 
-// Any of the inputs may be absent, and `kept` may be `result`.
+// Gives 1 for each row that is kept, true and present. Any of the three inputs may be null, which
+// removes no row, and `kept` may be the same array as `result`.
 void select_rows(const std::uint8_t* kept, const std::uint8_t* condition, const Status* status,
                  std::size_t rows, std::uint8_t* result) {
   if (kept == nullptr) {

@@ -48,7 +48,8 @@ struct Node {
   Node* b = nullptr;
   Node* c = nullptr;
   Value value;
-  // Room for each part of the value.
+  // Where this node may keep the parts of `value`, which can also point into an input or an
+  // operand.
   std::byte* data_buffer = nullptr;
   std::int64_t* small_buffer = nullptr;
   Status* status_buffer = nullptr;
@@ -65,7 +66,7 @@ struct Node {
   }
 };
 
-// An input of the segment in hand. `data` is null for a validity that was left out.
+// An input of the current segment. `data` is null for a validity that was left out.
 struct Column {
   const std::byte* data;
   std::uint64_t start;
@@ -100,7 +101,7 @@ class Tile {
 
   Prefetcher ahead;
 
-  // For one instruction's own use.
+  // Working space, which any instruction may overwrite.
   std::array<std::byte*, 3> scratch{};
   std::uint8_t* flags = nullptr;
   std::uint8_t* kept_buffer = nullptr;
@@ -130,11 +131,13 @@ class Tile {
     return of.value.small != nullptr || of.value.too_wide ? of.value.small : narrow(of);
   }
 
-  // For a value that is small. The first may be above the truth, and costs nothing if it is known.
+  // How many bits the magnitudes of a value need, which small() must have given. bits() may return
+  // an upper bound that is already known, and measure() looks at the rows.
   int bits(Node& of) const { return of.value.bits != Value::unknown ? of.value.bits : measure(of); }
   int measure(Node& of) const;
 
-  // The failure of the first operand that has one, or else null if any is.
+  // The status that each row takes from the node's operands: the first failure among them, or else
+  // null if any is null. The pointer itself is null if all rows are present.
   const Status* inherited(Node& by) const {
     const Status* status = by.a->value.status;
     if (by.b != nullptr && by.b->value.status != nullptr)
@@ -165,7 +168,8 @@ class Tile {
   [[nodiscard]] std::size_t rows_of(const Node& of) const { return of.constant ? capacity : rows; }
 };
 
-// ORed over some values, its top bit is one above the bits that the largest of them needs.
+// The positions at which a bit of x differs from the bit below it. bits_from() takes the OR of this
+// over some values, and gives the number of bits that the largest magnitude among them needs.
 SAFE_NUMBERS_INLINE std::uint64_t sign_changes(std::int64_t x) {
   return static_cast<std::uint64_t>(x) ^ static_cast<std::uint64_t>(x) << 1;
 }

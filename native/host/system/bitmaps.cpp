@@ -33,7 +33,8 @@ void read_bits(const std::byte* bitmap, std::uint64_t first, std::size_t count,
   std::size_t i = 0;
   for (; i < leading(first, count); ++i) bytes[i] = bit_at(bitmap, first + i) ? 1 : 0;
   for (; i + 8 <= count; i += 8) {
-    // Byte k keeps bit k of a copy of the eight, and the addition carries that to its top.
+    // Each of the eight bytes gets a copy of the bitmap's byte. Byte k is then masked to bit k, and
+    // the addition carries that bit to the top of its byte.
     const std::uint64_t copies = std::to_integer<std::uint64_t>(bitmap[(first + i) / 8]) * low_bits;
     const std::uint64_t spread = ((copies & 0x8040201008040201) + 0x7f * low_bits) >> 7 & low_bits;
     std::memcpy(bytes + i, &spread, sizeof spread);

@@ -1,4 +1,4 @@
-// Between Arrow's bitmaps, which may start at any bit, and a byte for each row.
+// Converts between Arrow's bitmaps, which may start at any bit, and a byte for each row.
 #pragma once
 
 #include <cstddef>
@@ -16,7 +16,8 @@ void read_bits(const std::byte* bitmap, std::uint64_t first, std::size_t count,
 // Each byte is 0 or 1. The bits after the last, up to the end of its byte, are cleared.
 void write_bits(std::byte* bitmap, std::uint64_t first, std::size_t count,
                 const std::uint8_t* bytes);
-// As write_bits. Within one bitmap, `from` must be a multiple of 8 and not below `to`.
+// Clears the bits after the last, as write_bits does. If both are one bitmap, `from` must be a
+// multiple of 8 and not below `to`.
 void copy_bits(std::byte* target, std::uint64_t to, const std::byte* source, std::uint64_t from,
                std::uint64_t count);
 

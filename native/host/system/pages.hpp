@@ -13,12 +13,12 @@ namespace safe_sycl::host {
 
 void limit_memory(std::uint64_t bytes);
 
-// Aligned to 64 bytes, with any contents. Throws std::bad_alloc.
+// The memory is aligned to 64 bytes, and is not zeroed. Throws std::bad_alloc.
 void* take_memory(std::size_t bytes);
 void return_memory(void* memory, std::size_t bytes) noexcept;
 
-// As return_memory, in two steps, for memory that is handed to JavaScript: it stops counting at
-// once.
+// The two halves of return_memory, for memory that is handed to JavaScript. It stops counting
+// against the limit at once, and is freed when its buffer is collected.
 void disown_memory(std::size_t bytes) noexcept;
 void free_memory(void* memory, std::size_t bytes) noexcept;
 
@@ -32,7 +32,7 @@ class Pages {
   [[nodiscard]] std::byte* data() const { return memory_.get(); }
   [[nodiscard]] std::size_t size() const { return memory_.get_deleter().bytes; }
 
-  // The caller must free_memory it.
+  // Gives up the memory, which the caller must later pass to free_memory.
   std::byte* disown() {
     disown_memory(size());
     return memory_.release();
@@ -70,7 +70,7 @@ struct Counted {
   bool operator==(const Counted& /*other*/) const = default;
 };
 
-// For anything whose size follows the data.
+// A vector that counts against the limit. Use it for anything that grows with the data.
 template <class T>
 using List = std::vector<T, Counted<T>>;
 

@@ -1,5 +1,5 @@
-// Asks for the memory of the next tile, a few cache lines after each instruction. A tile's own loads come
-// in bursts, between which the processor's prefetcher would leave the memory idle.
+// Asks for the memory of the next tile, a few cache lines after each instruction. A tile's own
+// loads come in bursts, between which the processor's prefetcher would leave the memory idle.
 #pragma once
 
 #include <algorithm>

@@ -40,16 +40,16 @@ class Helpers {
     try {
       for (; threads_ < wanted; ++threads_) std::thread(&Helpers::serve, this).detach();
     } catch (const std::system_error&) {
-      // The job does with fewer, and the next one tries again.
+      // This job runs on the threads that exist, and the next job tries again to start more.
       return;
     }
   }
 
-  // Takes the lock, which is not held on entry.
-  static void take_part(Offer& offer, std::size_t place, std::unique_lock<std::mutex>& lock) {
+  // Runs the work with `lock` released, as it is on entry, and returns with it held.
+  static void take_part(Offer& offer, std::size_t thread, std::unique_lock<std::mutex>& lock) {
     std::exception_ptr error;
     try {
-      offer.work(place);
+      offer.work(thread);
     } catch (...) {
       error = std::current_exception();
     }
@@ -62,13 +62,13 @@ class Helpers {
     for (;;) {
       offered_.wait(lock, [&] { return !offers_.empty(); });
       Offer& offer = *offers_.front();
-      const std::size_t place = offer.joined++;
+      const std::size_t thread = offer.joined++;
       ++offer.helping;
-      // Jobs take turns at the helpers.
+      // The offer goes to the back of the line, so that several jobs share the helpers evenly.
       offers_.pop_front();
       if (offer.joined < offer.most) offers_.push_back(&offer);
       lock.unlock();
-      take_part(offer, place, lock);
+      take_part(offer, thread, lock);
       if (--offer.helping == 0) left_.notify_all();
     }
   }
@@ -98,7 +98,7 @@ void share_work(std::size_t most, const std::function<void(std::size_t)>& work) 
 void for_each_task(std::size_t count, std::size_t threads,
                    const std::function<void(std::size_t)>& task) {
   std::atomic<std::size_t> next{0};
-  share_work(std::min(count, threads), [&](std::size_t /*place*/) {
+  share_work(std::min(count, threads), [&](std::size_t /*thread*/) {
     for (std::size_t i = next++; i < count; i = next++) task(i);
   });
 }

@@ -1,5 +1,5 @@
-// The loops that apply one rule at one type to a tile. They take minutes to compile, so they include
-// neither the tile nor the format of programs, which change far more often.
+// The loops that apply one rule at one type to a tile. They take minutes to compile, so they
+// include neither the tile nor the format of programs, which change far more often.
 #pragma once
 
 #include <array>
