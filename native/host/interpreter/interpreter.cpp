@@ -121,13 +121,15 @@ std::uint64_t Interpreter::run(std::uint64_t begin, std::uint64_t end) {
       tile_.offset = tile_.first - segment_begin;
       const std::size_t rows = std::min<std::uint64_t>(most, stop - tile_.first);
       tile_.ahead.start_tile(tile_.offset);
+      const std::size_t earlier_failures = failures_.size();
       const std::size_t done = run_tile(rows);
       tile_.ahead.end_tile();
       if (!work_.skips_failures && !failures_.empty()) return 0;
       tile_.first += done;
       // The rows after a skipped failure are computed again, so tiles shrink while failures are
       // frequent and grow back afterwards.
-      most = std::min(done < rows ? 2 * done : 2 * most, tile_.capacity);
+      const bool was_cut = !work_.carry.running.empty() && failures_.size() != earlier_failures;
+      most = std::min(was_cut ? 2 * done - 1 : 2 * most, tile_.capacity);
     }
   }
   return tile_.written - begin;
