@@ -4,8 +4,8 @@ import { FACTS, type ElementType } from '../core/element-types';
 import { arrayOver, newHostArray, type HostArray } from '../columns/host-arrays';
 import { binding } from './binding';
 
-/** Below this the system's allocator reuses memory by itself. */
-const POOLED_FROM = 4 * 2 ** 20;
+/** Below this many bytes, zeroing a new array costs less than the call that takes one from the pool. */
+const POOLED_FROM = 16 * 2 ** 10;
 
 /** It may hold an earlier result, so it must be written in full before anyone sees it. */
 export function newResultArray<T extends ElementType>(

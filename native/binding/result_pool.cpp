@@ -3,53 +3,79 @@
 #include <sys/mman.h>
 
 #include <algorithm>
+#include <bit>
+#include <cstdlib>
+#include <deque>
 #include <list>
 #include <mutex>
+#include <unordered_map>
 
 #include "../backends/backend.hpp"
+#include "../backends/huge_pages.hpp"
 #include "v8_buffers.hpp"
 
 namespace safe_sycl::binding {
 namespace {
 
 constexpr std::size_t spare_bytes_kept = std::size_t{256} << 20;
-constexpr std::size_t size_step = std::size_t{2} << 20;
 
-// For the whole process: a buffer can move to another thread, and be collected on any.
+// Sizes are rounded up, by at most an eighth, so that results of nearly one size can share memory.
+std::size_t capacity_for(std::size_t bytes) {
+  return round_up(bytes, std::clamp<std::size_t>(std::bit_floor(bytes) / 8, 1, huge_page));
+}
+
+// New memory is zeroed, so a buffer can never show anything but an earlier result. A large block is
+// mapped by itself, and so goes back to the system when it is freed. Small ones are not, because a
+// process may only have so many mappings.
+void* allocate(std::size_t bytes) {
+  if (bytes < huge_page) return std::calloc(bytes, 1);
+  void* const memory =
+      mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  return memory == MAP_FAILED ? nullptr : memory;
+}
+
+void release(void* memory, std::size_t bytes) {
+  if (bytes < huge_page) return std::free(memory);
+  munmap(memory, bytes);
+}
+
+// One pool serves the whole process, because a buffer can move to another thread and be collected
+// on any.
 class Pool {
  public:
+  // Gives the newest spare of that size, which is the likeliest to be in the cache, or else null.
   void* take(std::size_t bytes) {
-    std::unique_lock lock(mutex_);
-    const auto found = std::ranges::find(spare_, bytes, &Pages::bytes);
-    if (found != spare_.end()) {
-      void* const address = found->address;
-      spare_bytes_ -= bytes;
-      spare_.erase(found);
-      return address;
-    }
-    lock.unlock();
-    void* const fresh =
-        mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    return fresh == MAP_FAILED ? nullptr : fresh;
+    const std::lock_guard lock(mutex_);
+    const auto alike = by_size_.find(bytes);
+    if (alike == by_size_.end() || alike->second.empty()) return nullptr;
+    void* const address = alike->second.back()->address;
+    spares_.erase(alike->second.back());
+    alike->second.pop_back();
+    spare_bytes_ -= bytes;
+    return address;
   }
 
+  // Frees the oldest spares if there are then too many.
   void give_back(void* address, std::size_t bytes) {
     const std::lock_guard lock(mutex_);
-    spare_.insert(bytes > spare_bytes_kept ? spare_.end() : spare_.begin(), {address, bytes});
-    for (spare_bytes_ += bytes; spare_bytes_ > spare_bytes_kept; spare_.pop_back()) {
-      munmap(spare_.back().address, spare_.back().bytes);
-      spare_bytes_ -= spare_.back().bytes;
+    by_size_[bytes].push_back(spares_.insert(spares_.end(), {address, bytes}));
+    for (spare_bytes_ += bytes; spare_bytes_ > spare_bytes_kept; spares_.pop_front()) {
+      const Spare& oldest = spares_.front();
+      by_size_[oldest.bytes].pop_front();
+      release(oldest.address, oldest.bytes);
+      spare_bytes_ -= oldest.bytes;
     }
   }
 
  private:
-  struct Pages {
+  struct Spare {
     void* address;
     std::size_t bytes;
   };
 
   std::mutex mutex_;
-  std::list<Pages> spare_;  // newest first
+  std::list<Spare> spares_;  // oldest first, as in each of the lists below
+  std::unordered_map<std::size_t, std::deque<std::list<Spare>::iterator>> by_size_;
   std::size_t spare_bytes_ = 0;
 };
 
@@ -62,13 +88,15 @@ Pool& pool() {
 }  // namespace
 
 Napi::Value pooled_buffer(Napi::Env env, std::size_t bytes) {
-  // A larger one could never be kept, and V8 aborts on one that is beyond its own limit.
-  const bool poolable = bytes != 0 && bytes <= spare_bytes_kept;
-  void* const memory = poolable ? pool().take(round_up(bytes, size_step)) : nullptr;
+  // A larger buffer could never be kept, and V8 aborts on one that is beyond its own limit.
+  if (bytes == 0 || bytes > spare_bytes_kept) return env.Undefined();
+  const std::size_t capacity = capacity_for(bytes);
+  void* memory = pool().take(capacity);
+  if (memory == nullptr) memory = allocate(capacity);
   if (memory == nullptr) return env.Undefined();
   return v8_buffers()->adopt(env, memory, bytes,
                              [](void* data, std::size_t length, void* /*hint*/) {
-                               pool().give_back(data, round_up(length, size_step));
+                               pool().give_back(data, capacity_for(length));
                              });
 }
 

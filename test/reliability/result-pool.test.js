@@ -34,14 +34,17 @@ test('large results show nothing of earlier ones, and can be transferred', async
   expect(outcome).toEqual({ blank: true, bounded: true, left: 0, last: 9 });
 });
 
-test('a large result takes the memory of a collected one', async () => {
+test('a result takes the memory of a collected one of about its size', async () => {
   const leftOver = await resultOf(async ({ add, collect }) => {
     const { newResultArray } = require('../../dist/runtime/results');
-    const length = 2 ** 23 + 3;
-    await add(new Uint32Array(length), 0xdeadbeef).then(() => {});
-    await collect();
-    // Before a job has written it. Memory that is new from the system holds zeros.
-    return newResultArray('test', 'u32', length).at(-1);
+    const found = [];
+    for (const length of [2 ** 13 + 3, 2 ** 23 + 3]) {
+      await add(new Uint32Array(length), 0xdeadbeef).then(() => {});
+      await collect();
+      // Before a job has written it. Memory that is new from the system holds zeros.
+      found.push(newResultArray('test', 'u32', length - 1).at(-1));
+    }
+    return found;
   });
-  expect(leftOver).toBe(0xdeadbeef);
+  expect(leftOver).toEqual([0xdeadbeef, 0xdeadbeef]);
 });
