@@ -8,7 +8,7 @@ import type { UnsignedType } from '../core/element-types';
 import type { Scalar } from '../core/scalars';
 import * as casts from '../program/typing/casts';
 import { isLiteral } from '../program/typing/literals';
-import * as logic from '../program/typing/logic';
+import * as checks from '../program/typing/checks';
 import { isDuration } from '../program/typing/time';
 import * as totals from '../program/typing/totals';
 import { isDecimal, isElement, isTime } from '../core/value-types';
@@ -71,7 +71,7 @@ export async function checkBounds<T extends ArrowType | Decimal | Time>(
   const [min, max] = limits.map((limit) => call.literal(limit));
   call.formula.lowering.sink(
     'check',
-    logic.checkBounds(call.invocation, call.operands()[0], min, max).node,
+    checks.checkBounds(call.invocation, call.operands()[0], min, max).node,
   );
   await call.fill();
   return a;

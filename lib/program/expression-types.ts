@@ -24,6 +24,7 @@ import type {
   NoFraction,
   Nulls,
   NullsOf,
+  NullsOfBoth,
   NumberLiteral,
   NumberOf,
   NumericKind,
@@ -206,8 +207,16 @@ export interface Expression<T = Kind, N = UnstatedNulls<T>> extends Of<T, N>, Ta
   isIn<B extends Extract<Like<T>, number> = Extract<Like<T>, number>>(
     values: Iterable<Exclude<Like<T>, Of | number> | ListedNumber<T, B>> & object,
   ): Test<N, never>;
-  least<B extends Like<T>>(this: Of<NumericKind | TimeKind>, b: Beside<T, B>): Result<T, N, B>;
-  greatest<B extends Like<T>>(this: Of<NumericKind | TimeKind>, b: Beside<T, B>): Result<T, N, B>;
+  /** The smaller of the two. Where one is null, it is the other. */
+  least<B extends Like<T>>(
+    this: Of<NumericKind | TimeKind>,
+    b: Beside<T, B>,
+  ): Expression<Computed<T | KindOf<B>>, NullsOfBoth<NullsOf<B>, N>>;
+  /** The larger of the two. Where one is null, it is the other. */
+  greatest<B extends Like<T>>(
+    this: Of<NumericKind | TimeKind>,
+    b: Beside<T, B>,
+  ): Expression<Computed<T | KindOf<B>>, NullsOfBoth<NullsOf<B>, N>>;
 
   /** Where this is false, `b` cannot fail. */
   and<B extends Condition>(this: Condition, b: B): Test<N, B>;
@@ -219,7 +228,7 @@ export interface Expression<T = Kind, N = UnstatedNulls<T>> extends Of<T, N>, Ta
   /** This value, or `b` where it is null. */
   coalesce<B extends Like<T>>(
     b: Beside<T, B>,
-  ): Expression<Own<Common<T | KindOf<B>>, 'string'>, N & NullsOf<B>>;
+  ): Expression<Own<Common<T | KindOf<B>>, 'string'>, NullsOfBoth<NullsOf<B>, N>>;
   /** Null wherever anything inside this expression fails. */
   orNull(): Expression<Own<T, 'string'>, Nulls>;
 
@@ -229,7 +238,10 @@ export interface Expression<T = Kind, N = UnstatedNulls<T>> extends Of<T, N>, Ta
     min: Beside<T, B>,
     max: Beside<T, C>,
   ): Expression<Own<T>, N>;
-  /** This value, or a DomainError with the message if the condition is not true. */
+  /**
+   * This value, or a DomainError with the message if the condition is false. A null condition fails
+   * too, unless this value is null.
+   */
   ensure(condition: Condition, message: string): Expression<Own<T, 'string'>, N>;
 
   /** The running sum over the rows that are kept. A null adds nothing, and stays null. */

@@ -8,12 +8,14 @@ import { TABLE, type Policy, type Row, type RowName } from '../core/operations';
 import { noteBuilt } from './misuse/unused';
 import { operate, optionsOf, round } from './typing/arithmetic';
 import { cast, toValueType } from './typing/casts';
+import { checkBounds, ensure } from './typing/checks';
 import { between, compare, COMPARISONS, isIn } from './typing/comparisons';
 import { isLiteral, literal } from './typing/literals';
 import * as logic from './typing/logic';
 import * as totals from './typing/totals';
+import { insteadOfUnknown, isUnknown, UNKNOWN_TOTAL, unknownFrom } from './typing/unknown';
 import { nameOf } from './typing/wording';
-import { Invocation, UNKNOWN, type Term } from './terms';
+import { Invocation, type Term } from './terms';
 
 /** Undefined unless the value is an expression. */
 export let termOf: (value: unknown) => Term | undefined;
@@ -116,7 +118,7 @@ export function builder(
 
 type Rule = (call: Invocation, x: Term, args: unknown[]) => Term;
 
-/** For a rule that has its own answer when an operand is of unknown type. */
+/** Defines a method whose rule has its own answer when an operand is of unknown type. */
 function lenient(
   name: string,
   most: number,
@@ -131,12 +133,18 @@ function lenient(
   Object.defineProperty(owner, name.split('.').at(-1) as string, { value });
 }
 
-const isUnknown = (value: unknown): boolean => termOf(value)?.type === 'unknown';
-
+/** Defines a method that gives an unknown result if any operand is of unknown type. */
 function method(name: string, most: number, rule: Rule, owner?: object): void {
-  const known: Rule = (call, x, args) =>
-    x.type === 'unknown' || args.some(isUnknown) ? UNKNOWN : rule(call, x, args);
+  const known: Rule = (call, x, args) => {
+    const operands = [x, ...args.map(termOf).filter((operand) => operand !== undefined)];
+    return operands.some(isUnknown) ? unknownFrom(operands) : rule(call, x, args);
+  };
   lenient(name, most, known, owner);
+}
+
+/** Defines a total that is null over no rows. */
+function total(name: string, most: number, rule: Rule): void {
+  lenient(name, most, (call, x, args) => (isUnknown(x) ? UNKNOWN_TOTAL : rule(call, x, args)));
 }
 
 function tableMethod(name: RowName, policy: Policy, owner?: object): void {
@@ -150,28 +158,30 @@ function tableMethod(name: RowName, policy: Policy, owner?: object): void {
   method(owner ? `${policy}.${name}` : name, length - Number(!hasOptions), rule, owner);
 }
 
+/** The operations of the table whose methods are defined one by one, further down. */
+const SPECIAL: readonly string[] = ['round', 'least', 'greatest', ...COMPARISONS];
+
 for (const [key, row] of Object.entries<Row>(TABLE)) {
   const name = key as RowName;
-  if (row.internal || name === 'round' || COMPARISONS.includes(name as 'eq')) continue;
+  if (row.internal || SPECIAL.includes(name)) continue;
   tableMethod(name, 'throwing');
   if (row.policies?.includes('saturating')) tableMethod(name, 'saturating', Saturating.prototype);
   if (row.policies?.includes('wrapping')) tableMethod(name, 'wrapping', Wrapping.prototype);
 }
 method('round', 2, (call, x, [scale, rounding]) => round(call, x, scale, rounding));
-lenient('cast', 2, (call, x, [type, options]) =>
-  cast(
-    call,
-    x,
-    toValueType('cast: the type', type),
-    toOptions('cast', options, ['rounding']).rounding,
-  ),
-);
+lenient('cast', 2, (call, x, [type, options]) => {
+  const to = toValueType('cast: the type', type);
+  const result = cast(call, x, to, toOptions('cast', options, ['rounding']).rounding);
+  return isUnknown(x) ? insteadOfUnknown(call, x, result) : result;
+});
 
 for (const name of COMPARISONS)
   method(name, 1, (call, x, [b]) => compare(call, name, x, toTerm(call, b)));
 method('between', 2, (call, x, [low, high]) =>
   between(call, x, toTerm(call, low), toTerm(call, high)),
 );
+for (const name of ['least', 'greatest'] as const)
+  lenient(name, 1, (call, x, [b]) => logic.leastOrGreatest(call, name, x, toTerm(call, b)));
 method('isIn', 1, (call, x, [values]) => isIn(call, x, values));
 
 lenient('and', 1, (call, x, [b]) => logic.connect(call, 'both', x, toCondition(call, b)));
@@ -179,14 +189,14 @@ lenient('or', 1, (call, x, [b]) => logic.connect(call, 'either', x, toCondition(
 method('not', 0, logic.not);
 lenient('isNull', 0, logic.isNull);
 lenient('coalesce', 1, (call, x, [b]) => logic.coalesce(call, x, toTerm(call, b)));
-method('orNull', 0, logic.orNull);
-method('ensure', 2, (call, x, [condition, message]) =>
-  logic.ensure(call, x, toCondition(call, condition), message),
+lenient('orNull', 0, logic.orNull);
+lenient('ensure', 2, (call, x, [condition, message]) =>
+  ensure(call, x, toCondition(call, condition), message),
 );
 method('checkBounds', 2, (call, x, [min, max]) => {
   const limit = (value: unknown): Term | undefined =>
     value === null ? undefined : toTerm(call, value);
-  return logic.checkBounds(call, x, limit(min), limit(max));
+  return checkBounds(call, x, limit(min), limit(max));
 });
 
 for (const name of ['cumsum', 'previous'] as const) {
@@ -197,8 +207,8 @@ for (const name of ['cumsum', 'previous'] as const) {
     return totals[name](call, x, termOf(by));
   });
 }
-method('sum', 0, totals.sum);
-method('mean', 1, (call, x, [options]) => totals.mean(call, x, options));
+total('sum', 0, totals.sum);
+total('mean', 1, (call, x, [options]) => totals.mean(call, x, options));
 for (const name of ['min', 'max'] as const)
-  method(name, 0, (call, x) => totals.extreme(call, name, x));
+  total(name, 0, (call, x) => totals.extreme(call, name, x));
 lenient('count', 0, (call, x) => totals.count(call, x));

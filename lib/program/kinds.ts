@@ -31,6 +31,15 @@ export type Nulls = 'null' | 'null if no rows';
  */
 export type UnstatedNulls<T> = string & { readonly [facts]?: T };
 
+/** When two expressions, with the nulls `M` and `N`, can be null at once. */
+export type NullsOfBoth<M, N> = M extends Nulls
+  ? N extends Nulls
+    ? M & N
+    : N
+  : N extends unknown
+    ? M
+    : never;
+
 declare const facts: unique symbol;
 
 /** An expression of one of the kinds `T`. */

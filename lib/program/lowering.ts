@@ -23,7 +23,7 @@ export class Lowering {
   private readonly ids = new NodeIds();
   /** The instructions that can be shared, by their last operand, or under 0 if they have none. */
   private readonly users: ValueId[][] = [];
-  private readonly constants = new Map<unknown, ValueId[]>();
+  private readonly constants = new Map<string, ValueId[]>();
 
   constructor(
     private readonly strings: Dictionary,
@@ -94,8 +94,8 @@ export class Lowering {
   private constant({ type, value }: Node): ValueId {
     const element =
       typeof value === 'string' ? BigInt(this.strings.add(value)) : (value as number | bigint);
-    // A Map takes -0 for 0.
-    const key = Object.is(element, -0) ? '-0' : element;
+    // The key is text, because a Map takes -0 for 0 and hashes a bigint by its low word alone.
+    const key = Object.is(element, -0) ? '-0' : String(element);
     const alike = this.constants.get(key) ?? [];
     const known = alike.find((id) => this.program.typeOf(id) === type);
     if (known !== undefined) return known;

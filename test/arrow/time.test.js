@@ -49,7 +49,10 @@ describe.each(UNITS.flatMap((a) => UNITS.map((b) => [a, b])))('%s with %s', (lef
     expect(await shown(later)).toEqual(
       typed(
         'Duration',
-        zip((p, q) => (p > q ? p : q)),
+        a.map((p, i) => {
+          const sides = [p && inUnit(p, left), b[i] && inUnit(b[i], right)];
+          return sides.reduce((x, y) => (x === null || (y !== null && y > x) ? y : x));
+        }),
       ),
     );
   });

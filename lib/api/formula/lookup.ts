@@ -64,10 +64,12 @@ export const lookup: Build = (call, [array, index]) => lookUpPlain(call, array, 
 
 /** The table of an `is_in`, which must ascend, or one that keeps its order. */
 export function listInput({ type, values, keepsOrder }: ValueList, strings: Dictionary): Input {
-  const elements = (keepsOrder ? values : [...new Set(values)]).map((value) =>
-    typeof value === 'string' ? strings.add(value) : value,
-  );
-  if (!keepsOrder) elements.sort((a, b) => (a < b ? -1 : 1));
+  let elements = values.map((value) => (typeof value === 'string' ? strings.add(value) : value));
+  if (!keepsOrder) {
+    // A Set could take quadratic time to drop the repeats, as V8 hashes a bigint by its low word.
+    elements.sort((a, b) => (a < b ? -1 : a > b ? 1 : 0));
+    elements = elements.filter((value, i, all) => value !== all[i - 1]);
+  }
   const array = newHostArray('isIn', type, elements.length);
   array.set((array.BYTES_PER_ELEMENT <= 4 ? elements.map(Number) : elements) as never);
   return whole(placeOf(array));

@@ -32,6 +32,7 @@ import {
   together,
   valueOf,
 } from './literals';
+import { valuesIn } from './lists';
 import { finer, isDuration, refuse, timeLiteral } from './time';
 import { toNanoseconds } from '../../text/time-text';
 import { typesDiffer } from './wording';
@@ -153,7 +154,7 @@ export function isIn(call: Invocation, operand: Term, list: unknown): Term {
   const { stored, type } = x;
   const [what, { min, max }] = [`${call.name}: each value`, FACTS[stored.type]];
   const values: ValueList['values'] = [];
-  for (const value of list as Iterable<unknown>) {
+  for (const value of valuesIn(call, list as Iterable<unknown>)) {
     if (!isLiteral(value)) throw expected(what, 'a literal other than null', value);
     if (counts(type)) {
       const [floor, isWhole] = inUnits(what, type, value);

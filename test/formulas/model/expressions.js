@@ -107,14 +107,24 @@ function branch(node, taken, get) {
   return blame(node, decimals.settle(node.type, decimals.fractionOf(taken.type, value)));
 }
 
+/** `least` and `greatest` skip a null, and so compare the other side with itself. */
+const skippingNulls = (rule) => (node, get) => {
+  if (node.name !== 'least' && node.name !== 'greatest') return rule(node, get);
+  const present = node.args.filter((arg) => get(arg) !== null);
+  if (present.length !== 1) return rule(node, get);
+  const outcome = rule({ ...node, args: [present[0], present[0]] }, get);
+  // A failure is blamed on the node itself, and not on the copy.
+  return failed(outcome) && !failed(get(present[0])) ? blame(node, outcome) : outcome;
+};
+
 const relate = (name, a, b, get) =>
   strict((_, x, y) => truth(decimals.compare(name, a.type, x, b.type, y)))({ args: [a, b] }, get);
 
 /** Each takes the node, and a function that gives the value of another in the same row. */
 const RULES = {
   literal: ({ value }) => value,
-  apply: strict(apply),
-  decimal: (node, get) => onDecimals(node, (arg) => asDecimal(node, get(arg))),
+  apply: skippingNulls(strict(apply)),
+  decimal: skippingNulls((node, get) => onDecimals(node, (arg) => asDecimal(node, get(arg)))),
   cast: strict((node, x) => decimals.cast(first(node), node.type, x, node.rounding)),
   compare: ({ name, args: [a, b] }, get) => relate(name, a, b, get),
   between: ({ args: [x, low, high] }, get) =>
@@ -136,8 +146,8 @@ const RULES = {
   ensure(node, get) {
     const [value, holds] = node.args.map(get);
     if (failed(value) || failed(holds)) return failed(value) ? value : holds;
-    if (value === null || holds === 1n) return value;
-    return blame(node, new Failure('domain', node.message), [value]);
+    if (holds === 1n || (holds === null && value === null)) return value;
+    return blame(node, new Failure('domain', node.message), value === null ? [] : [value]);
   },
   lookup: strict(({ values }, index) =>
     index >= 0n && index < values.length ? values[Number(index)] : new Failure('invalid_argument'),

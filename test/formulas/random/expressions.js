@@ -168,6 +168,19 @@ class Draw {
       () => (type.float ? cast() : make('cumsum', this.#alongRows(type, depth))),
       () => this.#lookup(this.settled(type), depth),
       () => {
+        const args = [
+          this.#oftenNull(type, depth),
+          this.oneOf(
+            () => this.#oftenNull(type, depth),
+            () => this.operand(type, depth),
+          ),
+        ];
+        const name = this.pick(['least', 'greatest']);
+        return isDecimal(type)
+          ? make('decimal', args, { name })
+          : make('apply', args, { name, type });
+      },
+      () => {
         const a = this.any(type, depth);
         const [min, max] = valuesOf(this.random, a.type, 2).sort((x, y) => (x < y ? -1 : 1));
         const bounds = [
@@ -192,6 +205,11 @@ class Draw {
       ? any
       : make('apply', [any, modulus], { name: 'mod', type: any.type });
     return make('lookup', [index], { type, values, nullable });
+  }
+
+  #oftenNull(type, depth) {
+    if (this.oneIn(3)) return this.any(type, depth);
+    return columnOf(this.settled(type), this.pick(['a', 'b']), true);
   }
 
   #alongRows(type, depth) {
@@ -228,6 +246,13 @@ class Draw {
       () => make('previous', this.#alongRows(type, depth)),
       () => this.#hiddenRunning(type, depth),
       () => make('ensure', [this.any(type, depth), this.any(BOOL, depth)], { message: 'no good' }),
+      () => {
+        const a = this.#oftenNull(type === BOOL ? this.numberType() : type, depth);
+        const present = make('not', [make('isNull', [a])]);
+        const holds = this.oneIn(2) ? present : make('or', [present, this.any(BOOL, depth)]);
+        const required = make('ensure', [a, holds], { message: 'required' });
+        return type === BOOL ? make('isNull', [required]) : required;
+      },
     );
   }
 
@@ -278,6 +303,14 @@ class Draw {
       () => make('decimal', [money(), money()], { name }),
       () => make('apply', [whole(), whole()], { name: this.pick([name, 'mul']), type: TYPES.i128 }),
       () => make('coalesce', [money(), this.literal(DECIMAL, true)]),
+      () =>
+        make('decimal', [money(), this.oneOf(money, () => this.literal(DECIMAL, true))], {
+          name: this.pick(['least', 'greatest']),
+        }),
+      () =>
+        make('ensure', [money(), make('compare', [count(), count()], { name: 'ge' })], {
+          message: 'too few',
+        }),
       () => make('when', [make('compare', [count(), count()], { name: 'lt' }), share(), money()]),
     );
   }
