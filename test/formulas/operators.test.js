@@ -146,6 +146,12 @@ test('every kind of callback is looked at, and the error names it', async () => 
   }
 });
 
+test('a callback that passed is looked at again once it builds a condition', async () => {
+  const run = (first) => table.select((r) => ({ x: first(r) || r.flag }));
+  expect(list((await run(() => undefined)).x)).toEqual([0, 1, 0, 1]);
+  expect((await failureOf(() => run(isLarge))).message).toMatch(OR);
+});
+
 test('a private method is read too', async () => {
   class Report {
     #least = 35;

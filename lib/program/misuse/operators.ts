@@ -80,6 +80,8 @@ class Search {
       this.harmless.add(node.test);
       return;
     }
+    // `({ a, ...rest }) => a && rest` only mentions a column that it drops, and tests no row.
+    if (operator === '&&' && 'right' in node && this.origins.of(node.right) === 'columns') return;
     if (['?:', 'if', '!', '&&'].includes(operator)) this.deciding.add(operands[0]);
     if (node.type === 'LogicalExpression' && this.deciding.has(node)) {
       this.deciding.add(node.left).add(node.right);
@@ -122,11 +124,21 @@ class Search {
   }
 }
 
+/** Parsing takes longer than a small formula does, so texts that have passed are remembered. */
+const passed = new Set<string>();
+const MOST_REMEMBERED = 256;
+
 /** `builtCondition` says whether the callback, or a helper of it, built a condition when it ran. */
 export function refuseOperators(where: string, callback: object, builtCondition: boolean): void {
   const text = Function.prototype.toString.call(callback);
-  const syntax = OPERATORS.test(text) && parseCallback(text);
-  if (!syntax) return;
-  const search = new Search(where, syntax, builtCondition);
-  for (const node of syntax.nodes()) search.visit(node);
+  if (!OPERATORS.test(text)) return;
+  const key = `${builtCondition} ${text}`;
+  if (passed.has(key)) return;
+  const syntax = parseCallback(text);
+  if (syntax) {
+    const search = new Search(where, syntax, builtCondition);
+    for (const node of syntax.nodes()) search.visit(node);
+  }
+  if (passed.size === MOST_REMEMBERED) passed.clear();
+  passed.add(key);
 }

@@ -6,14 +6,16 @@ import type { Assignment, Syntax } from './syntax';
 
 /**
  * - `row`: the callback's argument.
+ * - `columns`: some of the row's columns, as `rest` is in `({ a, ...rest }) => rest`.
  * - `expression`: certainly an expression, as `r.a` and `r.a.gt(0)` are.
  * - `derived`: made from the row by code that the text does not show, as `isLarge(r)` is.
  * - `other`: anything else, such as `options.rate`.
  */
-export type Origin = 'row' | 'expression' | 'derived' | 'other';
+export type Origin = 'row' | 'columns' | 'expression' | 'derived' | 'other';
 
 const PROPERTY_OF: Record<Origin, Origin> = {
   row: 'expression',
+  columns: 'other',
   expression: 'other',
   derived: 'derived',
   other: 'other',
@@ -97,9 +99,10 @@ export class Origins {
     return origin;
   }
 
-  private ofAssignment({ value, depth }: Assignment): Origin {
+  private ofAssignment({ value, depth, isRest }: Assignment): Origin {
     let origin: Origin = value === 'argument' ? 'row' : value ? this.of(value) : 'other';
     for (let i = 0; i < depth; i++) origin = PROPERTY_OF[origin];
+    if (isRest) return origin === 'row' ? 'columns' : 'other';
     return origin;
   }
 }

@@ -44,6 +44,8 @@ export interface Assignment {
   value: AnyNode | 'argument' | undefined;
   /** How many properties deep in `value` the variable's own value lies: 1 in `const { a } = value`. */
   depth: number;
+  /** True for the `rest` of `{ a, ...rest }`, which gets the properties that were not named. */
+  isRest?: boolean;
 }
 
 const NOT_SHOWN: Assignment = { value: undefined, depth: 0 };
@@ -60,7 +62,7 @@ function targetsOf(
       return pattern.properties.flatMap((property) =>
         property.type === 'Property'
           ? targetsOf(property.value, { ...given, depth: given.depth + 1 })
-          : targetsOf(property, NOT_SHOWN),
+          : targetsOf(property.argument, { ...given, isRest: true }),
       );
     case 'ArrayPattern':
       return pattern.elements.flatMap((element) => targetsOf(element, NOT_SHOWN));
