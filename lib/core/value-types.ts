@@ -2,6 +2,7 @@
 
 import { DecimalType } from './decimal-type';
 import { FACTS, type ElementType, type IntegerType } from './element-types';
+import { sameZone } from './zone-names';
 
 export const NANOSECONDS = {
   day: 86_400_000_000_000n,
@@ -12,7 +13,10 @@ export const NANOSECONDS = {
 };
 export type TimeUnit = keyof typeof NANOSECONDS;
 
-/** A count of units. That of a date or a timestamp starts in 1970, at midnight UTC. */
+/**
+ * A time is a count of units, which for a date or a timestamp starts in 1970. A timestamp with a
+ * zone counts from midnight UTC, whatever the zone is. One without is a clock time in no known zone.
+ */
 export class TimeType {
   constructor(
     readonly kind: 'date' | 'timestamp' | 'duration',
@@ -50,9 +54,10 @@ export const isExact = (type: ValueType): type is IntegerType | DecimalType =>
 export const scaleOf = (type: ValueType): number => (isDecimal(type) ? type.scale : 0);
 
 export const sameType = (a: ValueType, b: ValueType): boolean =>
-  a === b || (isTime(a) && String(a) === String(b));
+  a === b ||
+  (isTime(a) && isTime(b) && a.kind === b.kind && a.unit === b.unit && sameZone(a.zone, b.zone));
 
-/** What a program computes it as. A string is its number in a dictionary. */
+/** The element type in which a program holds a value. A string is held as its dictionary number. */
 export function elementTypeOf(type: ValueType): ElementType {
   if (isElement(type)) return type;
   if (isDecimal(type)) return 'i128';

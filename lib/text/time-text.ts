@@ -1,18 +1,18 @@
-// Literals of time, read exactly. Date.parse drops nanoseconds, and takes 31 February and the
-// machine's own time zone without a word.
+// Reads the literals of dates, timestamps and durations exactly. Date.parse will not do: it drops
+// nanoseconds, accepts 31 February, and falls back on the machine's own time zone.
 
 import { types } from 'node:util';
 import { expected, rangeError, shown } from '../core/arguments';
 import { isScalar, toInteger } from '../core/scalars';
 import { NANOSECONDS, type TimeType } from '../core/value-types';
+import { firstInstantOf, toZone } from './zone-offsets';
 
 const INSTANT =
   /^(\d{4}|[+-]\d{6})-(\d\d)-(\d\d)(?:[T ](\d\d):(\d\d)(?::(\d\d)(?:[.,](\d{1,9}))?)?(?:(Z)|([+-])(\d\d)(?::?(\d\d))?)?)?$/i;
 const DURATION =
   /^([+-]?)P(?=.)(?:(\d{1,20})D)?(?:T(?=.)(?:(\d{1,20})H)?(?:(\d{1,20})M)?(?:(\d{1,20})(?:[.,](\d{1,9}))?S)?)?$/i;
-const UTC = /^(?:(?:Etc\/)?(?:UTC|GMT)|Z|[+-]00:?00)$/i;
 
-function clock(hours = '0', minutes = '0', seconds = '0', fraction = ''): bigint {
+function nanosecondsIn(hours = '0', minutes = '0', seconds = '0', fraction = ''): bigint {
   const whole = (BigInt(hours) * 60n + BigInt(minutes)) * 60n + BigInt(seconds);
   return whole * NANOSECONDS.s + BigInt(fraction.padEnd(9, '0'));
 }
@@ -34,11 +34,19 @@ function readInstant(what: string, type: TimeType, value: unknown): bigint {
   if (!exists || beyond(23, hours, offset[0]) || beyond(59, minutes, seconds, offset[1])) {
     throw rangeError(`${what} is not a time that exists (got ${shown(value)})`);
   }
-  if (hours && !utc && !sign && type.zone && !UTC.test(type.zone)) {
-    throw expected(what, `text that ends in Z or an offset, beside a ${String(type)}`, value);
+  if (type.zone && !utc && !sign) {
+    const zone = toZone(what, type.zone);
+    if (!hours) return BigInt(firstInstantOf(zone, date.getTime() / 1000)) * NANOSECONDS.s;
+    if (zone !== 0) {
+      throw expected(what, `text that ends in Z or an offset, beside a ${String(type)}`, value);
+    }
   }
-  const ahead = clock(offset[0], offset[1]) * (sign === '-' ? -1n : 1n);
-  return BigInt(date.getTime()) * NANOSECONDS.ms + clock(hours, minutes, seconds, fraction) - ahead;
+  const ahead = nanosecondsIn(offset[0], offset[1]) * (sign === '-' ? -1n : 1n);
+  return (
+    BigInt(date.getTime()) * NANOSECONDS.ms +
+    nanosecondsIn(hours, minutes, seconds, fraction) -
+    ahead
+  );
 }
 
 export const isDurationText = (value: unknown): boolean =>
@@ -48,10 +56,13 @@ function readDuration(what: string, value: unknown): bigint {
   const match = typeof value === 'string' ? DURATION.exec(value.trim()) : null;
   if (!match) throw expected(what, "a duration in ISO text, such as 'P30D' or 'PT1.5S'", value);
   const [, sign, days = '0', ...time] = match;
-  return (BigInt(days) * NANOSECONDS.day + clock(...time)) * (sign === '-' ? -1n : 1n);
+  return (BigInt(days) * NANOSECONDS.day + nanosecondsIn(...time)) * (sign === '-' ? -1n : 1n);
 }
 
-/** Beside a duration, a whole number counts its units. */
+/**
+ * The value of a literal that stands beside a `type`. Beside a duration, a whole number counts that
+ * duration's units. Beside a timestamp with a zone, a date is the start of that day in the zone.
+ */
 export function toNanoseconds(what: string, type: TimeType, value: unknown): bigint {
   if (type.kind !== 'duration') return readInstant(what, type, value);
   if (isScalar(value)) return toInteger(what, 'i128', value) * NANOSECONDS[type.unit];

@@ -115,7 +115,8 @@ test('a time zone is kept, and changes no comparison', async () => {
     'Timestamp<MILLISECOND, Europe/Paris>',
     3600500n,
   ]);
-  expect(readSound(await ops.eq(paris, of('TimestampMillisecond', 3600000n)))).toEqual([true]);
+  const tokyo = chunked(new arrow.TimestampMillisecond('Asia/Tokyo'), [3600000n]);
+  expect(readSound(await ops.eq(paris, tokyo))).toEqual([true]);
   await expect(ops.eq(paris, '1970-01-01T02:00')).rejects.toThrow('ends in Z or an offset');
 });
 
@@ -128,6 +129,18 @@ test('a duration scales by an integer, and is cast to and from one', async () =>
   expect(await shown(ops.cumsum(took))).toEqual(typed(1500n, null, 1493n));
   expect(await shown(ops.cast(took, 'i16'))).toEqual(['Int16', 1500n, null, -7n]);
   expect(await shown(ops.cast(of('Int32', 5n), took.type))).toEqual(typed(5n));
+});
+
+test.each(['Int64', 'Uint32'])('an %s cast to DateMillisecond is a whole day', async (name) => {
+  const [date, counts] = [new arrow.DateMillisecond(), of(name, 86_400_000n, null, 86_400_001n)];
+  expect(readSound(await ops.cast(counts.slice(0, 2), date))).toEqual([86_400_000n, null]);
+  const up = await ops.cast(counts, date, { rounding: 'ceiling' });
+  expect(readSound(up)).toEqual([86_400_000n, null, 172_800_000n]);
+  await expect(ops.cast(counts, date)).rejects.toMatchObject({
+    name: 'DomainError',
+    index: 2,
+    expression: expect.stringMatching(/^Fraction lost/),
+  });
 });
 
 test('timestamps are grouped by their day', async () => {

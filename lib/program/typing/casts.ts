@@ -22,14 +22,14 @@ import {
   isFloat,
   isInteger,
   isTime,
-  NANOSECONDS,
   sameType,
   scaleOf,
-  type TimeType,
+  TimeType,
   type ValueType,
 } from '../../core/value-types';
-import { alone } from './literals';
+import { alone, settle } from './literals';
 import { isDuration } from './time';
+import { amongTimes, roundedTo } from './time-casts';
 import { castWords } from './wording';
 
 /** Reads a type that is named in another library's way. Undefined if the value is not one. */
@@ -141,34 +141,14 @@ function toCondition(call: Invocation, x: Term): Node {
   );
 }
 
-function amongTimes(
-  call: Invocation,
-  x: Term,
-  from: TimeType,
-  to: TimeType,
-  rounding?: Rounding,
-): Node {
-  // A date in milliseconds is still a whole number of days.
-  const step = NANOSECONDS[to.kind === 'date' ? 'day' : to.unit];
-  let value = new Node('scale', 'i128', {
-    a: converted(x.node, 'i128'),
-    b: constant('i128', NANOSECONDS[from.unit]),
-    c: constant('i128', step),
-    digits: MAX_PRECISION,
-    rounding,
-    blame: call.blame([x], castWords(from, to)),
-  });
-  if (step !== NANOSECONDS[to.unit]) {
-    const b = constant('i128', step / NANOSECONDS[to.unit]);
-    value = new Node('apply', 'i128', { rule: 'mul', a: value, b });
-  }
-  return narrowed(call, x, value, to);
-}
-
 function withTime(call: Invocation, x: Term, to: ValueType, rounding?: Rounding): Node {
   const from = x.type;
   if (isTime(from) && isTime(to) && isDuration(from) === isDuration(to)) {
-    return amongTimes(call, x, from, to, rounding);
+    return narrowed(call, x, amongTimes(call, x, to, rounding), to);
+  }
+  if (isInteger(from) && isTime(to) && to.kind === 'date' && to.unit === 'ms') {
+    const count = converted(narrowed(call, x, x.node, to), 'i128');
+    return narrowed(call, x, roundedTo(call, x, [count, 'ms'], to, rounding), to);
   }
   if (isInteger(from) || isInteger(to)) return narrowed(call, x, x.node, to);
   throw typeError(`${call.name}: there is no conversion from ${String(from)} to ${String(to)}`);
@@ -181,11 +161,15 @@ export function cast(call: Invocation, operand: Term, to: ValueType, given?: unk
     throw typeError(`${call.name}: to ${to} there is only half_to_even rounding`);
   }
   if (operand.type === 'unknown') return nullOf(to);
-  const x = alone(call, operand, true);
+  let x = alone(call, operand, true);
+  // A Date is an instant, which any zone can show.
+  if (isTime(x.type) && isTime(to) && to.zone) {
+    x = settle(call, operand, new TimeType('timestamp', 'ms', to.zone));
+  }
   if (x.type === 'string' || to === 'string') {
     throw typeError(`${call.name}: strings are not converted; column(strings, type) reads numbers`);
   }
-  if (sameType(x.type, to) && !isDecimal(to)) return x;
+  if (sameType(x.type, to) && !isDecimal(to)) return { ...x, type: to };
   if (isTime(x.type) || isTime(to)) return term(to, withTime(call, x, to, rounding), x.nullable);
   if (isDecimal(to)) return toDecimal(call, x, to, rounding);
   if (!isElement(to)) return term(to, toCondition(call, x), x.nullable);

@@ -33,7 +33,7 @@ import {
   valueOf,
 } from './literals';
 import { valuesIn } from './lists';
-import { finer, isDuration, refuse, timeLiteral } from './time';
+import { countOf, finer, isDuration, refuse, sharedZone, timeLiteral } from './time';
 import { toNanoseconds } from '../../text/time-text';
 import { typesDiffer } from './wording';
 
@@ -99,17 +99,11 @@ function ofTimes(call: Invocation, rule: Comparison, left: Term, right: Term): N
   if (!isTime(x.type) || !isTime(y.type) || isDuration(x.type) !== isDuration(y.type)) {
     throw refuse(call, [left, right]);
   }
-  if (x.type.unit === y.type.unit) return test(rule, x.node, y.node);
-  const unit = NANOSECONDS[finer(x.type.unit, y.type.unit)];
-  // Any count of days, in nanoseconds, fits 128 bits.
-  const [a, b] = [x, y].map(({ type, node }) => {
-    const factor = constant('i128', NANOSECONDS[(type as TimeType).unit] / unit);
-    const wide = converted(node, 'i128');
-    return factor.value === 1n
-      ? wide
-      : new Node('apply', 'i128', { rule: 'mul', a: wide, b: factor });
-  });
-  return test(rule, a, b);
+  const zone = sharedZone(call, x.type, y.type);
+  const placesDate = zone !== undefined && x.type.kind !== y.type.kind;
+  if (x.type.unit === y.type.unit && !placesDate) return test(rule, x.node, y.node);
+  const unit = finer(x.type.unit, y.type.unit);
+  return test(rule, countOf(call, x, unit, zone), countOf(call, y, unit, zone));
 }
 
 const counts = (type: ValueType): boolean => isExact(type) || isTime(type);

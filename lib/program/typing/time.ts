@@ -15,6 +15,8 @@ import {
 } from '../../core/value-types';
 import { settle, valuesOf } from './literals';
 import { isDurationText, toNanoseconds } from '../../text/time-text';
+import { toZone } from '../../text/zone-offsets';
+import { instantAt, inUnit } from './time-zones';
 import { arithmeticWords, nameOf, rangeWords } from './wording';
 
 const UNITS = Object.keys(NANOSECONDS) as TimeUnit[];
@@ -34,6 +36,28 @@ export const finer = (a: TimeUnit, b: TimeUnit): TimeUnit =>
 export function refuse({ name }: Invocation, operands: Term[]): TypeError {
   const got = operands.map(({ type }) => nameOf(type)).join(' and ');
   return typeError(`${name}: it has no meaning for ${got}; cast gives a time as an integer`);
+}
+
+export const ZONING_REMEDY =
+  "if the timestamps with no zone are in UTC, cast them to a type with the zone 'UTC' first";
+
+/** A timestamp with no zone is a clock time, and nothing says which instant it means. */
+export const mixesZoning = (a: TimeType, b: TimeType): boolean =>
+  a.kind === 'timestamp' && b.kind === 'timestamp' && !a.zone !== !b.zone;
+
+/** The zone in which two times meet, which is that of the first to have one. */
+export function sharedZone({ name }: Invocation, a: TimeType, b: TimeType): string | undefined {
+  if (!mixesZoning(a, b)) return a.zone ?? b.zone;
+  throw typeError(
+    `${name}: ${String(a)} and ${String(b)} do not mix, since only one has a time zone; ${ZONING_REMEDY}`,
+  );
+}
+
+/** A time as an i128 count of `unit`, which is no coarser. In a `zone`, a date is its day's start. */
+export function countOf(call: Invocation, x: Term, unit: TimeUnit, zone?: string): Node {
+  const type = x.type as TimeType;
+  const count = inUnit(converted(x.node, 'i128'), type.unit, unit);
+  return zone && type.kind === 'date' ? instantAt(toZone(call.name, zone), count, unit) : count;
 }
 
 /** A literal as a time like `type`, in a finer unit if it needs one. */
@@ -57,6 +81,11 @@ export function timeLiteral(call: Invocation, x: Term, type: TimeType): Term {
 
 /** The same time as a `type`, whose unit is no coarser. */
 function refined(call: Invocation, x: Term, type: TimeType): Term {
+  if (type.zone && (x.type as TimeType).kind === 'date') {
+    const count = term('i128', countOf(call, x, type.unit, type.zone), x.nullable);
+    const blame = call.blame([count], rangeWords(type, 'conversion'));
+    return term(type, converted(count.node, 'i64', blame), x.nullable);
+  }
   const factor = NANOSECONDS[(x.type as TimeType).unit] / NANOSECONDS[type.unit];
   const a = converted(x.node, elementTypeOf(type));
   if (factor === 1n) return term(type, a, x.nullable);
@@ -65,7 +94,7 @@ function refined(call: Invocation, x: Term, type: TimeType): Term {
   return term(type, new Node('apply', 'i64', { rule: 'mul', a, b, blame }), x.nullable);
 }
 
-/** Two instants, or two durations, as one type. */
+/** Converts two instants, or two durations, to one type. */
 export function asOneTime(call: Invocation, left: Term, right: Term): [Term, Term] {
   const model = (isTime(left.type) ? left.type : right.type) as TimeType;
   const [x, y] = [timeLiteral(call, left, model), timeLiteral(call, right, model)];
@@ -75,7 +104,7 @@ export function asOneTime(call: Invocation, left: Term, right: Term): [Term, Ter
   const type = new TimeType(
     a.kind === b.kind ? a.kind : 'timestamp',
     finer(a.unit, b.unit),
-    a.zone ?? b.zone,
+    sharedZone(call, a, b),
   );
   return [refined(call, x, type), refined(call, y, type)];
 }
@@ -92,7 +121,10 @@ function applied(call: Invocation, rule: string, type: TimeType, operands: Term[
   );
 }
 
-/** Beside an instant a literal may be a duration, and the other way about. A number is in a unit. */
+/**
+ * Types a literal that is added or subtracted. Its spelling says whether it is an instant or a
+ * duration. A number is allowed only beside a duration, which gives it a unit.
+ */
 function addend(call: Invocation, x: Term, beside: TimeType): Term {
   if (x.type !== 'literal') return x;
   const [value] = valuesOf(x);
@@ -117,8 +149,9 @@ function addOrSub(call: Invocation, rule: string, operands: Term[]): Term {
   }
   // Arrow has no duration in days.
   const unit = finer(finer(a.unit, b.unit), 's');
-  const as = ({ kind, zone }: TimeType): TimeType =>
-    new TimeType(kind === 'date' ? 'timestamp' : kind, unit, zone);
+  const zone = sharedZone(call, a, b);
+  const as = (own: TimeType): TimeType =>
+    isDuration(own) ? new TimeType('duration', unit) : new TimeType('timestamp', unit, zone);
   const type = instants.length === 1 ? as(instants[0]) : new TimeType('duration', unit);
   return applied(call, rule, type, [refined(call, x, as(a)), refined(call, y, as(b))]);
 }

@@ -1,0 +1,43 @@
+// The names of time zones. One zone has many, such as UTC, Etc/UTC and +00:00.
+
+/** A fixed offset, in seconds ahead of UTC, or the name by which Intl knows a zone. */
+export type Zone = number | string;
+
+const UTC = /^(?:(?:Etc\/)?(?:UTC|UCT|Universal|Zulu|Greenwich|GMT(?:[+-]?0)?)|Z)$/i;
+const OFFSET = /^([+-])([01]\d|2[0-3])(?::?([0-5]\d))?$/;
+/** These names have the sign of POSIX, so Etc/GMT+7 is seven hours behind UTC. */
+const POSIX_OFFSET = /^Etc\/GMT([+-]\d+)$/;
+/** Intl also takes abbreviations that IANA does not, and guesses at them: its BST is Bangladesh. */
+const ABBREVIATION = /^(?!CET|EET|EST|HST|MET|MST|PRC|ROC|ROK|WET)[a-z]{3}$/i;
+
+const zonesByName = new Map<string, Zone>();
+
+function resolve(name: string): Zone | undefined {
+  if (UTC.test(name)) return 0;
+  const [, sign, hours, minutes = '0'] = OFFSET.exec(name) ?? [];
+  if (sign) return Number(sign + hours) * 3600 + Number(sign + minutes) * 60;
+  if (ABBREVIATION.test(name)) return undefined;
+  try {
+    const { timeZone } = new Intl.DateTimeFormat('en-US', { timeZone: name }).resolvedOptions();
+    const behind = POSIX_OFFSET.exec(timeZone);
+    return behind ? Number(behind[1]) * -3600 : timeZone;
+  } catch {
+    return undefined;
+  }
+}
+
+/** All the names of a zone give the same value. It is undefined if the name is not known. */
+export function zoneNamed(name: string): Zone | undefined {
+  const key = name.toLowerCase();
+  const zone = zonesByName.get(key) ?? resolve(name);
+  if (zone !== undefined) zonesByName.set(key, zone);
+  return zone;
+}
+
+/** Whether two types' zones have one meaning. A type with no zone matches only another with none. */
+export function sameZone(a: string | undefined, b: string | undefined): boolean {
+  if (a === b) return true;
+  if (a === undefined || b === undefined) return false;
+  const zone = zoneNamed(a);
+  return zone !== undefined && zone === zoneNamed(b);
+}

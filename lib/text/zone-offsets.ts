@@ -1,0 +1,125 @@
+// How far a time zone's clocks are ahead of UTC. The package has no zone data of its own: it reads
+// the offsets from the text that Intl prints. Every time here is a count of seconds from 1970.
+
+import { rangeError, shown } from '../core/arguments';
+import { zoneNamed, type Zone } from '../core/zone-names';
+
+const HOUR = 3600;
+const DAY = 24 * HOUR;
+
+const startOfYear = (year: number): number => Date.UTC(year, 0) / 1000;
+
+/** No zone's offset changed before this time. */
+export const HISTORY_START = startOfYear(1840);
+/** From this time on, every zone follows a yearly rule, and so repeats itself with the calendar. */
+export const CYCLE_START = startOfYear(2100);
+/** The calendar, weekdays included, repeats after 400 years. */
+export const CYCLE_LENGTH = startOfYear(2500) - CYCLE_START;
+
+/** A Date holds no time further from 1970. */
+const DATE_LIMIT = 8.64e12;
+
+/** The moment `at` which a zone's offset changes from `before` to `after`. */
+export interface Transition {
+  at: number;
+  before: number;
+  after: number;
+}
+
+export function toZone(where: string, name: string): Zone {
+  const zone = zoneNamed(name);
+  if (zone !== undefined) return zone;
+  throw rangeError(
+    `${where}: the time zone ${shown(name)} is not known to this Node's Intl; ` +
+      "give the type an IANA name, such as 'Europe/Paris', or an offset, such as '+01:00'",
+  );
+}
+
+function parseOffset(text: string): number {
+  const match = /GMT([+\u2212-])(\d\d):(\d\d)(?::(\d\d))?/.exec(text);
+  if (!match) return 0;
+  const size = Number(match[2]) * HOUR + Number(match[3]) * 60 + Number(match[4] ?? 0);
+  return match[1] === '+' ? size : -size;
+}
+
+/** Intl prints a whole date unless it is asked for some field, and the weekday costs least. */
+const FIELDS = { weekday: 'narrow', timeZoneName: 'longOffset' } as const;
+const formatsByZone: Record<string, Intl.DateTimeFormat> = {};
+const offsetsByText: Record<string, number> = {};
+
+export function offsetAt(zone: Zone, time: number): number {
+  if (typeof zone === 'number') return zone;
+  formatsByZone[zone] ??= new Intl.DateTimeFormat('en-US', { timeZone: zone, ...FIELDS });
+  const text = formatsByZone[zone].format(Math.min(Math.max(time, -DATE_LIMIT), DATE_LIMIT) * 1000);
+  return (offsetsByText[text] ??= parseOffset(text));
+}
+
+/** The first transition after `low`, given that the offset at `high` is no longer `before`. */
+function bisect(zone: Zone, low: number, high: number, before: number): Transition {
+  while (high - low > 1) {
+    // Most transitions are on the hour, so trying whole hours first halves the calls to Intl.
+    const half = Math.floor((low + high) / 2);
+    const hour = Math.round(half / HOUR) * HOUR;
+    const middle = hour > low && hour < high ? hour : high % HOUR === 0 ? high - 1 : half;
+    if (offsetAt(zone, middle) === before) low = middle;
+    else high = middle;
+  }
+  return { at: high, before, after: offsetAt(zone, high) };
+}
+
+/** Samples the offset every `interval`, so it misses a change that is undone sooner than that. */
+function transitionsBetween(zone: Zone, from: number, to: number, interval: number): Transition[] {
+  const found: Transition[] = [];
+  for (let time = from, offset = offsetAt(zone, from); time < to;) {
+    const next = Math.min(time + interval, to);
+    if (offsetAt(zone, next) === offset) {
+      time = next;
+    } else {
+      const transition = bisect(zone, time, next, offset);
+      found.push(transition);
+      ({ at: time, after: offset } = transition);
+    }
+  }
+  return found;
+}
+
+/**
+ * The first instant at which the zone's clocks show the time `clock` or a later one. So a time that
+ * comes twice gives the earlier instant, and one that is skipped gives the end of the gap.
+ */
+export function firstInstantOf(zone: Zone, clock: number): number {
+  let instant = clock - offsetAt(zone, clock - DAY);
+  for (const { at, before, after } of transitionsBetween(zone, clock - DAY, clock + DAY, 2 * DAY)) {
+    if (clock >= at + before) instant = Math.max(clock - after, at);
+  }
+  return instant;
+}
+
+/** Years of one length that start on one weekday have the same transitions, so 14 are searched. */
+function transitionsOfCycle(zone: Zone): Transition[] {
+  const byCalendar = new Map<string, Transition[]>();
+  return Array.from({ length: 400 }, (_, i) => {
+    const [start, end] = [startOfYear(2100 + i), startOfYear(2101 + i)];
+    const calendar = `${(start / DAY) % 7} ${end - start}`;
+    const inYear =
+      byCalendar.get(calendar) ??
+      transitionsBetween(zone, start, end, 30 * DAY).map((t) => ({ ...t, at: t.at - start }));
+    byCalendar.set(calendar, inYear);
+    return inYear.map((t) => ({ ...t, at: t.at + start }));
+  }).flat();
+}
+
+const transitionsByZone = new Map<Zone, readonly Transition[]>();
+
+/** Every transition up to the end of the first cycle, in order. */
+export function transitionsOf(zone: Zone): readonly Transition[] {
+  if (typeof zone === 'number') return [];
+  // Summer time began in the 20th century. Its shortest spell is an hour short of seven days.
+  const transitions = transitionsByZone.get(zone) ?? [
+    ...transitionsBetween(zone, HISTORY_START, startOfYear(1900), 365 * DAY),
+    ...transitionsBetween(zone, startOfYear(1900), CYCLE_START, 6.5 * DAY),
+    ...transitionsOfCycle(zone),
+  ];
+  transitionsByZone.set(zone, transitions);
+  return transitions;
+}
