@@ -35,6 +35,9 @@ function numeralOf(value: unknown, notation: Notation): Numeral | null | string 
   return value === null || value === undefined ? null : 'it is not a string, a number or a bigint';
 }
 
+/** Any decimal of this many significant digits prints as itself once it is a double. */
+const SURE_DIGITS = 15;
+
 /** For integers and decimals. An integer is a decimal with no places. */
 class ExactWriter implements ColumnWriter {
   readonly array: HostArray | DecimalArray;
@@ -47,6 +50,8 @@ class ExactWriter implements ColumnWriter {
   /** The limits as doubles. They are exact wherever a safe integer could pass them. */
   private readonly low: number;
   private readonly high: number;
+  /** From this size on, doubles lie further apart than the type's unit. */
+  private readonly sparseFrom: number;
 
   constructor(
     type: IntegerType | DecimalType,
@@ -68,13 +73,14 @@ class ExactWriter implements ColumnWriter {
     }
     this.low = Number(this.min);
     this.high = Number(this.max);
+    this.sparseFrom = 2 ** Math.floor(53 - this.scale * Math.log2(10));
     this.reader = new ShortReader(settings.notation);
   }
 
   write(index: number, value: unknown): Outcome {
     let short = NaN;
     if (typeof value === 'string') short = this.reader.unscaled(value, this.scale);
-    else if (typeof value === 'number')
+    else if (typeof value === 'number' && Math.abs(value) < this.sparseFrom)
       short = NO_LOCALE_READER.unscaled(String(value), this.scale);
     if (!(short >= this.low && short <= this.high)) return this.writeAny(index, value);
     this.storeShort(index, short);
@@ -94,8 +100,12 @@ class ExactWriter implements ColumnWriter {
     }
     if (unscaled > max) return `it is above the maximum, ${formatDecimal(max, scale)}`;
     if (unscaled < min) return `it is below the minimum, ${formatDecimal(min, scale)}`;
-    if (typeof value === 'number' && Math.abs(value) > Number.MAX_SAFE_INTEGER) {
+    const size = typeof value === 'number' ? Math.abs(value) : 0;
+    if (size > Number.MAX_SAFE_INTEGER) {
       return 'it is beyond 2^53 and may be rounded already; pass a string or a bigint';
+    }
+    if (size >= this.sparseFrom && numeral.digits.length > SURE_DIGITS && !this.settings.rounding) {
+      return `it has over ${SURE_DIGITS} digits and may be rounded already; pass a string, or give the \`rounding\` option to take it as it prints`;
     }
     if (this.bytes < 8) this.storeShort(index, Number(unscaled));
     else view.setBigInt64(index * this.bytes, unscaled, true);
@@ -103,7 +113,7 @@ class ExactWriter implements ColumnWriter {
     return true;
   }
 
-  /** In 32-bit pieces, because making a bigint would cost more than reading the text did. */
+  /** Stores a safe integer in 32-bit pieces, because making a bigint would cost more than reading the text did. */
   private storeShort(index: number, value: number): void {
     const { view, bytes } = this;
     const at = index * bytes;

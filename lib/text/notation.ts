@@ -3,8 +3,9 @@
 import { expected, rangeError, shown } from '../core/arguments';
 
 interface Grouping {
-  /** As the locale writes it, and as it is once aliases are replaced. */
+  /** The separator of groups as the locale writes it. */
   written: string;
+  /** The same separator once aliases are replaced. */
   separator: string;
   /** The sizes of groups: 2 and 3 in India's 12,34,567. */
   inner: number;
@@ -72,6 +73,25 @@ function notationOf(locale: string): Notation {
   return { ...notation, grouping: { written: group, separator, inner, last, pattern } };
 }
 
+/**
+ * Intl silently drops the parts of a tag for which it has no data, so the typo es-XM would get
+ * Spain's separators. Dropping the language's usual script or region, as in de-DE, changes nothing.
+ */
+function refuseDroppedParts(what: string, locale: string): void {
+  const resolved = new Intl.Locale(new Intl.NumberFormat(locale).resolvedOptions().locale);
+  const given = new Intl.Locale(locale);
+  const [wanted, used] = [given.maximize(), resolved.maximize()];
+  // A variant does not change numbers, but one with no region may be meant as one: es-Mexico.
+  const keepsPlace = given.region
+    ? wanted.region === used.region
+    : wanted.baseName === used.baseName;
+  if (keepsPlace && wanted.script === used.script) return;
+  throw rangeError(
+    `${what} ${shown(locale)} is not known to this Node's Intl, which would read numbers as in ` +
+      `'${resolved.baseName}'; check the tag, or give one that has the same separators`,
+  );
+}
+
 // Asking Intl takes far longer than reading a small batch, and batches tend to share a locale.
 let latest: Notation = NO_LOCALE;
 
@@ -88,6 +108,7 @@ export function toNotation(what: string, locale: unknown): Notation {
   }
   // Intl would fall back on the machine's locale, and so read other numbers on another machine.
   if (!known) throw rangeError(`${what} ${shown(locale)} is not known to this Node's Intl`);
+  refuseDroppedParts(what, locale);
   latest = notationOf(locale);
   return latest;
 }

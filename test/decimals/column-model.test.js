@@ -75,12 +75,15 @@ test('each type holds its limits and nothing beyond', () => {
   });
 });
 
-test('a bigint is whole units, and so is a safe integer', () => {
+test('a bigint is whole units, and so is a number that cannot have been rounded', () => {
   check(3000, targets, wholes(20), ({ type, scale, min, max }, n) => {
     const unscaled = n * tenTo(scale);
     const wanted = unscaled >= min && unscaled <= max ? String(unscaled) : undefined;
     expect(read(n, type)?.toString()).toBe(wanted);
-    expect(read(Number(n), type)?.toString()).toBe(abs(n) < 2n ** 53n ? wanted : undefined);
+    const isLong = String(abs(n)).replace(/0+$/, '').length > 15;
+    const isSparse = 2n ** BigInt(abs(n).toString(2).length) * tenTo(scale) > 2n ** 53n;
+    const isSafe = abs(n) < 2n ** 53n && !(isLong && isSparse);
+    expect(read(Number(n), type)?.toString()).toBe(isSafe ? wanted : undefined);
   });
 });
 

@@ -3,6 +3,7 @@
 // Numbers as people type them and spreadsheets export them: the clean value, or the cause.
 
 const { column, decimal, DomainError } = require('safe-sycl');
+const { decimalText } = require('../formulas/model/types');
 
 const money = decimal(15, 2);
 const _ = undefined;
@@ -158,4 +159,45 @@ test.each([
   ['3.00', 'i16', 3],
 ])('%p as %s is %p', (value, type, wanted) => {
   expect(column([value], type)[0]).toBe(wanted);
+});
+
+test('a number that may have lost a unit is refused, unless there is a rounding', () => {
+  const [amount, type] = [Number('90071992547409.93'), decimal(18, 2)];
+  expect(() => column([1, -amount], type)).toThrow(/index 1 .*over 15 digits.*pass a string/);
+  expect([...column([amount], type, { rounding: 'floor' })]).toEqual(['90071992547409.94']);
+  expect([...column([90071992547409.9], type)]).toEqual(['90071992547409.90']);
+});
+
+test.each([1, 2, 3, 6, 9, 15, 18])('at scale %i, no number is read as its neighbour', (scale) => {
+  const [type, unit] = [decimal(38, scale), 10n ** BigInt(scale)];
+  const outcomes = { read: 0, refused: 0 };
+  for (let power = -12; power < 53; power++) {
+    const start = power < 0 ? unit >> BigInt(-power) : unit << BigInt(power);
+    const isDense = power < 52 && 2n ** BigInt(52 - power) >= unit;
+    for (let n = start + 1n; n < start + 40n && n < 2n * start; n++) {
+      const text = decimalText(n, scale);
+      const { values, validity } = column([Number(text)], type, { nullable: true, onError() {} });
+      outcomes[validity[0] ? 'read' : 'refused']++;
+      const digits = Number(text)
+        .toExponential()
+        .replace(/\.|e.*/g, '').length;
+      if (isDense) expect(values.at(0)).toBe(text);
+      else if (digits > 15) expect(validity[0]).toBe(0);
+    }
+  }
+  expect(Math.min(outcomes.read, outcomes.refused)).toBeGreaterThan(0);
+});
+
+test.each(['es-XM', 'es-Mexico', 'es-Mexi', 'en-QQ-u-nu-latn', 'de-Latn-CH'])(
+  'the locale %s is refused, because Intl would drop a part of it',
+  (locale) => {
+    expect(() => column(['1,234'], money, { locale })).toThrow(/not known .* read numbers as in/);
+  },
+);
+
+test.each([
+  ...['es-MX', 'en-US', 'zh-TW', 'zh-Hans-CN', 'ar-EG-u-nu-latn'].map((tag) => [tag, 1234]),
+  ...['es', 'es-ES', 'de-DE', 'de-DE-1996', 'sr-RS', 'pt-BR'].map((tag) => [tag, 1.234]),
+])('in %s, 1,234 is %p', (locale, wanted) => {
+  expect(column(['1,234'], 'f64', { locale })[0]).toBe(wanted);
 });
