@@ -88,8 +88,10 @@ export function toCount(what: string, value: unknown, least = 0): number {
 /** Known by its members, since a test runner or a polyfill may have a class of its own. */
 export function toSignal(where: string, value: unknown): AbortSignal | undefined {
   if (value === undefined) return undefined;
-  const { aborted, addEventListener } = (value ?? {}) as Record<string, unknown>;
-  if (typeof aborted === 'boolean' && typeof addEventListener === 'function') {
+  const { aborted, addEventListener, removeEventListener } = Object(value) as Partial<AbortSignal>;
+  const listens =
+    typeof addEventListener === 'function' && typeof removeEventListener === 'function';
+  if (typeof aborted === 'boolean' && listens) {
     return value as AbortSignal;
   }
   throw expected(`${where}: signal`, 'an AbortSignal', value);

@@ -3,6 +3,7 @@
 // Every call takes a signal. test/reliability/signals.test.js has the calls that wait or run long.
 
 const { getEventListeners } = require('node:events');
+const { Readable } = require('node:stream');
 const safe = require('safe-sycl');
 const { TABLE } = require('../../dist/core/operations');
 const { ARRAYS } = require('../conformance/arrays');
@@ -76,4 +77,31 @@ test('any number of calls share one listener on a signal', async () => {
   const calls = Array.from({ length: 30 }, () => safe.sum(a, { queue, signal }));
   expect(getEventListeners(signal, 'abort')).toHaveLength(1);
   expect(await Promise.all(calls)).toEqual(Array(30).fill(0n));
+});
+
+test.each([
+  ...others,
+  ['a call that fails', (options) => safe.sub(u32, 2, options).catch(() => {})],
+  ['a long call', (options) => safe.sum(new Uint32Array(2 ** 22), { ...options, queue })],
+  [
+    'a stream',
+    (options) => safe.from(Readable.from([{ u32 }])).select((r) => ({ x: r.u32 }), options),
+  ],
+])('%s leaves no listener on its signal', async (_, call) => {
+  const { signal } = new AbortController();
+  await call({ signal });
+  expect(getEventListeners(signal, 'abort')).toEqual([]);
+});
+
+test('a signal is heard after earlier calls, and past a listener that stops the event', async () => {
+  const controller = new AbortController();
+  const { signal } = controller;
+  signal.addEventListener('abort', (event) => event.stopImmediatePropagation());
+  const total = (batches) => safe.from(batches).aggregate((r) => ({ x: r.u32.sum() }), { signal });
+  await total(Readable.from([{ u32 }]));
+  const stalled = new Readable({
+    objectMode: true,
+    read: () => setImmediate(() => controller.abort('enough')),
+  });
+  await expect(total(stalled)).rejects.toBe('enough');
 });
