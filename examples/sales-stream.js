@@ -2,7 +2,7 @@
 
 // Usage: node examples/sales-stream.js [FILE...]
 //
-// Totals sales by region from Arrow IPC streams on disk, a batch at a time. It does so twice: in this
+// Totals sales by region from Arrow IPC files, a batch at a time. It does so twice: in this
 // thread, and then with a worker for each file, whose partial totals are merged as those of a
 // cluster's machines would be. A file has the columns `region`, `units` and a decimal `price`. With
 // no files, it makes two of made-up sales.
@@ -15,15 +15,11 @@ const { pipeline } = require('node:stream/promises');
 const { isMainThread, parentPort, Worker, workerData } = require('node:worker_threads');
 const arrow = require('apache-arrow');
 const { decimal, DecimalArray, Int128Array } = require('safe-sycl');
-const { column, from } = require('safe-sycl/arrow');
-
-async function* batchesOf(files) {
-  for (const file of files) yield* await arrow.RecordBatchReader.from(fs.createReadStream(file));
-}
+const { column, from, fromIPC } = require('safe-sycl/arrow');
 
 /** Sums and counts are exact, so they merge in any order. A rounded mean would not. */
-function partialTotals(files) {
-  return from(batchesOf(files))
+function partialTotals(file) {
+  return fromIPC(file)
     .groupBy('region')
     .aggregate((r) => {
       const amount = r.price.mul(r.units);
@@ -100,7 +96,7 @@ async function writeSamples() {
 
 async function main(given) {
   const files = given.length > 0 ? given : await writeSamples();
-  print('In one thread', await merge(await partialTotals(files)));
+  print('In one thread', await merge(await Promise.all(files.map(partialTotals))));
   print(`Merged from ${files.length} workers`, await merge(await Promise.all(files.map(inWorker))));
 }
 
@@ -110,5 +106,5 @@ if (isMainThread) {
     process.exitCode = 1;
   });
 } else {
-  partialTotals([workerData]).then((totals) => parentPort.postMessage(arrow.tableToIPC(totals)));
+  partialTotals(workerData).then((totals) => parentPort.postMessage(arrow.tableToIPC(totals)));
 }

@@ -26,8 +26,8 @@ acceptTypes(namedType);
 type Batches<T> = T | Iterable<T> | AsyncIterable<T>;
 
 /**
- * Starts a formula over a Table, a RecordBatch, an object of vectors, or a stream of any of these,
- * such as a RecordBatchReader. `select` and a grouped `aggregate` give a Table.
+ * Starts a formula over a Table, a RecordBatch, an object of vectors, or a stream of any of these.
+ * For IPC, use `fromIPC`. `select` and a grouped `aggregate` give a Table.
  *
  *     await from(table).groupBy('region').aggregate((r) => ({ due: r.amount.sum() }));
  */

@@ -2,6 +2,8 @@
 // not load apache-arrow.
 
 import { OPERATIONS } from './elementwise';
+import { functionsUsing } from './entry';
+import { requiredLibrary } from './library';
 
 export { column } from '../api/column';
 export { decimal } from '../core/decimal-type';
@@ -9,6 +11,7 @@ export { count, lit, rowIndex, when } from '../api/formulas';
 export { cast, checkBounds, cumsum, removeTrailingZeros } from './conversions';
 export { from, lookup } from './formulas';
 export { dot, max, mean, min, sum } from './reductions';
+export const { fromIPC } = functionsUsing(requiredLibrary);
 
 // An ES module can import only the names that are spelt out here.
 // prettier-ignore

@@ -1,19 +1,29 @@
-// Finds the copy of apache-arrow that made an operand. Its visitors know only its own classes, so a
-// result that mixed two copies could be neither iterated nor written.
+// Finds the copy of apache-arrow that made an operand. A copy knows only its own classes: given a
+// table of another, `tableToIPC` writes no rows and reports nothing.
 
 import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type * as Arrow from 'apache-arrow';
+import { typeError } from '../core/arguments';
 import { firstSourceLine, withStackLimit } from '../core/call-site';
 
 export type Library = typeof Arrow;
 export type Classes = Pick<Library, 'Data' | 'Vector'>;
-type Loader = () => Library | Promise<Library>;
+export type Loader = () => Library | Promise<Library>;
 
 const known = new WeakMap<object, Promise<Library>>();
+const candidates: Loader[] = [];
 
 // eslint-disable-next-line @typescript-eslint/no-require-imports
 const required = (name: string): Library => require(name) as Library;
+
+export const requiredLibrary = (): Library => required('apache-arrow');
+
+/** Makes a copy known that may have no file of its own, such as one inside a bundle. */
+export function addCandidate(load: Loader): void {
+  // The latest comes first, so that a bundle does not load the installed copy in vain.
+  candidates.unshift(load);
+}
 
 /** No class of Arrow's leads to the others, but the stack of an error names the file it is in. */
 function fileOf(Data: new () => unknown): string {
@@ -34,7 +44,7 @@ async function find(Data: new () => unknown): Promise<Library> {
   ];
   const loaders: Loader[] = [
     ...(/\btype\.(?:m?js|ts)$/.test(file) ? beside.slice(file.endsWith('.mjs') ? 1 : 0) : []),
-    () => required('apache-arrow'),
+    ...candidates,
     () => import('apache-arrow'),
   ];
   for (const load of loaders) {
@@ -43,13 +53,16 @@ async function find(Data: new () => unknown): Promise<Library> {
       .catch(() => undefined);
     if (library && Object.is(library.Data, Data)) return library;
   }
-  // A copy inside a bundle cannot be reached. A result wholly from another can still be read.
-  return required('apache-arrow');
+  known.delete(Data);
+  throw typeError(
+    `safe-sycl/arrow cannot make a result with the operand's copy of apache-arrow, in ${file}. ` +
+      "Mark 'apache-arrow' as external in the bundler, or load it in the same way as 'safe-sycl/arrow'",
+  );
 }
 
-/** With no chunk, the copy that `require` finds. */
+/** The copy that made `chunk`. With no chunk, it is the one that `require` finds. */
 export function libraryOf(chunk: Arrow.Data | undefined): Library | Promise<Library> {
-  if (!chunk) return required('apache-arrow');
+  if (!chunk) return requiredLibrary();
   const Data = chunk.constructor as new () => unknown;
   let library = known.get(Data);
   if (!library) known.set(Data, (library = find(Data)));

@@ -25,3 +25,11 @@ export function loadInstalled(file: string): unknown {
   }
   return createRequire(manifest)(file);
 }
+
+/** `load` gives the bundle's copy of apache-arrow, which the installed package could not reach. */
+export function loadArrowEntry(load: () => unknown): unknown {
+  const { functionsUsing } = loadInstalled('./dist/arrow/entry.js') as {
+    functionsUsing: (load: () => unknown) => object;
+  };
+  return { ...(loadInstalled('./dist/arrow/index.js') as object), ...functionsUsing(load) };
+}

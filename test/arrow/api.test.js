@@ -16,7 +16,8 @@ const MAX = 2n ** 63n - 1n;
 
 test('exports the operations of the core, and nothing else', () => {
   const isOperation = (name) => /^[a-z]/.test(name) && !/^(devices|defaultQueue)$/.test(name);
-  expect(Object.keys(ops).sort()).toEqual(Object.keys(core).filter(isOperation).sort());
+  const names = [...Object.keys(core).filter(isOperation), 'fromIPC'];
+  expect(Object.keys(ops).sort()).toEqual(names.sort());
   expect(Object.keys(ops.checked)).toEqual(Object.keys(core.checked));
 });
 

@@ -82,3 +82,9 @@ test('a product that does not fit ends it, and names the row', () => {
   expect(status).toBe(1);
   expect(stderr).toMatch(/^OverflowError: .*row 1 /);
 });
+
+test('a misspelt path ends it, and is named', () => {
+  const { status, stdout, stderr } = run(path.join(folder, 'misspelt'));
+  expect([status, stdout]).toEqual([1, '']);
+  expect(stderr).toMatch(/ENOENT.*misspelt/);
+});

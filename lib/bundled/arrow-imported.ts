@@ -1,0 +1,4 @@
+import { loadArrowEntry } from './installed';
+
+// eslint-disable-next-line @typescript-eslint/no-require-imports
+export = loadArrowEntry(() => (require('./apache-arrow.mjs') as { arrow: unknown }).arrow);

@@ -1,3 +1,0 @@
-import { loadInstalled } from './installed';
-
-export = loadInstalled('./dist/arrow/index.js');
