@@ -85,11 +85,23 @@ Pool& pool() {
   return *instance;
 }
 
+// V8 frees short-lived buffers by a quick collection, but considers one only when it allocates a
+// buffer itself. Ours alone would pile up until a full collection, whose cost grows with the heap.
+// So it is asked for a tiny buffer of its own every few megabytes.
+void let_v8_collect(Napi::Env env, std::size_t bytes) {
+  constexpr std::size_t bytes_between_chances = std::size_t{2} << 20;
+  thread_local std::size_t since_last = 0;
+  if ((since_last += bytes) < bytes_between_chances) return;
+  since_last = 0;
+  Napi::ArrayBuffer::New(env, 1);
+}
+
 }  // namespace
 
 Napi::Value pooled_buffer(Napi::Env env, std::size_t bytes) {
   // A larger buffer could never be kept, and V8 aborts on one that is beyond its own limit.
   if (bytes == 0 || bytes > spare_bytes_kept) return env.Undefined();
+  let_v8_collect(env, bytes);
   const std::size_t capacity = capacity_for(bytes);
   void* memory = pool().take(capacity);
   if (memory == nullptr) memory = allocate(capacity);

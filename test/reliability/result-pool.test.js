@@ -48,3 +48,15 @@ test('a result takes the memory of a collected one of about its size', async () 
   });
   expect(leftOver).toEqual([0xdeadbeef, 0xdeadbeef]);
 });
+
+test('results that are dropped at once need no full collections', async () => {
+  const full = await resultOf(async ({ add }) => {
+    const a = new Uint32Array(2 ** 18);
+    const profiler = new (require('node:v8').GCProfiler)();
+    profiler.start();
+    for (let i = 0; i < 1000; i++) await add(a, a);
+    return profiler.stop().statistics.filter(({ gcType }) => gcType === 'MarkSweepCompact').length;
+  });
+  // Left to pile up, they would cause one for every 64 MiB.
+  expect(full).toBeLessThan(5);
+});
