@@ -19,7 +19,7 @@ export function rangeError(message: string): RangeError {
   return Object.assign(new RangeError(abridged(message)), { code: 'ERR_OUT_OF_RANGE' });
 }
 
-/** A value as an error shows it: never the whole of a large one. */
+/** Describes a value for an error's message, briefly however large it is. */
 export function shown(value: unknown): string {
   if (typeof value === 'function') return 'a function';
   if (typeof value !== 'object' || value === null) return inspect(value, { maxStringLength: 40 });
@@ -35,14 +35,14 @@ export function expected(what: string, wanted: string, value: unknown): TypeErro
   return typeError(`${what} must be ${wanted} (got ${shown(value)})`);
 }
 
-/** An object that is there for its fields, unlike an array, a stream, a Map or a promise. */
+/** Whether a value is an object of named fields, and not an array, a stream, a Map or a promise. */
 export function isRecord(value: unknown): value is object {
   if (typeof value !== 'object' || value === null) return false;
   if (Symbol.iterator in value || Symbol.asyncIterator in value) return false;
   return !(Symbol.toStringTag in value && value[Symbol.toStringTag] !== 'Module');
 }
 
-/** A vector, table, batch or reader. Known by a method, since the main API does not load Arrow. */
+/** Recognises an Arrow vector, table, batch or reader by its methods, so as not to load Arrow. */
 export function isArrow(value: unknown): boolean {
   const members = Object(value) as Record<string, unknown>;
   return ['getChildAt', 'isSync'].some(
@@ -50,7 +50,7 @@ export function isArrow(value: unknown): boolean {
   );
 }
 
-/** As `expected`, for a column or a table of the main API, with the remedy for a near miss. */
+/** Like `expected`, for a column or a table. It adds a remedy for Arrow data and clamped arrays. */
 export function expectedArray(what: string, wanted: string, value: unknown): TypeError {
   if (types.isUint8ClampedArray(value)) {
     const view = 'new Uint8Array(a.buffer, a.byteOffset, a.length)';
@@ -62,7 +62,7 @@ export function expectedArray(what: string, wanted: string, value: unknown): Typ
   return typeError(expected(what, wanted, value).message + remedy);
 }
 
-/** Options in the wrong place would otherwise be ignored, and their checks with them. */
+/** Refuses extra arguments, since options in the wrong position would otherwise be ignored. */
 export function refuseExtra(where: string, args: ArrayLike<unknown>, most: number): void {
   for (let i = most; i < args.length; i++) {
     if (args[i] === undefined) continue;
@@ -85,7 +85,7 @@ export function toCount(what: string, value: unknown, least = 0): number {
   throw rangeError(`${what} must be a whole number, ${least} or more (got ${value})`);
 }
 
-/** Known by its members, since a test runner or a polyfill may have a class of its own. */
+/** Recognises a signal by its members, since a test runner or a polyfill may have its own class. */
 export function toSignal(where: string, value: unknown): AbortSignal | undefined {
   if (value === undefined) return undefined;
   const { aborted, addEventListener, removeEventListener } = Object(value) as Partial<AbortSignal>;
@@ -97,7 +97,7 @@ export function toSignal(where: string, value: unknown): AbortSignal | undefined
   throw expected(`${where}: signal`, 'an AbortSignal', value);
 }
 
-/** An object with no prototype at all is slower to fill and to read than one with this. */
+/** An empty prototype for options. An object with a null prototype is slower to fill and to read. */
 const NOTHING = Object.freeze(Object.create(null) as object);
 
 /**

@@ -1,4 +1,4 @@
-// Where the user called from. A failure arrives long after the call, when that stack is gone.
+// Records where the user called from, because a failure arrives later, when that stack is gone.
 
 import { sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -6,7 +6,7 @@ import { CODE_ROOT } from './package';
 
 const FRAME = /^\s+at (?:async )?(?:.*? \()?(.+):(\d+):\d+\)?$/;
 
-/** Well above the usual ten, which this package's own frames can fill. */
+/** How many frames to capture at least. This package's own frames can fill V8's default of ten. */
 const LEAST_FRAMES = 24;
 
 interface SourceLine {
@@ -14,7 +14,7 @@ interface SourceLine {
   line: number;
 }
 
-/** The first of a stack's lines that is a frame outside Node itself. */
+/** The file and line of the first frame that is outside Node itself. */
 export function firstSourceLine(frames: string[]): SourceLine {
   for (const frame of frames) {
     const [, file, line] = FRAME.exec(frame) ?? [];
@@ -24,13 +24,13 @@ export function firstSourceLine(frames: string[]): SourceLine {
   return { file: '<unknown>', line: 0 };
 }
 
-/** Cuts stacks to `frames`, since each frame that is captured takes time. Gives the limit before. */
+/** Limits stacks to `frames`, since each captured frame takes time. It returns the old limit. */
 function limitStacks(frames: number): number {
   const usual = Error.stackTraceLimit;
   try {
     Error.stackTraceLimit = frames;
   } catch {
-    // Error is frozen.
+    // The program has frozen `Error`, so its limit stays as it is.
   }
   return usual;
 }
@@ -44,14 +44,14 @@ export function withStackLimit<T>(frames: number, act: () => T): T {
   }
 }
 
-/** Capturing is cheap. The text is only made if something fails. */
+/** The stack of one call. V8 formats it only when it is read, which is only if something fails. */
 export class CallSite {
   declare private stack?: string;
-  // One site may be blamed for many rows.
+  // These are kept once worked out, because one site may be blamed for many rows.
   declare private found?: SourceLine;
   declare private text?: string;
 
-  /** With `callee`, it is the one frame that called that. */
+  /** Given a `callee`, it captures only the frame that called that function. */
   constructor(callee?: object) {
     const usual = limitStacks(callee ? 1 : Math.max(Error.stackTraceLimit || 0, LEAST_FRAMES));
     Error.captureStackTrace(this, (callee ?? CallSite) as () => void);

@@ -10,7 +10,7 @@ export type IntegerType = UnsignedType | SignedType;
 export type FloatType = (typeof FLOATS)[number];
 export type ElementType = IntegerType | FloatType;
 
-/** What JavaScript holds one element as. */
+/** The JavaScript type of one element. */
 export type Value<T extends ElementType> = T extends `${'u' | 'i'}${64 | 128}` ? bigint : number;
 
 export interface TypeFacts {

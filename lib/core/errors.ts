@@ -2,7 +2,7 @@
 
 export type ErrorKind = 'overflow' | 'underflow' | 'domain' | 'invalid_argument' | 'unknown';
 
-/** By name. A decimal is a string. */
+/** The keys of one group, by name. A decimal key is given as a string. */
 export type GroupKeys = Readonly<Record<string, number | bigint | string | null>>;
 
 export interface DeviceErrorDetails {
@@ -21,7 +21,7 @@ export interface DeviceErrorDetails {
 /** A check failed on a device, or the device itself did. */
 export class DeviceError extends Error {
   readonly kind: ErrorKind;
-  /** Stable, such as `'ERR_OVERFLOW'`. */
+  /** A name that does not change between versions, such as `'ERR_OVERFLOW'`. */
   readonly code: string;
   /** The lowest failing element, or the work-item's row-major linear id; -1 if none is to blame. */
   readonly index: number;
@@ -48,7 +48,7 @@ export class DeviceError extends Error {
     this.file = details.file ?? '';
     this.line = details.line ?? 0;
     this.expression = details.expression ?? message;
-    // Hidden from JSON.stringify, which a logger may call and which refuses a bigint.
+    // The operands are not enumerable, because a logger's JSON.stringify would throw on a bigint.
     const value = details.operands ?? [];
     Object.defineProperty(this, 'operands', { value, writable: true, configurable: true });
     if (details.output !== undefined) this.output = details.output;
@@ -84,7 +84,7 @@ export class InvalidArgumentError extends DeviceError {
   }
 }
 
-/** No device, no memory, a bad pack, a fault in the back end, or a kernel's error of no kind. */
+/** A missing device, a lack of memory, a bad pack, a back end's fault, or a kernel's own error. */
 export class RuntimeError extends DeviceError {
   constructor(message: string, details?: DeviceErrorDetails) {
     super(message, details, 'unknown');

@@ -12,7 +12,7 @@ import {
   type GroupKeys,
 } from './errors';
 
-/** In the order of error_kind in detail/failure.hpp. */
+/** The class for each kind of failure, in the order of error_kind in detail/failure.hpp. */
 const CLASSES = [RuntimeError, OverflowError, UnderflowError, InvalidArgumentError, DomainError];
 export const KIND = { overflow: 1, underflow: 2, domain: 4 } as const;
 
@@ -41,7 +41,7 @@ export function deviceError({ kind, note, ...details }: FailureFacts): DeviceErr
   return new Class(note ? `${text} (${abridged(note)})` : text, details);
 }
 
-/** A failure whose place is the user's call. */
+/** A failure with no file and line yet. It is given those of the user's call. */
 export type UnlocatedFailure = Omit<FailureFacts, 'file' | 'line'>;
 
 export function failureAt(site: CallSite, failure: UnlocatedFailure): DeviceError {
@@ -53,7 +53,7 @@ function groupText(group: GroupKeys): string {
   return `the group with ${keys.join(', ')}`;
 }
 
-/** A formula's failure, in a row or, with an index of -1, in a total. */
+/** Makes the error for a formula's failure in a row, or in a total if the index is -1. */
 export function formulaError(
   site: CallSite,
   { kind, note, index, expression, operands }: UnlocatedFailure,
@@ -68,7 +68,7 @@ export function formulaError(
   return site.claim(withStackLimit(0, () => new (classOf(kind))(text, details)));
 }
 
-/** For a result that is beyond a limit. `subject` is such as `i64 sum`. */
+/** Words the overflow or underflow of a result. `subject` names it, as `i64 sum` does. */
 export function outOfRange(
   result: number | bigint,
   subject: string,

@@ -34,17 +34,17 @@ export interface Row {
   summary: string;
   /** The C++ rule, if it is not the row's name in snake case. Rows with one rule share kernels. */
   rule?: string;
-  /** The policies that it has a form for, besides throwing. */
+  /** The overflow policies that the operation offers besides throwing. */
   policies?: readonly Policy[];
-  /** It takes the `rounding` option. */
+  /** True if the operation takes the `rounding` option. */
   rounds?: boolean;
-  /** The types for which a call with no options gets a leaner kernel. For rows like `add` only. */
+  /** The types that get a faster kernel for calls with no options. Only rows like `add` have any. */
   tuned?: readonly ElementType[];
   /** An operator to show between the operands in an error. */
   symbol?: string;
-  /** It is reached through another function, and is not exported under its own name. */
+  /** True if the operation is reached through another function, and not exported by its name. */
   internal?: boolean;
-  /** Only formulas have it, so it has no kernel of its own. */
+  /** True if only formulas have the operation, so that it has no kernel of its own. */
   formulaOnly?: boolean;
 }
 
@@ -220,13 +220,13 @@ export function ruleOf(name: string, { rule }: Row): string {
   return rule ?? name.replace(/[A-Z]/g, (capital) => `_${capital.toLowerCase()}`);
 }
 
-/** Floats have only the overflowing form: they have nothing to wrap or clamp to. */
+/** The types that an operation takes under a policy. Floats can only throw or flag an overflow. */
 export function typesUnder(policy: Policy, { types }: Row): readonly ElementType[] {
   if (policy === 'throwing' || policy === 'overflowing') return types;
   return types.filter((type) => type[0] !== 'f');
 }
 
-/** The row for `cast` to a type. A rounding makes it another rule, from floats to integers only. */
+/** The row for `cast` to a type. A cast that rounds is a separate rule, from floats to integers. */
 export function castRow(to: ElementType, rounds: boolean): Row {
   const types = rounds ? FLOATS : ELEMENT_TYPES.filter((type) => type !== to);
   const rule = `convert${rounds ? '_rounded' : ''}_to_${to}`;

@@ -1,9 +1,9 @@
-// Between JavaScript's numbers and the bits of an element. Nothing is truncated on the way in.
+// Converts between JavaScript's numbers and the bits of an element, refusing any that does not fit.
 
 import { expected, rangeError } from './arguments';
 import { FACTS, type ElementType, type Value } from './element-types';
 
-/** An operand that stands for every element. It must fit the element type. */
+/** A single number that is used for every element. It must fit the element type. */
 // eslint-disable-next-line @typescript-eslint/no-unused-vars -- names the type in declarations
 export type Scalar<T extends ElementType = ElementType> = number | bigint;
 
@@ -38,8 +38,8 @@ export function toInteger(what: string, type: ElementType, value: Scalar): bigin
   return BigInt(value);
 }
 
-// A number rounds to f32 as a literal would, though not to zero or infinity.
-// A bigint claims to be exact, so it has to stay so.
+// A number may be rounded to f32, unless that makes it zero or infinite. A bigint is an exact value,
+// so it is refused unless the float holds it exactly.
 function toFloat(what: string, type: ElementType, value: Scalar): number {
   const rounded = type === 'f32' ? Math.fround(Number(value)) : Number(value);
   const kept =
@@ -69,7 +69,7 @@ export function bitsOf(type: ElementType, element: number | bigint): bigint {
   return BigInt(scratch.getUint32(0));
 }
 
-/** The little-endian element at the start of `bytes`. */
+/** Reads the little-endian element at the start of `bytes`. */
 export function readElement<T extends ElementType>(type: T, bytes: Uint8Array): Value<T> {
   const { bytes: size, signed, float } = FACTS[type];
   for (let i = 0; i < size; i++) scratch.setUint8(i, bytes[i]);

@@ -44,7 +44,7 @@ export interface ScaleOptions {
 }
 
 export interface RunningOptions {
-  /** Rows with different values of it are kept apart. */
+  /** Each value of this expression has a running value of its own. */
   by?: Of<Exclude<Kind, FloatType>>;
 }
 
@@ -218,9 +218,9 @@ export interface Expression<T = Kind, N = UnstatedNulls<T>> extends Of<T, N>, Ta
     b: Beside<T, B>,
   ): Expression<Computed<T | KindOf<B>>, NullsOfBoth<NullsOf<B>, N>>;
 
-  /** Where this is false, `b` cannot fail. */
+  /** True where both are. In a row where this is false, `b` cannot fail. */
   and<B extends Condition>(this: Condition, b: B): Test<N, B>;
-  /** Where this is true, `b` cannot fail. */
+  /** True where either is. In a row where this is true, `b` cannot fail. */
   or<B extends Condition>(this: Condition, b: B): Test<N, B>;
   not(this: Condition): Test<N, never>;
 

@@ -1,5 +1,5 @@
-// The objects that a formula's callback works with. Each method reads its arguments, applies a rule
-// and, if that can fail, notes the line that called it.
+// The objects that a formula's callback works with. Each method reads its arguments, builds a term
+// and, if that can fail in a row, notes the line that called it.
 
 import { inspect } from 'node:util';
 import { expected, isRecord, refuseExtra, toOptions, typeError } from '../core/arguments';
@@ -17,10 +17,10 @@ import { insteadOfUnknown, isUnknown, UNKNOWN_TOTAL, unknownFrom } from './typin
 import { nameOf } from './typing/wording';
 import { Invocation, type Term } from './terms';
 
-/** Undefined unless the value is an expression. */
+/** The term inside an expression. For any other value it is undefined. */
 export let termOf: (value: unknown) => Term | undefined;
 
-/** Has no methods itself, so that `a.saturating` can hold `a` and offer only its own. */
+/** Holds a term. It has no methods, so that `a.saturating` can offer fewer than `a` does. */
 class Holder {
   readonly #term: Term;
 
@@ -116,46 +116,47 @@ export function builder(
   return Object.defineProperty(built, 'name', { value: name });
 }
 
-type Rule = (call: Invocation, x: Term, args: unknown[]) => Term;
+/** Builds the result of a method from its receiver `x` and its arguments. */
+type Body = (call: Invocation, x: Term, args: unknown[]) => Term;
 
-/** Defines a method whose rule has its own answer when an operand is of unknown type. */
+/** Defines a method whose body has its own answer when an operand is of unknown type. */
 function lenient(
   name: string,
   most: number,
-  rule: Rule,
+  body: Body,
   owner: object = Expression.prototype,
 ): void {
   const value = builder(name, most, (call, args, self) => {
     const x = termOf(self);
     if (!x) throw expected(`${name}: the receiver`, 'an expression', self);
-    return rule(call, x, args);
+    return body(call, x, args);
   });
   Object.defineProperty(owner, name.split('.').at(-1) as string, { value });
 }
 
 /** Defines a method that gives an unknown result if any operand is of unknown type. */
-function method(name: string, most: number, rule: Rule, owner?: object): void {
-  const known: Rule = (call, x, args) => {
+function method(name: string, most: number, body: Body, owner?: object): void {
+  const known: Body = (call, x, args) => {
     const operands = [x, ...args.map(termOf).filter((operand) => operand !== undefined)];
-    return operands.some(isUnknown) ? unknownFrom(operands) : rule(call, x, args);
+    return operands.some(isUnknown) ? unknownFrom(operands) : body(call, x, args);
   };
   lenient(name, most, known, owner);
 }
 
 /** Defines a total that is null over no rows. */
-function total(name: string, most: number, rule: Rule): void {
-  lenient(name, most, (call, x, args) => (isUnknown(x) ? UNKNOWN_TOTAL : rule(call, x, args)));
+function total(name: string, most: number, body: Body): void {
+  lenient(name, most, (call, x, args) => (isUnknown(x) ? UNKNOWN_TOTAL : body(call, x, args)));
 }
 
 function tableMethod(name: RowName, policy: Policy, owner?: object): void {
   const { length } = TABLE[name].operands;
   const hasOptions = policy === 'throwing' && optionsOf(name).length > 0;
-  const rule: Rule = (call, x, args) => {
+  const body: Body = (call, x, args) => {
     const operands = [x];
     while (operands.length < length) operands.push(toTerm(call, args[operands.length - 1]));
     return operate(call, name, policy, operands, args[length - 1]);
   };
-  method(owner ? `${policy}.${name}` : name, length - Number(!hasOptions), rule, owner);
+  method(owner ? `${policy}.${name}` : name, length - Number(!hasOptions), body, owner);
 }
 
 /** The operations of the table whose methods are defined one by one, further down. */

@@ -1,4 +1,4 @@
-// The rules of the free functions of formulas.
+// Builds the terms of the functions of formulas that are not methods, such as `lit` and `when`.
 
 import { expected, typeError } from '../core/arguments';
 import { toCondition, toTerm, type Build } from './expression';

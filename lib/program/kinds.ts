@@ -19,8 +19,8 @@ export type TimeKind = 'instant' | 'duration';
 export type Kind = NumericKind | TimeKind | 'bool' | 'string';
 
 /**
- * When an expression can be null. A total of values that never are is `'null if no rows'`, which
- * cannot happen within a group. An expression that is never null has `never`.
+ * The ways in which an expression can be null. A total of a column with no nulls has only
+ * `'null if no rows'`, which cannot happen in a group. An expression that is never null has `never`.
  */
 export type Nulls = 'null' | 'null if no rows';
 
@@ -143,7 +143,7 @@ export type NoFraction<V> =
 export type Beside<T, V> =
   NoFraction<V> | (V & (T extends FloatType | NumberLiteral | Fraction ? number : never));
 
-/** The numbers `V` in a list that a `T` is looked for in. */
+/** The numbers `V` in the list of `isIn` on a `T`, less the fractions if `T` takes none. */
 export type ListedNumber<T, V> = T extends FloatType | NumberLiteral | Fraction
   ? V
   : AdviceOnFraction<V, number>;
@@ -162,7 +162,7 @@ export type DecimalOperand =
 export type InstantOperand = Of<'instant' | 'text literal'> | Date | string;
 export type DurationOperand = Of<'duration' | ExactLiteral> | string | number | bigint;
 
-/** What can be added to a `T`, or stand in for it. */
+/** The operands that can be added to a `T`, or be the other branch beside one. */
 export type Like<T> = IfTyped<
   T,
   T extends 'decimal'
@@ -185,7 +185,7 @@ export type Like<T> = IfTyped<
   Anything
 >;
 
-/** What a `T` can be compared with. */
+/** The operands that a `T` can be compared with. */
 export type Comparable<T> = T extends IntegerType ? Like<T> | Of<IntegerType> : Like<T>;
 
 /** A plain boolean is left out, because that is what `r.a === 1` gives. */

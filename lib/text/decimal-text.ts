@@ -1,9 +1,9 @@
-// Single decimals as text: results on their way out, and the literals of formulas.
+// Writes decimal results as text, and reads the decimal literals of formulas.
 
 import { expected, rangeError, shown } from '../core/arguments';
 import { MAX_PRECISION } from '../core/decimal-type';
 
-/** With exactly `scale` digits after the point, and never an exponent. */
+/** Writes a decimal with exactly `scale` digits after the point, and never with an exponent. */
 export function formatDecimal(unscaled: bigint, scale: number): string {
   if (scale === 0) return String(unscaled);
   const digits = String(unscaled < 0n ? -unscaled : unscaled).padStart(scale + 1, '0');
@@ -15,7 +15,7 @@ const belowThousand = (text: (n: number) => string): string[] =>
 let groups: string[][] | undefined;
 const fractionsByScale: string[][] = [['']];
 
-/** Gives a quicker `formatDecimal` for safe integers, which joins digits that are text already. */
+/** Gives a quicker `formatDecimal` for safe integers. It joins ready-made groups of digits. */
 export function shortFormatter(scale: number): (unscaled: number) => string {
   if (scale > 4) return (unscaled) => formatDecimal(BigInt(unscaled), scale);
   const [triples, leads, negativeLeads] = (groups ??= [
@@ -49,7 +49,7 @@ export interface DecimalLiteral {
 
 const LITERAL = /^([+-]?)(?=\.?\d)(\d*)(?:\.(\d*))?(?:e([+-]?\d+))?$/i;
 
-/** The scale is that of the text, so '1.50' has two places. The precision is the least that fits. */
+/** Reads a decimal with the scale of its text, so '1.50' has two places, and the least precision. */
 export function parseLiteral(what: string, text: string): DecimalLiteral {
   const match = typeof text === 'string' ? LITERAL.exec(text.trim().replace('\u2212', '-')) : null;
   if (!match) throw expected(what, "a decimal number such as '-1234.50'", text);

@@ -15,7 +15,7 @@ interface Grouping {
 }
 
 export interface Notation {
-  /** Absent from the notation of no locale, which is that of JavaScript and JSON. */
+  /** It is undefined in the default notation, which is that of JavaScript and JSON. */
   locale?: string;
   point: string;
   grouping?: Grouping;
@@ -61,7 +61,7 @@ function notationOf(locale: string): Notation {
   const notation = { locale, point, aliases, example: format.format(1234567.89) };
   if (group === undefined) return notation;
 
-  // Any other separator stands for whichever of the comma and the stop is not the point.
+  // A separator that is no space or apostrophe is read as a comma, or a stop if the point is a comma.
   const usual = COMMON_ALIASES.get(group) ?? group;
   const separator = " '".includes(usual) ? usual : '.,'.replace(point, '');
   aliases.set(own.group ?? group, separator);

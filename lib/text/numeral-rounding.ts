@@ -1,4 +1,4 @@
-// From an exact numeral to the nearest thing that an element can hold, rounding only once.
+// Converts an exact numeral to a decimal or a float, rounding only once.
 
 import type { FloatType } from '../core/element-types';
 import type { Numeral } from './numerals';
@@ -20,7 +20,7 @@ function roundsAway(rounding: Rounding, negative: boolean, kept: bigint, lost: s
   }
 }
 
-/** Undefined if digits would be lost and there is no rounding. */
+/** The numeral in units of `scale`, or undefined if digits would be lost and there is no rounding. */
 export function toUnscaled(
   { negative, digits, exponent }: Numeral,
   scale: number,
@@ -54,14 +54,14 @@ function nearestF32({ digits, exponent }: Numeral, double: number): number {
   if (settlesF32(double)) return Math.fround(double);
   const [below, above] = [f32Below(double), f32Above(double)];
   const midpoint = (below + Math.min(above, 2 ** 128)) / 2;
-  // Every midpoint is a multiple of 2^-150.
+  // Every midpoint is a multiple of 2^-150, so scaling by 2^150 lets bigints compare the two exactly.
   const excess =
     (BigInt(digits + '0'.repeat(Math.max(exponent, 0))) << 150n) -
     BigInt(midpoint * 2 ** 150) * 10n ** BigInt(Math.max(-exponent, 0));
   return excess === 0n ? Math.fround(midpoint) : excess < 0n ? below : above;
 }
 
-/** Ties go to even. The result may be zero or infinite. */
+/** The float nearest to a numeral, with ties to even. It may be zero or infinite. */
 export function nearestFloat(numeral: Numeral, type: FloatType): number {
   const double = Number(`${numeral.digits || 0}e${numeral.exponent}`);
   const size = type === 'f32' ? nearestF32(numeral, double) : double;

@@ -1,11 +1,11 @@
-// Reading a number from text, exactly. Text that is refused gives the cause, as a string.
+// Reads a number from text exactly, or says why the text is no number.
 
 import type { Notation } from './notation';
 
 /** The number `digits` times ten to the power of `exponent`. */
 export interface Numeral {
   negative: boolean;
-  /** With no zero at either end, so there are none for zero itself. */
+  /** The digits without leading or trailing zeros. For the number zero this is empty. */
   digits: string;
   exponent: number;
 }
@@ -13,12 +13,13 @@ export interface Numeral {
 const MAX_LENGTH = 1000;
 const MAX_EXPONENT = 1000;
 
-// Zero-width spaces and direction marks. Between two digits they might part two numbers.
+// Zero-width spaces and direction marks are ignored, except between digits, where they might
+// separate two numbers.
 const MARKS = /[\u061c\u200b\u200e\u200f\u202a-\u202d\u2066-\u2069]+/g;
 const NOT_ASCII = /[^\0-\x7f]/gu;
 const SHAPE = /^([+-]?)([\d.,' ]*[\d.,])(?:[eE]([+-]?\d+))?$/;
 
-/** What else is found in a column of numbers. The first that matches names the cause. */
+/** Common texts that are no numbers, each with its explanation. The first that matches is used. */
 const CAUSES: [RegExp, string][] = [
   [/^#/, "it is a spreadsheet's error value"],
   [/^=/, 'it is a spreadsheet formula'],
@@ -46,7 +47,7 @@ function whyMalformed(text: string, { locale }: Notation): string {
   }
   const known = CAUSES.find(([pattern]) => pattern.test(text));
   if (known) return known[1];
-  // The code is given because the character may be invisible.
+  // The message gives the code point, because the character may be invisible.
   const [, stray] = /^[+-]?[\d.,' ]*(?:(?<=[\d.,])e[+-]?\d+)?(.)/isu.exec(text) ?? ['', text];
   const code = stray.codePointAt(0)?.toString(16).toUpperCase().padStart(4, '0');
   return `it has an unexpected character, ${/\p{C}|\s/u.test(stray) ? '' : `'${stray}' `}U+${code}`;
@@ -69,7 +70,7 @@ function tidied(text: string, { aliases }: Notation): string {
   return ascii.replace(MARKS, (marks, at: number) => (isInside(marks, at) ? marks : '')).trim();
 }
 
-/** Null if the text is blank. */
+/** Gives the numeral, or null if the text is blank, or else a string that says why it is refused. */
 export function readNumeral(given: string, notation: Notation): Numeral | null | string {
   if (given.length > MAX_LENGTH) return `it is longer than ${MAX_LENGTH} characters`;
   let text = tidied(given, notation);

@@ -1,5 +1,5 @@
-// The common case at speed: a minus, digits and separators, few enough for a double to hold exactly.
-// Anything else gives NaN and is left to `readNumeral`, which alone refuses text.
+// Quickly reads the common numbers: a minus, separators, and few enough digits for a double to hold
+// exactly. Other text gives NaN, and the caller passes it to `readNumeral`, which reads or refuses it.
 
 import type { Notation } from './notation';
 
@@ -13,7 +13,7 @@ export class ShortReader {
   private readonly group: number;
   private readonly inner: number;
   private readonly last: number;
-  /** Of the text that was read last. */
+  /** How many digits followed the point in the text that was read last. */
   private places = 0;
 
   constructor({ point, grouping }: Notation) {
@@ -32,14 +32,14 @@ export class ShortReader {
     return Math.abs(value) <= Number.MAX_SAFE_INTEGER ? value : NaN;
   }
 
-  /** The nearest double, because both sides of the division are exact. */
+  /** The nearest double. One division gives it, because both of its sides are exact. */
   double(text: string): number {
     const digits = this.digits(text);
     const exact = Math.abs(digits) <= Number.MAX_SAFE_INTEGER && this.places < POWERS.length;
     return exact ? digits / POWERS[this.places] : NaN;
   }
 
-  /** The signed digits, as if there were no point. */
+  /** Reads the sign and digits as a whole number, ignoring the point, and sets `places`. */
   private digits(text: string): number {
     const { length } = text;
     if (length === 0 || length > LONGEST) return NaN;

@@ -124,6 +124,7 @@ test.each([
   '(r) => { if (options.off) { var c = r.flag; } return c || r.a.gt(25); }',
   '(r) => { const { a } = r; r = options; return a.gt(r.least || 25); }',
   '(r) => { let c = r.flag; c = options.test; const d = c; return d || r.a.gt(25); }',
+  '(r) => { let c = r.flag, n = 2; while (n--) { const d = c; c = c ? null : d; if (!d) return r.a.gt(25); } }',
   '({ a, s, ...rest }) => (rest.b ?? a).gt(25)',
   '((r) => r.a.gt(options.least || 25)).bind(null)',
   '(r) => r.a.gt(25).and(lit(options.on))',

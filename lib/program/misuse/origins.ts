@@ -94,9 +94,14 @@ export class Origins {
       if (/^(false|!1)$/.test(this.syntax.textOf(start))) origin = 'derived';
     }
     this.variables.set(assignments, origin);
-    origin = anyOf([origin, ...assignments.slice(1).map((later) => this.ofAssignment(later))]);
-    this.variables.set(assignments, origin);
-    return origin;
+    const known = this.variables.size;
+    const final = anyOf([origin, ...assignments.slice(1).map((later) => this.ofAssignment(later))]);
+    if (final !== origin) {
+      // The variables that were worked out meanwhile may rest on the first value alone.
+      for (const stale of [...this.variables.keys()].slice(known)) this.variables.delete(stale);
+      this.variables.set(assignments, final);
+    }
+    return final;
   }
 
   private ofAssignment({ value, depth, isRest }: Assignment): Origin {

@@ -1,4 +1,4 @@
-// The rows of the table of operations, as they apply to terms.
+// Applies an element-wise operation to terms: settles their types, and builds the result's node.
 
 import { toChoice, toOptions, typeError } from '../../core/arguments';
 import type { ElementType } from '../../core/element-types';
@@ -28,7 +28,7 @@ const ALIGNED = ['add', 'sub', 'mod', 'least', 'greatest'];
 /** The operations that take decimals. */
 export const ON_DECIMALS: ReadonlySet<string> = new Set([...SCALED, ...ALIGNED, 'neg', 'abs']);
 
-/** The options that an operation takes, of those that shape its result. */
+/** Which of the options `scale` and `rounding` an operation accepts. */
 export const optionsOf = (name: string): ('scale' | 'rounding')[] =>
   [...SCALED, 'dot', 'mean'].includes(name) ? ['scale', 'rounding'] : [];
 
@@ -119,7 +119,7 @@ export function operate(
   return onElements(call, name, policy, operands, options);
 }
 
-/** With no arguments, the float function of that name. */
+/** Rounds a decimal to a scale. With no scale and no rounding, it rounds a float to a whole number. */
 export function round(call: Invocation, x: Term, scale: unknown, rounding: unknown): Term {
   if (scale === undefined && rounding === undefined && !isDecimal(x.type)) {
     return operate(call, 'round', 'throwing', [x]);

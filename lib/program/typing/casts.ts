@@ -32,12 +32,12 @@ import { isDuration } from './time';
 import { amongTimes, roundedTo } from './time-casts';
 import { castWords } from './wording';
 
-/** Reads a type that is named in another library's way. Undefined if the value is not one. */
+/** Reads another library's type object, such as Arrow's. It gives undefined for any other value. */
 type TypeReader = (what: string, value: unknown) => ValueType | undefined;
 
 let readForeignType: TypeReader | undefined;
 
-/** There is one kind of expression, so an adapter teaches it the names of its types. */
+/** Lets `cast` and `lit` accept another library's types. The Arrow module calls this when it loads. */
 export function acceptTypes(read: TypeReader): void {
   readForeignType = read;
 }
@@ -50,7 +50,7 @@ export function toValueType(what: string, value: unknown): ValueType {
   throw expected(what, `one of ${names}, 'bool', or decimal(precision, scale)`, value);
 }
 
-/** `value` as the integer type `to`. If it does not fit, the error shows `x`, which it came from. */
+/** Converts `value`, which was computed from `x`, to the integer type `to`. An error shows `x`. */
 function narrowed(call: Invocation, x: Term, value: Node, to: ValueType): Node {
   const element = elementTypeOf(to);
   const [from, own] = [FACTS[value.type], FACTS[element]];
@@ -121,7 +121,7 @@ function amongElements(call: Invocation, x: Term, to: ElementType, rounding?: Ro
   return converted(x.node, to, isSafe || x.node.type === to ? undefined : call.blame([x]));
 }
 
-/** Only 0 and 1 fit. */
+/** Converts a number to a condition. Any value but 0 and 1 fails. */
 function toCondition(call: Invocation, x: Term): Node {
   const { node, type } = x;
   const is = (n: number): Node =>

@@ -46,7 +46,7 @@ function inOrder({ name }: Invocation, { type }: Term, min: Literal, max: Litera
   return a.unscaled * powerOfTen(b.scale) <= b.unscaled * powerOfTen(a.scale);
 }
 
-/** A limit that is null, as a literal or in a row, is no limit. */
+/** Fails a value outside the limits. A limit that is absent, or null in a row, lets any value pass. */
 export function checkBounds(call: Invocation, operand: Term, min?: Term, max?: Term): Term {
   const x = alone(call, operand, true);
   const [low, high] = [min && valueOf(min), max && valueOf(max)];

@@ -42,7 +42,7 @@ export type Comparison = (typeof COMPARISONS)[number];
 
 const MIRRORED = { eq: 'eq', ne: 'ne', lt: 'gt', le: 'ge', gt: 'lt', ge: 'le' } as const;
 
-/** A literal counted in the units of `type`: rounded down, and whether that lost nothing. */
+/** Gives a literal as a count of the units of `type`, rounded down, and whether that is exact. */
 function inUnits(what: string, type: ValueType, value: Literal): [bigint, boolean] {
   let [above, below] = [0n, 1n];
   if (isTime(type)) {
@@ -59,7 +59,7 @@ function inUnits(what: string, type: ValueType, value: Literal): [bigint, boolea
   return [above / below - (rest < 0n ? 1n : 0n), rest === 0n];
 }
 
-/** At the width in which `x` is stored, so that no row is converted or rescaled. */
+/** Compares `x` with a literal at the width in which `x` is stored, so that no row is converted. */
 function withLiteral({ name }: Invocation, rule: Comparison, x: Term, value: Literal): Node {
   const { stored } = x;
   const { min, max } = FACTS[stored.type];

@@ -1,4 +1,4 @@
-// The type and scale rules of decimal arithmetic. Every decimal is computed as an i128.
+// Decides the types and scales of decimal arithmetic. Every decimal is computed as an i128.
 
 import { rangeError, toChoice, toCount, typeError } from '../../core/arguments';
 import { decimal, MAX_PRECISION, type DecimalType } from '../../core/decimal-type';
@@ -17,12 +17,12 @@ export interface Scaling {
 /** An integer or a decimal, ready for decimal arithmetic. `type` is still what the user sees. */
 export interface Exact extends Term {
   scale: number;
-  /** The digits that its type has before the point. */
+  /** How many digits its type has before the point. */
   whole: number;
 }
 
 const digits = MAX_PRECISION;
-/** The digits that adding two numbers can add, rounded up. */
+/** A sum is at most twice its larger operand, so its `bound` grows by log10(2), here rounded up. */
 const CARRY = 0.302;
 const DIGITS = new Map<ValueType, number>(INTEGERS.map((x) => [x, String(FACTS[x].max).length]));
 
@@ -56,7 +56,7 @@ export function exact(call: Invocation, operand: Term): Exact {
   return { type, node, nullable, bound, stored, scale: 0, whole: DIGITS.get(type) as number };
 }
 
-/** A constant is rescaled here, once, rather than in every row. */
+/** Gives the node of `x` and its scale. A constant is brought to `scale` now, and not in every row. */
 function prescaled(x: Exact, scale: number): [Node, number] {
   const { node } = x;
   if (node.op !== 'constant' || x.bound + scale - x.scale > digits) return [node, x.scale];
@@ -71,7 +71,7 @@ const NOUNS: Record<string, [noun: string, symbol?: string]> = {
   greatest: ['greatest'],
 };
 
-/** add, sub, mod, least and greatest, which work at the larger scale. */
+/** Builds add, sub, mod, least or greatest, which work at the larger of the two scales. */
 export function aligned(call: Invocation, rule: string, x: Exact, y: Exact): Term {
   const scale = Math.max(x.scale, y.scale);
   const carries = rule === 'add' || rule === 'sub';
@@ -87,7 +87,7 @@ export function aligned(call: Invocation, rule: string, x: Exact, y: Exact): Ter
   return term(type, node, x.nullable || y.nullable, Math.min(bound, digits));
 }
 
-/** x * y / z, of which y and z may be left out, rounded once. With no `to`, it is exact. */
+/** Builds x * y / z, where y and z are optional. It is rounded once to `to`, or else is exact. */
 export function scaled(
   call: Invocation,
   noun: string,
@@ -120,7 +120,7 @@ export function scaled(
   return term(type, node, nullable, Math.min(bound, digits));
 }
 
-/** One unscaled value at another scale. */
+/** Brings one unscaled value from the scale `from` to another, rounding it if digits are lost. */
 export function rescale(unscaled: bigint, from: number, { scale, rounding }: Scaling): bigint {
   if (scale >= from) return unscaled * powerOfTen(scale - from);
   const [unit, sign] = [powerOfTen(from - scale), unscaled < 0n ? -1n : 1n];
@@ -135,13 +135,13 @@ export function rescale(unscaled: bigint, from: number, { scale, rounding }: Sca
   return away[rounding] ? kept + sign : kept;
 }
 
-/** neg and abs. */
+/** Builds neg or abs of a decimal. */
 export function signed(call: Invocation, rule: string, x: Term): Term {
   const blame = x.bound > digits ? call.blame([x]) : undefined;
   return term(x.type, new Node('apply', 'i128', { rule, a: x.node, blame }), x.nullable, x.bound);
 }
 
-/** Two values as one decimal type that has the digits of both. */
+/** Brings two values to one decimal type that has room for the digits of both. */
 export function asOneDecimal(call: Invocation, x: Exact, y: Exact): [Term, Term] {
   const scale = Math.max(x.scale, y.scale);
   const type = decimalOf(Math.max(x.whole, y.whole), scale);
@@ -153,7 +153,7 @@ export function asOneDecimal(call: Invocation, x: Exact, y: Exact): [Term, Term]
   return [raise(x), raise(y)];
 }
 
-/** A result as it is handed over: within its own precision, which the data may not have kept to. */
+/** Makes a result fail if it exceeds its type's precision, as it can if the input exceeded its own. */
 export function withinPrecision(call: Invocation, x: Term, type: DecimalType): Node {
   if (x.bound <= type.precision) return x.node;
   const blame = call.blame([x], arithmeticWords(type, 'result'));

@@ -1,4 +1,5 @@
-// Literals, which take their type from what they meet. So does a `when` that chooses among them.
+// Gives literals their types. A literal takes the type of the operand beside it, and until then it
+// is called open. A `when` whose branches are both open is open too.
 
 import { types } from 'node:util';
 import { expected, rangeError, shown, typeError } from '../../core/arguments';
@@ -31,11 +32,11 @@ export function literal(value: Literal | null): Term {
   return term('literal', node, value === null, 0);
 }
 
-/** The value of a term that is one literal and no more. */
+/** The value of a term that is a single open literal. For any other term it is undefined. */
 export const valueOf = ({ node }: Term): Literal | undefined =>
   node.open && node.op === 'constant' ? (node.value as Literal) : undefined;
 
-/** The nodes that have no type yet, each after the ones it chooses between. */
+/** The open nodes under `root`, ordered so that the branches of a `when` come before it. */
 function openNodes(root: Node): Node[] {
   if (root.op !== 'choose') return [root];
   const found = new Set([root]);
@@ -77,7 +78,7 @@ function toUnits(what: string, type: TimeType, value: Literal): number | bigint 
   throw rangeError(`${what} is too fine for ${String(type)} (got ${shown(value)})`);
 }
 
-/** What a constant of `type` holds for a literal, which must fit. */
+/** Converts a literal to the element that a constant of `type` holds. It throws if it does not fit. */
 export function elementFor(
   what: string,
   type: ValueType,
@@ -127,7 +128,7 @@ export function decimalTypeOf({ name }: Invocation, open: Term): DecimalType {
 export const hasText = (open: Term): boolean =>
   open.type === 'literal' && valuesOf(open).some((value) => typeof value === 'string');
 
-/** The type of literals that meet nothing else. Text is a decimal only where a number is wanted. */
+/** The type that literals take if no other operand has one. Text is a decimal only if `numeric`. */
 function ownType(call: Invocation, opens: Term[], numeric: boolean): ValueType | 'decimal' {
   const values = opens.flatMap(valuesOf);
   if (values.length === 0) throw typeError(`${call.name}: null has no type; use lit(null, type)`);
@@ -150,7 +151,7 @@ function settleAs(call: Invocation, open: Term, type: ValueType | 'decimal'): Te
   return settle(call, open, type === 'decimal' ? decimalTypeOf(call, open) : type);
 }
 
-/** A term with no other to take a type from. */
+/** Gives a literal its default type, where there is no other operand. Other terms are unchanged. */
 export const alone = (call: Invocation, x: Term, numeric = false): Term =>
   x.type === 'literal' ? settleAs(call, x, ownType(call, [x], numeric)) : x;
 

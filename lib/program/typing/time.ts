@@ -79,7 +79,7 @@ export function timeLiteral(call: Invocation, x: Term, type: TimeType): Term {
   );
 }
 
-/** The same time as a `type`, whose unit is no coarser. */
+/** Converts a time to `type`, whose unit must be the same or finer. */
 function refined(call: Invocation, x: Term, type: TimeType): Term {
   if (type.zone && (x.type as TimeType).kind === 'date') {
     const count = term('i128', countOf(call, x, type.unit, type.zone), x.nullable);

@@ -1,4 +1,4 @@
-// What spans rows: totals, running sums and the row before.
+// The types of the operations that read several rows: totals, `cumsum` and `previous`.
 
 import { toOptions, typeError } from '../../core/arguments';
 import { MAX_PRECISION } from '../../core/decimal-type';
@@ -60,11 +60,11 @@ export function extreme(call: Invocation, op: 'min' | 'max', operand: Term): Ter
   return term(type, converted(stored, x.node.type), x.nullable, x.bound, stored);
 }
 
-/** With no operand, of the rows. */
+/** Counts the values of `x` that are not null, or the rows if there is no `x`. */
 export const count = (call: Invocation, x?: Term): Term =>
   term('i64', new Node('count', 'i64', { a: x && alone(call, x).stored }), false);
 
-/** What rows can be told apart by. */
+/** Checks that a term can be a key, as any type but a float can. */
 export function toKey(call: Invocation, operand: Term): Term {
   const x = alone(call, operand);
   if (!isFloat(x.type)) return x;
@@ -78,7 +78,7 @@ export function cumsum(call: Invocation, operand: Term, by?: Term): Term {
   const limit = isDecimal(x.type) ? digits : undefined;
   const type = isDecimal(x.type) ? decimalOf(digits, x.type.scale) : x.type;
   const words = typeof type === 'string' ? undefined : arithmeticWords(type, 'addition');
-  // A failure reports the sum so far, which no term stands for, and then the row's value.
+  // An error shows the sum so far and then the row's value. The null only gives that sum its type.
   const blame = call.blame([nullOf(type), x], words, '+');
   const node = new Node('cumsum', x.node.type, {
     a: x.node,

@@ -1,4 +1,4 @@
-// The words of the errors that several rules share.
+// The messages of errors that several operations share.
 
 import { typeError } from '../../core/arguments';
 import { isDomainKind, KIND } from '../../core/failures';
@@ -19,7 +19,7 @@ export function typesDiffer({ name }: Invocation, a: Term, b: Term): TypeError {
   return typeError(`${name}: types differ (${types}); nothing is promoted, so cast one first`);
 }
 
-/** For arithmetic whose result is a `type`. `noun` is such as `addition`. */
+/** Words a failure of arithmetic whose result has `type`. `noun` names it, as `addition` does. */
 export function arithmeticWords(type: ValueType, noun: string): Words {
   return (kind) => {
     const subject = `${String(type)} ${noun}`;
@@ -29,7 +29,7 @@ export function arithmeticWords(type: ValueType, noun: string): Words {
   };
 }
 
-/** For a step that fails only when its first operand is too far from zero. */
+/** Words the failure of a step that fails only when its first operand is too far from zero. */
 export function rangeWords(type: ValueType, noun: string): Words {
   return (_, operands) => {
     const kind = Number(operands[0]) < 0 ? KIND.underflow : KIND.overflow;
@@ -37,7 +37,7 @@ export function rangeWords(type: ValueType, noun: string): Words {
   };
 }
 
-/** A cast that fails is a domain error. With `narrows`, its step fails only for want of room. */
+/** Words a failed cast as a domain error. `narrows` says that it cannot have lost a fraction. */
 export function castWords(from: ValueType, to: ValueType, narrows = false): Words {
   return (kind, [operand]) => {
     const value = Number(operand);
