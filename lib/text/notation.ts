@@ -92,7 +92,7 @@ function refuseDroppedParts(what: string, locale: string): void {
   );
 }
 
-// Asking Intl takes far longer than reading a small batch, and batches tend to share a locale.
+// The last notation is kept, because asking Intl takes far longer than reading a small batch.
 let latest: Notation = NO_LOCALE;
 
 export function toNotation(what: string, locale: unknown): Notation {

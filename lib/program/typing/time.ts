@@ -60,7 +60,7 @@ export function countOf(call: Invocation, x: Term, unit: TimeUnit, zone?: string
   return zone && type.kind === 'date' ? instantAt(toZone(call.name, zone), count, unit) : count;
 }
 
-/** A literal as a time like `type`, in a finer unit if it needs one. */
+/** Gives a literal the time type `type`, or one with a finer unit if its value needs that. */
 export function timeLiteral(call: Invocation, x: Term, type: TimeType): Term {
   if (x.type !== 'literal') return x;
   const values = valuesOf(x).map((value) =>
