@@ -1,9 +1,11 @@
 // The public API. Importing it loads no native code and starts no device.
 
-export type { Column } from './runtime/columns';
+export type { NumberArray as Column } from './runtime/arrays';
 export { DeviceArray } from './runtime/device-array';
 export type { HostArray } from './columns/host-arrays';
 export { Int128Array, Uint128Array } from './columns/wide-arrays';
+export { BoolArray } from './columns/bool-array';
+export type { Nullable } from './columns/nullable';
 export { DecimalArray } from './columns/decimal-array';
 export { decimal, type DecimalType } from './core/decimal-type';
 export { DeviceErrorContext, type DeviceExceptionMode } from './runtime/context';
@@ -25,7 +27,8 @@ export { cast, checkBounds, removeTrailingZeros } from './api/conversions';
 export { column, type ColumnOptions } from './api/column';
 export { cumsum } from './api/cumsum';
 export { count, from, lit, lookup, rowIndex, when } from './api/formulas';
-export type { DeviceTable, FormulaOptions, GroupedTable, RowOf, Table } from './api/formula/types';
+export type { DeviceTable, FormulaOptions, GroupedTable, RowOf, Table } from './api/table-types';
+export type { FormulaTiming, StageTiming } from './execute/timing';
 export type { Expression } from './program/expression-types';
 export { dot, max, mean, min, sum } from './api/reductions';
 export type { Rounding } from './core/operations';

@@ -8,7 +8,9 @@ import { ELEMENT_TYPES, isElementType, type ElementType } from '../core/element-
 import { DomainError } from '../core/errors';
 import { newHostArray, type HostArray } from '../columns/host-arrays';
 import { ROUNDINGS, type Rounding } from '../core/operations';
-import { columnWriters, notations } from './late';
+import { withNulls, type Nullable } from '../columns/nullable';
+import { writerFor } from '../columns/writers';
+import { NO_LOCALE, toNotation } from '../text/notation';
 
 export interface ColumnOptions {
   /** A language tag such as `'de-DE'`, which gives the separators and digits of strings. */
@@ -23,7 +25,6 @@ export interface ColumnOptions {
 
 type Target = ElementType | DecimalType;
 type ArrayOf<T extends Target> = T extends ElementType ? HostArray<T> : DecimalArray;
-type WithNulls<T extends Target> = { values: ArrayOf<T>; validity: Uint8Array };
 /** A string is an iterable of strings too, but is not an object. */
 type Values<Missing = never> = Iterable<string | number | bigint | Missing> & object;
 
@@ -78,7 +79,7 @@ export function column<T extends Target>(
   values: Values<null | undefined>,
   type: T,
   options: ColumnOptions & { nullable: true },
-): WithNulls<T>;
+): Nullable<ArrayOf<T>>;
 export function column<T extends Target>(
   values: Values,
   type: T,
@@ -88,7 +89,7 @@ export function column<T extends Target, Options extends ColumnOptions>(
   values: Values,
   type: T,
   options: Options & ('nullable' extends keyof Options ? unknown : never),
-): ArrayOf<T> | WithNulls<T>;
+): ArrayOf<T> | Nullable<ArrayOf<T>>;
 export function column(values: unknown, type: unknown, options?: unknown): unknown {
   refuseExtra('column', arguments, 3);
   const target = toTarget(type);
@@ -102,14 +103,13 @@ export function column(values: unknown, type: unknown, options?: unknown): unkno
   }
   const report = onError as ColumnOptions['onError'];
   const rounding = toRounding(given.rounding, target);
-  const { NO_LOCALE, toNotation } = notations();
   const local = toNotation('column: locale', given.locale);
   // A DecimalArray gives strings, but they are in nobody's locale.
   const notation = decimalParts(values) ? NO_LOCALE : local;
   const list = toList(values);
   const { length } = list;
 
-  const writer = columnWriters().writerFor(target, { where: 'column', length, notation, rounding });
+  const writer = writerFor(target, { where: 'column', length, notation, rounding });
   const validity = nullable ? newHostArray('column', 'u8', Math.ceil(length / 8)) : undefined;
   let site: CallSite | undefined;
   for (let index = 0; index < length; index++) {
@@ -124,5 +124,5 @@ export function column(values: unknown, type: unknown, options?: unknown): unkno
       report(error);
     }
   }
-  return validity ? { values: writer.array, validity } : writer.array;
+  return validity ? withNulls(writer.array, validity) : writer.array;
 }

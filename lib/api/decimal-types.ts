@@ -6,13 +6,13 @@ import type { IntegerType } from '../core/element-types';
 import type { Rounding } from '../core/operations';
 import type { ScaleOptions } from '../program/expression-types';
 import type { AdviceOnFraction, NoFraction } from '../program/kinds';
-import type { Column, DecimalColumn } from '../runtime/columns';
+import type { NumberArray, DecimalColumn } from '../runtime/arrays';
 import type { DeviceArray } from '../runtime/device-array';
-import type { CommonOptions, OutOptions, Placed } from './types';
+import type { CommonOptions, OutOptions, Placed, WithValidity } from './types';
 
 /** Text such as `'0.05'`, or a whole number. */
 export type DecimalScalar = string | number;
-export type ExactColumn = DecimalColumn | Column<IntegerType>;
+export type ExactColumn = DecimalColumn | NumberArray<IntegerType>;
 type Exact = ExactColumn | DecimalScalar;
 
 /** On the device if any of the operands is. */
@@ -30,18 +30,16 @@ export interface DecimalSumOptions extends CommonOptions {
 type Options = OutOptions<DecimalColumn>;
 
 /** The result is `out` if that is given, so that decides where it is. */
-type Place<Operands, O> = O extends { out: infer Out extends DecimalColumn } ? Out : Operands;
+type Deciding<Operands, O> = O extends { out: infer Out extends DecimalColumn } ? Out : Operands;
 
 type Result<Policy, Operands> = Promise<
-  Policy extends 'checked'
-    ? { values: PlacedDecimals<Operands>; validity: Placed<Operands, 'u8'> }
-    : PlacedDecimals<Operands>
+  Policy extends 'checked' ? WithValidity<PlacedDecimals<Operands>> : PlacedDecimals<Operands>
 >;
 
 type Unary = <A extends DecimalColumn, O extends Options>(
   a: A,
   options?: O,
-) => Result<'throwing', Place<A, O>>;
+) => Result<'throwing', Deciding<A, O>>;
 
 // The forms of an operation are a union of argument lists, and not overloads. Beyond three overloads
 // the compiler explains only the last, which is the one for typed arrays.
@@ -62,7 +60,7 @@ type WithScale<A, B, O> = [a: NoFraction<A>, b: NoFraction<B>, options: O & Scal
 
 type Binary<Policy> = <A extends Exact, B extends Exact, O extends Options>(
   ...args: WithDecimals<A, B, O>
-) => Result<Policy, Place<A | B, O>>;
+) => Result<Policy, Deciding<A | B, O>>;
 
 type Product<Policy> = <
   A extends Exact,
@@ -70,17 +68,17 @@ type Product<Policy> = <
   O extends Options & Partial<ScaleOptions>,
 >(
   ...args: WithDecimals<A, B, O> | WithScale<A, B, O>
-) => Result<Policy, Place<A | B, O>>;
+) => Result<Policy, Deciding<A | B, O>>;
 
 type Quotient<Policy> = <A extends Exact, B extends Exact, O extends Options & ScaleOptions>(
   ...args: WithScale<A, B, O>
-) => Result<Policy, Place<A | B, O>>;
+) => Result<Policy, Deciding<A | B, O>>;
 
 type Comparison = <A extends Exact, B extends Exact>(
   ...args:
     | WithDecimals<A, B, CommonOptions>
     | [a: Only<A, ExactColumn>, b: Only<B, ExactColumn>, options?: CommonOptions]
-) => Promise<Placed<A | B, 'u8'>>;
+) => Promise<Placed<A | B, 'bool'>>;
 
 /** For each operation, the calls that it accepts besides those on arrays of one element type. */
 export interface DecimalForms<Policy> extends Record<
@@ -99,11 +97,11 @@ export interface DecimalForms<Policy> extends Record<
     b: NoFraction<B>,
     c: NoFraction<C>,
     options: O,
-  ) => Result<Policy, Place<A | B | C, O>>;
+  ) => Result<Policy, Deciding<A | B | C, O>>;
   round: <A extends DecimalColumn, O extends Options>(
     a: A,
     scale: number,
     rounding: Rounding,
     options?: O,
-  ) => Result<Policy, Place<A, O>>;
+  ) => Result<Policy, Deciding<A, O>>;
 }

@@ -1,109 +1,85 @@
-// Turns a row of the table into a function, and a call of it into a program.
+// Turns a row of the table of operations into an eager function.
 
-import { expectedArray, refuseExtra, toOptions } from '../core/arguments';
-import { FACTS } from '../core/element-types';
-import type { Policy, RowName } from '../core/operations';
+import { typeError } from '../core/arguments';
+import { TABLE, type Policy, type Row, type RowName } from '../core/operations';
 import { isScalar } from '../core/scalars';
-import { columnFacts, decimalTypeOf, storedFacts, type ColumnFacts } from '../runtime/columns';
-import { isMask, setMask } from '../runtime/masks';
-import {
-  Application,
-  operationFor,
-  optionNames,
-  type Operation,
-  type Options,
-} from './application';
-import { Call, COMMON_OPTIONS, hasScale, OPERAND_NAMES } from './call';
-import { decimals } from './late';
+import { isDecimal, isElement } from '../core/value-types';
+import { Node, type Term } from '../program/terms';
+import { ON_DECIMALS, operate, optionsOf, round } from '../program/typing/arithmetic';
+import { bounded } from '../program/typing/bounds';
+import { compare, COMPARISONS, type Comparison } from '../program/typing/comparisons';
+import { valueOf } from '../program/typing/literals';
+import { orNull } from '../program/typing/logic';
+import { eager } from './eager';
+import { firstResult, type Finish, type OwnOption, type Planning } from './planning';
 
-const BITMAPS: Partial<Record<Policy, string>> = { overflowing: 'overflowed', checked: 'validity' };
+const isScalarTerm = (x: Term): boolean => x.type === 'literal';
+
+/** Beside integers and floats, a scalar is a number that fits their type, and never text. */
+function requireNumbers({ where, adapter, operands }: Planning, row: Row): void {
+  const text = operands.find((x) => isScalarTerm(x) && !isScalar(valueOf(x)));
+  if (text) throw adapter.notAnOperand(`${where}: ${text.label}`, valueOf(text), true);
+  if (operands.some((x, i) => !isScalarTerm(x) && row.operands[i] === 'T')) return;
+  const which = row.operands.lastIndexOf('T') > 0 ? 'an operand' : operands[0].label;
+  throw typeError(`${where}: ${which} must be ${adapter.noun}, to give the element type`);
+}
+
+function resultOf(planning: Planning, name: RowName, policy: Policy): Term {
+  const { where, adapter, call, operands, parameters, options } = planning;
+  const { scale, rounding } = options;
+  const [x, y] = operands;
+  const columns = operands.filter((operand) => !isScalarTerm(operand));
+  const isPlain = columns.every(({ type }) => isElement(type)) && scale === undefined;
+  if (isPlain) requireNumbers(planning, TABLE[name]);
+  else if (columns.length === 0) throw typeError(`${where}: an operand must be ${adapter.noun}`);
+
+  if (name === 'round' && (parameters.length > 0 || isDecimal(x.type)))
+    return round(call, x, parameters[0], parameters[1]);
+  const hasOneType = columns.every(({ type }) => type === columns[0].type);
+  if (COMPARISONS.includes(name as Comparison) && !(isPlain && hasOneType))
+    return compare(call, name as Comparison, x, y);
+  if (policy === 'checked' && !isPlain && ON_DECIMALS.has(name))
+    return orNull(call, operate(call, name, 'throwing', operands, { scale, rounding }));
+  return operate(call, name, policy, operands, { scale, rounding });
+}
+
+/** Combining conditions bit by bit, with each other or with 0 or 1, gives a condition. */
+function givesMask(name: RowName, operands: Term[]): boolean {
+  const isCondition = (x: Term): boolean => x.isMask ?? (valueOf(x) as number) <= 1;
+  return ['bitAnd', 'bitOr', 'bitXor'].includes(name) && operands.every(isCondition);
+}
+
+function plan(planning: Planning, name: RowName, policy: Policy): Finish {
+  const { formula, call, operands, names, options } = planning;
+  let result = resultOf(planning, name, policy);
+  if (options.bounds !== undefined) result = bounded(call, result, operands, names, options.bounds);
+  if (givesMask(name, operands)) result = { ...result, isMask: true };
+  if (policy !== 'overflowing') {
+    planning.store(result, policy === 'checked' || undefined);
+    return firstResult;
+  }
+  const flags = formula.newOutput('bitmap');
+  const node = new Node('apply', result.node.type, { ...result.node, flags });
+  formula.storeFlags(flags, planning.store({ ...result, node }));
+  return ({ results: [values, overflowed] }) => ({ values, overflowed });
+}
+
+/** `round(a, scale, rounding)` is for decimals, and `round(a)` for floats. */
+const parametersOfRound = ([, scale, rounding]: unknown[]): number =>
+  rounding === undefined && (scale === undefined || typeof scale === 'object') ? 0 : 2;
 
 /** The function for a row. The generated catalogue gives it its type. */
-export function define(name: RowName, policy?: Policy, where?: string): never {
-  const operation = operationFor(name, policy, where);
-  const { operands } = operation.row;
-  const names = [...COMMON_OPTIONS, 'out' as const, ...optionNames(operation)];
-
-  const call = async (...args: unknown[]): Promise<unknown> => {
-    if (needsExactRules(name, operation, args)) {
-      return decimals().operateExactly(operation.where, name, operation.policy, args);
-    }
-    refuseExtra(operation.where, args, operands.length + 1);
-    return apply(operation, args, toOptions(operation.where, args[operands.length], names));
-  };
-  return Object.defineProperty(call, 'name', { value: operation.where }) as never;
-}
-
-function comparesAcrossTypes({ where, row }: Operation, args: unknown[]): boolean {
-  if (row.result !== 'bool' || row.operands.length !== 2) return false;
-  if (isScalar(args[0]) || isScalar(args[1])) return false;
-  const [a, b] = OPERAND_NAMES[1].map((side, i) => storedFacts(`${where}: ${side}`, args[i])?.type);
-  return a !== undefined && b !== undefined && a !== b && !FACTS[a].float && !FACTS[b].float;
-}
-
-function needsExactRules(name: RowName, operation: Operation, args: unknown[]): boolean {
-  const { row, policy } = operation;
-  const { length } = row.operands;
-  for (let i = 0; i < length; i++) {
-    if (decimalTypeOf(args[i])) return decimals().hasExactForm(name, policy);
-  }
-  if (hasScale(args[length]) && decimals().takesScale(name, policy)) return true;
-  return comparesAcrossTypes(operation, args) && decimals().hasExactForm(name, policy);
-}
-
-function readOperands({ where, row }: Operation, args: unknown[]): (ColumnFacts | undefined)[] {
-  return OPERAND_NAMES[row.operands.length - 1].map((name, i) => {
-    const column = isScalar(args[i]) ? undefined : columnFacts(`${where}: ${name}`, args[i]);
-    if (column || isScalar(args[i])) return column;
-    throw expectedArray(
-      `${where}: ${name}`,
-      'a typed array, a DeviceArray, a number or a bigint',
-      args[i],
-    );
+export function define(name: RowName, policy: Policy = 'throwing', where: string = name): never {
+  const row: Row = TABLE[name];
+  const options: OwnOption[] = policy === 'throwing' && row.result !== 'bool' ? ['bounds'] : [];
+  if (policy === 'throwing' || policy === 'checked') options.push(...optionsOf(name));
+  return eager({
+    name: where,
+    operands: row.operands.length,
+    takesScalars: true,
+    parameters: name === 'round' ? parametersOfRound : undefined,
+    options,
+    takesOut: true,
+    plan: (planning) => plan(planning, name, policy),
   });
-}
-
-const KEEPS_MASKS = new Set(['bit_and', 'bit_or', 'bit_xor', 'identity']);
-
-/** A predicate gives a mask, and so does combining or copying masks. */
-function givesMask({ rule, row }: Operation, args: unknown[]): boolean {
-  if (row.result === 'bool') return true;
-  const isCondition = (x: unknown): boolean => (isScalar(x) ? x <= 1 : isMask(x as object));
-  return KEEPS_MASKS.has(rule) && row.operands.every((_, i) => isCondition(args[i]));
-}
-
-/**
- * Throws for a bad argument. With `checkOnly` and no `out`, nothing is written, and the result is
- * the first operand.
- */
-export function apply(
-  operation: Operation,
-  args: unknown[],
-  options: Options,
-  checkOnly = false,
-): Promise<unknown> {
-  const { where, policy } = operation;
-  const columns = readOperands(operation, args);
-  const application = new Application(operation, columns, args, options, 'an array');
-  const { resultType } = application;
-  const arrays = columns.filter((column) => column !== undefined);
-  const call = new Call(where, arrays, options, resultType);
-  const { program } = call;
-  const bitmapName = BITMAPS[policy];
-  const bitmap = bitmapName ? call.newBitmap() : undefined;
-  const flags = policy === 'overflowing' ? bitmap?.output : undefined;
-  const value = application.emit(program, (i) => call.load(columns[i] as ColumnFacts), flags);
-
-  let values: unknown = args[0];
-  if (checkOnly && !call.out) {
-    program.emit('check', resultType, { a: value });
-  } else {
-    const mask = resultType === 'u8' && givesMask(operation, args);
-    values = call.store(value, policy === 'checked' ? bitmap?.output : undefined);
-    if (mask) setMask(values as object, true);
-  }
-  const result = bitmapName ? { values, [bitmapName]: bitmap?.array } : values;
-  return call
-    .run(application.types, (operands, failure) => application.describe(operands, failure))
-    .then(() => result);
 }

@@ -1,7 +1,9 @@
-// The public functions of formulas. The first call of one loads the code behind them.
+// The public functions of formulas.
 
 import { expectedArray, isArrow, refuseExtra } from '../core/arguments';
 import type { IntegerType } from '../core/element-types';
+import { builder } from '../program/expression';
+import * as functions from '../program/functions';
 import type { Expression } from '../program/expression-types';
 import type {
   Anything,
@@ -18,18 +20,12 @@ import type {
   Of,
   TypeName,
 } from '../program/kinds';
-import type { ColumnKind, ColumnNulls, Columns, RowOf, Table, TableColumn } from './formula/types';
-import { formulas } from './late';
+import type { ColumnKind, ColumnNulls, Columns, RowOf, Table, TableColumn } from './table-types';
+import { PLAIN } from './plain-adapter';
+import { toPlainColumn } from './plain-columns';
+import { tableOver } from './table';
 
 export type Index = Of<IntegerType | NumberLiteral> | number | bigint;
-
-/** It takes up to `most` arguments. */
-function define(name: 'lit' | 'when' | 'count' | 'rowIndex' | 'lookup', most: number): never {
-  let built: ((...args: unknown[]) => unknown) | undefined;
-  const call = (...args: unknown[]): unknown =>
-    (built ??= formulas().builder(name, most, formulas()[name], call))(...args);
-  return Object.defineProperty(call, 'name', { value: name }) as never;
-}
 
 /**
  * Starts a formula over an object of equally long columns, or over a stream of such objects.
@@ -40,7 +36,6 @@ export function from<C extends Columns>(batches: Iterable<C> | AsyncIterable<C>)
 export function from<C extends Columns>(columns: C): Table<RowOf<C>>;
 export function from(data: unknown): unknown {
   refuseExtra('from', arguments, 1);
-  const { tableOver, PLAIN } = formulas();
   if (isArrow(data)) throw expectedArray('from: the table', PLAIN.tables, data);
   return tableOver(PLAIN, data);
 }
@@ -56,7 +51,7 @@ export const lit: {
     value: Beside<KindNamed<Name>, V>,
     type: Name,
   ): Expression<KindNamed<Name>, NullsOf<V>>;
-} = define('lit', 2);
+} = builder('lit', 2, functions.lit);
 
 /**
  * `then` where the condition is true, and `otherwise` where it is false or null. The branch that a
@@ -71,13 +66,13 @@ export const when: <
   condition: Condition,
   then: A,
   otherwise: Beside<[A] extends [null] ? 'f64' : KindOf<A>, B>,
-) => Expression<Common<KindOf<A | B>>, NullsOf<A | B>> = define('when', 3);
+) => Expression<Common<KindOf<A | B>>, NullsOf<A | B>> = builder('when', 3, functions.when);
 
 /** The number of rows, as a total. */
-export const count: () => Expression<'i64', never> = define('count', 0);
+export const count: () => Expression<'i64', never> = builder('count', 0, functions.count);
 
 /** A row's position in the input, counted from 0 and across batches. Filters do not change it. */
-export const rowIndex: () => Expression<'i64', never> = define('rowIndex', 0);
+export const rowIndex: () => Expression<'i64', never> = builder('rowIndex', 0, functions.rowIndex);
 
 /**
  * The element of `array` at each row's `index`. An index outside it is an InvalidArgumentError.
@@ -87,4 +82,8 @@ export const rowIndex: () => Expression<'i64', never> = define('rowIndex', 0);
 export const lookup: <A extends TableColumn, I extends Index>(
   array: A,
   index: NoFraction<I>,
-) => Expression<ColumnKind<A>, ColumnNulls<A> | NullsOf<I>> = define('lookup', 2);
+) => Expression<ColumnKind<A>, ColumnNulls<A> | NullsOf<I>> = builder(
+  'lookup',
+  2,
+  functions.lookupIn(toPlainColumn),
+);

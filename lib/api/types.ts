@@ -1,8 +1,10 @@
 // The declarations of operations. A result's type follows from the operands', and operands of
 // different element types do not compile.
 
-import type { Column, TypeOf } from '../runtime/columns';
+import type { NumberArray, TypeOf } from '../runtime/arrays';
 import type { DeviceArray } from '../runtime/device-array';
+import type { BoolArray } from '../columns/bool-array';
+import type { Nullable } from '../columns/nullable';
 import type { HostArray } from '../columns/host-arrays';
 import type { DecimalType } from '../core/decimal-type';
 import type { ElementType } from '../core/element-types';
@@ -12,15 +14,15 @@ import type { Rounding, Role } from '../core/operations';
 
 export type { TypeOf };
 
-export type Operand<T extends ElementType = ElementType> = Column<T> | Scalar<T>;
+export type Operand<T extends ElementType = ElementType> = NumberArray<T> | Scalar<T>;
 
 export interface CommonOptions {
   /** By default the queue of the device arrays. With none, the call runs on the host. */
   queue?: Queue;
   /** Drops the call if it is still waiting, and stops it if it is running on the host. */
   signal?: AbortSignal;
-  /** An Arrow bitmap, in which a clear bit marks a null, or the result of a predicate. */
-  validity?: Column<'u8'> | null;
+  /** A bitmap, in which a clear bit marks a null, or a BoolArray, in which a 0 does. */
+  validity?: NumberArray<'u8'> | null;
 }
 
 export interface OutOptions<Out> extends CommonOptions {
@@ -28,12 +30,12 @@ export interface OutOptions<Out> extends CommonOptions {
   out?: Out;
 }
 
-export interface OperationOptions<Out = Column> extends OutOptions<Out> {
+export interface OperationOptions<Out = NumberArray> extends OutOptions<Out> {
   /** Inclusive limits for the result, and for the operands of its type. */
   bounds?: readonly [min: Scalar, max: Scalar];
 }
 
-export interface RoundingOptions<Out = Column> extends OperationOptions<Out> {
+export interface RoundingOptions<Out = NumberArray> extends OperationOptions<Out> {
   rounding?: Rounding;
 }
 
@@ -52,22 +54,30 @@ type Resolve<S extends Role, T extends ElementType> = S extends 'T'
   ? T
   : S extends 'wide'
     ? Wider[T & keyof Wider]
-    : S extends 'bool'
-      ? 'u8'
-      : S;
+    : S;
+
+/** An array that can be the `out` of a result of type `T`. */
+type OutFor<T extends ElementType | 'bool'> = NumberArray<T extends 'bool' ? 'u8' : T>;
 
 /** On the device if any of the operands is. */
-export type Placed<Operands, T extends ElementType> = [
+export type Placed<Operands, T extends ElementType | 'bool'> = [
   Extract<Operands, DeviceArray | DeviceArray<DecimalType>>,
 ] extends [never]
-  ? HostArray<T>
-  : DeviceArray<T>;
+  ? T extends ElementType
+    ? HostArray<T>
+    : BoolArray
+  : DeviceArray<T extends ElementType ? T : 'u8'>;
 
-export type Values<Operands, T extends ElementType, Out> = [Out] extends [never]
+export type Values<Operands, T extends ElementType | 'bool', Out> = [Out] extends [never]
   ? Placed<Operands, T>
   : Out;
 
-/** `bounded` takes `bounds`, `policy` does not, and the rest name the mask that they also give. */
+/** What `checked` gives. Only on the host can it be read as a list. */
+export type WithValidity<V> = [Placed<V, 'u8'>] extends [Uint8Array]
+  ? Nullable<V>
+  : { values: V; validity: DeviceArray<'u8'> };
+
+/** `bounded` takes `bounds`, `policy` does not, and the rest name the bitmap that they also give. */
 export type Style =
   'bounded' | 'rounding' | 'policy' | 'overflowed' | 'validity' | 'rounding_validity';
 
@@ -82,13 +92,12 @@ type OptionsFor<S extends Style, Out, R extends Role = 'T'> = R extends 'bool'
         ? OutOptions<Out> & { rounding?: Rounding }
         : OutOptions<Out>;
 
-type Result<S extends Style, Operands, T extends ElementType, Out> = Promise<
-  S extends 'overflowed' | `${string}validity`
-    ? { values: Values<Operands, T, Out> } & Record<
-        S extends 'overflowed' ? S : 'validity',
-        Placed<Values<Operands, T, Out>, 'u8'>
-      >
-    : Values<Operands, T, Out>
+type Result<S extends Style, Operands, T extends ElementType | 'bool', Out> = Promise<
+  S extends 'overflowed'
+    ? { values: Values<Operands, T, Out>; overflowed: Placed<Values<Operands, T, Out>, 'u8'> }
+    : S extends `${string}validity`
+      ? WithValidity<Values<Operands, T, Out>>
+      : Values<Operands, T, Out>
 >;
 
 declare const shape: unique symbol;
@@ -101,7 +110,7 @@ export interface Shaped<Shape> {
 export interface Unary<Types extends ElementType, R extends Role = 'T'> extends Shaped<
   ['unary', Types, R]
 > {
-  <A extends Column<Types>, Out extends Column<Resolve<R, TypeOf<A>>> = never>(
+  <A extends NumberArray<Types>, Out extends OutFor<Resolve<R, TypeOf<A>>> = never>(
     a: A,
     options?: OptionsFor<'bounded', Out, R>,
   ): Result<'bounded', A, Resolve<R, TypeOf<A>>, NoInfer<Out>>;
@@ -111,7 +120,11 @@ export interface Unary<Types extends ElementType, R extends Role = 'T'> extends 
 export interface Counted<Types extends ElementType, Count extends ElementType> extends Shaped<
   ['counted', Types, Count]
 > {
-  <A extends Column<Types>, B extends Operand<Count>, Out extends Column<TypeOf<A>> = never>(
+  <
+    A extends NumberArray<Types>,
+    B extends Operand<Count>,
+    Out extends NumberArray<TypeOf<A>> = never,
+  >(
     a: A,
     b: B,
     options?: OperationOptions<Out>,
@@ -123,15 +136,15 @@ export interface Binary<
   R extends Role = 'T',
   S extends Style = 'bounded',
 > extends Shaped<['binary', Types, R, S]> {
-  <B extends Column<Types>, Out extends Column<Resolve<R, TypeOf<B>>> = never>(
+  <B extends NumberArray<Types>, Out extends OutFor<Resolve<R, TypeOf<B>>> = never>(
     a: Scalar,
     b: B,
     options?: OptionsFor<S, Out, R>,
   ): Result<S, B, Resolve<R, TypeOf<B>>, NoInfer<Out>>;
   <
-    A extends Column<Types>,
+    A extends NumberArray<Types>,
     B extends Operand<TypeOf<A>>,
-    Out extends Column<Resolve<R, TypeOf<A>>> = never,
+    Out extends OutFor<Resolve<R, TypeOf<A>>> = never,
   >(
     a: A,
     b: B,
@@ -142,23 +155,27 @@ export interface Binary<
 export interface Ternary<Types extends ElementType, S extends Style = 'bounded'> extends Shaped<
   ['ternary', Types, S]
 > {
-  <C extends Column<Types>, Out extends Column<TypeOf<C>> = never>(
+  <C extends NumberArray<Types>, Out extends NumberArray<TypeOf<C>> = never>(
     a: Scalar,
     b: Scalar,
     c: C,
     options?: OptionsFor<S, Out>,
   ): Result<S, C, TypeOf<C>, NoInfer<Out>>;
-  <B extends Column<Types>, C extends Operand<TypeOf<B>>, Out extends Column<TypeOf<B>> = never>(
+  <
+    B extends NumberArray<Types>,
+    C extends Operand<TypeOf<B>>,
+    Out extends NumberArray<TypeOf<B>> = never,
+  >(
     a: Scalar,
     b: B,
     c: C,
     options?: OptionsFor<S, Out>,
   ): Result<S, B | C, TypeOf<B>, NoInfer<Out>>;
   <
-    A extends Column<Types>,
+    A extends NumberArray<Types>,
     B extends Operand<TypeOf<A>>,
     C extends Operand<TypeOf<A>>,
-    Out extends Column<TypeOf<A>> = never,
+    Out extends NumberArray<TypeOf<A>> = never,
   >(
     a: A,
     b: B,

@@ -1,34 +1,33 @@
-// A vector's chunks as a program's inputs. Arrow checks none of a chunk's buffers, and one that
-// lied would have other memory read as its values.
+// A vector's Data as the chunks of a column. Arrow checks none of a Data's buffers, and one that lied
+// would have other memory read as its values.
 
 import type { Data, DataType } from 'apache-arrow';
-import { placeOf, whole } from '../api/formula/format';
-import { rangeError, typeError } from '../core/arguments';
 import { bitAt, bitmapOf, bytesFor, joinBits, type Bits } from '../columns/bitmaps';
-import { FACTS, type ElementType } from '../core/element-types';
+import {
+  hostStorage,
+  spanOf,
+  spanOver,
+  type Chunk,
+  type Encoding,
+  type Span,
+  type Storage,
+} from '../columns/column';
 import { hostFacts, newHostArray, type HostArray } from '../columns/host-arrays';
+import { rangeError, typeError } from '../core/arguments';
+import { FACTS, type ElementType } from '../core/element-types';
 import { elementTypeOf, type ValueType } from '../core/value-types';
-import type { Input, Place } from '../runtime/execution';
 import { decimalWidth } from './data-types';
-import { heldStrings, type Numbering } from './strings';
+import { heldStrings, textsOf } from './strings';
 
-/** How the values of a type that is not a dictionary are stored, and loaded. */
-export interface Layout {
-  type: ValueType;
-  op: 'load' | 'load_bits' | 'load_wide';
-  /** What the load gives. */
-  element: ElementType;
+/** How Arrow stores the values of a type that is not a dictionary. */
+export interface Layout extends Pick<Encoding, 'load' | 'element' | 'utf8'> {
   /** The typed array that Arrow has them in, and how many of its elements make one value. */
   array: ElementType;
   stride: number;
 }
 
-/** Rows that lie end to end. */
-export interface Piece {
-  values: Input;
-  validity: Input | undefined;
-  dictionary: Data['dictionary'];
-}
+/** Gives the chunks of a Data's dictionary. */
+export type DictionaryOf = (data: Data) => readonly Chunk[];
 
 /** A chunk below this many rows costs less to copy than to hand over. */
 const SMALL = 128;
@@ -38,42 +37,32 @@ export function layoutOf(dataType: DataType, type: ValueType): Layout {
   const bits = decimalWidth(dataType);
   if (bits) {
     const element = `i${Math.min(bits, 128)}` as ElementType;
-    return {
-      type,
-      op: bits > 128 ? 'load_wide' : 'load',
-      element,
-      array: 'u32',
-      stride: bits / 32,
-    };
+    const load = bits > 128 ? 'load_wide' : 'load';
+    return { load, element, utf8: false, array: 'u32', stride: bits / 32 };
   }
   const element = elementTypeOf(type);
-  return { type, op: type === 'bool' ? 'load_bits' : 'load', element, array: element, stride: 1 };
+  const load = type === 'bool' ? 'load_bits' : 'load';
+  return { load, element, utf8: type === 'string', array: element, stride: 1 };
 }
-
-export const hasNulls = (chunk: Data): boolean => chunk.length > 0 && chunk.nullCount > 0;
 
 const notHeld = (what: string, element: ElementType): TypeError =>
   typeError(`${what} has a chunk that does not hold ${element}`);
 
-function placeIn(what: string, buffer: unknown, array: ElementType, type: ElementType): Place {
-  const facts = hostFacts(what, buffer);
-  if (facts?.type !== array) throw notHeld(what, type);
-  const length = Math.floor((facts.length * FACTS[array].bytes) / FACTS[type].bytes);
-  return {
-    what,
-    type,
-    length,
-    memory: facts.memory,
-    resizable: facts.resizable,
-    jobQueue: undefined,
-  };
+/** A buffer that must be a typed array of `array`, as elements of `type`. */
+function storageIn(what: string, buffer: unknown, array: ElementType, type: ElementType): Storage {
+  const storage = hostStorage(what, buffer);
+  if (storage?.type !== array) throw notHeld(what, type);
+  const length = Math.floor((storage.length * FACTS[array].bytes) / FACTS[type].bytes);
+  return { ...storage, type, length };
 }
 
 /** How many values a chunk has room for, which may be more or fewer than its rows. */
-function heldBy(chunk: Data, { type, op, stride }: Layout): number {
-  if (type === 'string') return heldStrings(chunk);
+function heldBy(chunk: Data, { utf8, load, stride }: Layout): number {
+  if (utf8) return heldStrings(chunk);
   const length = (chunk.values as HostArray | undefined)?.length ?? 0;
-  return op === 'load_bits' ? Math.max(length * 8 - chunk.offset, 0) : Math.floor(length / stride);
+  return load === 'load_bits'
+    ? Math.max(length * 8 - chunk.offset, 0)
+    : Math.floor(length / stride);
 }
 
 const tooFew = (what: string, { length }: Data, count: number, noun: string): RangeError =>
@@ -92,7 +81,7 @@ function validityOf(what: string, chunk: Data, held: number): Bits {
     hostFacts(what, chunk.values);
     throw tooFew(what, chunk, held, 'values');
   }
-  const bits = placeIn(what, bitmap, 'u8', 'u8').length * 8 - start;
+  const bits = storageIn(what, bitmap, 'u8', 'u8').length * 8 - start;
   if (bits < length) throw tooFew(what, chunk, bits, 'validity bits');
   if (held >= length) return { bitmap, start, length };
 
@@ -107,85 +96,87 @@ function validityOf(what: string, chunk: Data, held: number): Bits {
   };
 }
 
-function inPlace(what: string, chunk: Data, held: number, layout: Layout): Piece {
-  const { length, offset, dictionary } = chunk;
-  const column = placeIn(what, chunk.values, layout.array, layout.element);
-  const { bitmap, start } = validityOf(what, chunk, held);
+function inPlace(what: string, data: Data, held: number, layout: Layout): Chunk {
+  const { length, offset } = data;
+  const storage = storageIn(what, data.values, layout.array, layout.element);
+  const { bitmap, start } = validityOf(what, data, held);
   return {
-    values: { column, start: layout.op === 'load_bits' ? offset : 0, length },
-    validity: bitmap && { column: placeIn(what, bitmap, 'u8', 'u8'), start, length },
-    dictionary,
+    rows: length,
+    values: { storage, start: layout.load === 'load_bits' ? offset : 0, length },
+    validity: bitmap && { storage: storageIn(what, bitmap, 'u8', 'u8'), start, length },
   };
 }
 
-/** Where a chunk has no values, the copy has zeros. */
-function copied(
+/** `held` says how many values each Data has. Where it has none, the copy has zeros. */
+function joinedValues(
   what: string,
   run: Data[],
+  held: number[],
   rows: number,
   layout: Layout,
-  numbering?: Numbering,
-): Piece {
-  const { op, array, element, stride } = layout;
-  const packed = op === 'load_bits';
-  const joined = newHostArray(what, array, packed ? 0 : rows * stride);
-  const [validities, bits]: Bits[][] = [[], []];
+): Span {
+  const { load, array, element, stride } = layout;
+  const packed = load === 'load_bits';
+  const joined = newHostArray(what, array, packed ? 0 : rows * stride) as Uint8Array;
+  const bits: Bits[] = [];
   let at = 0;
-  for (const chunk of run) {
-    const { length, offset } = chunk;
-    const values = chunk.values as Uint8Array;
-    const held = Math.min(heldBy(chunk, layout), length);
-    validities.push(validityOf(what, chunk, held));
-    if (numbering) {
-      numbering.fill(what, chunk, held, joined as Uint32Array, at);
-    } else if (
-      held > 0 &&
-      values[Symbol.toStringTag] !== (joined as Uint8Array)[Symbol.toStringTag]
-    ) {
+  run.forEach(({ length, offset, values: given }, i) => {
+    const [values, count] = [given as Uint8Array, held[i]];
+    if (count > 0 && values[Symbol.toStringTag] !== joined[Symbol.toStringTag])
       throw notHeld(what, element);
-    } else if (packed) {
-      bits.push({ bitmap: values, start: offset, length: held });
-      bits.push({ bitmap: undefined, start: 0, length: length - held });
-    } else if (held > 0) {
-      const own = values.length === held * stride ? values : values.subarray(0, held * stride);
-      (joined as Uint8Array).set(own, at * stride);
+    if (packed) {
+      bits.push({ bitmap: values, start: offset, length: count });
+      bits.push({ bitmap: undefined, start: 0, length: length - count });
+    } else if (count > 0) {
+      const own = values.length === count * stride ? values : values.subarray(0, count * stride);
+      joined.set(own, at * stride);
     }
     at += length;
-  }
+  });
+  return spanOf(storageIn(what, packed ? joinBits(bits) : joined, array, element), rows);
+}
+
+function copied(what: string, run: Data[], rows: number, layout: Layout): Chunk {
+  const held = run.map((data) => Math.min(heldBy(data, layout), data.length));
+  const validities = run.map((data, i) => validityOf(what, data, held[i]));
   const hasBitmap = validities.some(({ bitmap }) => bitmap);
   return {
-    values: whole(placeIn(what, packed ? joinBits(bits) : joined, array, element), rows),
-    validity: hasBitmap ? whole(placeOf(joinBits(validities)), rows) : undefined,
-    dictionary: run[0]?.dictionary,
+    rows,
+    values: layout.utf8
+      ? textsOf(what, run, held, rows)
+      : joinedValues(what, run, held, rows, layout),
+    validity: hasBitmap ? spanOver(joinBits(validities), rows) : undefined,
   };
 }
 
 /**
- * At least one. A chunk is read where it lies unless it is one of a run of small ones, lacks values,
- * or holds strings, which come with a `numbering`.
+ * At least one. A Data is read where it lies unless it is one of a run of small ones, lacks values, or
+ * holds strings. With `dictionaryOf`, its values are the indices of a dictionary.
  */
-export function piecesOf(
+export function chunksOf(
   what: string,
-  chunks: readonly Data[],
+  all: readonly Data[],
   layout: Layout,
-  numbering?: Numbering,
-): Piece[] {
-  const pieces: Piece[] = [];
-  for (let first = 0, end = 0; first < chunks.length; first = end) {
-    const chunk = chunks[end++];
-    let rows = chunk.length;
-    while (chunk.length < SMALL && rows < MOST_JOINED && end < chunks.length) {
-      const { length, dictionary } = chunks[end];
-      if (length >= SMALL || dictionary !== chunk.dictionary) break;
+  dictionaryOf?: DictionaryOf,
+): Chunk[] {
+  const chunks: Chunk[] = [];
+  for (let first = 0, end = 0; first < all.length; first = end) {
+    const data = all[end++];
+    let rows = data.length;
+    while (data.length < SMALL && rows < MOST_JOINED && end < all.length) {
+      const { length, dictionary } = all[end];
+      if (length >= SMALL || dictionary !== data.dictionary) break;
       rows += length;
       end++;
     }
-    const held = heldBy(chunk, layout);
-    if (end === first + 1 && !numbering && held >= rows && rows > 0) {
-      pieces.push(inPlace(what, chunk, held, layout));
-    } else if (rows > 0) {
-      pieces.push(copied(what, chunks.slice(first, end), rows, layout, numbering));
-    }
+    if (!(rows > 0)) continue;
+    const held = heldBy(data, layout);
+    const chunk =
+      end === first + 1 && !layout.utf8 && held >= rows
+        ? inPlace(what, data, held, layout)
+        : copied(what, all.slice(first, end), rows, layout);
+    chunks.push(dictionaryOf ? { ...chunk, dictionary: dictionaryOf(data) } : chunk);
   }
-  return pieces.length > 0 ? pieces : [copied(what, [], 0, layout)];
+  if (chunks.length > 0) return chunks;
+  return [{ ...copied(what, [], 0, layout), dictionary: dictionaryOf && [] }];
 }

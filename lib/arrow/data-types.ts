@@ -3,10 +3,18 @@
 
 import type * as Arrow from 'apache-arrow';
 import type { DataType, Decimal, Dictionary, Float, Int, Timestamp } from 'apache-arrow';
+import { BITS, FLAT, type Shape } from '../columns/column';
 import { rangeError, typeError } from '../core/arguments';
 import { decimal, MAX_PRECISION } from '../core/decimal-type';
 import { FACTS, isElementType, type ElementType } from '../core/element-types';
-import { isDecimal, isTime, TimeType, type TimeUnit, type ValueType } from '../core/value-types';
+import {
+  elementTypeOf,
+  isDecimal,
+  isTime,
+  TimeType,
+  type TimeUnit,
+  type ValueType,
+} from '../core/value-types';
 
 /** As the Arrow format numbers them. */
 export const TYPE_ID = {
@@ -48,17 +56,17 @@ export const decimalWidth = (type: DataType): number =>
   idOf(type) === TYPE_ID.decimal ? (type as Decimal).bitWidth : 0;
 
 /** Arrow's own text for a decimal shows neither its width nor which number is the scale. */
-export function nameOf(type: DataType): string {
+function nameOf(type: DataType): string {
   if (isDictionary(type)) return `Dictionary<${nameOf(type.indices)}, ${nameOf(type.dictionary)}>`;
   if (!decimalWidth(type)) return (type as { toString(): string }).toString();
   return `Decimal${decimalWidth(type)}(${(type as Decimal).precision}, ${(type as Decimal).scale})`;
 }
 
-export function unsupported(what: string, type: DataType, why: string): TypeError {
+function unsupported(what: string, type: DataType, why: string): TypeError {
   return typeError(`${what} is ${nameOf(type)}, which is not supported (${why})`);
 }
 
-export function precisionOf(what: string, type: Decimal): number {
+function precisionOf(what: string, type: Decimal): number {
   const { precision, bitWidth } = type;
   const most = bitWidth === 256 ? 2 * MAX_PRECISION : MAX_PRECISION;
   if (Number.isInteger(precision) && precision >= 1 && precision <= most) return precision;
@@ -122,12 +130,14 @@ export function namedType(what: string, value: unknown): ValueType | undefined {
   return type;
 }
 
-/** Arrow has no integers of 128 bits, so they become decimals. */
-export const resultTypeOf = (type: ValueType): ValueType =>
-  type === 'i128' || type === 'u128' ? decimal(MAX_PRECISION, 0) : type;
+/** How Arrow holds a result. It has no integers of 128 bits, so they become decimals. */
+export function resultShape(type: ValueType): Shape {
+  if (type === 'bool') return { type, encoding: BITS };
+  const own = type === 'i128' || type === 'u128' ? decimal(MAX_PRECISION, 0) : type;
+  return { type: own, encoding: FLAT[elementTypeOf(own)] };
+}
 
-export function newDataType(arrow: typeof Arrow, given: ValueType): DataType {
-  const type = resultTypeOf(given);
+export function newDataType(arrow: typeof Arrow, type: ValueType): DataType {
   if (isDecimal(type)) return new arrow.Decimal(type.scale, type.precision, 128);
   if (isTime(type)) {
     const name = type.kind[0].toUpperCase() + type.kind.slice(1) + UNIT_NAMES[type.unit];

@@ -1,7 +1,7 @@
 // Arrow's types as the kinds of expressions, and back.
 
 import type * as Arrow from 'apache-arrow';
-import type { ResultKind } from '../api/formula/types';
+import type { ResultKind } from '../api/table-types';
 import type { Expression } from '../program/expression-types';
 import type { IfTyped, KindNamed, Nulls, Untyped } from '../program/kinds';
 import type { ArrowTypes } from './types';
@@ -21,7 +21,7 @@ declare module '../program/kinds' {
   interface ForeignTypes extends TypesByKind {}
 }
 
-declare module '../api/formula/types' {
+declare module '../api/table-types' {
   interface ResultTables<E> {
     arrow: Arrow.Table<{ -readonly [K in keyof E & string]: TypeOfKind<ResultKind<E[K]>> }>;
   }

@@ -1,16 +1,25 @@
 // safe-sycl/arrow: the operations and formulas on apache-arrow's vectors and tables. Importing it does
 // not load apache-arrow.
 
-import { OPERATIONS } from './elementwise';
 import { functionsUsing } from './entry';
+import { OPERATIONS } from './functions';
 import { requiredLibrary } from './library';
 
 export { column } from '../api/column';
 export { decimal } from '../core/decimal-type';
 export { count, lit, rowIndex, when } from '../api/formulas';
-export { cast, checkBounds, cumsum, removeTrailingZeros } from './conversions';
 export { from, lookup } from './formulas';
-export { dot, max, mean, min, sum } from './reductions';
+export {
+  cast,
+  checkBounds,
+  cumsum,
+  dot,
+  max,
+  mean,
+  min,
+  removeTrailingZeros,
+  sum,
+} from './functions';
 export const { fromIPC } = functionsUsing(requiredLibrary);
 
 // An ES module can import only the names that are spelt out here.

@@ -1,11 +1,11 @@
 // Arrow's strings, which are UTF-8, to the numbers of a dictionary and back.
 
 import type { Data } from 'apache-arrow';
-import type { Part } from '../api/formula/format';
-import { rangeError, typeError } from '../core/arguments';
 import { bitAt } from '../columns/bitmaps';
+import type { NumberOf, Texts } from '../columns/column';
+import { INVALID_TEXT } from '../columns/dictionary';
 import { hostFacts, newHostArray } from '../columns/host-arrays';
-import type { Dictionary } from '../columns/dictionary';
+import { rangeError, shown, typeError } from '../core/arguments';
 import { idOf, TYPE_ID } from './data-types';
 
 const VIEW_BYTES = 16;
@@ -33,22 +33,17 @@ export function heldStrings(chunk: Data): number {
 }
 
 /**
- * Numbers the strings of one column. Decoding takes many times as long as comparing bytes, and flags,
+ * Gives strings their numbers. Decoding takes many times as long as comparing bytes, and flags,
  * codes and names repeat, so it remembers the latest string for each hash.
  */
-export class Numbering {
+class Numbering {
   private readonly slots = new Uint8Array(SLOT_BYTES << SLOT_BITS);
   private readonly numbers = new Uint32Array(1 << SLOT_BITS);
   /** For strings of one byte, which need no hash. 0 until one has been seen. */
   private readonly letters = new Uint32Array(256);
-  private source: Uint8Array | undefined;
-  private text!: Buffer;
+  private readonly decoder = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true });
 
-  /** With `adds`, strings are put in the dictionary, and not just looked up in it. */
-  constructor(
-    private readonly strings: Dictionary,
-    private readonly adds: boolean,
-  ) {}
+  constructor(private readonly ofText: NumberOf) {}
 
   /** Writes the numbers of a chunk's first `rows` strings from `at` on, and passes over nulls. */
   fill(what: string, chunk: Data, rows: number, to: Uint32Array, at: number): void {
@@ -107,24 +102,51 @@ export class Numbering {
   }
 
   private decoded(bytes: Uint8Array, start: number, end: number): number {
-    if (bytes !== this.source)
-      this.text = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
-    this.source = bytes;
-    const text = this.text.toString('utf8', start, end);
-    return this.adds ? this.strings.add(text) : this.strings.find(text);
+    let text: string;
+    try {
+      text = this.decoder.decode(bytes.subarray(start, end));
+    } catch (error) {
+      if ((error as { code?: string }).code !== 'ERR_ENCODING_INVALID_ENCODED_DATA') throw error;
+      return INVALID_TEXT;
+    }
+    return this.ofText(text);
   }
 }
 
-/** The offsets and the bytes of a Utf8 chunk. */
+/** What each call has numbered so far, by the function that it numbers with. */
+const numberings = new WeakMap<NumberOf, Numbering>();
+
+/** The strings of some Data end to end, which have `rows` together. Each holds `held` of its own. */
+export const textsOf =
+  (what: string, run: Data[], held: number[], rows: number): Texts =>
+  (numberOf) => {
+    if (!numberings.has(numberOf)) numberings.set(numberOf, new Numbering(numberOf));
+    const numbering = numberings.get(numberOf) as Numbering;
+    const numbers = newHostArray(what, 'u32', rows);
+    let at = 0;
+    run.forEach((data, i) => {
+      numbering.fill(what, data, held[i], numbers, at);
+      at += data.length;
+    });
+    return numbers;
+  };
+
+/** The offsets and the bytes of a Utf8 chunk, whose `numbers` are positions in `strings`. */
 export function textBuffers(
   where: string,
-  { values, rows }: Part,
-  { strings }: Dictionary,
+  numbers: Uint32Array,
+  strings: readonly string[],
 ): [Int32Array, Uint8Array] {
-  const numbers = values as Uint32Array;
+  const rows = numbers.length;
   const offsets = newHostArray(where, 'i32', rows + 1);
   for (let i = 0, end = 0; i < rows; i++) {
-    end += Buffer.byteLength(strings[numbers[i]]);
+    const text = strings[numbers[i]];
+    const bytes = Buffer.byteLength(text);
+    if (bytes !== text.length && /\p{Surrogate}/u.test(text))
+      throw rangeError(
+        `${where}: ${shown(text)} has half of a surrogate pair, which UTF-8 cannot hold`,
+      );
+    end += bytes;
     if (end >= 2 ** 31)
       throw rangeError(`${where}: a Utf8 result cannot hold 2 GiB; use a stream of batches`);
     offsets[i + 1] = end;

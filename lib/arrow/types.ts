@@ -8,6 +8,7 @@ import type * as catalogue from '../api/catalogue';
 import type { Shaped, Style } from '../api/types';
 import type { DecimalType } from '../core/decimal-type';
 import type { ScaleOptions } from '../program/expression-types';
+import type { NoFraction } from '../program/kinds';
 import type { Queue } from '../runtime/queue';
 import type { Scalar } from '../core/scalars';
 
@@ -32,6 +33,7 @@ interface Wider {
   i16: Arrow.Int32;
   i32: Arrow.Int64;
   i64: Decimal;
+  u64: Decimal;
 }
 
 /** The element types that Arrow has. */
@@ -47,13 +49,18 @@ export type Named<T extends Castable | TypeName | DecimalType> = T extends TypeN
     : Decimal;
 type NameOf<T> = { [N in TypeName]: T extends ArrowTypes[N] ? N : never }[TypeName];
 
-export type Total<T> = T extends ArrowType<FloatType> ? number : bigint;
-export type ValueOf<T> = T extends
-  ArrowType<'u64' | 'i64'> | Decimal | Arrow.Timestamp | Arrow.Duration | Arrow.DateMillisecond
-  ? bigint
-  : T extends Arrow.DateDay | ArrowType
+export type Total<T> = T extends Decimal
+  ? string
+  : T extends ArrowType<FloatType>
     ? number
-    : number | bigint;
+    : bigint;
+export type ValueOf<T> = T extends Decimal
+  ? string
+  : T extends ArrowType<'u64' | 'i64'> | Arrow.Timestamp | Arrow.Duration | Arrow.DateMillisecond
+    ? bigint
+    : T extends Arrow.DateDay | ArrowType
+      ? number
+      : number | bigint;
 
 export interface CommonOptions {
   /** By default the call runs on the host. */
@@ -163,18 +170,18 @@ export interface Ternary<Types extends ElementType, S extends Style = 'bounded'>
 }
 
 type Integers = Vector<ArrowType<IntegerType>>;
-/** A bigint is unscaled. */
-type Exact = Vector<Decimal> | Integers | string | bigint;
+/** A number must be whole. */
+type Exact = Vector<Decimal> | Integers | string | number;
 type Gives<T extends Arrow.DataType> = Promise<Vector<T>>;
 
-export interface OnDecimals<Scalars = never> {
-  (a: Vector<Decimal>, b: Exact | Scalars, options?: CommonOptions): Gives<Decimal>;
-  (a: Exact | Scalars, b: Vector<Decimal>, options?: CommonOptions): Gives<Decimal>;
+export interface OnDecimals<Result extends Arrow.DataType = Decimal> {
+  <B extends Exact>(a: Vector<Decimal>, b: NoFraction<B>, options?: CommonOptions): Gives<Result>;
+  <A extends Exact>(a: NoFraction<A>, b: Vector<Decimal>, options?: CommonOptions): Gives<Result>;
 }
 
-type Rounded = (
-  a: Exact | number,
-  b: Exact | number,
+type Rounded = <A extends Exact, B extends Exact>(
+  a: NoFraction<A>,
+  b: NoFraction<B>,
   options: CommonOptions & ScaleOptions,
 ) => Gives<Decimal>;
 type Span = Vector<Arrow.Duration> | string;
@@ -197,10 +204,8 @@ export interface Shifted {
   (a: Vector<Arrow.Duration>, b: Span | Scalar, options?: CommonOptions): Gives<Arrow.Duration>;
 }
 
-export interface Comparison {
+export interface Comparison extends OnDecimals<Bool> {
   (a: Integers, b: Integers, options?: CommonOptions): Gives<Bool>;
-  (a: Vector<Decimal>, b: Exact | number, options?: CommonOptions): Gives<Bool>;
-  (a: Exact | number, b: Vector<Decimal>, options?: CommonOptions): Gives<Bool>;
   (a: Vector<Instant>, b: Vector<Instant> | Date | string, options?: CommonOptions): Gives<Bool>;
   (a: Vector<Arrow.Duration>, b: Span | Scalar, options?: CommonOptions): Gives<Bool>;
 }
@@ -219,15 +224,15 @@ interface OtherForms
       b: Vector<Instant> | Date | string,
       options?: CommonOptions,
     ) => Gives<Arrow.Duration>);
-  mul: Rounded & OnDecimals<number> & Scaled;
+  mul: Rounded & OnDecimals & Scaled;
   div: Rounded & Scaled;
-  mod: OnDecimals<number>;
+  mod: OnDecimals;
   neg: Signed;
   abs: Signed;
-  mulDiv: (
-    a: Exact | number,
-    b: Exact | number,
-    c: Exact | number,
+  mulDiv: <A extends Exact, B extends Exact, C extends Exact>(
+    a: NoFraction<A>,
+    b: NoFraction<B>,
+    c: NoFraction<C>,
     options: CommonOptions & ScaleOptions,
   ) => Gives<Decimal>;
   round: (

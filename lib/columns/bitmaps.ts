@@ -19,19 +19,24 @@ export interface Bits {
   length: number;
 }
 
+/** Copies bits to `target` from bit `at` on, where it must be clear. */
+export function copyBits(target: Uint8Array, at: number, { bitmap, start, length }: Bits): void {
+  const [read, write] = [Math.floor(start / 8), Math.floor(at / 8)];
+  for (let i = 0, left = length; left > 0; i++, left -= 8) {
+    const byte = bitmap ? (bitmap[read + i] | (bitmap[read + i + 1] << 8)) >> (start & 7) : 0xff;
+    const bits = (byte & (0xff >> Math.max(8 - left, 0))) << (at & 7);
+    target[write + i] |= bits;
+    if (bits > 0xff) target[write + i + 1] |= bits >> 8;
+  }
+}
+
 /** A new bitmap of the parts end to end. Its unused bits are clear. */
 export function joinBits(parts: Bits[]): Uint8Array {
   const joined = new Uint8Array(bytesFor(parts.reduce((sum, { length }) => sum + length, 0)));
   let at = 0;
-  for (const { bitmap, start, length } of parts) {
-    const [read, write] = [Math.floor(start / 8), Math.floor(at / 8)];
-    for (let i = 0, left = length; left > 0; i++, left -= 8) {
-      const byte = bitmap ? (bitmap[read + i] | (bitmap[read + i + 1] << 8)) >> (start & 7) : 0xff;
-      const bits = (byte & (0xff >> Math.max(8 - left, 0))) << (at & 7);
-      joined[write + i] |= bits;
-      if (bits > 0xff) joined[write + i + 1] |= bits >> 8;
-    }
-    at += length;
+  for (const part of parts) {
+    copyBits(joined, at, part);
+    at += part.length;
   }
   return joined;
 }

@@ -111,25 +111,8 @@ export function newHostArray<T extends ElementType>(
   }
 }
 
-export const bytesOf = ({ buffer, byteOffset, byteLength }: HostArray): Uint8Array =>
-  new Uint8Array(buffer, byteOffset, byteLength);
-
-/** A new array of the parts end to end. */
-export function joinArrays<T extends ElementType>(
-  where: string,
-  type: T,
-  parts: HostArray[],
-): HostArray<T> {
-  const joined = newHostArray(
-    where,
-    type,
-    parts.reduce((sum, { length }) => sum + length, 0),
-  );
-  const bytes = bytesOf(joined);
-  let at = 0;
-  for (const part of parts) {
-    bytes.set(bytesOf(part), at);
-    at += part.byteLength;
-  }
-  return joined;
-}
+export const bytesOf = ({
+  buffer,
+  byteOffset,
+  byteLength,
+}: HostArray | ArrayBufferView): Uint8Array => new Uint8Array(buffer, byteOffset, byteLength);

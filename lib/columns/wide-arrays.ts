@@ -197,6 +197,11 @@ abstract class WideArray<Type extends WideType> implements Iterable<bigint> {
     for (let i = 0; i < this.length; i++) yield this.#read(i);
   }
 
+  /** Strings, because JSON has no integers of this size. */
+  toJSON(): string[] {
+    return Array.from(this, String);
+  }
+
   toString(): string {
     return [...this].join(',');
   }

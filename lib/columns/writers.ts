@@ -2,7 +2,7 @@
 
 import { DecimalArray } from './decimal-array';
 import { formatDecimal } from '../text/decimal-text';
-import { isDecimalType, storageOf, type DecimalType } from '../core/decimal-type';
+import { isDecimalType, unscaledTypeOf, type DecimalType } from '../core/decimal-type';
 import { FACTS, type ElementType, type FloatType, type IntegerType } from '../core/element-types';
 import { newHostArray, type HostArray } from './host-arrays';
 import { NO_LOCALE, type Notation } from '../text/notation';
@@ -58,7 +58,7 @@ class ExactWriter implements ColumnWriter {
     private readonly settings: Settings,
   ) {
     if (isDecimalType(type)) {
-      const unscaled = newHostArray(settings.where, storageOf(type), settings.length);
+      const unscaled = newHostArray(settings.where, unscaledTypeOf(type), settings.length);
       this.array = new DecimalArray(unscaled, type);
       this.view = new DataView(unscaled.buffer);
       this.bytes = unscaled.BYTES_PER_ELEMENT;

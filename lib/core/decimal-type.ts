@@ -63,6 +63,6 @@ export function isDecimalType(value: unknown): value is DecimalType {
 }
 
 /** The narrowest integer type that holds every unscaled value. */
-export function storageOf(type: DecimalType): 'i64' | 'i128' {
+export function unscaledTypeOf(type: DecimalType): 'i64' | 'i128' {
   return type.precision <= 18 ? 'i64' : 'i128';
 }

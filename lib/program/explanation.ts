@@ -2,14 +2,13 @@
 
 import { formatDecimal } from '../text/decimal-text';
 import { FACTS, type ElementType } from '../core/element-types';
-import type { Dictionary } from '../columns/dictionary';
 import type { Node, Shown, Wording } from './terms';
 import { elementTypeOf, isDecimal, type ValueType } from '../core/value-types';
 
 /** An element, at whatever width it was computed, as the user knows it. */
-export function toScalar(type: ValueType, element: Shown, strings: Dictionary): Shown {
+export function toScalar(type: ValueType, element: Shown, strings: readonly string[]): Shown {
   if (typeof element === 'string') return element;
-  if (type === 'string') return strings.strings[Number(element)];
+  if (type === 'string') return strings[Number(element)];
   if (isDecimal(type)) return formatDecimal(BigInt(element), type.scale);
   const { float, bytes } = FACTS[elementTypeOf(type)];
   return float || bytes <= 4 ? Number(element) : BigInt(element);
@@ -25,9 +24,9 @@ export function explain(
   node: Node,
   wording: Wording,
   read: (types: ElementType[]) => (number | bigint)[],
-  strings: Dictionary,
+  strings: readonly string[],
 ): Explanation {
-  const { operands: terms = [], words, symbol } = node.blame ?? {};
+  const { operands: terms = [], words, symbol, remark } = node.blame ?? {};
   const sources = node.op === 'cumsum' ? [node, node] : [node.a, node.b, node.c];
   const elements = read(terms.map((_, i) => (sources[i] ?? node).type));
   const operands: Shown[] = [];
@@ -38,8 +37,8 @@ export function explain(
     operands.push(toScalar(term.type, element, strings));
   });
   const { kind, expression } = words?.(wording.kind, operands) ?? wording;
-  const note = operands
+  const listed = operands
     .map((x) => (Object.is(x, -0) ? '-0' : x))
     .join(symbol ? ` ${symbol} ` : ', ');
-  return { kind, expression, operands, note };
+  return { kind, expression, operands, note: listed + (remark?.(operands, expression) ?? '') };
 }

@@ -91,21 +91,13 @@ function operandsAmong(args: unknown[]): Term[] {
 
 export type Build = (call: Invocation, args: unknown[], self: unknown) => Term;
 
-/**
- * A function or method of formulas, which takes up to `most` arguments. `front` is the function that
- * users call, if that is another.
- */
-export function builder(
-  name: string,
-  most: number,
-  build: Build,
-  front?: object,
-): (...args: unknown[]) => never {
+/** A function or method of formulas, which takes up to `most` arguments. */
+export function builder(name: string, most: number, build: Build): (...args: unknown[]) => never {
   function built(this: unknown, ...args: unknown[]): never {
     refuseExtra(name, args, most);
     const call = new Invocation(name);
     const term = build(call, args, this);
-    if (call.mayFail) call.site = new CallSite(front ?? built);
+    if (call.mayFail) call.site = new CallSite(built);
     noteBuilt({
       name,
       operands: operandsAmong(termOf(this) ? [this, ...args] : args),

@@ -1,8 +1,10 @@
 // Builds the terms of the functions of formulas that are not methods, such as `lit` and `when`.
 
 import { expected, typeError } from '../core/arguments';
+import type { Column } from '../columns/column';
 import { toCondition, toTerm, type Build } from './expression';
 import { toValueType } from './typing/casts';
+import * as columns from './typing/columns';
 import { isLiteral, literal, settle } from './typing/literals';
 import * as logic from './typing/logic';
 import * as totals from './typing/totals';
@@ -27,3 +29,9 @@ export const when: Build = (call, [condition, ...given]) => {
 export const count: Build = (call) => totals.count(call);
 
 export const rowIndex: Build = () => term('i64', new Node('row_index', 'i64'), false);
+
+/** `toColumn` reads the array to look in. */
+export const lookupIn =
+  (toColumn: (what: string, array: unknown) => Column): Build =>
+  (call, [array, index]) =>
+    columns.lookup(call, toColumn('lookup: the array', array), toTerm(call, index));

@@ -3,18 +3,18 @@
 import { MOST_INSTRUCTIONS, SEQUENTIAL_OPS, type Op } from './format';
 import { Program, type Fields, type ValueId } from './program';
 import type { Dictionary } from '../columns/dictionary';
-import { NodeIds, tooLarge, type Node, type Slot } from './terms';
+import { NodeIds, tooLarge, type Input, type Node } from './terms';
 
 /** The operations whose `b` and `c` do not count in every row. */
 const LAZY = new Set(['both', 'either', 'choose', 'coalesce', 'ensure']);
 
-/** Sees each node before it is lowered. It may refuse it, or give another in its place. */
-export type Vetting = (node: Node) => Node | undefined;
+/** Is asked about each node before it is lowered. It may throw, or give a node to use instead. */
+export type Substitute = (node: Node) => Node | undefined;
 
 export class Lowering {
   readonly program = new Program();
   /** By `program.newInput()`. */
-  readonly slots: Slot[] = [];
+  readonly inputs: Input[] = [];
   /** By instruction: the node that it came from. */
   readonly nodes: (Node | undefined)[] = [];
   /** By instruction: the result that a sink belongs to. */
@@ -23,18 +23,23 @@ export class Lowering {
   private readonly ids = new NodeIds();
   /** The instructions that can be shared, by their last operand, or under 0 if they have none. */
   private readonly users: ValueId[][] = [];
-  private readonly constants = new Map<string, ValueId[]>();
+  /** By type and value, as text, because V8 hashes a bigint by its lowest 64 bits alone. */
+  private readonly constants = new Map<string, ValueId>();
+  /** The one instruction that reads each input. */
+  private readonly readers = new Map<Input, ValueId>();
 
   constructor(
     private readonly strings: Dictionary,
-    private readonly vet: Vetting,
+    private readonly substitute: Substitute,
   ) {}
 
-  input(slot: Slot): number {
-    const known = this.slots.indexOf(slot);
-    if (known >= 0) return known;
-    this.slots.push(slot);
+  input(input: Input): number {
+    this.inputs.push(input);
     return this.program.newInput();
+  }
+
+  has(node: Node): boolean {
+    return this.ids.get(node) !== undefined;
   }
 
   /** Lowers a node and all that it needs. A formula may be too deep for recursion. */
@@ -45,7 +50,7 @@ export class Lowering {
       const node = stack[stack.length - 1];
       const always = certain[stack.length - 1];
       if (this.missing(node)) {
-        const other = this.vet(node);
+        const other = this.substitute(node);
         const next = other
           ? this.missing(other)
           : (this.missing(node.a) ?? this.missing(node.b) ?? this.missing(node.c));
@@ -94,14 +99,10 @@ export class Lowering {
   private constant({ type, value }: Node): ValueId {
     const element =
       typeof value === 'string' ? BigInt(this.strings.add(value)) : (value as number | bigint);
-    // The key is text, because a Map takes -0 for 0 and hashes a bigint by its low word alone.
-    const key = Object.is(element, -0) ? '-0' : String(element);
-    const alike = this.constants.get(key) ?? [];
-    const known = alike.find((id) => this.program.typeOf(id) === type);
-    if (known !== undefined) return known;
-    const id = this.checked(this.program.constant(type, element));
-    this.constants.set(key, [...alike, id]);
-    return id;
+    const key = `${type} ${Object.is(element, -0) ? '-0' : element}`;
+    if (!this.constants.has(key))
+      this.constants.set(key, this.checked(this.program.constant(type, element)));
+    return this.constants.get(key) as ValueId;
   }
 
   private isLike(x: Node, y: Node): boolean {
@@ -113,6 +114,7 @@ export class Lowering {
       x.rounding === y.rounding &&
       x.shift === y.shift &&
       x.digits === y.digits &&
+      x.bounds === y.bounds &&
       this.idOf(x.a) === this.idOf(y.a) &&
       this.idOf(x.b) === this.idOf(y.b) &&
       this.idOf(x.c) === this.idOf(y.c)
@@ -127,16 +129,19 @@ export class Lowering {
     if (node.op === 'constant') return this.constant(node);
     const [a, b, c] = [this.idOf(node.a), this.idOf(node.b), this.idOf(node.c)];
     const last = Math.max(a ?? 0, b ?? 0, c ?? 0);
-    // No two nodes read through the same slot.
     const peers = node.column ? undefined : (this.users[last] ??= []);
-    const known = peers?.find((id) => this.isLike(this.nodes[id] as Node, node));
+    const known = node.column
+      ? this.readers.get(node.column)
+      : peers?.find((id) => this.isLike(this.nodes[id] as Node, node));
     if (known !== undefined) return known;
 
     const { rule, policy, rounding, shift, digits } = node;
-    const column = node.column && this.input(node.column);
+    const column = node.column ? this.input(node.column) : node.flags;
     const validity = node.validity && this.input(node.validity);
-    const fields = { a, b, c, rule, policy, rounding, shift, digits, column, validity };
+    const [low, high] = node.bounds?.map((limit) => this.constant(limit)) ?? [];
+    const fields = { a, b, c, rule, policy, rounding, low, high, shift, digits, column, validity };
     const id = this.checked(this.program.emit(node.op, node.type, fields));
+    if (node.column) this.readers.set(node.column, id);
     this.nodes[id] = node;
     // Two running values that look alike see different rows if a filter lies between them.
     if ((always || !node.blame) && !SEQUENTIAL_OPS.has(node.op)) peers?.push(id);

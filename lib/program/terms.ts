@@ -10,7 +10,7 @@ import { elementTypeOf, type ValueType } from '../core/value-types';
 
 /** One use of a method or function. */
 export class Invocation {
-  /** Where the user wrote it. Finding that out is dear, so it is done only if `mayFail`. */
+  /** Where the user wrote it. Finding that out is slow, so it is done only if `mayFail`. */
   site: CallSite | undefined = undefined;
   mayFail = false;
 
@@ -47,17 +47,22 @@ export interface Blame {
   symbol: string | undefined;
   /** For a total, the type that it must fit. */
   total: ValueType | undefined;
+  /** More to say after the operands. */
+  remark?: (operands: Shown[], expression: string) => string;
 }
 
-/** One input of a program. Whoever runs the program knows how to get it from its owner. */
-export interface Slot {
+/** A column has values and their validity for each row, and may have a table that its values index. */
+export type Part = 'values' | 'validity' | 'table' | 'tableValidity';
+
+/** One array that a program reads. The driver knows how to get each part from each kind of owner. */
+export interface Input {
   owner: object;
-  part: number;
-  /** False for a table that is indexed or searched. */
-  perRow: boolean;
+  part: Part;
 }
 
-/** The owner of a slot whose values a rule supplies: the list of an `is_in`, or a table to look in. */
+export const hasRows = ({ part }: Input): boolean => part === 'values' || part === 'validity';
+
+/** The owner of a table that a formula itself supplies, such as the list of an `is_in`. */
 export class ValueList {
   constructor(
     readonly type: ElementType,
@@ -107,8 +112,12 @@ export class Node {
   readonly rounding: Rounding | undefined;
   readonly shift: number | undefined;
   readonly digits: number | undefined;
-  readonly column: Slot | undefined;
-  readonly validity: Slot | undefined;
+  readonly column: Input | undefined;
+  readonly validity: Input | undefined;
+  /** The constants that bound an `apply`. */
+  readonly bounds: readonly [low: Node, high: Node] | undefined;
+  /** Under `overflowing`, the output that gets a bit for each row. */
+  readonly flags: number | undefined;
   /** A constant's element, or the text of a string. In a literal, whatever the user wrote. */
   readonly value: unknown;
   /** It is part of a literal, and has no type yet. */
@@ -140,6 +149,8 @@ export class Node {
     this.digits = fields.digits;
     this.column = fields.column;
     this.validity = fields.validity;
+    this.bounds = fields.bounds;
+    this.flags = fields.flags;
     this.value = fields.value;
     this.open = fields.open ?? false;
     this.blame = fields.blame;
@@ -151,7 +162,7 @@ export class Node {
 
 let nodeIdsMade = 0;
 
-/** A map from nodes to numbers. Most nodes are only ever in one, which notes its number on them. */
+/** A map from nodes to numbers. The first map to see a node keeps the number on it, which is quicker. */
 export class NodeIds {
   private readonly own = ++nodeIdsMade;
   private others: Map<Node, number> | undefined;
@@ -185,6 +196,10 @@ export interface Term {
    * or strings that are told apart only from literals.
    */
   stored: Node;
+  /** What errors call an operand of an eager function, such as `left`. */
+  label?: string;
+  /** It is the column of a BoolArray: a u8, which becomes a condition beside one and as a result. */
+  isMask?: boolean;
 }
 
 const BOUNDS = new Map(
@@ -227,7 +242,3 @@ export const after = (first: Node, value: Node): Node =>
     b: value,
     c: value,
   });
-
-/** A column of decimals, from the node that loads it at any width. */
-export const decimalColumn = (type: ValueType, stored: Node, nullable: boolean): Term =>
-  term(type, converted(stored, 'i128'), nullable, undefined, stored);

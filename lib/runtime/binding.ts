@@ -5,7 +5,7 @@ import { dirname, join } from 'node:path';
 import { RuntimeError } from '../core/errors';
 import { PACKAGE_ROOT } from '../core/package';
 import type { Fault } from '../core/failures';
-import type { FailureColumns, TotalColumn } from './execution';
+import type { FailureColumns, TimedStage, TotalColumn } from './execution';
 
 export interface NativeDevice {
   /** Such as `'host:0'`, `'opencl:0'` or `'cuda:1'`. */
@@ -58,19 +58,6 @@ export type Command =
   | { fill: number; byte: number }
   | { prepare: number }
   | { probe: number; to?: number };
-
-/**
- * How rows were computed: by the host's interpreter, by the kernel of a single operation, by one
- * kernel for the whole program, or by a kernel for each instruction.
- */
-export type Route = 'tiles' | 'single' | 'one-pass' | 'stepwise';
-
-/** All the time that a program spent on one route. `tiles` is always on `'host:0'`. */
-export interface TimedStage {
-  device: string;
-  route: Route;
-  ms: number;
-}
 
 interface Timed {
   /** Only for a program that was `timed`: the routes that it took, in the order of first use. */

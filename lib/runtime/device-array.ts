@@ -8,17 +8,17 @@ import {
   toSignal,
   typeError,
 } from '../core/arguments';
+import { BoolArray } from '../columns/bool-array';
+import { hostStorage, type Storage } from '../columns/column';
 import { DecimalArray, decimalParts } from '../columns/decimal-array';
 import type { DecimalType } from '../core/decimal-type';
 import type { JobQueue } from './job-queue';
 import { FACTS, type ElementType } from '../core/element-types';
 import { LogicError } from '../core/errors';
-import type { Place } from './execution';
 import { Job } from './job';
 import { Access } from '../program/format';
-import { isMask, placeOnDevice, setMask } from './masks';
 import { newResultArray } from './results';
-import { hostFacts, type HostArray } from '../columns/host-arrays';
+import type { HostArray } from '../columns/host-arrays';
 
 /** The memory that an array shares with its views. It goes with the last of them. */
 interface Backing {
@@ -29,14 +29,12 @@ interface Backing {
 export interface Allocation {
   jobQueue: JobQueue;
   type: ElementType;
-  /** Set if the elements are unscaled decimals. */
-  decimal?: DecimalType;
+  /** Set if the elements are unscaled decimals, or conditions. */
+  holds?: DecimalType | 'bool';
   length: number;
   /** Undefined once disposed. */
   id: number | undefined;
   backing: Backing;
-  /** Where it starts in its backing, in elements. */
-  start: number;
 }
 
 const allocations = new WeakMap<object, Allocation>();
@@ -52,14 +50,12 @@ function release(allocation: Allocation): void {
 }
 
 function wrap<T extends ElementType | DecimalType>(allocation: Allocation): DeviceArray<T> {
-  const { type, backing, start, length } = allocation;
   making = true;
   const array = new DeviceArray<T>();
   making = false;
-  backing.arrays++;
+  allocation.backing.arrays++;
   allocations.set(array, allocation);
   collected.register(array, allocation, array);
-  if (type === 'u8') placeOnDevice(array, backing, [start, start + length]);
   return array;
 }
 
@@ -71,10 +67,14 @@ function toBound(what: string, value: unknown, length: number): number {
   return value < 0 ? Math.max(length + value, 0) : Math.min(value + 0, length);
 }
 
-function toTarget(out: unknown, { type, decimal, length }: Allocation): Place {
-  const what = 'download: out';
+const decimalIn = ({ holds }: Allocation): DecimalType | undefined =>
+  holds === 'bool' ? undefined : holds;
+
+function toTarget(out: unknown, allocation: Allocation): Storage {
+  const { type, length, holds } = allocation;
+  const [what, decimal] = ['download: out', decimalIn(allocation)];
   const decimals = decimalParts(out);
-  const facts = hostFacts(what, decimals?.unscaled ?? out);
+  const facts = hostStorage(what, decimals?.unscaled ?? out);
   if (!facts) throw expectedArray(what, decimal ? 'a DecimalArray' : 'a typed array', out);
   if (facts.type !== type || decimals?.type !== decimal) {
     const name = (stored: string, of?: DecimalType): string =>
@@ -83,10 +83,18 @@ function toTarget(out: unknown, { type, decimal, length }: Allocation): Place {
       `${what} must hold ${name(type, decimal)} (got ${name(facts.type, decimals?.type)})`,
     );
   }
+  if (out instanceof BoolArray && holds !== 'bool')
+    throw typeError(`${what} is a BoolArray, and the array does not hold conditions`);
   if (facts.length !== length) {
     throw rangeError(`download: lengths differ (the array ${length}, out ${facts.length})`);
   }
-  return { ...facts, what, jobQueue: undefined };
+  return facts;
+}
+
+function newCopy({ type, length, holds }: Allocation): object {
+  const stored = newResultArray('download', type, length);
+  if (holds === 'bool') return new BoolArray(stored.buffer as ArrayBuffer);
+  return holds ? new DecimalArray(stored as BigInt64Array, holds) : stored;
 }
 
 function own(array: object): Allocation {
@@ -106,8 +114,8 @@ export class DeviceArray<T extends ElementType | DecimalType = ElementType> {
   }
 
   get type(): T {
-    const { decimal, type } = own(this);
-    return (decimal ?? type) as T;
+    const allocation = own(this);
+    return (decimalIn(allocation) ?? allocation.type) as T;
   }
 
   get length(): number {
@@ -128,7 +136,7 @@ export class DeviceArray<T extends ElementType | DecimalType = ElementType> {
     // All of an array needs no view, and so keeps the padding that kernels are quickest with.
     const isAll = from === backing.id && length === whole.length;
     const id = isAll ? from : jobQueue.view(from, first * bytes, length * bytes);
-    return wrap({ ...whole, id, length, start: whole.start + first });
+    return wrap({ ...whole, id, length });
   }
 
   /** A copy of the array, as it is after the work submitted so far, in `out` or in a new array. */
@@ -144,19 +152,14 @@ export class DeviceArray<T extends ElementType | DecimalType = ElementType> {
   async download(options?: unknown): Promise<unknown> {
     refuseExtra('download', arguments, 1);
     const allocation = own(this);
-    const { jobQueue, type, decimal, length } = allocation;
+    const { jobQueue, type, length } = allocation;
     const { out, signal } = toOptions('download', options, ['out', 'signal']);
     const memory = idOf('download: the array', allocation);
     const job = new Job('download', jobQueue, jobQueue.device, toSignal('download', signal));
-    let copy = out as object | undefined;
-    if (copy === undefined) {
-      const stored = newResultArray('download', type, length);
-      copy = decimal ? new DecimalArray(stored as BigInt64Array, decimal) : stored;
-    }
+    const copy = out === undefined ? newCopy(allocation) : out;
     const access = out === undefined ? Access.fresh : Access.written;
     const to = job.attach(toTarget(copy, allocation), access);
     job.copy(job.region(memory, length * FACTS[type].bytes), to);
-    if (type === 'u8') setMask(copy, isMask(this));
     await job.run();
     return copy;
   }
@@ -171,14 +174,19 @@ export class DeviceArray<T extends ElementType | DecimalType = ElementType> {
     this.dispose();
   }
 
+  /** It throws, so that `JSON.stringify` cannot give `{}` in place of the values. */
+  toJSON(): never {
+    throw typeError('a DeviceArray has no JSON; give JSON.stringify the result of download()');
+  }
+
   get [Symbol.toStringTag](): 'DeviceArray' {
     return 'DeviceArray';
   }
 
   [inspect.custom](): string {
-    const { jobQueue, length, id } = own(this);
+    const { jobQueue, length, id, holds, type } = own(this);
     const place = id === undefined || jobQueue.closed ? 'disposed' : `on ${jobQueue.device.id}`;
-    return `DeviceArray<${String(this.type)}>(${length}) ${place}`;
+    return `DeviceArray<${String(holds ?? type)}>(${length}) ${place}`;
   }
 }
 
@@ -194,14 +202,12 @@ export function newDeviceArray<T extends ElementType>(
   later: boolean,
 ): DeviceArray<T> {
   const id = jobQueue.allocate(where, length * FACTS[type].bytes, later);
-  return wrap({ jobQueue, type, length, id, backing: { id, arrays: 0 }, start: 0 });
+  return wrap({ jobQueue, type, length, id, backing: { id, arrays: 0 } });
 }
 
 /** Forgets the end of a new array, which nobody has seen yet. */
 export function shorten(array: DeviceArray, length: number): void {
-  const allocation = own(array);
-  allocation.length = length;
-  if (allocation.type === 'u8') placeOnDevice(array, allocation.backing, [0, length]);
+  own(array).length = length;
 }
 
 /** Undefined if the value is not a DeviceArray. */

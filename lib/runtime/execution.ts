@@ -1,38 +1,19 @@
 // One run of a program over columns, and what comes of it.
 
+import type { Span, Storage } from '../columns/column';
 import type { ElementType } from '../core/element-types';
 import { readElement } from '../core/scalars';
 import type { Program } from '../program/program';
 
-/** Where the elements of a host or device array lie. */
-export interface Place {
-  /** How errors name it, such as `add: out`. */
-  what: string;
-  type: ElementType;
-  length: number;
-  /** A device array's number, or host memory. */
-  memory: number | ArrayBufferView;
-  resizable: boolean;
-  /** The job queue of a device array. */
-  jobQueue: object | undefined;
-}
-
-/** The part of an array that is one input of one segment. A bitmap is a u8 array, counted in bits. */
-export interface Input {
-  column: Place;
-  start: number;
-  /** The segment's rows, or all the elements of a table. */
-  length: number;
-}
-
+/** Rows that lie end to end in every input. */
 export interface Segment {
   rows: number;
   /** By `program.newInput()`. Only a `validity` may be left out. */
-  inputs: (Input | undefined)[];
+  inputs: (Span | undefined)[];
 }
 
 export interface Output {
-  column: Place;
+  storage: Storage;
   /** It is a new array, rather than one of the caller's. */
   fresh: boolean;
 }
@@ -47,7 +28,7 @@ export interface Execution {
   firstRow?: number;
   /** Report every failing row and leave it out, rather than stop at the first. */
   skipFailures?: boolean;
-  /** From `job queue.openCarry()`, for a stream. Each of its batches must have the same instructions. */
+  /** From `JobQueue.openCarry`, for a stream. Each of its batches must have the same instructions. */
   carry?: number;
   /** False while more batches follow. */
   last?: boolean;
@@ -97,11 +78,6 @@ export function operandsOf({ operands }: RowFailure, types: ElementType[]): (num
   return types.map((type, i) => readElement(type, operands.subarray((i * operands.length) / 3)));
 }
 
-/** One segment of `rows` rows, from the start of each array. */
-export function wholeSegment(rows: number, columns: Place[]): Segment {
-  return { rows, inputs: columns.map((column) => ({ column, start: 0, length: rows })) };
-}
-
 export interface TotalColumn {
   /** One element for each group. It is 0 where the state is not `present`. */
   values: ArrayBuffer;
@@ -115,11 +91,26 @@ export function exactTotal({ values }: TotalColumn): bigint {
   return BigInt.asIntN(8 * values.byteLength, bits);
 }
 
+/**
+ * How rows were computed: by the host's interpreter, by the kernel of a single operation, by one
+ * kernel for the whole program, or by a kernel for each instruction.
+ */
+export type Route = 'tiles' | 'single' | 'one-pass' | 'stepwise';
+
+/** All the time that a program spent on one route. `tiles` is always on `'host:0'`. */
+export interface TimedStage {
+  device: string;
+  route: Route;
+  ms: number;
+}
+
 export interface Outcome {
   /** The rows that were kept. With totals, the groups instead, of which there is one with no keys. */
   rows: number;
   /** In row order. Unless failures are skipped, there is at most one, and nothing else is valid. */
-  failures: Iterable<RowFailure>;
+  failed?: FailureColumns;
   /** One for each key and each total, in the program's order, once the last batch has run. */
   totals: TotalColumn[];
+  /** Only if it was `timed`. */
+  stages?: TimedStage[];
 }

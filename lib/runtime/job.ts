@@ -1,18 +1,12 @@
 // Builds one call's work, runs it, and turns how it ended into the call's own result or error.
 
+import type { Storage } from '../columns/column';
 import { CallSite } from '../core/call-site';
 import { faultError } from '../core/failures';
 import { abortedAfter } from './abort';
 import type { Ending, KernelFailure, LaunchCommand, Memory } from './binding';
 import type { Device } from './devices';
-import {
-  failureIn,
-  failuresIn,
-  type Execution,
-  type Outcome,
-  type Place,
-  type RowFailure,
-} from './execution';
+import { failureIn, type Execution, type Outcome, type RowFailure } from './execution';
 import type { JobQueue, Refusal } from './job-queue';
 import type { LaunchTiming } from './launch/kernel';
 import { Message } from './message';
@@ -54,12 +48,16 @@ export class Job {
     return (this.caller ??= new CallSite());
   }
 
+  get isEmpty(): boolean {
+    return this.message.steps.length === 0;
+  }
+
   region(memory: Memory, bytes: number, access = 0): number {
     return this.message.region(memory, bytes, access);
   }
 
-  attach(column: Place, access: number): number {
-    return this.message.attach(column, access);
+  attach(storage: Storage, access: number): number {
+    return this.message.attach(storage, access);
   }
 
   copy(from: number, to: number): void {
@@ -110,7 +108,7 @@ export class Job {
     const { where, jobQueue, device, message, signal } = this;
     const ending = signal?.aborted ? 0 : jobQueue.run(where, device, message, signal);
     if (!(ending instanceof Promise)) return this.finishNow(ending);
-    // The dearest part of a small call, so it is done while the device is already at work.
+    // Capturing the stack is the slowest part of a small call, so it is done while the device is already at work.
     void this.site;
     stayAwake(ending, device);
     return ending.then((late) => this.finish(late));
@@ -124,19 +122,19 @@ export class Job {
 
   private finish(ending: Ending | Refusal): Outcome {
     if (this.signal?.aborted) this.fail(this.abortion(ending, this.signal.reason));
-    if (typeof ending === 'number') return { rows: ending, failures: [], totals: [] };
+    if (typeof ending === 'number') return { rows: ending, totals: [] };
     if ('refusal' in ending) this.fail(this.site.claim(ending.refusal));
     if ('fault' in ending) this.fail(this.site.claim(faultError(this.where, ending)));
     const { onTiming } = this;
     if (ending.deviceMs !== undefined) onTiming?.({ deviceMs: ending.deviceMs });
     if (!('rows' in ending)) this.fail(this.site.claim(this.explain(ending.step, ending) as Error));
-    const { step, rows, totals, failed } = ending;
-    if (!failed) return { rows, failures: [], totals };
+    const { step, failed } = ending;
+    if (!failed) return ending;
     // The stack is gone by the time that the caller looks at the failures.
     const { site } = this;
     const error = this.explain(step, failureIn(failed, 0));
     if (error) this.fail(site.claim(error));
-    return { rows, failures: failuresIn(failed), totals };
+    return ending;
   }
 
   private abortion(ending: Ending | Refusal, reason: unknown): unknown {

@@ -4,10 +4,11 @@
 import { typeError } from '../core/arguments';
 import { FACTS } from '../core/element-types';
 import { LogicError } from '../core/errors';
+import type { Storage } from '../columns/column';
 import { snapshot } from '../columns/host-arrays';
 import * as format from '../program/format';
 import type { Memory, Command } from './binding';
-import type { Execution, Place, Segment } from './execution';
+import type { Execution, Segment } from './execution';
 
 const { Access, NONE } = format;
 
@@ -68,7 +69,7 @@ export class Message {
   private readonly regions: format.RegionRecord[] = [];
   private readonly executions: Attached[] = [];
 
-  /** `job queue` is the one that its device arrays must belong to. */
+  /** `jobQueue` is the one that its device arrays must belong to. */
   constructor(private readonly jobQueue: object) {}
 
   region(memory: Memory, bytes: number, access: number): number {
@@ -77,7 +78,7 @@ export class Message {
   }
 
   /** Makes the array a region, and returns the region's index. */
-  attach({ what, type, length, memory, jobQueue, resizable }: Place, access: number): number {
+  attach({ what, type, length, memory, jobQueue, resizable }: Storage, access: number): number {
     const bytes = length * FACTS[type].bytes;
     if (jobQueue && jobQueue !== this.jobQueue) {
       throw new LogicError(`${what} belongs to another queue`, 'ERR_WRONG_QUEUE');
@@ -90,18 +91,18 @@ export class Message {
   }
 
   execute(execution: Execution): void {
-    const regions = execution.outputs.map(({ column, fresh }) =>
-      this.attach(column, fresh ? Access.written | Access.fresh : Access.written),
+    const regions = execution.outputs.map(({ storage, fresh }) =>
+      this.attach(storage, fresh ? Access.written | Access.fresh : Access.written),
     );
     const count = execution.program.inputs;
     let before: Segment['inputs'] = [];
     for (const { inputs } of execution.segments) {
       for (let i = 0; i < count; i++) {
-        const column = inputs[i]?.column;
-        if (!column) regions.push(NONE);
+        const storage = inputs[i]?.storage;
+        if (!storage) regions.push(NONE);
         // Neighbours often share an array, such as a table, or one that they are both slices of.
-        else if (column === before[i]?.column) regions.push(regions[regions.length - count]);
-        else regions.push(this.attach(column, Access.read));
+        else if (storage === before[i]?.storage) regions.push(regions[regions.length - count]);
+        else regions.push(this.attach(storage, Access.read));
       }
       before = inputs;
     }

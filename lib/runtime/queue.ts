@@ -1,16 +1,17 @@
 import { inspect } from 'node:util';
 import {
   expected,
+  expectedArray,
   refuseExtra,
   toCount,
   toElementType,
   toOptions,
   toSignal,
 } from '../core/arguments';
-import { decimalParts, type DecimalArray } from '../columns/decimal-array';
+import type { DecimalArray } from '../columns/decimal-array';
 import type { DecimalType } from '../core/decimal-type';
 import { onAbort } from './abort';
-import { asDecimals, copyToDevice, toColumn, type TypeOf } from './columns';
+import { arrayOf, copyToDevice, storageOf, toStorage, valueTypeOf, type TypeOf } from './arrays';
 import { newDeviceArray, type DeviceArray } from './device-array';
 import type { HostArray } from '../columns/host-arrays';
 import { JobQueue } from './job-queue';
@@ -28,7 +29,6 @@ import { Job } from './job';
 import type { Kernel, LaunchRest } from './launch/kernel';
 import { launch } from './launch/launch';
 import { prepare } from './launch/prepare';
-import { isMask, setMask } from './masks';
 import { namedDevice, UNOPENED } from './opening';
 import type { KernelEntry } from './pack/manifest';
 import { capabilitiesOf, probe, type Capabilities, type SubGroupProbe } from './probe';
@@ -79,25 +79,27 @@ export class Queue {
     refuseExtra('upload', arguments, 2);
     const { signal } = toOptions('upload', options, ['signal']);
     const job = new Job('upload', own(this), this.device, toSignal('upload', signal));
-    const decimals = decimalParts(array);
-    const source = toColumn('upload: the array', decimals?.unscaled ?? array);
-    if (source.jobQueue) throw expected(source.what, 'a typed array', array);
+    const what = 'upload: the array';
+    const source = storageOf(what, array);
+    if (!source || source.jobQueue) throw expectedArray(what, 'a typed array', array);
     const target = copyToDevice(job, source);
-    if (isMask(array)) setMask(target, true);
     await job.run();
-    return decimals ? asDecimals(target, decimals.type) : target;
+    return arrayOf(target, valueTypeOf(source));
   }
 
-  /** A device array of zeros. */
-  alloc<T extends ElementType>(type: T, length: number): DeviceArray<T> {
+  /** A device array of zeros. With `'bool'` it holds conditions, as a BoolArray does. */
+  alloc<T extends ElementType>(type: T, length: number): DeviceArray<T>;
+  alloc(type: 'bool', length: number): DeviceArray<'u8'>;
+  alloc(type: ElementType | 'bool', length: number): object {
     const job = new Job('alloc', own(this), this.device);
-    toElementType('alloc: the type', type);
+    const element = type === 'bool' ? 'u8' : toElementType('alloc: the type', type);
     const count = toCount('alloc: the length', length);
-    const array = newDeviceArray('alloc', job.jobQueue, type, count, false);
-    job.fill(job.attach(toColumn('alloc', array), 0), 0);
+    const array = newDeviceArray('alloc', job.jobQueue, element, count, false);
+    const storage = toStorage('alloc', array, element);
+    job.fill(job.attach(storage, 0), 0);
     // If this fails, every job that uses the array is refused with the cause.
     job.run().catch(() => {});
-    return array;
+    return arrayOf(storage, type);
   }
 
   /** Loads and compiles a kernel off the event loop, so that its first launch need not. */

@@ -11,7 +11,7 @@ const EXPORTS = `
   devices Queue defaultQueue DeviceArray DeviceErrorContext Int128Array Uint128Array
   DeviceError OverflowError UnderflowError DomainError InvalidArgumentError RuntimeError LogicError
   saturating wrapping overflowing checked widening
-  decimal DecimalArray column
+  decimal BoolArray DecimalArray column
   from lit when count rowIndex lookup
   cast checkBounds sum dot min max mean cumsum
   add sub mul div mod neg abs mulDiv eq ne lt le gt ge shl shr bitAnd bitOr bitXor bitNot
@@ -73,19 +73,6 @@ test('the command line, the pack builder and the installer are not loaded', () =
   });
   expect(loaded).toContain(require.resolve('safe-sycl'));
   expect(loaded.filter((file) => /dist\/(tools|arrow)\//.test(file))).toEqual([]);
-});
-
-test('formulas, decimal arithmetic and text are loaded at their first use', () => {
-  const scenario = async ({ add, gt, sum, from, lit }) => {
-    const late = () =>
-      Object.keys(require.cache).some((file) => /formula\/|rules\/|numerals/.test(file));
-    const a = Uint8Array.of(1, 2);
-    await Promise.all([add(a, 1), gt(a, a), sum(a)]);
-    const before = late();
-    const { b } = await from({ a }).select((r) => ({ b: lit(5).sub(r.a) }));
-    return [before, late(), [...b]];
-  };
-  expect(inChild(scenario, { env: { JEST_WORKER_ID: '' } }).value).toEqual([false, true, [4, 3]]);
 });
 
 test('a copy of the package stays whole when Jest forgets its modules', async () => {

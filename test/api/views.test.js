@@ -2,7 +2,7 @@
 
 // DeviceArray.subarray and download({ out }).
 
-const { add, checked, column, cumsum, decimal, gt, Queue, sum } = require('safe-sycl');
+const { add, BoolArray, checked, column, cumsum, decimal, gt, Queue, sum } = require('safe-sycl');
 const { ARRAYS } = require('../conformance/arrays');
 const { range } = require('../conformance/inputs');
 const { syclCpu } = require('../conformance/sycl-cpu');
@@ -100,10 +100,6 @@ describe.each(['host:0', syclCpu()])('on %s', (id) => {
     const ones = await queue.upload(new Uint8Array(64).fill(1));
     const mask = await gt(ones, 0);
     expect(await sum(ones.subarray(32), { validity: mask.subarray(32) })).toBe(32n);
-    // The first half is overwritten with numbers, and so is read as a bitmap from now on.
-    await add(ones.subarray(32), 0, { out: mask.subarray(0, 32) });
-    expect(await sum(ones.subarray(32), { validity: mask.subarray(0, 32) })).toBe(4n);
-    expect(await sum(ones.subarray(32), { validity: mask.subarray(32) })).toBe(32n);
   });
 
   test('download fills out, and gives it', async () => {
@@ -117,13 +113,12 @@ describe.each(['host:0', syclCpu()])('on %s', (id) => {
     expect([...(await prices.download({ out: column(['0'], decimal(30, 2)) }))]).toEqual(['1.50']);
   });
 
-  test('out becomes a mask, or stops being one', async () => {
-    const [ones, out] = [new Uint8Array(16).fill(1), new Uint8Array(16)];
+  test('a BoolArray is the out of conditions alone', async () => {
+    const [ones, out] = [new Uint8Array(16).fill(1), new BoolArray(16)];
     const array = await queue.upload(ones);
     await (await gt(array, 0)).download({ out });
     expect(await sum(ones, { validity: out })).toBe(16n);
-    await array.download({ out });
-    expect(await sum(ones, { validity: out })).toBe(2n);
+    await expect(array.download({ out })).rejects.toThrow('does not hold conditions');
   });
 
   test('download refuses an out that does not fit', async () => {

@@ -73,9 +73,9 @@ describe('errors', () => {
 
   test("name the caller's line under Node's own limit on a stack", () => {
     const script = `const { Decimal, makeData, makeVector } = require('apache-arrow');
-      const { add, cast, div } = require('safe-sycl/arrow');
+      const { cast, checkBounds, div } = require('safe-sycl/arrow');
       const v = makeVector(makeData({ type: new Decimal(0, 3), data: Uint32Array.of(999, 0, 0, 0), length: 1 }));
-      const calls = [add(v, v), cast(v, 'i8'), div(v, 0, { scale: 0, rounding: 'floor' })];
+      const calls = [checkBounds(v, [0, 9]), cast(v, 'i8'), div(v, 0, { scale: 0, rounding: 'floor' })];
       for (const call of calls) call.catch(({ line }) => console.log(line));`;
     expect(runNodeSync(['-e', script]).stdout).toBe('4\n4\n4\n');
   });
@@ -83,15 +83,16 @@ describe('errors', () => {
   const one = i32([1]);
   const short = arrow.makeData({ type: one.type, length: 3, data: Int32Array.of(1) });
   test.each([
-    ['left is Utf8', () => ops.add(arrow.vectorFromArray(['a'], new arrow.Utf8()), 1)],
-    ['is Dictionary<Int32, Utf8>', () => ops.sum(arrow.vectorFromArray(['a']))],
-    ['is Bool', () => ops.sum(arrow.vectorFromArray([true]))],
+    [
+      'add: string is not supported',
+      () => ops.add(arrow.vectorFromArray(['a'], new arrow.Utf8()), 1),
+    ],
+    ['sum: string is not supported', () => ops.sum(arrow.vectorFromArray(['a']))],
+    ['sum: bool is not supported', () => ops.sum(arrow.vectorFromArray([true]))],
     ['is Float16', () => ops.abs(arrow.vectorFromArray([1], new arrow.Float16()))],
-    ['is Timestamp', () => ops.sum(arrow.vectorFromArray([new Date(0)]))],
+    ['sum: timestamp(ms) is not supported', () => ops.sum(arrow.vectorFromArray([new Date(0)]))],
     ['is Time32', () => ops.max(chunked(new arrow.TimeSecond(), [1n]))],
     ['the type is Utf8', () => ops.cast(one, new arrow.Utf8())],
-    ['i128 is not supported', () => ops.cast(one, 'i128')],
-    ['Uint64 is not supported', () => ops.widening.mul(chunked(new arrow.Uint64(), [1n]), 1)],
     ['i32 is not supported', () => ops.sqrt(i32([]))],
     ['types differ (left i32, right i64)', () => ops.add(one, i64([1n]))],
     ['types differ (left f64, right i32)', () => ops.dot(f64([1], [2]), i32([1, 2]))],

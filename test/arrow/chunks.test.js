@@ -81,7 +81,7 @@ test.each([64, 128, 256])('a Decimal%i is read from any multiple of four bytes',
   const [{ type, values: words }] = chunked(new Decimal(0, 18, bits), values).data;
   const data = Uint32Array.of(0, ...words).subarray(1);
   const v = new Vector([makeData({ type, length: 1000, data })]);
-  expect(await ops.sum(v)).toBe(values.reduce((a, b) => a + b));
+  expect(await ops.sum(v)).toBe(String(values.reduce((a, b) => a + b)));
   expect(read(await ops.add(v, v))).toEqual(values.map((x) => 2n * x));
 });
 

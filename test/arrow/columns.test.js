@@ -37,8 +37,9 @@ async function expectExtremes(type, present, table, vector) {
     max: scalarOf(type, max),
   });
   if (DataType.isBool(type)) return;
-  const eager = (x) => (DataType.isDecimal(type) ? (x ?? null) : scalarOf(type, x));
-  expect([await ops.min(vector), await ops.max(vector)]).toEqual([eager(min), eager(max)]);
+  expect([await ops.min(vector), await ops.max(vector)]).toEqual(
+    [min, max].map((x) => scalarOf(type, x)),
+  );
 }
 
 async function expectSum(type, present, table, vector) {
@@ -48,7 +49,7 @@ async function expectSum(type, present, table, vector) {
   const failure = { kind: sum > 0 ? 'overflow' : 'underflow', index: -1 };
   const isDecimal = DataType.isDecimal(type);
   if (isDecimal && abs(sum) >= MOST) await expect(ops.sum(vector)).rejects.toMatchObject(failure);
-  else expect(await ops.sum(vector)).toBe(sum);
+  else expect(await ops.sum(vector)).toBe(isDecimal ? scalarOf(type, sum) : sum);
 
   const fits = isDecimal
     ? abs(sum) < MOST

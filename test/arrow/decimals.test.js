@@ -1,11 +1,19 @@
 'use strict';
 
-const { Decimal, Float64, Int32, Int64 } = require('apache-arrow');
-const { decimal } = require('safe-sycl');
+const { Decimal, Float64, Int32, Int64, Uint64 } = require('apache-arrow');
+const safe = require('safe-sycl');
 const ops = require('safe-sycl/arrow');
 const { Random } = require('../conformance/inputs');
 const { divide } = require('../conformance/model/exact');
 const { chunked, nameOf, read, readSound, scattered } = require('./vectors');
+
+const { column, decimal } = safe;
+
+/** An unscaled value as the text of a decimal. */
+function text(unscaled, scale) {
+  const digits = String(unscaled < 0n ? -unscaled : unscaled).padStart(scale + 1, '0');
+  return `${unscaled < 0n ? '-' : ''}${digits.slice(0, -scale)}.${digits.slice(-scale)}`;
+}
 
 const cents = (...lists) => chunked(new Decimal(2, 5), ...lists);
 const TOP = 10n ** 38n - 1n;
@@ -23,63 +31,70 @@ test('add, sub, sum, min and max agree with BigInt', async () => {
     const sorted = a.filter((x) => x !== null).sort((x, y) => Number(x - y));
     expect(read(await ops.add(vector(a), vector(b)))).toEqual(zip((x, y) => x + y));
     expect(read(await ops.sub(vector(a), vector(b)))).toEqual(zip((x, y) => x - y));
-    expect(await ops.sum(vector(a))).toBe(sorted.reduce((x, y) => x + y));
-    expect(await ops.min(vector(a))).toBe(sorted[0]);
-    expect(await ops.max(vector(a))).toBe(sorted.at(-1));
+    expect(await ops.sum(vector(a))).toBe(
+      text(
+        sorted.reduce((x, y) => x + y),
+        4,
+      ),
+    );
+    expect(await ops.min(vector(a))).toBe(text(sorted[0], 4));
+    expect(await ops.max(vector(a))).toBe(text(sorted.at(-1), 4));
   }
 });
 
-test('the result has the greater precision', async () => {
-  const result = await ops.add(cents([99999n]), chunked(new Decimal(2, 6), [1n]));
-  expect(result.type).toMatchObject({ precision: 6, scale: 2 });
-  expect(read(result)).toEqual([100000n]);
+test.each([
+  ['add', 1],
+  ['sub', '0.005'],
+  ['mul', 2],
+  ['mod', '0.3'],
+])("%s has the main API's rules", async (name, scalar) => {
+  const [prices, vector] = [column(['19.99', '-999.99'], decimal(5, 2)), cents([1999n, -99999n])];
+  const [{ type, unscaled }, result] = [
+    await safe[name](prices, scalar),
+    await ops[name](vector, scalar),
+  ];
+  expect(result.type).toMatchObject({ precision: type.precision, scale: type.scale });
+  expect(read(result)).toEqual([...unscaled]);
 });
 
-test('a scalar is an unscaled bigint, on either side', async () => {
-  expect(read(await ops.add(cents([99998n, null]), 1n))).toEqual([99999n, null]);
-  expect(read(await ops.sub(-1n, cents([99998n])))).toEqual([-99999n]);
+test('19.99 times 2 is 39.98, and a bigint, which could be meant as unscaled, is refused', async () => {
+  expect(await ops.sum(await ops.mul(cents([1999n]), 2))).toBe('39.98');
+  await expect(ops.mul(cents([1999n]), 2n)).rejects.toThrow('could be meant as unscaled');
+});
+
+test('a total can be made into a column again', async () => {
+  const total = await ops.sum(cents([1999n, 1n]));
+  expect([...column([total], decimal(9, 2))]).toEqual(['20.00']);
 });
 
 test('only the total must fit, in 38 digits or those of `type`', async () => {
-  expect(await ops.sum(cents([99999n, 1n]))).toBe(100000n);
-  expect(await ops.sum(widest([TOP, TOP], [-TOP]))).toBe(TOP);
-  expect(await ops.sum(cents([99999n, 1n], [-1n]), { type: new Decimal(2, 5) })).toBe(99999n);
-  expect(await ops.sum(cents([99999n, 1n]), { type: new Decimal(2, 6) })).toBe(100000n);
+  expect(await ops.sum(cents([99999n, 1n]))).toBe('1000.00');
+  expect(await ops.sum(widest([TOP, TOP], [-TOP]))).toBe(text(TOP, 2));
+  expect(await ops.sum(cents([99999n, 1n], [-1n]), { type: new Decimal(2, 5) })).toBe('999.99');
+  expect(await ops.sum(cents([99999n, 1n]), { type: decimal(6, 2) })).toBe('1000.00');
 });
 
 test.each([
   [
-    'Overflow detected in Decimal128(5, 2) addition',
+    'Overflow detected in decimal(38, 2) addition',
     'OverflowError',
     2,
-    () => ops.add(cents([1n], [null, 99999n]), 1n),
+    () => ops.add(widest([1n], [null, TOP]), '0.01'),
   ],
   [
-    'Underflow detected in Decimal128(5, 2) subtraction',
+    'Underflow detected in decimal(38, 2) subtraction',
     'UnderflowError',
     0,
-    () => ops.sub(cents([-99999n]), 1n),
+    () => ops.sub(widest([-TOP]), 1),
   ],
   [
-    'Overflow detected in Decimal128(38, 2) addition',
-    'OverflowError',
-    0,
-    () => ops.add(widest([TOP]), TOP),
-  ],
-  [
-    'Decimal128(5, 2) value out of range',
-    'DomainError',
-    1,
-    () => ops.sub(cents([0n], [100000n]), 1n),
-  ],
-  [
-    'Overflow detected in Decimal128(5, 2) sum',
+    'Overflow detected in decimal(5, 2) sum',
     'OverflowError',
     -1,
     () => ops.sum(cents([99999n], [1n]), { type: new Decimal(2, 5) }),
   ],
   [
-    'Underflow detected in Decimal128(38, 2) sum',
+    'Underflow detected in decimal(38, 2) sum',
     'UnderflowError',
     -1,
     () => ops.sum(widest([-TOP, -TOP])),
@@ -118,7 +133,6 @@ describe.each([
     ['neg', 2, () => ops.neg(x), each((p) => -p)],
     ['round', 1, () => ops.round(x, 1, 'half_to_even'), each((p) => halfToEven(p, 10n))],
     ['a string', 3, () => ops.sub('0.125', x), each((p) => 125n - 10n * p)],
-    ['an unscaled bigint', 4, () => ops.mul(x, 119n), each((p) => 119n * p)],
     ['a whole number', 2, () => ops.mul(x, 3), each((p) => 3n * p)],
     ['cast', 6, () => ops.cast(x, new Decimal(6, 20)), each((p) => 10_000n * p)],
     ['cumsum', 2, () => ops.cumsum(x), a.map((p, i) => p && total(a.slice(0, i + 1)))],
@@ -131,10 +145,15 @@ describe.each([
   test('comparisons and reductions', async () => {
     const present = a.filter((p) => p !== null).sort((p, q) => Number(p - q));
     expect(readSound(await ops.lt(x, y))).toEqual(zip((p, q) => 10n * p < q));
-    expect(await ops.sum(x)).toBe(total(a));
-    expect(await ops.dot(x, y)).toBe(total(zip((p, q) => p * q)));
-    expect(await ops.mean(x, to(5))).toBe(halfToEven(1000n * total(a), BigInt(present.length)));
-    expect([await ops.min(x), await ops.max(x)]).toEqual([present[0], present.at(-1)]);
+    expect(await ops.sum(x)).toBe(text(total(a), 2));
+    expect(await ops.dot(x, y)).toBe(text(total(zip((p, q) => p * q)), 5));
+    expect(await ops.mean(x, to(5))).toBe(
+      text(halfToEven(1000n * total(a), BigInt(present.length)), 5),
+    );
+    expect([await ops.min(x), await ops.max(x)]).toEqual([
+      text(present[0], 2),
+      text(present.at(-1), 2),
+    ]);
   });
 });
 
@@ -159,7 +178,7 @@ test('the result of widening can be used again', async () => {
   const large = chunked(new Int64(), [-(2n ** 63n), null], [5n]);
   const square = await ops.widening.mul(large, large);
   expect(readSound(square)).toEqual([2n ** 126n, null, 25n]);
-  expect(await ops.sum(square)).toBe(2n ** 126n + 25n);
+  expect(await ops.sum(square)).toBe(String(2n ** 126n + 25n));
   const root = await ops.cast(await ops.div(square, large, to(0)), 'i64');
   expect(readSound(root)).toEqual(read(large));
   await expect(ops.mul(square, 2)).rejects.toMatchObject({ name: 'OverflowError', index: 0 });
@@ -167,7 +186,7 @@ test('the result of widening can be used again', async () => {
 
 test('a Decimal256 of more than 38 digits fails at its row, if the row is read', async () => {
   const v = chunked(new Decimal(2, 60, 256), [TOP, null], [-TOP, 2n ** 128n, -TOP - 1n]);
-  expect(await ops.sum(v.slice(0, 3))).toBe(0n);
+  expect(await ops.sum(v.slice(0, 3))).toBe('0.00');
   await expect(ops.sum(v)).rejects.toMatchObject({
     name: 'OverflowError',
     index: 3,
@@ -183,21 +202,24 @@ test('a result never breaks its precision, though an operand does', async () => 
   await expect(copy).rejects.toMatchObject({ name: 'OverflowError', index: 1 });
 });
 
-test('a negative scale is added and summed as it stands', async () => {
-  const hundreds = chunked(new Decimal(-2, 5), [3n, 4n]);
-  expect(read(await ops.add(hundreds, 1n))).toEqual([4n, 5n]);
-  expect(await ops.sum(hundreds)).toBe(7n);
+test('a result of 128 bits is a decimal, which must fit 38 digits', async () => {
+  const large = chunked(new Uint64(), [2n ** 63n, 2n ** 64n - 1n]);
+  expect(readSound(await ops.cast(large, 'i128'))).toEqual(read(large));
+  expect(readSound(await ops.widening.mul(large, 4))).toEqual([2n ** 65n, 2n ** 66n - 4n]);
+  await expect(ops.widening.mul(large, large)).rejects.toMatchObject({
+    kind: 'overflow',
+    index: 1,
+  });
 });
 
 const one = cents([1n]);
 test.each([
-  ['right must be a bigint', () => ops.add(one, 1)],
-  ['too many digits', () => ops.add(one, 100000n)],
-  ['decimals take no bounds', () => ops.add(one, one, { bounds: [0, 9] })],
+  ["right must be a string such as '0.05'", () => ops.add(one, 0.5)],
+  ['bounds are for integers and floats', () => ops.add(one, one, { bounds: [0, 9] })],
   ['must be from 1 to 38', () => ops.sum(chunked(new Decimal(2, 39), [1n]))],
-  ['must be a Decimal128 of scale 2', () => ops.sum(one, { type: new Decimal(3, 9) })],
-  ['wrapping.add: left is Decimal128(5, 2)', () => ops.wrapping.add(one, one)],
-  ['sqrt: the operand is Decimal128(5, 2)', () => ops.sqrt(one)],
+  ['must be a decimal type of scale 2', () => ops.sum(one, { type: new Decimal(3, 9) })],
+  ['wrapping.add: decimal(5, 2) is not supported', () => ops.wrapping.add(one, one)],
+  ['sqrt: decimal(5, 2) is not supported', () => ops.sqrt(one)],
   ['a scale must be from 0 to 38', () => ops.mul(chunked(new Decimal(-2, 5), [1n]), 2)],
   ['at most 38 digits', () => ops.cast(one, new Decimal(2, 50, 256))],
   ['{ scale, rounding }', () => ops.mean(one)],

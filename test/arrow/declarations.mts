@@ -49,7 +49,7 @@ gives<Vector<Uint64>>()(ops.rotl(u64, i32));
 gives<Vector<Int8>>()(ops.cast(i32, 'i8'));
 gives<Vector<Int8>>()(ops.cast(i32, new Int8()));
 gives<Vector<Int32>>()(ops.cumsum(i32));
-gives<Vector<Decimal>>()(ops.add(decimal, 1n));
+gives<Vector<Decimal>>()(ops.add(decimal, 1));
 gives<Vector<Decimal>>()(ops.add(decimal, i64));
 gives<Vector<Decimal>>()(ops.mul(decimal, '1.19'));
 gives<Vector<Decimal>>()(ops.div(decimal, i32, { scale: 2, rounding: 'floor' }));
@@ -58,13 +58,13 @@ gives<Vector<Duration>>()(ops.sub(instant, instant));
 gives<Vector<Bool>>()(ops.lt(instant, '2024-01-01'));
 gives<Vector<Bool>>()(ops.eq(text, 'a'));
 gives<bigint | null>()(ops.max(instant));
-gives<bigint>()(ops.dot(decimal, i32));
-gives<bigint>()(ops.sum(decimal));
+gives<string>()(ops.dot(decimal, i32));
+gives<string>()(ops.sum(decimal));
 gives<bigint>()(ops.dot(i32, i32, { type: 'i64' }));
 gives<number>()(ops.sum(f64));
 gives<number | null>()(ops.min(i32));
 gives<bigint | null>()(ops.max(i64));
-gives<number | bigint>()(ops.sum(await ops.mul(untyped.getChild('a')!, untyped.getChild('b')!)));
+gives<number | bigint | string>()(ops.sum(await ops.mul(untyped.getChild('a')!, untyped.getChild('b')!)));
 
 // @ts-expect-error: the wrong result type
 gives<Vector<Int64>>()(ops.add(i32, i32));
@@ -74,8 +74,10 @@ ops.add(i32, i64);
 ops.dot(i64, u64);
 // @ts-expect-error: a decimal with a float
 ops.add(decimal, f64);
-// @ts-expect-error: a decimal's scalar is a bigint or a string
-ops.add(decimal, 1);
+// @ts-expect-error: a bigint could be meant as unscaled
+await ops.add(decimal, 1n);
+// @ts-expect-error: a fraction must be a string
+await ops.mul(decimal, 0.19);
 // @ts-expect-error: a quotient of decimals needs a scale
 ops.div(decimal, decimal);
 // @ts-expect-error: instants have no sum
@@ -84,8 +86,7 @@ ops.sum(instant);
 ops.sum(text);
 // @ts-expect-error: floats only
 ops.sqrt(i32);
-// @ts-expect-error: no type is wide enough
-ops.widening.mul(u64, u64);
+gives<Vector<Decimal>>()(ops.widening.mul(u64, u64));
 // @ts-expect-error: no vector
 ops.add(1, 2);
 // @ts-expect-error: a vector carries its own nulls

@@ -64,7 +64,7 @@ describe.each(devices().map(({ id }) => id))('%s', (id) => {
   test('Decimal128', async () => {
     const [p, q] = pair(new arrow.Decimal(2, 5));
     expect(readSound(await ops.sub(p, q, options))).toEqual(zip((m, n) => m - n));
-    expect(await ops.sum(p, options)).toBe(total(a));
-    expect(await ops.max(p, options)).toBe(BigInt(await ops.max(x)));
+    expect(await ops.sum(p, options)).toBe((Number(total(a)) / 100).toFixed(2));
+    expect(await ops.max(p, options)).toBe((Number(await ops.max(x)) / 100).toFixed(2));
   });
 });

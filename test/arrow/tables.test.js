@@ -271,7 +271,7 @@ test.each([
   ['batch 1 must be', () => from([{ n: ints(1) }, 7]).aggregate(sum)],
   ["column 'n' of batch 1", () => from([{ n: ints(1) }, { m: ints(1) }]).aggregate(sum)],
   [
-    'is Decimal128(5, 3), and in the first batch Decimal128(5, 2)',
+    'holds decimal(5, 3), and in the first batch decimal(5, 2)',
     () => from([2, 3].map((scale) => ({ n: chunked(new Decimal(scale, 5), [1n]) }))).aggregate(sum),
   ],
 ])('refuses: %s', async (text, call) => {

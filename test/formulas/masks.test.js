@@ -1,13 +1,13 @@
 'use strict';
 
-// A predicate's result has a byte for each element, and a bitmap a bit. Either can be a `validity`.
+// A mask, which is a BoolArray, has a byte for each element, and a bitmap a bit. Either can be a `validity`.
 
 const safe = require('safe-sycl');
 const { bitmap } = require('../conformance/arrays');
 const { failureOf } = require('../failure');
 const { list, range } = require('./support');
 
-const { bitAnd, checked, column, count, decimal, from, gt, lt, sum } = safe;
+const { bitAnd, BoolArray, checked, column, count, decimal, from, gt, lt, sum } = safe;
 const sumOf = (values) => BigInt(values.reduce((a, b) => a + b, 0));
 
 let queue;
@@ -35,7 +35,7 @@ describe.each([1, 8, 64, 100, 70_001])('of %i elements', (length) => {
   });
 
   test('a mask that is still being computed selects them', async () => {
-    const validity = new Uint8Array(length);
+    const validity = new BoolArray(length);
     const [, total] = await Promise.all([
       gt(values, 0, { out: validity, queue }),
       sum(values, { validity, queue }),
@@ -84,19 +84,89 @@ test('a mask that is too short is refused, although it would do as a bitmap', as
   const validity = await gt(new Int8Array(20), -1);
   expect(await failureOf(() => sum(new Int8Array(64), { validity }))).toMatchObject({
     name: 'RangeError',
-    message: expect.stringMatching(/predicate's result.*64.*20/),
+    message: expect.stringMatching(/BoolArray.*64.*20/),
   });
 });
 
-test('a padded bitmap is a bitmap, even if it looks like a mask', async () => {
-  const validity = new Uint8Array(64).fill(1, 0, 8);
-  expect(await sum(Int32Array.from(range(64)), { validity })).toBe(8n * 28n);
+describe.each([
+  ['on the host', (array) => array],
+  ['on a device', (array) => queue.upload(array)],
+])('%s', (_, place) => {
+  const amounts = Int32Array.of(10, 20, 30, 40);
+  const AMBIGUOUS = /could be a mask or a bitmap.*BoolArray\.from.*subarray\(0, 1\)/;
+
+  test('a BoolArray is a mask, wherever it came from', async () => {
+    const mask = await place(BoolArray.from([true, false, true, true]));
+    const { passed } = await from({ mask }).select((r) => ({ passed: r.mask }));
+    expect(passed).toBeInstanceOf(BoolArray);
+    for (const validity of [mask, passed]) expect(await sum(amounts, { validity })).toBe(80n);
+  });
+
+  test('plain bytes that could be either are refused by everything that takes a validity', async () => {
+    const validity = await place(structuredClone(await safe.ne(amounts, 20)));
+    const a = { values: amounts, validity };
+    for (const call of [
+      () => sum(amounts, { validity }),
+      () => safe.add(amounts, 1, { validity }),
+      () => from({ a }).aggregate((r) => ({ sum: r.a.sum() })),
+      () => from([{ a: amounts }, { a }]).select((r) => r, { queue }),
+      () => from({ amounts }).select(() => ({ a: safe.lookup(a, safe.rowIndex()) })),
+      async () => (await from({ a }).upload(queue)).select((r) => r),
+    ]) {
+      expect(await failureOf(call)).toMatchObject({
+        name: 'TypeError',
+        message: expect.stringMatching(AMBIGUOUS),
+      });
+    }
+    expect(await sum(amounts, { validity: validity.subarray(0, 1) })).toBe(10n);
+  });
+
+  test('a padded bitmap is a bitmap', async () => {
+    const padded = (byte) => place(new Uint8Array(64).fill(byte, 0, 1));
+    expect(await sum(amounts, { validity: await padded(0b1101) })).toBe(80n);
+    // As a mask, these would say the same.
+    expect(await sum(amounts, { validity: await padded(1) })).toBe(10n);
+    expect(await sum(amounts, { validity: await padded(0) })).toBe(0n);
+  });
+
+  test('plain bytes that a predicate is still writing are refused too', async () => {
+    const [values, validity] = [new Int32Array(2 ** 20), await place(new Uint8Array(2 ** 20))];
+    const writing = safe.eq(values, 0, { out: validity, queue });
+    await expect(sum(values, { validity, queue })).rejects.toThrow('a mask or a bitmap');
+    await writing;
+  });
+
+  test('only a condition is written to a BoolArray', async () => {
+    const out = await place(new BoolArray(4));
+    await expect(safe.add(new Uint8Array(4), 3, { out })).rejects.toThrow('not a condition');
+    expect(await bitAnd(await gt(amounts, 10), await lt(amounts, 40), { out })).toBe(out);
+    expect(await sum(amounts, { validity: out })).toBe(50n);
+  });
 });
 
-test('an array stops being a mask when something else is written to it', async () => {
-  const out = await gt(new Int8Array(16), -1);
-  await safe.add(new Uint8Array(16), 3, { out });
-  expect(await sum(Int32Array.from(range(16)), { validity: out })).toBe(0n + 1n + 8n + 9n);
+test('a device array can be made for conditions', async () => {
+  const [amounts, out] = [Int32Array.of(10, 20, 30), queue.alloc('bool', 3)];
+  await gt(amounts, 10, { out });
+  expect(await sum(amounts, { validity: out })).toBe(50n);
+  expect(await out.download()).toStrictEqual(BoolArray.of(0, 1, 1));
+});
+
+test('in a formula a BoolArray is a condition, and also its zeros and ones', async () => {
+  const table = from({ paid: BoolArray.of(1, 0, 1), n: Uint8Array.of(5, 6, 7) });
+  const columns = await table.select((r) => ({
+    unpaid: r.paid.eq(false),
+    same: r.paid.eq(r.n.gt(5)),
+    either: safe.when(r.n.eq(6), true, r.paid),
+    received: r.n.mul(r.paid),
+  }));
+  expect(columns).toStrictEqual({
+    unpaid: BoolArray.of(0, 1, 0),
+    same: BoolArray.of(0, 0, 1),
+    either: BoolArray.of(1, 1, 1),
+    received: Uint8Array.of(5, 0, 7),
+  });
+  const { paid, n } = await table.groupBy('paid').aggregate((r) => ({ n: r.paid.sum() }));
+  expect([paid, [...n]]).toStrictEqual([BoolArray.of(0, 1), [0n, 2n]]);
 });
 
 test('the batches of a stream may have masks, bitmaps or neither', async () => {

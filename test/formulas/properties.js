@@ -7,9 +7,11 @@ const assert = require('node:assert/strict');
 const { compileFunction } = require('node:vm');
 const fc = require('fast-check');
 const safe = require('safe-sycl');
+const forArrow = require('safe-sycl/arrow');
 const { Random } = require('../conformance/inputs');
 const { evaluate } = require('./model');
 const { shown } = require('./model/types');
+const { arrowInputOf, encodings, plainResultOf, suitsArrow } = require('./random/arrow');
 const { columnsIn, inputOf } = require('./random/columns');
 const { FILE, compareError, compareResult } = require('./random/compare');
 const { Formulas } = require('./random/formulas');
@@ -26,7 +28,8 @@ const RUNS = {
 };
 const NAMES = ['from', 'column', 'count', 'decimal', 'lit', 'lookup', 'rowIndex', 'when'];
 
-async function check(queue, { formula, runs, cuts, skips, uploads }) {
+/** With `strings`, which are their encodings, the table is Arrow's. */
+async function check(queue, { formula, runs, cuts, skips, uploads, strings }) {
   const rows = rowsOf(runs, formula);
   const { failures, unfit, results } = evaluate(formula, rows, skips);
   const { source, lineOf } = sourceOf(formula);
@@ -34,9 +37,11 @@ async function check(queue, { formula, runs, cuts, skips, uploads }) {
 
   const reported = [];
   const options = { queue, ...(skips && { onError: (error) => reported.push(error) }) };
-  const input = await inputOf(formula, rows, cuts, uploads ? queue : undefined);
+  const input = strings
+    ? arrowInputOf(formula, rows, cuts, strings)
+    : await inputOf(formula, rows, cuts, uploads ? queue : undefined);
   const [outcome] = await Promise.allSettled([
-    call(input, options, ...NAMES.map((name) => safe[name])),
+    call(input, options, ...NAMES.map((name) => (strings ? forArrow : safe)[name])),
   ]);
 
   const fatal = (skips ? undefined : failures[0]) ?? unfit[0];
@@ -46,10 +51,10 @@ async function check(queue, { formula, runs, cuts, skips, uploads }) {
     assert.equal(reported[failures.length], undefined);
   }
   if (fatal) compareError(outcome.reason, fatal, formula, lineOf);
-  else compareResult(outcome.value, formula, results);
+  else compareResult(plainResultOf(outcome.value, formula), formula, results);
 }
 
-function describeCase({ formula, runs, cuts, skips, uploads }) {
+function describeCase({ formula, runs, cuts, skips, uploads, strings }) {
   const columns = columnsIn(formula);
   const lines = runs.map((run) => {
     const rows = rowsOf([run], formula);
@@ -60,7 +65,8 @@ function describeCase({ formula, runs, cuts, skips, uploads }) {
     return `${rows.length} rows that repeat${values.join('')}`;
   });
   const manner = `${skips ? 'With' : 'Without'} onError, ${cuts ? `cut at ${text(cuts)}` : 'whole'}`;
-  return [sourceOf(formula).source, ...lines, manner + (uploads ? ', uploaded' : '')].join('\n');
+  const place = strings ? `, in Arrow with ${text(strings)}` : uploads ? ', uploaded' : '';
+  return [sourceOf(formula).source, ...lines, manner + place].join('\n');
 }
 
 function property(name, runs, { cases, check, describe }) {
@@ -92,9 +98,21 @@ function overTables(shape, size) {
   return property(`${shape} over ${size}`, RUNS[size], { cases, check, describe: describeCase });
 }
 
+function overArrow(shape) {
+  const cases = fc.record({
+    formula: new Formulas(shape, false).filter(suitsArrow),
+    runs: TABLES['a few rows'],
+    cuts,
+    skips: fc.boolean(),
+    strings: encodings,
+  });
+  return property(`${shape} over Arrow's strings`, 150, { cases, check, describe: describeCase });
+}
+
+const SHAPES = ['select', 'totals', 'groups'];
+
 module.exports = [
-  ...Object.keys(TABLES).flatMap((size) =>
-    ['select', 'totals', 'groups'].map((shape) => overTables(shape, size)),
-  ),
+  ...Object.keys(TABLES).flatMap((size) => SHAPES.map((shape) => overTables(shape, size))),
+  ...SHAPES.map(overArrow),
   property('many groups', 4, { ...manyGroups, describe: text }),
 ];

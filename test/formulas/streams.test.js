@@ -157,13 +157,51 @@ test('a large table can be aborted as it runs, and the queue goes on', async () 
   expect(await next).toEqual({ sum: 40_000_000n });
 });
 
-test('a stream that has been read is refused, and not taken for an empty one', async () => {
-  const table = from([batch(1)].values());
-  expect(await table.aggregate(doubled)).toEqual({ sum: 2n });
-  expect(await failureOf(() => table.aggregate(doubled))).toMatchObject({
-    name: 'LogicError',
-    message: expect.stringContaining('read already'),
+const READ_ALREADY = { name: 'LogicError', message: expect.stringContaining('read already') };
+
+describe.each([
+  ['an iterator', (batches) => batches.values()],
+  [
+    'an async generator',
+    async function* (batches) {
+      yield* batches;
+    },
+  ],
+  ['a Readable', (batches) => Readable.from(batches)],
+  ['a web stream', (batches) => Readable.toWeb(Readable.from(batches))],
+])('%s serves one call', (_, open) => {
+  const four = () => open([batch(1), batch(2), batch(3), batch(4)]);
+
+  test('and a second at the same time takes nothing from it', async () => {
+    const source = four();
+    const [first, second] = [0, 1].map(() => from(source).aggregate(doubled));
+    expect(await failureOf(() => second)).toMatchObject(READ_ALREADY);
+    expect(await first).toEqual({ sum: 20n });
   });
+
+  test('and is not taken for an empty stream afterwards', async () => {
+    const source = four();
+    await from(source).aggregate(doubled);
+    expect(await failureOf(() => from(source).aggregate(doubled))).toMatchObject(READ_ALREADY);
+  });
+
+  test('even if that call fails', async () => {
+    const table = from(open([batch(100), batch(1)]));
+    await expect(table.aggregate(doubled)).rejects.toMatchObject({ kind: 'overflow' });
+    expect(await failureOf(() => table.aggregate(doubled))).toMatchObject(READ_ALREADY);
+  });
+});
+
+test('an iterable serves any number of calls, unless it hides a spent iterator', async () => {
+  const again = from(new Set([batch(1)]));
+  expect([await again.aggregate(doubled), await again.aggregate(doubled)]).toEqual([
+    { sum: 2n },
+    { sum: 2n },
+  ]);
+  const spent = [batch(1)].values();
+  const hiding = from({ [Symbol.iterator]: () => ({ next: () => spent.next() }) });
+  expect(await hiding.aggregate(doubled)).toEqual({ sum: 2n });
+  expect(await failureOf(() => hiding.aggregate(doubled))).toMatchObject(READ_ALREADY);
 });
 
 test('a web stream is cancelled when a row fails', async () => {

@@ -17,7 +17,7 @@ import { isDecimal, isTime } from '../../core/value-types';
 import { aligned, exact, scaled, signed, toScaling } from './decimals';
 import { alone, hasText, settle, together } from './literals';
 import { onTimes } from './time';
-import { typesDiffer, unsupported } from './wording';
+import { nameOf, typesDiffer, unsupported } from './wording';
 
 const RULE_NAMES = new Map(
   Object.entries<Row>(TABLE).map(([name, row]) => [name, ruleOf(name, row)]),
@@ -62,16 +62,25 @@ function onElements(
   const counted = row.operands[1] !== undefined && row.operands[1] !== 'T';
   const floatsOnly = row.types[0] === 'f32' && given.every(({ type }) => type === 'literal');
   const own = (counted ? [given[0]] : given).map((x) => (floatsOnly ? settle(call, x, 'f64') : x));
-  const operands = together(call, own, true);
-  const type = operands[0].type as ElementType;
   const types = typesUnder(policy, row);
-  if (!types.includes(type)) throw unsupported(call, type, types.join(', '));
+  const requireSupported = ({ type }: Term): void => {
+    if (!types.includes(type as ElementType)) throw unsupported(call, type, types.join(', '));
+  };
+  // A literal would take the type of this operand, and be refused in words about itself.
+  const model = own.find((x) => x.type !== 'literal');
+  if (model) requireSupported(model);
+  const operands = together(call, own, true);
+  requireSupported(operands[0]);
+  const type = operands[0].type as ElementType;
   const other = operands.find((x) => x.type !== type);
-  if (other) throw typesDiffer(call, operands[0], other);
+  if (other) throw typesDiffer(call, model ?? operands[0], other);
   if (counted) {
     const wanted = typeOfRole(row.operands[1], type);
     const count = settle(call, given[1], wanted);
-    if (count.type !== wanted) throw unsupported(call, count.type, `a count of ${wanted}`);
+    if (count.type !== wanted) {
+      const what = `${call.name}: ${count.label ?? 'the count'}`;
+      throw typeError(`${what} must hold ${wanted} (got ${nameOf(count.type)})`);
+    }
     operands.push(count);
   }
   if (options.rounding !== undefined && !row.rounds) {
@@ -95,7 +104,8 @@ function onElements(
   return term(
     row.result === 'bool' ? 'bool' : result,
     node,
-    operands.some((x) => x.nullable),
+    policy === 'checked' || operands.some((x) => x.nullable),
+    row.result === 'wide' ? operands[0].bound + operands[1].bound : undefined,
   );
 }
 

@@ -31,6 +31,7 @@ import {
   toDecimalLiteral,
   together,
   valueOf,
+  withMasksAsConditions,
 } from './literals';
 import { valuesIn } from './lists';
 import { countOf, finer, isDuration, refuse, sharedZone, timeLiteral } from './time';
@@ -108,7 +109,8 @@ function ofTimes(call: Invocation, rule: Comparison, left: Term, right: Term): N
 
 const counts = (type: ValueType): boolean => isExact(type) || isTime(type);
 
-function comparing(call: Invocation, rule: Comparison, left: Term, right: Term): Node {
+function comparing(call: Invocation, rule: Comparison, ...operands: [Term, Term]): Node {
+  const [left, right] = withMasksAsConditions(operands);
   const [first, second] = [valueOf(left), valueOf(right)];
   if (second !== undefined && counts(left.type)) return withLiteral(call, rule, left, second);
   if (first !== undefined && counts(right.type))
@@ -157,6 +159,6 @@ export function isIn(call: Invocation, operand: Term, list: unknown): Term {
       values.push(elementFor(what, type, value));
     }
   }
-  const column = { owner: new ValueList(stored.type, values), part: 0, perRow: false };
+  const column = { owner: new ValueList(stored.type, values), part: 'table' } as const;
   return term('bool', new Node('is_in', 'u8', { a: stored, column }), x.nullable);
 }

@@ -8,7 +8,7 @@ import { decimal, MAX_PRECISION, type DecimalType } from '../../core/decimal-typ
 import { FACTS } from '../../core/element-types';
 import { toElement } from '../../core/scalars';
 import type { Literal } from '../kinds';
-import { constant, Node, term, type Invocation, type Term } from '../terms';
+import { constant, Node, term, test, type Invocation, type Term } from '../terms';
 import {
   elementTypeOf,
   isDecimal,
@@ -95,7 +95,7 @@ export function elementFor(
 /** Gives a literal its type. Any other term is left as it is. */
 export function settle({ name }: Invocation, open: Term, type: ValueType): Term {
   if (open.type !== 'literal') return open;
-  const [what, element] = [`${name}: the literal`, elementTypeOf(type)];
+  const [what, element] = [`${name}: ${open.label ?? 'the literal'}`, elementTypeOf(type)];
   const bound = isDecimal(type) ? type.precision : undefined;
   const leaf = ({ op, value }: Node): Node =>
     op === 'null'
@@ -118,7 +118,7 @@ export function settle({ name }: Invocation, open: Term, type: ValueType): Term 
 export function decimalTypeOf({ name }: Invocation, open: Term): DecimalType {
   let [whole, scale] = [0, 0];
   for (const value of valuesOf(open)) {
-    const own = toDecimalLiteral(`${name}: the literal`, value);
+    const own = toDecimalLiteral(`${name}: ${open.label ?? 'the literal'}`, value);
     whole = Math.max(whole, own.precision - own.scale);
     scale = Math.max(scale, own.scale);
   }
@@ -155,11 +155,23 @@ function settleAs(call: Invocation, open: Term, type: ValueType | 'decimal'): Te
 export const alone = (call: Invocation, x: Term, numeric = false): Term =>
   x.type === 'literal' ? settleAs(call, x, ownType(call, [x], numeric)) : x;
 
+const isCondition = (x: Term): boolean =>
+  x.type === 'bool' || (x.type === 'literal' && typeof valuesOf(x)[0] === 'boolean');
+
+/** Beside a condition, the column of a BoolArray is one too. Elsewhere it is a u8. */
+export function withMasksAsConditions(operands: Term[]): Term[] {
+  if (!operands.some((x) => x.isMask) || !operands.some(isCondition)) return operands;
+  return operands.map((x) =>
+    x.isMask ? term('bool', test('ne', x.node, constant('u8', 0n)), x.nullable) : x,
+  );
+}
+
 /**
  * Gives the literals among some operands the type of the others. Beside a decimal, or as text beside
  * an integer, a literal is a decimal with the digits that it was written with.
  */
-export function together(call: Invocation, operands: Term[], numeric: boolean): Term[] {
+export function together(call: Invocation, given: Term[], numeric: boolean): Term[] {
+  const operands = withMasksAsConditions(given);
   if (!operands.some(({ type }) => type === 'literal')) return operands;
   let type: ValueType | 'decimal' =
     operands.find((x) => x.type !== 'literal')?.type ?? ownType(call, operands, numeric);

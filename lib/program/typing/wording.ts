@@ -15,7 +15,10 @@ export function unsupported({ name }: Invocation, type: ValueType, takes: string
 }
 
 export function typesDiffer({ name }: Invocation, a: Term, b: Term): TypeError {
-  const types = `${nameOf(a.type)} and ${nameOf(b.type)}`;
+  const types =
+    a.label && b.label
+      ? `${a.label} ${nameOf(a.type)}, ${b.label} ${nameOf(b.type)}`
+      : `${nameOf(a.type)} and ${nameOf(b.type)}`;
   return typeError(`${name}: types differ (${types}); nothing is promoted, so cast one first`);
 }
 

@@ -1,11 +1,12 @@
 // Checks the arguments of a kernel's bounded parameters before it starts. The kernel itself assumes
 // that every value of a bounded type lies within its bounds.
 
+import { spanOf, type Storage } from '../../columns/column';
 import { FACTS, type ElementType } from '../../core/element-types';
 import { failureAt } from '../../core/failures';
 import type { Bounds } from '../../core/scalars';
 import { Program } from '../../program/program';
-import { operandsOf, wholeSegment, type Place } from '../execution';
+import { operandsOf } from '../execution';
 import type { Job } from '../job';
 
 /**
@@ -19,15 +20,16 @@ export function boundsFailure(type: ElementType, value: number | bigint): string
 }
 
 /** Adds a step that ends the job at the first element of an array that is outside the bounds. */
-export function addBoundsCheck(job: Job, column: Place, [min, max]: Bounds, name: string): void {
-  const { type, length } = column;
+export function addBoundsCheck(job: Job, storage: Storage, [min, max]: Bounds, name: string): void {
+  const { type, length } = storage;
   const program = new Program();
   const a = program.emit('load', type, { column: program.newInput() });
   const [low, high] = [program.constant(type, min), program.constant(type, max)];
   program.emit('check', type, {
     a: program.emit('apply', type, { a, rule: 'identity', low, high }),
   });
-  job.execute({ program, segments: [wholeSegment(length, [column])], outputs: [] }, (failure) => {
+  const segments = [{ rows: length, inputs: [spanOf(storage)] }];
+  job.execute({ program, segments, outputs: [] }, (failure) => {
     const operands = operandsOf(failure, [type]);
     const note = `${name} holds ${operands[0]}, and its bounds are ${min} to ${max}`;
     const { kind, row: index, message: expression } = failure;

@@ -8,7 +8,7 @@ import {
   toSignal,
   typeError,
 } from '../../core/arguments';
-import { toColumn } from '../columns';
+import { toStorage } from '../arrays';
 import type { JobQueue } from '../job-queue';
 import { FACTS, type ElementType } from '../../core/element-types';
 import { deviceError, failureAt, KIND } from '../../core/failures';
@@ -66,7 +66,7 @@ function toArgument(job: Job, parameter: ParameterEntry, value: unknown): number
     );
   }
   // An `out` array goes to the device too, so that elements the kernel skips keep their values.
-  const column = toColumn(what, value, type);
+  const column = toStorage(what, value, type);
   const region = job.attach(column, Access.read | (kind === 'in' ? 0 : Access.written));
   const bounds = boundsOf(parameter, type);
   if (bounds && kind !== 'out') addBoundsCheck(job, column, bounds, name);

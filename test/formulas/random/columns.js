@@ -2,10 +2,10 @@
 
 // From the model's rows to the package's columns.
 
-const { DecimalArray, decimal } = require('safe-sycl');
+const { BoolArray, DecimalArray, decimal } = require('safe-sycl');
 const { bitmap, pack } = require('../../conformance/arrays');
 const { nodesOf } = require('../model/expressions');
-const { STRING, isDecimal } = require('../model/types');
+const { BOOL, STRING, isDecimal } = require('../model/types');
 
 function columnsIn({ filters, keys, outputs }) {
   const all = [...nodesOf([...filters, ...keys, ...outputs])].filter(({ op }) => op === 'column');
@@ -15,6 +15,7 @@ function columnsIn({ filters, keys, outputs }) {
 /** A decimal of few digits may be stored in either width. */
 function arrayOf({ type, name }, values) {
   if (type === STRING) return values;
+  if (type === BOOL) return BoolArray.from(values, Number);
   if (!isDecimal(type)) return pack(type.name, values);
   const storage = type.precision > 18 || name.endsWith('_b') ? 'i128' : 'i64';
   return new DecimalArray(pack(storage, values), decimal(type.precision, type.scale));
@@ -44,16 +45,16 @@ async function* oneByOne(batches) {
   yield* batches;
 }
 
-/**
- * The whole table, or its batches: in an array if they are even in number, and else as a stream.
- * With a queue, the values are on its device.
- */
-async function inputOf(formula, rows, cuts, queue) {
-  const slice = await slicerOf(formula, rows, queue);
-  if (!cuts) return slice(0, rows.length);
-  const ends = [...cuts.toSorted((a, b) => a - b), 1].map((cut) => Math.round(cut * rows.length));
+/** The whole table, or its batches: in an array if they are even in number, and else as a stream. */
+function batchesOf(length, cuts, slice) {
+  if (!cuts) return slice(0, length);
+  const ends = [...cuts.toSorted((a, b) => a - b), 1].map((cut) => Math.round(cut * length));
   const batches = ends.map((end, i) => slice(ends[i - 1] ?? 0, end));
   return batches.length % 2 === 0 ? batches : oneByOne(batches);
 }
 
-module.exports = { columnsIn, inputOf };
+/** With a queue, the values are on its device. */
+const inputOf = async (formula, rows, cuts, queue) =>
+  batchesOf(rows.length, cuts, await slicerOf(formula, rows, queue));
+
+module.exports = { arrayOf, batchesOf, columnsIn, inputOf };

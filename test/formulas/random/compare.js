@@ -23,7 +23,7 @@ const same = (a, b) => a === b || Object.is(a, b);
 function elementsOf(values, type, name) {
   if (type === STRING) return values;
   if (!isDecimal(type)) {
-    const Kind = type === BOOL ? Uint8Array : ARRAYS[type.name];
+    const Kind = type === BOOL ? safe.BoolArray : ARRAYS[type.name];
     assert.ok(values instanceof Kind, `${name} is a ${values.constructor.name}, not ${type.name}`);
     return type.float ? values : Array.from(values, BigInt);
   }

@@ -1,0 +1,183 @@
+// Calls an eager function: reads its arguments, finds or builds its formula, and has the driver run that.
+
+import type { Column, Span } from '../columns/column';
+import { refuseExtra, toOptions } from '../core/arguments';
+import { isDecimalType } from '../core/decimal-type';
+import { failureAt } from '../core/failures';
+import type { Formula } from '../execute/formula';
+import { toPlacement } from '../execute/placement';
+import { commonLength } from '../execute/reader';
+import { Run, type Settings } from '../execute/run';
+import { isLiteral } from '../program/typing/literals';
+import type { Adapter } from './adapter';
+import { PLAIN } from './plain-adapter';
+import { withValidity } from './plain-columns';
+import { PlanCache } from './plan-cache';
+import {
+  hasValidity,
+  isColumn,
+  OPERAND_NAMES,
+  Planning,
+  type Arguments,
+  type Definition,
+  type Finish,
+} from './planning';
+
+type Options = Partial<Record<string, unknown>>;
+
+interface Plan {
+  formula: Formula;
+  /** By `formula.fields`: which operand each is. */
+  positions: number[];
+  needsSite: boolean;
+  finish: Finish;
+}
+
+const errorFor: Settings['errorFor'] = (site, { kind, index, expression, operands, note }) =>
+  failureAt(site, { kind, index, expression, operands, note });
+
+/** A pair such as `[min, max]` is copied, so that it cannot change under the plan that was made of it. */
+const copied = (value: unknown): unknown =>
+  Array.isArray(value) && value.length === 2 ? [value[0], value[1]] : value;
+
+/** It means the same for as long as it is the same value. A Date or one of Arrow's types may not. */
+const isLasting = (value: unknown): boolean => Object(value) !== value || isDecimalType(value);
+
+class EagerFunction {
+  private readonly plans = new PlanCache<Plan>();
+  private readonly optionNames: string[];
+  /** How errors name each operand. */
+  private readonly whats: string[];
+
+  constructor(
+    private readonly definition: Definition,
+    private readonly adapter: Adapter,
+  ) {
+    const { name, operands, options, takesOut } = definition;
+    const forArrays = adapter.hasOwnNulls ? [] : ['validity', ...(takesOut ? ['out'] : [])];
+    this.optionNames = ['queue', 'signal', ...forArrays, ...options];
+    this.whats = OPERAND_NAMES[operands - 1].map((operand) => `${name}: ${operand}`);
+  }
+
+  async call(args: unknown[]): Promise<unknown> {
+    const { definition, adapter } = this;
+    const where = definition.name;
+    const last = definition.operands + (definition.parameters?.(args) ?? 0);
+    refuseExtra(where, args, last + 1);
+    const options = toOptions(where, args[last], this.optionNames);
+    const given = this.read(args, last, options);
+    const { formula, positions, needsSite, finish } = this.planFor(given);
+    const rows = this.rowsOf(given);
+
+    const { operands, out } = given;
+    const storage = out && (out.chunks[0].values as Span).storage;
+    const columns = positions.map((i) => operands[i] as Column);
+    const onDevice = out ? isOnDevice(out) : columns.some(isOnDevice);
+    const placement = toPlacement(where, options.queue, options.signal);
+    const run = new Run(formula, { placement, errorFor, out: storage, onDevice });
+    const ending = run.add(columns, rows).end();
+    const site = needsSite ? run.site : undefined;
+    const { results: made, totals } = await ending;
+    const results = adapter.resultsOf(where, made, args);
+    return finish({
+      args,
+      results: Array.isArray(results) ? results : await results,
+      totals,
+      site,
+    });
+  }
+
+  private read(args: unknown[], last: number, options: Options): Arguments {
+    const { definition, adapter } = this;
+    const { name, takesScalars = false } = definition;
+    let { validity } = options;
+    const operands = this.whats.map((what, i) => {
+      const value = args[i];
+      if (takesScalars && isLiteral(value)) return value;
+      const column = adapter.operandOf(what, value);
+      if (!column) throw adapter.notAnOperand(what, value, takesScalars);
+      if (validity === undefined) return column;
+      // A null in one operand is enough to make the row null.
+      const nullable = withValidity(`${name}: validity`, column, validity);
+      validity = undefined;
+      return nullable;
+    });
+    const parameters = [];
+    for (let i = operands.length; i < last; i++) parameters.push(copied(args[i]));
+    if (options.bounds !== undefined) options.bounds = copied(options.bounds);
+    const out =
+      options.out === undefined ? undefined : adapter.operandOf(`${name}: out`, options.out);
+    if (!out && options.out !== undefined)
+      throw adapter.notAnOperand(`${name}: out`, options.out, false);
+    return { operands, parameters, options, out };
+  }
+
+  private planFor(given: Arguments): Plan {
+    const { definition, adapter } = this;
+    const { operands, parameters, options, out } = given;
+    const key: unknown[] = [out?.type, out?.encoding];
+    /** The items of the key that came from the user. */
+    const values: unknown[] = [];
+    const note = (value: unknown): void => {
+      if (Array.isArray(value) && value.length === 2) values.push(PAIR, value[0], value[1]);
+      else values.push(value);
+    };
+    for (const operand of operands) {
+      if (isColumn(operand)) key.push(operand.encoding, operand.nullable, hasValidity(operand));
+      else key.push(undefined);
+      values.push(isColumn(operand) ? operand.type : operand);
+    }
+    parameters.forEach(note);
+    for (const name of definition.options) note(options[name]);
+    key.push(...values);
+    const known = this.plans.get(key);
+    if (known) return known;
+
+    const planning = new Planning(definition.name, adapter, given);
+    const finish = definition.plan(planning);
+    const { formula, fields, needsSite } = planning;
+    const positions = formula.fields.map((field) => fields.indexOf(field));
+    const plan = { formula, positions, needsSite, finish };
+    // A formula over strings gathers their numbers as it runs, so it serves one call.
+    if (values.every((x) => isLasting(x) && x !== 'string')) this.plans.set(key, plan);
+    return plan;
+  }
+
+  private rowsOf({ operands, out }: Arguments): number {
+    const names = OPERAND_NAMES[operands.length - 1];
+    const [labels, lengths]: [string[], number[]] = [[], []];
+    operands.forEach((operand, i) => {
+      if (!isColumn(operand)) return;
+      labels.push(names[i]);
+      lengths.push(operand.length);
+    });
+    if (out) {
+      labels.push('out');
+      lengths.push(out.length);
+    }
+    return commonLength(this.definition.name, labels, lengths);
+  }
+}
+
+/** Stands in a key before the two items of a pair. */
+const PAIR = Symbol('pair');
+
+function isOnDevice({ chunks: [{ values }] }: Column): boolean {
+  return typeof values === 'object' && values.storage.jobQueue !== undefined;
+}
+
+const definitions = new WeakMap<object, Definition>();
+
+/** The public function. Its declaration gives it its type. */
+export function eager(definition: Definition, adapter = PLAIN): never {
+  // Most programs call few of the functions, and should not wait for the others at every start.
+  let made: EagerFunction | undefined;
+  const call = (...args: unknown[]): Promise<unknown> =>
+    (made ??= new EagerFunction(definition, adapter)).call(args);
+  definitions.set(call, definition);
+  return Object.defineProperty(call, 'name', { value: definition.name }) as never;
+}
+
+/** One of the main API's functions, for the columns of another adapter. */
+export const adapted = (main: object, adapter: Adapter): never =>
+  eager(definitions.get(main) as Definition, adapter);

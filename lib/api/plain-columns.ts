@@ -1,0 +1,146 @@
+// This package's own arrays, and arrays of strings, as columns.
+
+import { bitAt, bytesFor } from '../columns/bitmaps';
+import {
+  columnOf,
+  encodingOf,
+  FLAT,
+  hostBytes,
+  spanOf,
+  type Column,
+  type Span,
+  type Texts,
+  type ValidityCheck,
+} from '../columns/column';
+import { newHostArray } from '../columns/host-arrays';
+import { expected, expectedArray, rangeError, typeError } from '../core/arguments';
+import { storageOf, toStorage, valueTypeOf } from '../runtime/arrays';
+import { waiting } from '../runtime/binding';
+import type { DeviceArray } from '../runtime/device-array';
+
+const COLUMNS =
+  'a typed array, a DecimalArray, a DeviceArray, an array of strings or { values, validity }';
+const CONDITIONS = encodingOf({ element: 'u8', numeric: true });
+
+/** Undefined unless the value is a typed array, a DecimalArray or a DeviceArray. */
+export function arrayColumn(what: string, value: unknown): Column | undefined {
+  const storage = storageOf(what, value);
+  if (!storage) return undefined;
+  const type = valueTypeOf(storage);
+  const encoding = type === 'bool' ? CONDITIONS : FLAT[storage.type];
+  const chunk = { rows: storage.length, values: spanOf(storage), validity: undefined };
+  return columnOf({ type, encoding }, chunk);
+}
+
+/** Plain bytes are a bitmap. If they could be meant as a mask, and then say otherwise, they are refused. */
+function refuseIfAmbiguous(what: string, bytes: Uint8Array, rows: number): void {
+  if (bytes.some((byte) => byte > 1)) return;
+  if (bytes.subarray(0, rows).every((byte, i) => byte === bitAt(bytes, i))) return;
+  throw typeError(
+    `${what} could be a mask or a bitmap, and the two differ. For a byte for each element, pass ` +
+      "BoolArray.from(bytes), or on a device ne(bytes, 0) or queue.alloc('bool', length). For a " +
+      `bit for each, pass bytes.subarray(0, ${bytesFor(rows)})`,
+  );
+}
+
+/**
+ * Checks bytes on the host at once. An earlier job may still be writing them, and then they are checked
+ * again after the call's own job, as those on a device are.
+ */
+function checkOf(what: string, validity: Span): ValidityCheck | undefined {
+  const { storage, length: rows } = validity;
+  if (storage.jobQueue) {
+    // The download is queued just ahead of that job.
+    const downloaded = (storage.array as DeviceArray<'u8'>).download();
+    // The call may end for another reason before it awaits this.
+    downloaded.catch(() => {});
+    return async () => refuseIfAmbiguous(what, await downloaded, rows);
+  }
+  const check = (): void => refuseIfAmbiguous(what, hostBytes(validity, 'to be read'), rows);
+  check();
+  return waiting.size > 0 ? check : undefined;
+}
+
+/** The column with nulls where `given` says: a bitmap, or conditions with a byte for each row. */
+export function withValidity(what: string, column: Column, given: unknown): Column {
+  if (given === undefined || given === null) return column;
+  const storage = toStorage(what, given, 'u8');
+  const rows = column.length;
+  const masked = valueTypeOf(storage) === 'bool';
+  const bytes = masked ? rows : bytesFor(rows);
+  if (storage.length < bytes) {
+    const kind = masked ? ', a BoolArray,' : '';
+    throw rangeError(
+      `${what}${kind} needs ${bytes} bytes for ${rows} elements (got ${storage.length})`,
+    );
+  }
+  const validity = spanOf(storage, rows);
+  const mayBeMask = !masked && storage.length >= rows && rows > 1;
+  const validityCheck = mayBeMask ? checkOf(what, validity) : undefined;
+  const encoding = masked ? encodingOf({ ...column.encoding, masked }) : column.encoding;
+  const chunks = [{ ...column.chunks[0], validity }];
+  return { type: column.type, encoding, nullable: true, length: rows, chunks, validityCheck };
+}
+
+function notString(what: string, index: number, value: unknown): TypeError {
+  const hint =
+    value === null || value === undefined
+      ? 'give nulls as { values, validity }'
+      : 'make numbers into a column with column(values, type)';
+  return expected(`${what}: element ${index}`, `a string; ${hint}`, value);
+}
+
+/** Anything may stand where the column is null. */
+function textsOf(what: string, list: unknown[], { length, encoding, chunks }: Column): Texts {
+  const isNull = (validity: Span, i: number): boolean => {
+    const bytes = hostBytes(validity, 'beside a string that is missing');
+    return !(encoding.masked ? bytes[i] : bitAt(bytes, i));
+  };
+  return (numberOf) => {
+    const [{ validity }] = chunks;
+    const numbers = newHostArray(what, 'u32', length);
+    let [last, number] = ['', 0];
+    for (let i = 0; i < length; i++) {
+      const text = list[i];
+      if (text !== last) {
+        if (typeof text !== 'string') {
+          if (validity && isNull(validity, i)) continue;
+          throw notString(what, i, text);
+        }
+        last = text;
+        number = numberOf(text);
+      }
+      numbers[i] = number;
+    }
+    return numbers;
+  };
+}
+
+function stringColumn(what: string, list: unknown[], validity: unknown): Column {
+  const noValues = { rows: list.length, values: () => new Uint32Array(0), validity: undefined };
+  const bare = columnOf({ type: 'string', encoding: FLAT.u32 }, noValues);
+  const column = withValidity(`${what}: validity`, bare, validity);
+  // Otherwise an array of numbers would be refused later, in words about strings.
+  const [first = ''] = list;
+  if (typeof first !== 'string' && column === bare) throw notString(what, 0, first);
+  return { ...column, chunks: [{ ...column.chunks[0], values: textsOf(what, list, column) }] };
+}
+
+const hasValidity = (value: unknown): value is { values: unknown; validity: unknown } =>
+  typeof value === 'object' && value !== null && 'validity' in value && 'values' in value;
+
+/** The length of a table's column. Undefined if the value is none. */
+export function plainLength(what: string, given: unknown): number | undefined {
+  const values = hasValidity(given) ? given.values : given;
+  return Array.isArray(values) ? values.length : storageOf(what, values)?.length;
+}
+
+/** A column of a table, or the array of a `lookup`. */
+export function toPlainColumn(what: string, given: unknown): Column {
+  const nullable = hasValidity(given);
+  const { values, validity } = nullable ? given : { values: given, validity: undefined };
+  if (Array.isArray(values)) return { ...stringColumn(what, values, validity), nullable };
+  const column = arrayColumn(what, values);
+  if (!column) throw expectedArray(what, COLUMNS, given);
+  return nullable ? { ...withValidity(`${what}: validity`, column, validity), nullable } : column;
+}

@@ -1,0 +1,211 @@
+// The declarations of tables. Rows follow from the columns, and results from the expressions.
+
+import type { BoolArray } from '../columns/bool-array';
+import type { Nullable } from '../columns/nullable';
+import type { FormulaTiming } from '../execute/timing';
+import type { DecimalArray } from '../columns/decimal-array';
+import type { DecimalType } from '../core/decimal-type';
+import type { ElementType, FloatType, Value } from '../core/element-types';
+import type { DeviceError } from '../core/errors';
+import type { HostArray } from '../columns/host-arrays';
+import type { Expression } from '../program/expression-types';
+import type {
+  IfTyped,
+  Kind,
+  KindOf,
+  Nulls,
+  NullsOf,
+  Of,
+  Own,
+  UnstatedNulls,
+  Untyped,
+} from '../program/kinds';
+import type { NumberArray, DecimalColumn, TypeOf } from '../runtime/arrays';
+import type { DeviceArray } from '../runtime/device-array';
+import type { Queue } from '../runtime/queue';
+import type { CommonOptions } from './types';
+
+type Values = NumberArray | DecimalColumn | readonly string[];
+type StringsWithNulls = readonly (string | null | undefined)[];
+
+export type TableColumn =
+  | Values
+  | {
+      values: Values | StringsWithNulls;
+      validity: CommonOptions['validity'];
+    };
+
+/** Any object will do, because only the columns that a formula uses are looked at. */
+export type Columns = object;
+
+export type ColumnKind<C> = IfTyped<
+  C,
+  C extends { validity: unknown; values: infer V }
+    ? ColumnKind<V>
+    : C extends DecimalColumn
+      ? 'decimal'
+      : C extends readonly unknown[]
+        ? 'string'
+        : TypeOf<C>
+>;
+
+export type ColumnNulls<C> = C extends { validity: unknown } ? Nulls : never;
+
+/** An array of strings with nulls is no column. The row holds this text, for the compiler to show. */
+type NullAdvice = 'strings with nulls must be given as { values, validity }';
+
+export type RowOf<C> = IfTyped<
+  C,
+  {
+    readonly [K in keyof C as C[K] extends TableColumn | StringsWithNulls ? K : never]: [
+      C[K],
+    ] extends [TableColumn]
+      ? Expression<ColumnKind<C[K]>, ColumnNulls<C[K]>>
+      : Record<NullAdvice, never>;
+  },
+  Readonly<Record<string, Expression<Untyped, never>>>
+>;
+
+export interface FormulaOptions extends Pick<CommonOptions, 'queue' | 'signal'> {
+  /**
+   * Is told of every failing row, in order. The row is then left out, as if filtered. If it returns a
+   * promise, that is awaited. If it throws or rejects, the call stops with that error.
+   */
+  onError?: (error: DeviceError) => unknown;
+  /** Is told, once the work has ended, which devices ran it and for how long. */
+  onTiming?: (timing: FormulaTiming) => void;
+}
+
+/** The kind of an expression as a result. */
+export type ResultKind<E> = Own<KindOf<E>, 'string'>;
+
+type ArrayOf<T> = T extends ElementType
+  ? HostArray<T>
+  : T extends 'decimal'
+    ? DecimalArray
+    : T extends 'string'
+      ? string[]
+      : T extends 'bool'
+        ? BoolArray
+        : BigInt64Array | Int32Array;
+
+/** The kinds of the row's columns that can be null. */
+type NullableKinds<Row> = {
+  [K in keyof Row]: 'null' extends NullsOf<Row[K]> ? KindOf<Row[K]> : never;
+}[keyof Row];
+
+/**
+ * The compiler cannot see which column a helper was given. So the helper's result is taken to be
+ * `'perhaps null'` if the row has a nullable column of the kind that the helper accepts.
+ */
+type NullsIn<N, Row> = N extends Nulls
+  ? N
+  : N extends UnstatedNulls<infer T>
+    ? [T & NullableKinds<Row>] extends [never]
+      ? never
+      : 'perhaps null'
+    : never;
+
+/** The expressions `E` as results of a formula over `Row`. */
+type Results<E, Row> = { [K in keyof E]: Of<KindOf<E[K]>, NullsIn<NullsOf<E[K]>, Row>> };
+
+/** The type of the result `E`, which is `WithNulls` if it can hold nulls and otherwise `Plain`. */
+type ByNulls<E, WithNulls, Plain> =
+  'null' extends NullsOf<E>
+    ? WithNulls
+    : 'perhaps null' extends NullsOf<E>
+      ? WithNulls | Plain
+      : Plain;
+
+type ColumnOf<E> = IfTyped<
+  KindOf<E>,
+  ByNulls<E, Nullable<ArrayOf<ResultKind<E>>>, ArrayOf<ResultKind<E>>>
+>;
+
+type DeviceArrayOf<T> = T extends ElementType
+  ? DeviceArray<T>
+  : T extends 'decimal'
+    ? DeviceArray<DecimalType>
+    : T extends 'bool'
+      ? DeviceArray<'u8'>
+      : DeviceArray<'i64' | 'i32'>;
+
+/** Strings exist only on the host. */
+type DeviceColumnOf<E> = IfTyped<
+  KindOf<E>,
+  ResultKind<E> extends 'string'
+    ? ColumnOf<E>
+    : ByNulls<
+        E,
+        { values: DeviceArrayOf<ResultKind<E>>; validity: DeviceArray<'u8'> },
+        DeviceArrayOf<ResultKind<E>>
+      >
+>;
+
+type ScalarOf<T> = IfTyped<
+  T,
+  T extends ElementType
+    ? Value<T>
+    : T extends 'decimal' | 'string'
+      ? string
+      : T extends 'bool'
+        ? number
+        : T extends 'duration'
+          ? bigint
+          : bigint | number
+>;
+
+export type Scalars<E> = {
+  -readonly [K in keyof E]:
+    ScalarOf<ResultKind<E[K]>> | ([NullsOf<E[K]>] extends [never] ? never : null);
+} & {};
+
+/** What a table of the expressions `E` is in each format. lib/arrow adds its own. */
+export interface ResultTables<E> {
+  plain: { -readonly [K in keyof E]: ColumnOf<E[K]> } & {};
+  device: { -readonly [K in keyof E]: DeviceColumnOf<E[K]> } & {};
+}
+
+type FormatName = keyof ResultTables<object>;
+type Named<T = Kind> = Readonly<Record<string, Of<T>>>;
+type Key = Exclude<Kind, FloatType>;
+/** The names that can be keys. It is a template so that the compiler lists them when it refuses one. */
+type KeyNames<Row> =
+  `${{ [K in keyof Row]: Row[K] extends Of<Key> ? K : NullAdvice & keyof Row[K] }[keyof Row] & string}`;
+
+export interface GroupedTable<Row, Keys, F extends FormatName = 'plain'> {
+  /** The keys, ascending with null last, and each group's totals. */
+  aggregate<E extends Named>(
+    totals: (row: Row) => E,
+    options?: FormulaOptions,
+  ): Promise<ResultTables<Results<Keys & E, Row>>[F]>;
+}
+
+/** `F` is the format of its groups, and `S` that of what `select` gives. */
+export interface Table<Row, F extends FormatName = 'plain', S extends FormatName = F> {
+  /** The rows where the condition is true. */
+  filter(condition: (row: Row) => Of<'bool' | 'u8'>): Table<Row, F, S>;
+  /** New columns, in row order. */
+  select<E extends Named>(
+    columns: (row: Row) => E,
+    options?: FormulaOptions,
+  ): Promise<ResultTables<Results<E, Row>>[S]>;
+  /** Totals over all the rows. With no values to fold, any but a count is null. */
+  aggregate<E extends Named>(
+    totals: (row: Row) => E,
+    options?: FormulaOptions,
+  ): Promise<Scalars<Results<E, Row>>>;
+  groupBy<Keys extends Named<Key>>(keys: (row: Row) => Keys): GroupedTable<Row, Keys, F>;
+  groupBy<Name extends KeyNames<Row>>(
+    ...names: [Name, ...Name[]]
+  ): GroupedTable<Row, Pick<Row, Name & keyof Row>, F>;
+  /** The table with its columns on the queue's device, where its formulas then run. */
+  upload(queue: Queue, options?: { signal?: AbortSignal }): Promise<DeviceTable<Row, F>>;
+}
+
+/** A table whose columns are on a device, and whose `select` gives device arrays. */
+export interface DeviceTable<Row, F extends FormatName = 'plain'> extends Table<Row, F, 'device'> {
+  /** Frees the columns, for its filtered tables too. Results stay. Safe to call twice. */
+  dispose(): void;
+  [Symbol.dispose](): void;
+}

@@ -1,0 +1,114 @@
+// The tables that `from` gives. A table only remembers; each call builds its formula anew.
+
+import { expected, refuseExtra, typeError } from '../core/arguments';
+import { grouping, totalling, type Keys } from '../execute/aggregate';
+import { stayingOnDevice } from '../execute/device-columns';
+import { selecting } from '../execute/select';
+import { namedFrom, type Callback } from '../program/callbacks';
+import type { Adapter } from './adapter';
+import { PLAIN } from './plain-adapter';
+import { TableSource } from './table-source';
+
+function toCallback(where: string, value: unknown): Callback {
+  if (typeof value === 'function') return value as Callback;
+  throw expected(`${where}: the formula`, 'a function of the row', value);
+}
+
+function keysByName(names: unknown[]): Keys {
+  if (names.length === 0) throw typeError('groupBy: it needs at least one key');
+  for (const name of names) {
+    if (typeof name !== 'string') throw expected('groupBy: each key', "a column's name", name);
+  }
+  return (row) =>
+    [...new Set(names as string[])].flatMap((name) =>
+      namedFrom('groupBy', () => ({ [name]: row[name] }), row),
+    );
+}
+
+/** JavaScript moves such a name to the front of an object, whatever order it was written in. */
+const isArrayIndex = (name: string): boolean => /^(0|[1-9]\d*)$/.test(name) && +name < 2 ** 32 - 1;
+
+const keysByCallback =
+  (callback: Callback): Keys =>
+  (row) => {
+    const keys = namedFrom('groupBy', callback, row);
+    const moved = keys.find(([name]) => isArrayIndex(name));
+    if (!moved || keys.length === 1) return keys;
+    throw typeError(
+      `groupBy: an object loses the order of a key named '${moved[0]}'; give it a name that is ` +
+        "not a number, or list columns by name, as in groupBy('region', '2024')",
+    );
+  };
+
+class Table {
+  readonly #source: TableSource;
+  readonly #filters: readonly Callback[];
+
+  constructor(source: TableSource, filters: readonly Callback[]) {
+    this.#source = source;
+    this.#filters = filters;
+  }
+
+  filter(condition: unknown): Table {
+    refuseExtra('filter', arguments, 1);
+    return new Table(this.#source, [...this.#filters, toCallback('filter', condition)]);
+  }
+
+  async select(columns: unknown, options?: unknown): Promise<unknown> {
+    refuseExtra('select', arguments, 2);
+    const [where, source, filters] = ['select', this.#source, this.#filters];
+    const onHost = selecting(toCallback(where, columns));
+    // Device arrays are this package's own, whatever the table was uploaded from.
+    const onDevice = source.uploaded !== undefined;
+    const adapter = onDevice ? PLAIN : source.adapter;
+    const planner = onDevice ? stayingOnDevice(onHost) : onHost;
+    const request = { where, filters, planner, shapeOf: adapter.shapeOf, onDevice };
+    const { answer, origin } = await source.query(request, options);
+    return adapter.tableOf(where, answer, origin);
+  }
+
+  async upload(queue: unknown, options?: unknown): Promise<DeviceTable> {
+    refuseExtra('upload', arguments, 2);
+    return new DeviceTable(await this.#source.upload(queue, options), this.#filters);
+  }
+
+  async aggregate(totals: unknown, options?: unknown): Promise<unknown> {
+    refuseExtra('aggregate', arguments, 2);
+    const planner = totalling(toCallback('aggregate', totals));
+    const request = { where: 'aggregate', filters: this.#filters, planner };
+    return (await this.#source.query(request, options)).answer;
+  }
+
+  groupBy(...given: unknown[]): Pick<Table, 'aggregate'> {
+    const isCallback = given.length === 1 && typeof given[0] === 'function';
+    const keys = isCallback ? keysByCallback(given[0] as Callback) : keysByName(given);
+    const [where, source, filters] = ['aggregate', this.#source, this.#filters];
+    const aggregate = async (...args: unknown[]): Promise<unknown> => {
+      refuseExtra(where, args, 2);
+      const planner = grouping(keys, toCallback(where, args[0]));
+      const { answer, origin } = await source.query({ where, filters, planner }, args[1]);
+      return source.adapter.tableOf(where, answer, origin);
+    };
+    return { aggregate };
+  }
+}
+
+class DeviceTable extends Table {
+  readonly #source: TableSource;
+
+  constructor(source: TableSource, filters: readonly Callback[]) {
+    super(source, filters);
+    this.#source = source;
+  }
+
+  dispose(): void {
+    this.#source.uploaded?.dispose();
+  }
+
+  [Symbol.dispose](): void {
+    this.dispose();
+  }
+}
+
+export const tableOver = (adapter: Adapter, data: unknown): never =>
+  new Table(new TableSource(adapter, data), []) as never;

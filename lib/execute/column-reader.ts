@@ -1,0 +1,79 @@
+// Gives a program one column in the encoding that it was built for, whatever encoding each batch has.
+
+import {
+  FLAT,
+  spanOver,
+  type Chunk,
+  type Column,
+  type Encoding,
+  type NumberOf,
+  type Span,
+} from '../columns/column';
+import { Joined } from '../columns/joining';
+import { gathered, positionsOf, recoded } from '../columns/recoding';
+import type { Part } from '../program/terms';
+
+/** What a program reads of one chunk. */
+export type Parts = { rows: number } & Partial<Record<Part, Span>>;
+
+interface KnownTable {
+  chunks: readonly Chunk[];
+  table: Chunk<Span>;
+  /** Undefined for a single chunk, which is read where it lies. */
+  joined: Joined | undefined;
+}
+
+export class ColumnReader {
+  private known: KnownTable | undefined;
+
+  constructor(
+    private readonly to: Encoding,
+    private readonly numberOf: NumberOf,
+  ) {}
+
+  partsOf(what: string, chunk: Chunk, from: Encoding): Parts {
+    const { to, numberOf } = this;
+    if (!from.index && !to.index) return recoded(chunk, [from, to], numberOf);
+    // A chunk that has no dictionary serves as its own.
+    const table = this.tableOf(what, chunk.dictionary ?? [chunk], from);
+    const positions = this.positionsIn(chunk, from);
+    if (to.index) return { ...positions, table: table.values, tableValidity: table.validity };
+    return recoded(gathered(positions, table, what), [FLAT[to.element], to], numberOf);
+  }
+
+  /** A whole column as one array to look in. The reader must have been made for no `index`. */
+  wholeOf(what: string, { chunks, encoding }: Column): Chunk<Span> {
+    if (!encoding.index) return this.tableOf(what, chunks, encoding);
+    const decoded = chunks.map((chunk) => this.partsOf(what, chunk, encoding) as Chunk<Span>);
+    return this.tableOf(what, decoded, this.to);
+  }
+
+  /**
+   * Chunks as one array to look in. Batches mostly share their dictionary, or add chunks to the end of
+   * the last one, so only the chunks that are new are read.
+   */
+  private tableOf(what: string, chunks: readonly Chunk[], from: Encoding): Chunk<Span> {
+    const { known, to, numberOf } = this;
+    if (known?.chunks === chunks) return known.table;
+    const flat = (chunk: Chunk): Chunk<Span> =>
+      recoded(chunk, [from, FLAT[to.element]], numberOf, to.load === 'load_wide');
+    if (chunks.length === 1) {
+      this.known = { chunks, table: flat(chunks[0]), joined: undefined };
+    } else {
+      const goesOn = known?.joined && known.chunks.every((chunk, i) => chunk === chunks[i]);
+      const joined = (goesOn && known.joined) || new Joined(to.element);
+      const added = chunks.slice(goesOn ? known.chunks.length : 0);
+      this.known = { chunks, table: joined.add(what, added.map(flat)), joined };
+    }
+    return this.known.table;
+  }
+
+  private positionsIn({ rows, values, validity }: Chunk, { index }: Encoding): Chunk<Span> {
+    if (!index) {
+      const ownRows = new Int32Array(rows).map((_, row) => row);
+      return { rows, values: spanOver(ownRows), validity: undefined };
+    }
+    const own = values as Span;
+    return { rows, values: index === this.to.index ? own : positionsOf(own, index), validity };
+  }
+}

@@ -1,0 +1,145 @@
+// The one builder of programs. An eager call and a table's formula each make one of these, and a Run
+// carries it out. It holds no rows, so it can be run any number of times.
+
+import { BITS, type Shape } from '../columns/column';
+import { Dictionary } from '../columns/dictionary';
+import { typeError } from '../core/arguments';
+import type { CallSite } from '../core/call-site';
+import { unscaledTypeOf } from '../core/decimal-type';
+import type { ElementType } from '../core/element-types';
+import { isDecimal, type ValueType } from '../core/value-types';
+import { explain, type Explanation } from '../program/explanation';
+import { TOTAL_OPS } from '../program/format';
+import { Lowering, type Substitute } from '../program/lowering';
+import { converted, Invocation, type Node, type Term } from '../program/terms';
+import { Field } from '../program/typing/columns';
+import { exact, withinPrecision } from '../program/typing/decimals';
+import { operandsOf, type RowFailure } from '../runtime/execution';
+
+/** The shape in which results of a type are handed over. */
+export type ShapeOf = (type: ValueType) => Shape;
+
+/** An array that the program fills. */
+export interface OutputArray {
+  type: ElementType | 'bitmap';
+  /** It belongs to strings, which exist only on the host. */
+  onHost: boolean;
+}
+
+/** A column that the program makes. `values` and `validity` are positions among the outputs. */
+export interface Stored extends Shape {
+  nullable: boolean;
+  values: number;
+  validity: number | undefined;
+}
+
+export interface FailedRow extends Explanation {
+  index: number;
+  /** The name of the result that was being computed. */
+  output: string | undefined;
+  /** Where the user wrote the operation that failed, if that was noted. */
+  site: CallSite | undefined;
+}
+
+export class Formula {
+  readonly lowering: Lowering;
+  /** By `program.newOutput()`. */
+  readonly outputs: OutputArray[] = [];
+  readonly stored: Stored[] = [];
+  private readonly opened = new Set<object>();
+  private used: Field[] | undefined;
+
+  /** With no `substitute`, it is a formula over rows, in which totals are out of place. */
+  constructor(
+    readonly where: string,
+    readonly shapeOf: ShapeOf,
+    readonly strings = new Dictionary(),
+    substitute: Substitute = (node) => this.refuseStrays(node),
+  ) {
+    this.lowering = new Lowering(strings, substitute);
+  }
+
+  /** The columns that the finished program reads. One that was opened and never used is left out. */
+  get fields(): Field[] {
+    const { inputs } = this.lowering;
+    this.used ??= [...new Set(inputs.map(({ owner }) => owner))].filter((x) => x instanceof Field);
+    return this.used;
+  }
+
+  open(...args: ConstructorParameters<typeof Field>): Field {
+    const field = new Field(...args);
+    this.opened.add(field);
+    return field;
+  }
+
+  resultShape(term: Term): Shape {
+    return this.shapeOf(term.isMask ? 'bool' : term.type);
+  }
+
+  /** The node that gives a term's values in `shape`, and fails where a decimal does not fit that. */
+  fitted(term: Term, { type, encoding: { element } } = this.resultShape(term)): Node {
+    if (!isDecimal(type)) return term.node;
+    const call = new Invocation(this.where);
+    const value = withinPrecision(call, isDecimal(term.type) ? term : exact(call, term), type);
+    const hasRoom = element === 'i128' || unscaledTypeOf(type) === element;
+    return converted(value, element, hasRoom ? undefined : call.blame([term]));
+  }
+
+  newOutput(type: OutputArray['type'], onHost = false): number {
+    this.outputs.push({ type, onHost });
+    return this.lowering.program.newOutput();
+  }
+
+  /** Adds a result. Without `keepsNulls`, a null is written as 0. */
+  store(
+    name: string | undefined,
+    term: Term,
+    keepsNulls: boolean,
+    shape = this.resultShape(term),
+    node = this.fitted(term, shape),
+  ): Stored {
+    const packed = shape.encoding.load === 'load_bits';
+    const onHost = shape.type === 'string' || shape.type === 'unknown';
+    const values = this.newOutput(packed ? 'bitmap' : node.type, onHost);
+    const validity = keepsNulls ? this.newOutput('bitmap', onHost) : undefined;
+    this.lowering.sink(packed ? 'store_bits' : 'store', node, name, { column: values, validity });
+    const { type, encoding } = shape;
+    const stored = { type, encoding, nullable: keepsNulls && term.nullable, values, validity };
+    this.stored.push(stored);
+    return stored;
+  }
+
+  /** Adds as a result the bitmap that an `apply` writes to `flags`, null where `values` is. */
+  storeFlags(flags: number, { nullable, validity }: Stored): void {
+    this.stored.push({ type: 'bool', encoding: BITS, nullable, values: flags, validity });
+  }
+
+  explain(failure: RowFailure): FailedRow {
+    const { nodes, names } = this.lowering;
+    const node = nodes[failure.instruction] as Node;
+    const { kind, expression, operands, note } = explain(
+      node,
+      { kind: failure.kind, expression: failure.message },
+      (types) => operandsOf(failure, types),
+      this.strings.strings,
+    );
+    const [output, site] = [names[failure.sink], node.blame?.call.site];
+    const { row: index, origin } = failure;
+    // A running value carries a failure on to later rows, and the operands are those of the first.
+    const carried = origin === index ? '' : `${note && ', '}in row ${origin}`;
+    return { kind, expression, operands, note: note + carried, index, output, site };
+  }
+
+  private refuseStrays({ op, column }: Node): undefined {
+    if (TOTAL_OPS.has(op)) {
+      throw typeError(
+        `${this.where}: ${op}() is a total, which belongs in aggregate, and not inside another total`,
+      );
+    }
+    if (column?.owner instanceof Field && !this.opened.has(column.owner)) {
+      throw typeError(
+        `${this.where}: a column from another call was used; take it from this callback's row`,
+      );
+    }
+  }
+}

@@ -1,0 +1,81 @@
+// The arrays that a formula's jobs fill, and the columns that they add up to.
+
+import { bytesFor } from '../columns/bitmaps';
+import {
+  spanOf,
+  spanOver,
+  type Chunk,
+  type Result,
+  type Span,
+  type Storage,
+} from '../columns/column';
+import type { HostArray } from '../columns/host-arrays';
+import { newStorage } from '../runtime/arrays';
+import type { DeviceArray } from '../runtime/device-array';
+import type { Output } from '../runtime/execution';
+import type { Job } from '../runtime/job';
+import type { Formula } from './formula';
+
+export class Outputs {
+  /** By `formula.stored`: a chunk from each job that kept any rows. */
+  private readonly chunks: Chunk<Span>[][];
+  private rows = 0;
+
+  /** If `out` is given, the first result's values are written to it. */
+  constructor(
+    private readonly formula: Formula,
+    private readonly out: Storage | undefined,
+  ) {
+    this.chunks = formula.stored.map(() => []);
+  }
+
+  /** Arrays with room for all of a job's `rows`. */
+  allocate(job: Job, rows: number, onDevice: boolean): Output[] {
+    const { formula, out } = this;
+    return formula.outputs.map(({ type, onHost }, i) => {
+      if (out && i === formula.stored[0].values) return { storage: out, fresh: false };
+      const isBitmap = type === 'bitmap';
+      const length = isBitmap ? bytesFor(rows) : rows;
+      const storage = newStorage(job, onDevice && !onHost, isBitmap ? 'u8' : type, length);
+      return { storage, fresh: true };
+    });
+  }
+
+  /** Takes the first `rows` of each array, which are the ones that the job's filters kept. */
+  keep(outputs: Output[], rows: number): void {
+    const { formula } = this;
+    const kept = (output: number): Span => {
+      const { storage } = outputs[output];
+      const length = formula.outputs[output].type === 'bitmap' ? bytesFor(rows) : rows;
+      if (length === storage.length || storage.jobQueue) return spanOf(storage, rows);
+      // A copy frees the room that was left for the other rows.
+      return spanOver((storage.array as HostArray).slice(0, length), rows);
+    };
+    formula.stored.forEach(({ values, validity }, i) => {
+      const chunks = this.chunks[i];
+      if (this.rows === 0) chunks.length = 0;
+      else if (rows === 0) return;
+      chunks.push({
+        rows,
+        values: kept(values),
+        validity: validity === undefined ? undefined : kept(validity),
+      });
+    });
+    this.rows += rows;
+  }
+
+  /** Frees the device memory of a job that failed. */
+  discard(outputs: Output[]): void {
+    for (const { storage, fresh } of outputs) {
+      if (fresh && storage.jobQueue) (storage.array as DeviceArray).dispose();
+    }
+  }
+
+  results(): Result[] {
+    const { stored, strings } = this.formula;
+    return stored.map(({ type, encoding, nullable }, i) => {
+      const [length, chunks] = [this.rows, this.chunks[i]];
+      return { type, encoding, nullable, length, chunks, strings: strings.strings };
+    });
+  }
+}

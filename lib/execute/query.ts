@@ -1,0 +1,111 @@
+// One call of `select` or `aggregate`: it builds the formula from the first batch, and runs it over all.
+
+import { formulaError } from '../core/failures';
+import { conditionFrom, type Callback, type Row } from '../program/callbacks';
+import type { Batch } from './batch';
+import { Formula, type ShapeOf } from './formula';
+import { commonLength } from './reader';
+import { RowSource } from './row';
+import { Run, type Ended, type Settings } from './run';
+import type { Stream } from './stream';
+
+/** What a formula is built from. In a stream, nulls may first appear in a later batch. */
+export type FirstBatch = 'whole table' | 'of a stream' | undefined;
+
+/** Adds the results to a formula that has its filters, and returns what makes the call's answer. */
+export type Planner<Answer> = (
+  formula: Formula,
+  row: Row,
+  first: FirstBatch,
+) => (ended: Ended, run: Run) => Answer | Promise<Answer>;
+
+export interface Query<Answer> {
+  where: string;
+  shapeOf: ShapeOf;
+  filters: readonly Callback[];
+  planner: Planner<Answer>;
+  settings: Settings;
+}
+
+/** The `origin` is that of the first batch, if there was one. */
+export interface Answered<Answer> {
+  answer: Answer;
+  origin: object | undefined;
+}
+
+/** A formula's error names the line of the operation, or else that of the call. */
+export const rowError: Settings['errorFor'] = (site, row) =>
+  formulaError(row.site ?? site, row, row.output);
+
+class Planned<Answer> {
+  readonly run: Run;
+  private readonly formula: Formula;
+  private readonly source: RowSource;
+  private readonly finish: ReturnType<Planner<Answer>>;
+  private readonly origin: object | undefined;
+
+  constructor(query: Query<Answer>, first: Batch | undefined, streamed: boolean) {
+    const formula = (this.formula = new Formula(query.where, query.shapeOf));
+    const { row } = (this.source = new RowSource(formula, first, streamed));
+    for (const filter of query.filters) {
+      formula.lowering.sink('filter', conditionFrom(filter, row).node);
+    }
+    this.finish = query.planner(formula, row, first && (streamed ? 'of a stream' : 'whole table'));
+    this.origin = first?.origin;
+    this.run = new Run(formula, query.settings);
+  }
+
+  /** Gives the batch's rows. */
+  add(batch: Batch | undefined, place = ''): number {
+    const { where, fields } = this.formula;
+    const columns = this.source.columnsOf(batch, place);
+    const labels = fields.map(({ label }, i) => (i > 0 ? label + place : label));
+    const lengths = columns.map(({ length }) => length);
+    const rows = fields.length > 0 ? commonLength(where, labels, lengths) : batch?.rows(where);
+    this.run.add(columns, rows ?? 0, place);
+    return rows ?? 0;
+  }
+
+  async end(): Promise<Answered<Answer>> {
+    return { answer: await this.finish(await this.run.end(), this.run), origin: this.origin };
+  }
+}
+
+/** With no batch, there are neither rows nor types. */
+export function overTable<Answer>(
+  query: Query<Answer>,
+  batch: Batch | undefined,
+): Promise<Answered<Answer>> {
+  const planned = new Planned(query, batch, false);
+  planned.add(batch);
+  return planned.end();
+}
+
+export async function overStream<Answer>(
+  query: Query<Answer>,
+  stream: Stream,
+): Promise<Answered<Answer>> {
+  let planned: Planned<Answer> | undefined;
+  try {
+    let batch = stream.next();
+    // A stream that does not wait is not awaited, so that its first job keeps its place in line.
+    if (batch instanceof Promise) batch = await batch;
+    if (!batch) return await overTable(query, stream.blank);
+    planned = new Planned(query, batch, true);
+    let waiting = 0;
+    while (batch) {
+      waiting += planned.add(batch, ` of batch ${stream.count - 1}`);
+      if (waiting >= stream.rowsInAJob) {
+        // It ends before the next batch is pulled, since a generator may reuse its arrays.
+        await planned.run.flush();
+        waiting = 0;
+      }
+      batch = stream.next();
+      if (batch instanceof Promise) batch = await batch;
+    }
+    return await planned.end();
+  } finally {
+    planned?.run.close();
+    await stream.close();
+  }
+}

@@ -1,0 +1,16 @@
+// `select`: a column for each expression that the callback gives.
+
+import type { Result } from '../columns/column';
+import { namedFrom, type Callback } from '../program/callbacks';
+import type { Planner } from './query';
+
+export type NamedResults = [name: string, column: Result][];
+
+export const selecting =
+  (callback: Callback): Planner<NamedResults> =>
+  (formula, row, first) => {
+    const named = namedFrom(formula.where, callback, row);
+    for (const [name, term] of named)
+      formula.store(name, term, term.nullable || first === 'of a stream');
+    return ({ results }) => named.map(([name], i) => [name, results[i]]);
+  };

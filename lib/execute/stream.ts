@@ -1,0 +1,110 @@
+// Pulls batches from an iterable or an async iterable, and closes it if the call ends early.
+
+import { LogicError } from '../core/errors';
+import type { Batch } from './batch';
+import { isPromise, unlessAborted } from './promises';
+
+export type AnyIterable = Iterable<unknown> | AsyncIterable<unknown>;
+
+export const isIterable = (value: unknown): value is AnyIterable =>
+  typeof value === 'object' &&
+  value !== null &&
+  !ArrayBuffer.isView(value) &&
+  (Symbol.asyncIterator in value || Symbol.iterator in value);
+
+/** How an adapter reads one stream, in one call. */
+export interface StreamReading {
+  /** Throws if the value is no batch. `what` is how errors name it. */
+  batchOf(what: string, value: unknown): Batch;
+  /** It never waits, and its batches stay as they are once it has moved on, so they can share a job. */
+  isStable: boolean;
+  /** Set if it is an error for the stream to give no batch at all. */
+  whyEmpty?: string;
+}
+
+/** The iterators, and the streams of Node and of the web, that a call has begun to read. */
+const taken = new WeakSet<object>();
+
+export const READ_ALREADY =
+  'the stream has been read already, or is being read; make a new one for each call';
+
+/** A second reader would get a part of the batches or none, and a wrong total with no warning. */
+function take(where: string, source: object): void {
+  if (taken.has(source) || (source as { readableEnded?: boolean }).readableEnded)
+    throw new LogicError(`${where}: ${READ_ALREADY}`);
+  taken.add(source);
+}
+
+export class Stream {
+  /** How many batches have been pulled. */
+  count = 0;
+  /** The last blank batch that was passed over. */
+  blank: Batch | undefined;
+  private readonly iterator: Iterator<unknown> | AsyncIterator<unknown>;
+  private ended = false;
+
+  constructor(
+    private readonly where: string,
+    private readonly source: AnyIterable,
+    private readonly reading: StreamReading,
+    private readonly signal: AbortSignal | undefined,
+  ) {
+    // These give a new iterator each time, though they can be read only once.
+    if ('pipe' in source || 'getReader' in source) take(where, source);
+    const isAsync = Symbol.asyncIterator in source && !reading.isStable;
+    this.iterator = isAsync
+      ? source[Symbol.asyncIterator]()
+      : (source as Iterable<unknown>)[Symbol.iterator]();
+    take(where, this.iterator);
+  }
+
+  /** How many rows may wait for later batches, to share a job with them. */
+  get rowsInAJob(): number {
+    if (Array.isArray(this.source)) return Infinity;
+    return this.reading.isStable ? 2 ** 17 : 0;
+  }
+
+  /** Undefined at the end. It gives a promise only if the stream does. */
+  next(): Batch | undefined | Promise<Batch | undefined> {
+    for (;;) {
+      if (this.signal?.aborted) throw this.signal.reason;
+      if (this.ended) return undefined;
+      const next = this.iterator.next();
+      if (isPromise(next)) {
+        return unlessAborted(next, this.signal).then((got) => this.batchIn(got) ?? this.next());
+      }
+      const batch = this.batchIn(next);
+      if (batch) return batch;
+    }
+  }
+
+  /** As `for await` does, it lets the call's own error stand if closing fails too. */
+  async close(): Promise<void> {
+    if (this.ended) return;
+    this.ended = true;
+    try {
+      // The iterator of a Node stream cannot return while it waits, or before it has begun.
+      const { destroy, pipe } = this.source as Partial<Record<'destroy' | 'pipe', () => void>>;
+      if (this.signal?.aborted && pipe) destroy?.call(this.source);
+      const closing = this.iterator.return?.();
+      if (isPromise(closing)) await unlessAborted(closing, this.signal);
+    } catch {
+      // The call's own error is on its way.
+    }
+  }
+
+  private batchIn(next: IteratorResult<unknown, unknown>): Batch | undefined {
+    const { where, reading } = this;
+    if (next.done) {
+      this.ended = true;
+      if (this.count === 0 && reading.whyEmpty)
+        throw new LogicError(`${where}: ${reading.whyEmpty}`);
+      return undefined;
+    }
+    const batch = reading.batchOf(`${where}: batch ${this.count}`, next.value);
+    this.count++;
+    if (!batch.isBlank) return batch;
+    this.blank = batch;
+    return undefined;
+  }
+}

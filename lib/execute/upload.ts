@@ -1,0 +1,120 @@
+// `table.upload`: every column becomes one array on the device, with its validity beside it.
+
+import { hasClearBit } from '../columns/bitmaps';
+import {
+  columnOf,
+  encodingOf,
+  spanOver,
+  type Chunk,
+  type Column,
+  type Result,
+  type Span,
+  type Storage,
+} from '../columns/column';
+import { Dictionary } from '../columns/dictionary';
+import { newHostArray } from '../columns/host-arrays';
+import { wholeOf } from '../columns/joining';
+import { termOf } from '../program/expression';
+import type { Term } from '../program/terms';
+import { storageOf } from '../runtime/arrays';
+import type { DeviceArray } from '../runtime/device-array';
+import type { Job } from '../runtime/job';
+import type { Batch } from './batch';
+import { Sending } from './device-columns';
+import type { Planner } from './query';
+import { isColumn, type HeldColumns } from './uploaded-table';
+
+/**
+ * Strings as positions in a dictionary of just the ones that the column has, with a byte for each row
+ * if they are few. `numbers` are positions in `all`, and are overwritten.
+ */
+function withOwnDictionary(column: Column, numbers: Uint32Array, all: readonly string[]): Column {
+  const strings = [''];
+  const places = new Uint32Array(all.length);
+  for (let i = 0; i < numbers.length; i++) {
+    const number = numbers[i];
+    if (number !== 0) numbers[i] = places[number] ||= strings.push(all[number]) - 1;
+  }
+  const index = strings.length > 256 ? 'u32' : 'u8';
+  const positions = index === 'u32' ? numbers : newHostArray('upload', index, numbers.length);
+  if (positions !== numbers) positions.set(numbers);
+  const entries: Chunk = {
+    rows: strings.length,
+    values: (numberOf) => Uint32Array.from(strings, numberOf),
+    validity: undefined,
+  };
+  const chunk = { ...column.chunks[0], values: spanOver(positions), dictionary: [entries] };
+  return { ...column, encoding: encodingOf({ ...column.encoding, index }), chunks: [chunk] };
+}
+
+/** The columns of a batch in which each is one chunk that starts where its arrays do. */
+export function columnsIn(batch: Batch): HeldColumns {
+  const columns: HeldColumns = new Map();
+  for (const name of batch.names()) {
+    try {
+      const column = batch.column(`upload: column '${name}'`, name);
+      const { values } = column.chunks[0];
+      const all = new Dictionary();
+      const isText = typeof values === 'function';
+      columns.set(name, isText ? withOwnDictionary(column, values(all.add), all.strings) : column);
+    } catch (error) {
+      // Running out of memory is no fault of the column's.
+      if ((error as { code?: string }).code === 'ERR_OUT_OF_MEMORY') throw error;
+      columns.set(name, { error });
+    }
+  }
+  return columns;
+}
+
+function asOneChunk(result: Result, { isMask }: Term): Column {
+  const { rows, values, validity } = wholeOf('upload', result);
+  const hasNulls = validity && hasClearBit(validity.storage.array as Uint8Array, rows);
+  const column = columnOf(
+    { type: result.type, encoding: encodingOf({ ...result.encoding, numeric: isMask }) },
+    { rows, values, validity: hasNulls || result.nullable ? validity : undefined },
+  );
+  if (result.type !== 'string') return column;
+  return withOwnDictionary(column, values.storage.array as Uint32Array, result.strings);
+}
+
+/** Selects every column that can be read, which joins the chunks and batches of any source.
+ * With no batch, there are no types, and so no columns. */
+export const selectingAll: Planner<HeldColumns | undefined> = (formula, row, first) => {
+  const columns: HeldColumns = new Map();
+  const stored: [name: string, term: Term][] = [];
+  for (const name of Object.keys(row)) {
+    try {
+      // The term of a column that cannot be read throws when it is copied.
+      stored.push([name, { ...(termOf(row[name]) as Term) }]);
+      // This keeps the column's place in the order until the rows have been read.
+      columns.set(name, { error: undefined });
+    } catch (error) {
+      columns.set(name, { error });
+    }
+  }
+  for (const [name, term] of stored)
+    formula.store(name, term, term.nullable || first === 'of a stream');
+  return ({ results }) => {
+    stored.forEach(([name, term], i) => columns.set(name, asOneChunk(results[i], term)));
+    return first && columns;
+  };
+};
+
+/** An array that is on the device already is shared, and not copied. */
+export function sendColumns(job: Job, columns: HeldColumns): Promise<HeldColumns> {
+  const sending = new Sending(job, (storage, length) => {
+    // This refuses an array of another queue.
+    job.attach(storage, 0);
+    return storageOf(storage.what, (storage.array as DeviceArray).subarray(0, length)) as Storage;
+  });
+  const sent = (column: Column): Column => {
+    const [chunk] = column.chunks;
+    const moved = sending.send(chunk as Chunk<Span>, column.encoding);
+    return { ...column, chunks: [{ ...chunk, ...moved }], validityCheck: undefined };
+  };
+  return sending.run(
+    (): HeldColumns =>
+      new Map([...columns].map(([name, held]) => [name, isColumn(held) ? sent(held) : held])),
+    [...columns.values()].filter(isColumn).map(({ validityCheck }) => validityCheck),
+  );
+}

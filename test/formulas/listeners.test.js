@@ -1,0 +1,136 @@
+'use strict';
+
+// The options `onError` and `onTiming`.
+
+const safe = require('safe-sycl');
+const { failureOf } = require('../failure');
+const { list, range } = require('./support');
+
+const { count, from, Queue } = safe;
+const doubled = (r) => ({ twice: r.a.mul(2) });
+const allBad = (length) => from({ a: new Int8Array(length).fill(100) });
+
+let queue;
+beforeAll(() => {
+  queue = new Queue('opencl:0');
+});
+afterAll(() => queue.dispose());
+
+describe('onError', () => {
+  test('stops the work when it throws, however many rows are bad', async () => {
+    const stop = new Error('enough');
+    const onError = jest.fn(() => {
+      throw stop;
+    });
+    const before = process.memoryUsage().rss;
+    expect(await failureOf(() => allBad(20e6).select(doubled, { onError }))).toBe(stop);
+    expect(onError).toHaveBeenCalledTimes(1);
+    // The failures of all the rows would take 2 GB.
+    expect(process.memoryUsage().rss - before).toBeLessThan(400e6);
+  });
+
+  test('is awaited, and stops the call when it rejects', async () => {
+    const [heard, stop] = [[], new Error('the log is full')];
+    const onError = async ({ index }) => {
+      heard.push(`begin ${index}`);
+      await new Promise(setImmediate);
+      if (index === 1) throw stop;
+      heard.push(`end ${index}`);
+    };
+    expect(await failureOf(() => allBad(9).select(doubled, { onError }))).toBe(stop);
+    expect(heard).toEqual(['begin 0', 'end 0', 'begin 1']);
+  });
+
+  test('does not keep an aborted call waiting', async () => {
+    const controller = new AbortController();
+    const onError = () => new Promise(() => controller.abort());
+    const call = () => allBad(2).select(doubled, { onError, signal: controller.signal });
+    expect(await failureOf(call)).toBe(controller.signal.reason);
+  });
+
+  test('lets the event loop turn between failures', async () => {
+    let [heard, heardBeforeTurn] = [0, undefined];
+    const onError = () => heard++ === 0 && void setImmediate(() => (heardBeforeTurn = heard));
+    await allBad(20_000).select(doubled, { onError });
+    expect(heard).toBe(20_000);
+    expect(heardBeforeTurn).toBeLessThan(heard);
+  });
+
+  test.each(['host', 'uploaded'])(
+    'keeps rows, keys and running sums of a long %s table',
+    async (place) => {
+      const length = 600_000;
+      const bad = [0, 2 ** 18 - 1, 2 ** 18, 599_999];
+      const a = Int32Array.from(range(length, (i) => (bad.includes(i) ? 2 ** 30 : i % 3)));
+      const plain = from({ a, name: range(length, (i) => (i < 500_000 ? 'late' : 'early')) });
+      const table = place === 'host' ? plain : await plain.upload(queue);
+      const good = [...a].filter((x) => x < 3);
+      const total = 2 * good.reduce((x, y) => x + y);
+
+      const heard = [];
+      const onError = ({ index }) => heard.push(index);
+      const { sums } = await table.select((r) => ({ sums: r.a.mul(2).cumsum() }), { onError });
+      const onHost = place === 'host' ? sums : await sums.download();
+      expect([onHost.length, onHost.at(-1), heard]).toEqual([good.length, total, bad]);
+
+      const totals = (r) => ({ sum: r.a.mul(2).sum(), n: count() });
+      const { name, sum, n } = await table.groupBy('name').aggregate(totals, { onError });
+      expect([name, list(n)]).toEqual([
+        ['early', 'late'],
+        [99_999n, 499_997n],
+      ]);
+      expect(sum.at(0) + sum.at(1)).toBe(BigInt(total));
+    },
+  );
+});
+
+describe('onTiming', () => {
+  const a = Int32Array.from(range(50_000));
+  const revenue = (r) => ({ sum: r.a.mul(3).add(r.a).sum(), n: count() });
+  const stage = (device, route) => ({
+    kind: 'program',
+    device,
+    route,
+    compiled: route === 'single',
+    ms: expect.any(Number),
+  });
+
+  async function stagesOf(call, options) {
+    const onTiming = jest.fn();
+    await call({ ...options, onTiming }).catch((error) => expect(error.kind).toBe('overflow'));
+    expect(onTiming).toHaveBeenCalledTimes(1);
+    const [[{ stages }]] = onTiming.mock.calls;
+    for (const { ms } of stages) expect(ms).toBeGreaterThan(0);
+    return stages;
+  }
+
+  test('hears of the host, once for all the batches of a stream', async () => {
+    const batches = (function* () {
+      yield* [{ a }, { a }, { a }];
+    })();
+    for (const table of [from({ a }), from(batches)]) {
+      const stages = await stagesOf((options) => table.aggregate(revenue, options));
+      expect(stages).toEqual([stage('host:0', 'tiles')]);
+    }
+  });
+
+  test('shows that a device takes an everyday formula in one pass', async () => {
+    const table = (await from({ a }).upload(queue)).filter((r) => r.a.gt(9));
+    const stages = await stagesOf((options) => table.aggregate(revenue, options));
+    expect(stages.filter(({ device }) => device !== 'host:0')).toEqual([
+      stage('opencl:0', 'one-pass'),
+    ]);
+  });
+
+  test("shows that one operation has its own kernel, and that the host explains a device's failure", async () => {
+    const add = (options) => from({ a }).select((r) => ({ x: r.a.add(1) }), options);
+    expect(await stagesOf(add, { queue })).toEqual([stage('opencl:0', 'single')]);
+    const failing = (options) => from({ a }).aggregate((r) => ({ x: r.a.mul(r.a).add(1).sum() }), options);
+    expect(await stagesOf(failing, { queue })).toContainEqual(stage('host:0', 'tiles'));
+  });
+
+  test('must be a function', async () => {
+    const call = from({ a }).aggregate(revenue, { onTiming: true });
+    await expect(call).rejects.toThrow('aggregate: onTiming must be a function');
+  });
+});
