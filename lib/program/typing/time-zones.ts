@@ -43,7 +43,7 @@ export function inUnit(
 }
 
 function element(table: ValueList, index: Node): Node {
-  const column = { owner: table, part: 0, perRow: false };
+  const column = { owner: table, part: 'table' } as const;
   return new Node('lookup', table.type, { a: index, column });
 }
 
