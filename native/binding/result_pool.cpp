@@ -91,7 +91,8 @@ Pool& pool() {
 void let_v8_collect(Napi::Env env, std::size_t bytes) {
   constexpr std::size_t bytes_between_chances = std::size_t{2} << 20;
   thread_local std::size_t since_last = 0;
-  if ((since_last += bytes) < bytes_between_chances) return;
+  since_last += bytes;
+  if (since_last < bytes_between_chances) return;
   since_last = 0;
   Napi::ArrayBuffer::New(env, 1);
 }

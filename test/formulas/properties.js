@@ -114,5 +114,6 @@ const SHAPES = ['select', 'totals', 'groups'];
 module.exports = [
   ...Object.keys(TABLES).flatMap((size) => SHAPES.map((shape) => overTables(shape, size))),
   ...SHAPES.map(overArrow),
+  ...['a few rows', 'several tiles'].map((size) => overTables('running', size)),
   property('many groups', 4, { ...manyGroups, describe: text }),
 ];

@@ -25,6 +25,10 @@ failure explain_ensure(Node& /*node*/, Tile& /*tile*/, std::size_t /*row*/) {
   return {error_kind::domain, "A condition does not hold"};
 }
 
+const RowFailure* carried_failure(const Node& node, std::size_t row) {
+  return is_running(node.instruction->op) ? node.running->carried.cause_in(row) : nullptr;
+}
+
 failure explain_running(Node& node, Tile& tile, std::size_t row) {
   return node.running->explain_row(node, tile, row);
 }
@@ -115,13 +119,13 @@ TileLoop loop_for(const Node& node) { return implementation_of(node).run; }
 RowFailure describe_failure(Tile& tile, Status status, std::size_t row) {
   Node& node = tile.node(status - first_failure);
   const std::uint64_t number = tile.first_row_number + tile.first + row;
-  if (const RowFailure* const earlier =
-          node.running != nullptr ? node.running->carried.cause_in(row) : nullptr) {
+  if (const RowFailure* const earlier = carried_failure(node, row)) {
     RowFailure made = *earlier;
     made.row = number;
     return made;
   }
-  const failure what = implementation_of(node).explain(node, tile, row);
+  const auto explain_row = implementation_of(node).explain;
+  const failure what = explain_row != nullptr ? explain_row(node, tile, row) : failure{};
   RowFailure made{.row = number,
                   .origin = number,
                   .message = what.message != nullptr ? what.message : "",

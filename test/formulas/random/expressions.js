@@ -217,7 +217,7 @@ class Draw {
   }
 
   /** A running value whose failures are hidden in all rows, or in all but every few. */
-  #hiddenRunning(type, depth) {
+  hiddenRunning(type, depth) {
     const adds = (isDecimal(type) || isInteger(type)) && this.oneIn(2);
     const running = make(adds ? 'cumsum' : 'previous', this.#alongRows(type, depth + 1));
     if (this.oneIn(2)) return make('orNull', [running]);
@@ -225,7 +225,7 @@ class Draw {
     const period = number(this.pick([2n, 3n, 7n, 1000n]));
     const phase = make('apply', [make('rowIndex', []), period], { name: 'mod', type: TYPES.i64 });
     const isShown = make('compare', [phase, number(period.value - 1n)], { name: 'eq' });
-    return make('when', [isShown, running, this.operand(type, depth)]);
+    return make('when', [isShown, running, this.operand(type, 0)]);
   }
 
   /** The kinds that give any type at all. */
@@ -244,7 +244,7 @@ class Draw {
       () => make('coalesce', [this.any(type, depth), this.operand(type, depth)]),
       () => make('orNull', [this.any(type, depth)]),
       () => make('previous', this.#alongRows(type, depth)),
-      () => this.#hiddenRunning(type, depth),
+      () => this.hiddenRunning(type, depth),
       () => make('ensure', [this.any(type, depth), this.any(BOOL, depth)], { message: 'no good' }),
       () => {
         const a = this.#oftenNull(type === BOOL ? this.numberType() : type, depth);

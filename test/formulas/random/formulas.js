@@ -18,15 +18,16 @@ function drawFormula(random, shape, everyday) {
   };
   const some = (counts, draw) => range(random.pick(counts), () => fitting(draw));
   const [forKeys, forOutputs] = [new Kind(random), new Kind(random)];
+  const output = () => {
+    if (shape === 'select') return forOutputs.output(depth());
+    if (shape === 'running') return forOutputs.hiddenRunning(forOutputs.exactType(), depth() % 3);
+    return forOutputs.total(depth(), shape === 'totals');
+  };
   return {
     filters: some([0, 0, 0, 1, 1, 2], () => new Kind(random).any(BOOL, Math.min(depth(), 3))),
     keys: some(shape === 'groups' ? [1, 1, 2, 3] : [0], () => forKeys.key(random.pick([0, 0, 2]))),
     // The longer a formula is, the shorter its tiles are.
-    outputs: some(random.below(25) ? [1, 1, 2, 3, 4] : [12, 30], () =>
-      shape === 'select'
-        ? forOutputs.output(depth())
-        : forOutputs.total(depth(), shape === 'totals'),
-    ),
+    outputs: some(random.below(25) ? [1, 1, 2, 3, 4] : [12, 30], output),
   };
 }
 
@@ -70,7 +71,7 @@ function* shrink(formula) {
   }
 }
 
-/** `shape` is 'select', 'totals' or 'groups'. */
+/** `shape` is 'select', 'totals', 'groups', or 'running' for a select of running values under branches. */
 class Formulas extends fc.Arbitrary {
   constructor(shape, everyday) {
     super();
