@@ -5,7 +5,21 @@ module.exports = {
   roots: ['<rootDir>/test'],
   testMatch: ['<rootDir>/test/**/*.test.js'],
   testEnvironment: 'node',
+  testSequencer: '<rootDir>/test/sequencer.js',
   transform: {},
+  // Jest's sandbox looks up every global through a proxy, which makes the models and the product's
+  // own loops several times slower. These names are handed to each module as plain variables instead.
+  sandboxInjectedGlobals: [
+    'Array',
+    'ArrayBuffer',
+    'BigInt',
+    'Infinity',
+    'Math',
+    'Number',
+    'Object',
+    'String',
+    'Symbol',
+  ],
   // A device compiles each kernel at first use, which can outlast the default five seconds.
   testTimeout: 60_000,
 };

@@ -1,35 +1,62 @@
 'use strict';
 
-// Usage: node scripts/build-packs.js [name...]
-// Builds the kernel packs of the examples and the tests into build/packs/<name>.
+// Usage: node scripts/build-packs.js
+// Builds the kernels of the examples and the tests into packs under build/packs. The functions here
+// take the name of a source, such as 'interest', and work on the pack that holds its kernels.
 
 const fs = require('node:fs');
 const path = require('node:path');
 
 const root = path.resolve(__dirname, '..');
 
-/** The slowest come first, so that the cores finish together. */
-const SOURCES = {
-  groups: 'test/kernels/fixtures/groups.cpp',
-  launches: 'test/kernels/fixtures/launches.cpp',
-  unchecked: 'test/kernels/fixtures/unchecked.cpp',
-  interest: 'examples/kernels/interest.cpp',
-  matrix: 'examples/kernels/matrix.cpp',
-  reduction: 'examples/kernels/reduction.cpp',
+/**
+ * The sources of each pack. They are compiled as one file, because reading SYCL's headers takes
+ * about fifteen seconds for each file. The slowest pack is first, so that the cores finish together.
+ */
+const PACKS = {
+  tests: {
+    launches: 'test/kernels/fixtures/launches.cpp',
+    groups: 'test/kernels/fixtures/groups.cpp',
+    reliability: 'test/reliability/kernels.cpp',
+  },
+  examples: {
+    interest: 'examples/kernels/interest.cpp',
+    matrix: 'examples/kernels/matrix.cpp',
+    reduction: 'examples/kernels/reduction.cpp',
+  },
+  unchecked: { unchecked: 'test/kernels/fixtures/unchecked.cpp' },
 };
 
-function sourceOf(name) {
-  if (Object.hasOwn(SOURCES, name)) return path.join(root, SOURCES[name]);
-  throw new Error(`there is no pack ${name}; there are ${Object.keys(SOURCES).join(', ')}`);
+const NAMES = Object.values(PACKS).flatMap(Object.keys);
+
+function packOf(name) {
+  const pack = Object.keys(PACKS).find((one) => Object.hasOwn(PACKS[one], name));
+  if (!pack) throw new Error(`there is no source ${name}; there are ${NAMES.join(', ')}`);
+  return pack;
 }
 
-const folderOf = (name) => path.join(root, 'build/packs', name);
+const sourceOf = (name) => path.join(root, PACKS[packOf(name)][name]);
+const folderOf = (name) => path.join(root, 'build/packs', packOf(name));
+
+/** Writes a file that includes `sources`. It is renamed into place, as another build may be reading it. */
+function joinSources(sources, file) {
+  fs.mkdirSync(path.dirname(file), { recursive: true });
+  const draft = `${file}.${process.pid}`;
+  fs.writeFileSync(draft, sources.map((source) => `#include "${source}"\n`).join(''));
+  fs.renameSync(draft, file);
+  return file;
+}
 
 function build(name) {
+  const pack = packOf(name);
+  const sources = Object.keys(PACKS[pack]).map(sourceOf);
+  const workDir = path.join(root, 'build/pack-objects', pack);
   return require('../dist/tools/build').buildPack({
-    sources: [sourceOf(name)],
+    sources: [joinSources(sources, path.join(workDir, `${pack}.cpp`))],
+    // Errors then name each file without its folder, as they do for a source compiled by itself.
+    flags: sources.map((source) => `-fmacro-prefix-map=${path.dirname(source)}/=`),
     out: folderOf(name),
-    workDir: path.join(root, 'build/pack-objects', name),
+    workDir,
     log: require('../dist/tools/toolchain/run').announce,
   });
 }
@@ -47,27 +74,24 @@ const loaded = new Map();
 
 /** Resolves to a pack's exports, after bringing the pack up to date. */
 function loadPack(name) {
-  if (!loaded.has(name)) {
+  const folder = folderOf(name);
+  if (!loaded.has(folder)) {
     const ready = isPrebuilt(name) ? Promise.resolve() : build(name);
     loaded.set(
-      name,
-      ready.then(() => require(folderOf(name))),
+      folder,
+      ready.then(() => require(folder)),
     );
   }
-  return loaded.get(name);
+  return loaded.get(folder);
 }
 
-/** Brings packs up to date, one for each core at a time. */
-async function buildPacks(names = Object.keys(SOURCES)) {
-  const schedule = require('../dist/tools/build/scheduler').scheduler();
-  await Promise.all(names.map((name) => schedule(() => loadPack(name))));
-}
+/** Brings packs up to date, all at once. */
+const buildPacks = (names = NAMES) => Promise.all(names.map(loadPack));
 
-module.exports = { buildPacks, folderOf, loadPack, sourceOf, PACKS: Object.keys(SOURCES) };
+module.exports = { buildPacks, folderOf, loadPack, sourceOf, NAMES };
 
 if (require.main === module) {
-  const names = process.argv.slice(2);
-  buildPacks(names.length > 0 ? names : undefined).catch((error) => {
+  buildPacks().catch((error) => {
     console.error(`build-packs: ${error.message}`);
     process.exitCode = 1;
   });

@@ -6,7 +6,9 @@ const { add, BoolArray, checked, column, cumsum, decimal, gt, Queue, sum } = req
 const { ARRAYS } = require('../conformance/arrays');
 const { range } = require('../conformance/inputs');
 const { syclCpu } = require('../conformance/sycl-cpu');
+const { FULL } = require('../tier');
 
+const TYPES = FULL ? ['u8', 'i16', 'i64', 'u128'] : ['u8', 'i64'];
 const DISPOSED = { name: 'LogicError', code: 'ERR_DISPOSED' };
 const read = async (array) => [...(await array.download())];
 
@@ -29,7 +31,7 @@ describe.each(['host:0', syclCpu()])('on %s', (id) => {
     expect(() => array.subarray(NaN)).toThrow('subarray: start must be a whole number');
   });
 
-  test.each(['u8', 'i16', 'i64', 'u128'])('a call on %s views keeps within them', async (type) => {
+  test.each(TYPES)('a call on %s views keeps within them', async (type) => {
     const of = (values) =>
       ARRAYS[type].from(type.length > 2 && type !== 'i16' ? values.map(BigInt) : values);
     const values = range(70, (i) => i % 3);

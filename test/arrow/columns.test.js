@@ -9,6 +9,7 @@ const { integrationColumns } = require('./integration-files');
 const { Random } = require('../conformance/inputs');
 const { abs } = require('../conformance/model/exact');
 const { decimalText } = require('../formulas/model/types');
+const { FULL } = require('../tier');
 const { limitsOf, nameOf, readTable, scattered } = require('./vectors');
 
 const { DataType, Decimal, Dictionary } = arrow;
@@ -158,7 +159,7 @@ test.each(TYPES)('%s', async (name, type) => {
     [0, 0],
     [5, 1],
     [17, 0],
-    [600, 0.2],
+    [FULL ? 600 : 100, 0.2],
   ]) {
     const pool = Array.from({ length: 40 }, () => valueOf(random, type.dictionary ?? type));
     const values = Array.from({ length }, () =>

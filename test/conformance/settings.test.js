@@ -6,9 +6,9 @@ const { runNodeSync } = require('../node');
 const { FULL } = require('../tier');
 const { syclCpu } = require('./sycl-cpu');
 
-const BUILT_IN = FULL ? '^(?!kernels of )' : '^(add|mul|mulDiv|sum|dot|min) (u8|i64|f32):';
+const BUILT_IN = FULL ? '^(?!kernels of )' : '^(mul (u16|i64)|add f32|sum i64|min f32):';
 /** The cases with enough rows to be shared among threads. */
-const LONG = `^(sub|sum|min|cumsum) ${FULL ? '' : '(i64|f64):'}`;
+const LONG = FULL ? '^(sub|sum|min|cumsum) ' : '^((sub|sum|min|cumsum) i64:|sum f64: .*any length)';
 /** A few of every way to use memory. */
 const MEMORY = `^(sub|sum|min|cumsum|checkBounds) (i16${FULL ? '|i128|f32' : ''}):|^cast i16: changes width`;
 
@@ -19,7 +19,7 @@ test.each([
   ['host:0', { SAFE_SYCL_THREADS: '7' }, LONG],
   ['host:0', { SAFE_SYCL_COPY_BUFFERS: '1' }, MEMORY],
   [syclCpu(), { SAFE_SYCL_COPY_BUFFERS: '1' }, '^sub i16:'],
-  [syclCpu(), { SAFE_SYCL_COPY_HOST_ARRAYS: '1' }, MEMORY],
+  [syclCpu(), { SAFE_SYCL_COPY_HOST_ARRAYS: '1' }, FULL ? MEMORY : '^(sub|cumsum) i16:'],
 ])(
   'the cases pass on %s with %j',
   (device, env, filter) => {

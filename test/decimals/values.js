@@ -4,6 +4,7 @@
 
 const fc = require('fast-check');
 const { tenTo } = require('../formulas/model/types');
+const { FULL } = require('../tier');
 
 /** Whole numbers of every length, often beside a power of two or ten, or ending in a tie. */
 const wholes = (digits) =>
@@ -20,6 +21,8 @@ const wholes = (digits) =>
     )
     .map(([size, nudge, sign]) => (size + nudge) * sign);
 
-const check = (numRuns, ...parts) => fc.assert(fc.property(...parts), { seed: 20261225, numRuns });
+/** Checks a property `runs` times in the full suite, and a tenth as often in the usual one. */
+const check = (runs, ...parts) =>
+  fc.assert(fc.property(...parts), { seed: 20261225, numRuns: FULL ? runs : Math.ceil(runs / 10) });
 
 module.exports = { check, wholes };

@@ -18,7 +18,7 @@ beforeAll(async () => {
   [origin] = /http\S+/.exec(first);
 });
 
-afterAll(() => service.kill());
+afterAll(() => service.kill() && once(service, 'exit'));
 
 async function post(body, route = '/total') {
   const response = await fetch(origin + route, { method: 'POST', body });

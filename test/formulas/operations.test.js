@@ -8,6 +8,7 @@ const { TABLE, typeOfRole, typesUnder } = require('../../dist/core/operations');
 const { bytesOf, columnsOf } = require('../conformance/arrays');
 const { Random, tuplesOf } = require('../conformance/inputs');
 const { failureOf } = require('../failure');
+const { FULL } = require('../tier');
 
 const FORMS = Object.entries(TABLE)
   .filter(([, row]) => !row.internal && !row.formulaOnly)
@@ -36,7 +37,7 @@ test.each(FORMS)('$policy $name agrees with the eager function', async ({ name, 
     const wanted = await eager(tuples.filter((_, i) => !failed.has(i)));
     expect([type, x.constructor.name]).toEqual([type, wanted.constructor.name]);
     if (!bytesOf(x).equals(bytesOf(wanted))) expect([type, ...x]).toEqual([type, ...wanted]);
-    for (const error of errors.slice(0, 10)) {
+    for (const error of errors.slice(0, FULL ? 10 : 2)) {
       expect(factsOf(error)).toEqual(factsOf(await failureOf(() => eager([tuples[error.index]]))));
     }
   }

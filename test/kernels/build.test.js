@@ -6,6 +6,7 @@ const { randomInt } = require('node:crypto');
 const fs = require('node:fs');
 const path = require('node:path');
 const { Queue } = require('safe-sycl');
+const { FULL, fullTest } = require('../tier');
 const { BUILD_TIMEOUT, command, emptyFolder } = require('./support');
 
 const cwd = emptyFolder(`it's a "project" $HOME #1; (a&b) *`);
@@ -44,12 +45,14 @@ SAFE_NUMBERS_KERNEL(halting, cell);
 SAFE_NUMBERS_KERNEL(sound, cell);
 `;
 
-const FLAGS = ['-I', 'my $headers', `-DBASE=${BASE}`, '--target', 'spir64_x86_64'];
-const BUILD = ['build', 'a b.cpp', 'fixed.cpp', '--out', 'the pack', ...FLAGS];
+const REFUSALS = /deep recurses through \w*fibonacci.*\nhalting calls __builtin_trap.*fail_if\n$/;
 
-function build() {
-  const built = command(BUILD, { cwd });
-  expect(built).toMatchObject({ status: 0, stdout: 'the pack is up to date: add_one, add_step\n' });
+const FLAGS = ['-I', 'my $headers', `-DBASE=${BASE}`, '--target', 'spir64_x86_64'];
+const BUILD = ['build', 'a b.cpp', 'quick.cpp', '--out', 'the pack', ...FLAGS];
+
+function build(moreSources = [], kernels = 'add_step') {
+  const built = command([...BUILD, ...moreSources], { cwd });
+  expect(built).toMatchObject({ status: 0, stdout: `the pack is up to date: ${kernels}\n` });
   return built.stderr;
 }
 
@@ -79,20 +82,19 @@ describe('a project whose paths have spaces and shell characters', () => {
   beforeAll(() => {
     write('my $headers/step.hpp', 'constexpr unsigned step = 5;\n');
     write('a b.cpp', source('add_step', 'step.hpp', 'BASE + step'));
-    write('fixed.cpp', `${source('add_one', 'passes.hpp', '1')}#warning from the author\n`);
+    // This source does not read SYCL's headers, so it is the one to compile again and again.
+    write('quick.cpp', '#include <passes.hpp>\n#warning from the author\n');
     write('my $headers/passes.hpp', PASSES);
     for (const file of ['nvidia.hpp', 'host.hpp']) write(`my $headers/${file}`, '');
     log = build();
   }, BUILD_TIMEOUT);
 
   test('builds with its includes and defines', async () => {
-    const { add_step, add_one } = load();
-    expect(await termOf(add_step, 'a b.cpp')).toBe(BASE + 5);
-    expect(await termOf(add_one, 'fixed.cpp')).toBe(1);
+    expect(await termOf(load().add_step, 'a b.cpp')).toBe(BASE + 5);
   });
 
   test("shows the compiler's warnings", () => {
-    expect(log).toMatch(/fixed.cpp:6:\d+: warning: from the author/);
+    expect(log).toMatch(/quick.cpp:2:\d+: warning: from the author/);
   });
 
   test('holds SPIR-V, ahead-of-time code and PTX', () => {
@@ -113,35 +115,34 @@ describe('a project whose paths have spaces and shell characters', () => {
     expect(fs.readdirSync(out, { recursive: true })).toEqual(files);
   });
 
-  test(
-    'recompiles only what reads an edited header, and both builds run in one process',
-    async () => {
-      const before = load();
-      await termOf(before.add_step, 'a b.cpp');
-      write('my $headers/step.hpp', 'constexpr unsigned step = 7;\n');
-      expect(build().match(/compiling .*/g)).toEqual(['compiling a b.cpp']);
-      expect(fs.readdirSync(out).filter((file) => file.endsWith('.so'))).toHaveLength(1);
-
-      const after = load();
-      expect(await termOf(after.add_step, 'a b.cpp')).toBe(BASE + 7);
-      expect(await termOf(after.add_one, 'fixed.cpp')).toBe(1);
-      expect(await termOf(before.add_step, 'a b.cpp')).toBe(BASE + 5);
+  test.each(['nvidia.hpp', 'host.hpp'])(
+    'sees an edit to %s, which only one pass reads, and recompiles only the source that includes it',
+    (file) => {
+      write(`my $headers/${file}`, '#error edited\n');
+      expect(command(BUILD, { cwd })).toMatchObject({
+        status: 1,
+        stderr: expect.stringMatching(/error: edited/),
+      });
+      write(`my $headers/${file}`, '');
+      expect(build().match(/compiling .*/g)).toEqual(['compiling quick.cpp']);
     },
     BUILD_TIMEOUT,
   );
 
-  test.each(['nvidia.hpp', 'host.hpp'])(
-    'sees an edit to %s, which only one pass reads',
-    (file) => {
-      write(`my $headers/${file}`, '#error edited\n');
-      const { status, stderr } = command(BUILD, { cwd });
-      write(`my $headers/${file}`, '');
-      expect({ status, stderr }).toEqual({
-        status: 1,
-        stderr: expect.stringMatching(/error: edited/),
-      });
-      // The next case starts from a pack that is up to date.
-      if (file === 'nvidia.hpp') build();
+  fullTest(
+    'takes an edited kernel and a new one, and both builds run in one process',
+    async () => {
+      const before = load();
+      await termOf(before.add_step, 'a b.cpp');
+      write('my $headers/step.hpp', 'constexpr unsigned step = 7;\n');
+      write('more.cpp', source('add_one', 'passes.hpp', '1'));
+      build(['more.cpp'], 'add_one, add_step');
+      expect(fs.readdirSync(out).filter((file) => file.endsWith('.so'))).toHaveLength(1);
+
+      const after = load();
+      expect(await termOf(after.add_step, 'a b.cpp')).toBe(BASE + 7);
+      expect(await termOf(after.add_one, 'more.cpp')).toBe(1);
+      expect(await termOf(before.add_step, 'a b.cpp')).toBe(BASE + 5);
     },
     BUILD_TIMEOUT,
   );
@@ -158,11 +159,7 @@ describe('a build that cannot succeed', () => {
   test.each([
     [['wrong.cpp', '--out', 'none'], 1, /wrong.cpp:2:\d+: error: .*'forty_two'/],
     [['plain.cpp', '--out', 'none'], 1, /export no kernel: add SAFE_NUMBERS_KERNEL/],
-    [
-      ['unfit.cpp', '--out', 'none'],
-      1,
-      /deep recurses through \w*fibonacci.*\nhalting calls __builtin_trap.*fail_if\n$/,
-    ],
+    ...(FULL ? [[['unfit.cpp', '--out', 'none'], 1, REFUSALS]] : []),
     [['absent.cpp', '--out', 'none'], 1, /there is no source file .*absent.cpp/],
     [['plain.cpp', '--out', 'own'], 1, /has its own index.js, and is not a pack/],
     [['plain.cpp', '--out', 'wrong.cpp'], 1, /wrong.cpp is not a folder/],

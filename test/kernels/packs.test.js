@@ -5,8 +5,9 @@
 const fs = require('node:fs');
 const path = require('node:path');
 const { Queue } = require('safe-sycl');
-const { buildPacks, folderOf, PACKS } = require('../../scripts/build-packs');
+const { buildPacks, folderOf, NAMES } = require('../../scripts/build-packs');
 const { inChild } = require('../node');
+const { FULL } = require('../tier');
 const { BUILD_TIMEOUT, ROOT, emptyFolder, node, onCpu } = require('./support');
 
 const project = emptyFolder('consumer');
@@ -27,8 +28,10 @@ beforeAll(async () => {
 // The link leads back to a folder above it, which would trap a tool that follows links.
 afterAll(() => fs.rmSync(project, { recursive: true }));
 
-test.each(PACKS)('every kernel of %s has PTX', (pack) => {
-  expect(manifestOf(folderOf(pack)).kernels.filter(({ ptx }) => !ptx)).toEqual([]);
+test('every kernel has PTX, but for the one that is only host code', () => {
+  const folders = [...new Set(NAMES.map(folderOf))];
+  const kernels = folders.flatMap((folder) => manifestOf(folder).kernels);
+  expect(kernels.filter(({ ptx }) => !ptx).map(({ name }) => name)).toEqual(['faultLater']);
 });
 
 test.each([
@@ -133,7 +136,10 @@ test('the declarations accept right launches and reject wrong ones', () => {
     ...wrong,
   ];
   write('main.ts', lines.join('\n'));
-  const compilerOptions = { strict: true, noEmit: true, module: 'nodenext', types: ['node'] };
+  const compilerOptions = {
+    ...{ strict: true, noEmit: true, module: 'nodenext', types: ['node'], lib: ['esnext'] },
+    skipLibCheck: !FULL,
+  };
   write('tsconfig.json', JSON.stringify({ compilerOptions, files: ['main.ts'] }));
 
   const { stdout } = node([require.resolve('typescript/bin/tsc')], { cwd: project });

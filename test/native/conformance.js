@@ -4,12 +4,20 @@
 
 const { ROUNDINGS } = require('../conformance/model/exact');
 const { TYPES, failed } = require('../conformance/model/types');
+const { FULL } = require('../tier');
 const { run } = require('./compile');
 const { decode } = require('./model/bits');
 const { corners, edges, grid, randomCases, thresholds } = require('./model/cases');
 const { EMPTY, operationsOf } = require('./model/operations');
 
-const allTypes = Object.values(TYPES);
+/**
+ * Chooses the types of a driver, and gives the compiler's flag for them. Each type adds seconds of
+ * compiling, so only the full suite has more than the `usual` ones.
+ */
+function driverTypes(...usual) {
+  const names = FULL ? Object.keys(TYPES) : usual;
+  return { types: names.map((name) => TYPES[name]), flag: `-DTYPES=${names}` };
+}
 
 /** The driver's line for an outcome. It prints a float as bits, but here one is only for a report. */
 function lineOf(outcome) {
@@ -86,4 +94,4 @@ function disagreements(driver, where, type, suite) {
   return [...found.values()];
 }
 
-module.exports = { allTypes, disagreements };
+module.exports = { disagreements, driverTypes };

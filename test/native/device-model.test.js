@@ -2,34 +2,36 @@
 
 // One program, built by icpx with its default fast math, answers on the host and on the device.
 
-const { fullTest } = require('../tier');
+const { FULL, fullTest } = require('../tier');
 const { COMPILE_TIMEOUT, build } = require('./compile');
-const { allTypes, disagreements } = require('./conformance');
+const { disagreements, driverTypes } = require('./conformance');
 const { kernelModules } = require('./spirv');
+
+const { types, flag } = driverTypes('i64', 'f32');
 
 let driver;
 beforeAll(() => {
   // The model has subnormals. device/errors.cpp covers a host that flushes them to zero.
-  const flags = ['-no-ftz', '-fsycl-device-code-split=per_kernel'];
+  const flags = [flag, '-no-ftz', '-fsycl-device-code-split=per_kernel'];
   driver = build('sycl', 'test/native/driver/driver.cpp', flags);
 }, COMPILE_TIMEOUT);
 
-describe.each(allTypes)('$name under icpx', (type) => {
+describe.each(types)('$name under icpx', (type) => {
   test('the host agrees with the model', () => {
     expect(disagreements(driver, 'host', type, 'thorough')).toEqual([]);
   });
 
-  (['i64', 'f32'].includes(type.name) ? test : fullTest)('the device agrees with the model', () => {
+  // The device takes long to compile a float type's kernel, with all its math functions.
+  (type.float ? fullTest : test)('the device agrees with the model', () => {
     expect(disagreements(driver, 'device', type, 'brief')).toEqual([]);
   });
 });
 
-test.each(allTypes.filter(({ bits }) => bits === 8))(
-  'every $name pair agrees with the model',
-  (type) => {
+for (const type of types.filter(({ bits }) => bits === 8)) {
+  test(`every ${type.name} pair agrees with the model`, () => {
     expect(disagreements(driver, 'host', type, 'exhaustive')).toEqual([]);
-  },
-);
+  });
+}
 
 describe('the SPIR-V', () => {
   let modules;
@@ -40,7 +42,7 @@ describe('the SPIR-V', () => {
 
   test('has a kernel for each type', () => {
     const names = kernelsWhere(() => true).filter((name) => name.includes('any_operation'));
-    expect(names).toHaveLength(allTypes.length);
+    expect(names).toHaveLength(types.length);
   });
 
   test('has no overflow intrinsic', () => {
@@ -55,8 +57,8 @@ describe('the SPIR-V', () => {
   test('has doubles only in f64 code', () => {
     const names = kernelsWhere((module) => module.floatWidths.includes(64));
     // "Id" is how a template argument of double is mangled.
-    expect(names.filter((name) => !name.includes('to_double'))).toEqual([
-      expect.stringContaining('basic_numberId'),
-    ]);
+    expect(names.filter((name) => !name.includes('to_double'))).toEqual(
+      FULL ? [expect.stringContaining('basic_numberId')] : [],
+    );
   });
 });

@@ -1,25 +1,26 @@
 'use strict';
 
+const { FULL } = require('../tier');
 const { testCasesOf } = require('./cases');
 const { invoke } = require('./compile');
 
 describe('device errors', () => {
-  testCasesOf('sycl', 'test/native/device/errors.cpp');
+  // Each case is a process of its own, which would otherwise compile every case's kernels.
+  testCasesOf('sycl', 'test/native/device/errors.cpp', ['-fsycl-device-code-split=per_kernel']);
 });
 
-describe.each(['SAFE_NUMBERS_SYCL_DISABLE_WORKITEM_ID', 'WITHOUT_EXTENSION'])(
-  'with %s',
-  (macro) => {
+for (const macro of FULL ? ['SAFE_NUMBERS_SYCL_DISABLE_WORKITEM_ID', 'WITHOUT_EXTENSION'] : []) {
+  describe(`with ${macro}`, () => {
     testCasesOf('sycl', 'test/native/device/unknown_id.cpp', [`-D${macro}`]);
-  },
-);
+  });
+}
 
 describe('without device_global', () => {
   const source = 'test/native/device/no_device_global.cpp';
-  testCasesOf('sycl', source);
+  if (FULL) testCasesOf('sycl', source);
 
   test('error reporting is a compile error that names the extension', () => {
-    const flags = ['-DWITH_ERROR_REPORTING', '-fsyntax-only'];
+    const flags = ['-DWITH_ERROR_REPORTING', '-fsycl-device-only', '-M'];
     const { status, stderr } = invoke('sycl', [source, ...flags]);
     expect(stderr).toContain('needs the sycl_ext_oneapi_device_global extension');
     expect(status).not.toBe(0);

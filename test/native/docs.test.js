@@ -2,12 +2,13 @@
 
 const fs = require('node:fs');
 const path = require('node:path');
+const { fullTest } = require('../tier');
 const { COMPILE_TIMEOUT, build, cacheDir, root, run } = require('./compile');
 
 describe('the examples', () => {
   const outputOf = (name) => run(build('sycl', `examples/cpp/${name}.cpp`));
 
-  test(
+  fullTest(
     'device_support matches the host',
     () => {
       expect(outputOf('device_support')).toBe('100001 of 100001 results match the host\n');
@@ -15,7 +16,7 @@ describe('the examples', () => {
     COMPILE_TIMEOUT,
   );
 
-  test(
+  fullTest(
     'error_handling catches the error and goes on',
     () => {
       expect(outputOf('error_handling').split('\n')).toEqual([

@@ -1,14 +1,19 @@
 'use strict';
 
+const { FULL } = require('../tier');
 const { testCasesOf } = require('./cases');
 
-describe.each(['types', 'text', 'float_text'])('%s under g++ and the sanitizers', (name) => {
-  testCasesOf('sanitized', `test/native/host/${name}.cpp`);
-});
+const WARNINGS = ['-Wconversion', '-Wsign-conversion'];
 
-describe.each(['porting', 'nothrow', 'wide'])('%s', (name) => {
-  const source = `test/native/host/${name}.cpp`;
-  const warnings = ['-Wconversion', '-Wsign-conversion'];
-  describe('under g++ and the sanitizers', () => testCasesOf('sanitized', source, warnings));
-  describe('under icpx', () => testCasesOf('icpx', source, [...warnings, '-O0']));
+// The sanitizers are slow to compile, so the usual suite has them only where there are buffers.
+describe.each([
+  ['types', FULL ? 'sanitized' : 'gcc', []],
+  ['text', 'sanitized', []],
+  ['float_text', 'sanitized', []],
+  ...['porting', 'nothrow', 'wide'].flatMap((name) => [
+    [name, 'icpx', [...WARNINGS, '-O0']],
+    ...(FULL ? [[name, 'sanitized', WARNINGS]] : []),
+  ]),
+])('%s (%s)', (name, compiler, flags) => {
+  testCasesOf(compiler, `test/native/host/${name}.cpp`, flags);
 });

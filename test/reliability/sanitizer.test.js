@@ -6,6 +6,7 @@
 const { execFileSync } = require('node:child_process');
 const fs = require('node:fs');
 const path = require('node:path');
+const { findCompiler } = require('../../dist/tools/toolchain');
 const { buildNative } = require('../../dist/tools/toolchain/native-build');
 const { syclCpu } = require('../conformance/sycl-cpu');
 const { runNodeSync } = require('../node');
@@ -13,29 +14,20 @@ const { FULL } = require('../tier');
 const { BUILD_TIMEOUT, childOptions, root, useKernels } = require('./support');
 
 const SEED = process.env.SAFE_SYCL_FUZZ_SEED ?? '1';
-const SANITIZERS = [
-  '-fsanitize=address,undefined',
-  '-fno-sanitize-recover=all',
-  // With these, g++ 12 cannot compile node-addon-api. A null pointer crashes the run anyway.
-  '-fno-sanitize=null,nonnull-attribute,returns-nonnull-attribute',
-  // V8 is built without the type information that this needs of its shared pointers.
-  '-fno-sanitize=vptr',
-];
 const folder = path.join(root, 'build/sanitized');
 const out = path.join(folder, 'build/Release');
 
 useKernels();
 
-// The addon, which includes the host's engine, has no SYCL in it, so g++ can build it.
-// The back end and the kernels are the usual ones.
+// Only the addon, which includes the host's engine, is sanitized. The back end and the kernels are
+// the usual ones.
 beforeAll(async () => {
   await buildNative({
     target: 'safe_sycl',
     buildDir: path.join(folder, 'cmake'),
     defines: {
-      CMAKE_CXX_COMPILER: 'g++',
-      CMAKE_CXX_FLAGS: SANITIZERS.join(' '),
-      CMAKE_CXX_FLAGS_RELEASE: '-O0 -g1 -D_GLIBCXX_ASSERTIONS',
+      CMAKE_PROJECT_safe_sycl_INCLUDE: path.join(__dirname, 'sanitized.cmake'),
+      EVERY_CHECK: FULL ? 'ON' : 'OFF',
       SAFE_SYCL_OUT: out,
     },
   });
@@ -45,11 +37,16 @@ beforeAll(async () => {
   }
 }, BUILD_TIMEOUT);
 
+function sanitizerRuntime() {
+  const args = ['-print-file-name=libclang_rt.asan.so'];
+  return execFileSync(findCompiler().icpx, args, { encoding: 'utf8' }).trim();
+}
+
 function sanitized(args, environment) {
   const options = childOptions({
     // node-gyp-build then looks for the addon under this folder.
     SAFE_SYCL_PREBUILD: folder,
-    LD_PRELOAD: execFileSync('g++', ['-print-file-name=libasan.so'], { encoding: 'utf8' }).trim(),
+    LD_PRELOAD: sanitizerRuntime(),
     // Node and the drivers keep memory to the end, and the drivers pair new and delete loosely.
     ASAN_OPTIONS: 'detect_leaks=0:alloc_dealloc_mismatch=0:new_delete_type_mismatch=0',
     ...environment,
@@ -70,7 +67,7 @@ test('the addon that runs is the sanitized one', async () => {
     "require('../../dist/runtime/binding').nativeFolder()",
   ]);
   expect(stdout.trim()).toBe(out);
-  expect(fs.readFileSync(path.join(out, 'safe_sycl.node')).includes('__asan_report')).toBe(true);
+  expect(fs.readFileSync(path.join(out, 'safe_sycl.node')).includes('__asan_init')).toBe(true);
 });
 
 test('the host gives the right results, and touches no memory but its own', async () => {
@@ -83,11 +80,13 @@ test('the host gives the right results, and touches no memory but its own', asyn
 
 const COPIES = { SAFE_SYCL_COPY_BUFFERS: '1', SAFE_SYCL_COPY_HOST_ARRAYS: '1' };
 
-test.each([
-  {},
+const MORE_SETTINGS = [
+  { SAFE_SYCL_COPY_BUFFERS: '1' },
+  { SAFE_SYCL_DEVICE: syclCpu() },
   { SAFE_SYCL_DEVICE: syclCpu(), SAFE_SYCL_COPY_HOST_ARRAYS: '1' },
-  ...(FULL ? [{ SAFE_SYCL_COPY_BUFFERS: '1' }, { SAFE_SYCL_DEVICE: syclCpu() }] : []),
-])(
+];
+
+test.each(FULL ? [{}, ...MORE_SETTINGS] : [{}])(
   'random calls of the API end in the right number or a documented error, with %j',
   async (environment) => {
     expect(await fuzz('api', '6000', environment)).toEqual([

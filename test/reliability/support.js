@@ -1,19 +1,9 @@
 'use strict';
 
-const path = require('node:path');
-const { buildPack } = require('../../dist/tools/build');
+const { loadPack } = require('../../scripts/build-packs');
 const { syclCpu } = require('../conformance/sycl-cpu');
 const { BUILD_TIMEOUT, ROOT: root, runScenario } = require('../node');
-
-const PACK = path.join(root, 'build/packs/reliability');
-
-function buildKernels() {
-  return buildPack({
-    sources: [path.join(__dirname, 'kernels.cpp')],
-    out: PACK,
-    workDir: path.join(root, 'build/pack-objects/reliability'),
-  });
-}
+const { FULL } = require('../tier');
 
 /** The options of a child that starts in this folder, on the host unless `env` names another device. */
 const childOptions = (env) => ({
@@ -36,11 +26,12 @@ async function resultOf(scenario, options) {
 }
 
 /**
- * Declares tests once for the host and once for the SYCL CPU device. `declare` gets the forms of
- * `resultOf` and `endingOf` whose scenarios use that device unless they name another.
+ * Declares tests for the host and, in the full suite, again for the SYCL CPU device. The host hands
+ * its kernel launches to that device, so the usual suite still reaches it. `declare` gets the forms
+ * of `resultOf` and `endingOf` whose scenarios use the device unless they name another.
  */
 function onEachCpu(declare) {
-  describe.each(['host:0', syclCpu()])('on %s', (id) => {
+  describe.each(FULL ? ['host:0', syclCpu()] : ['host:0'])('on %s', (id) => {
     const there = (run) => (scenario, options) =>
       run(scenario, { ...options, env: { SAFE_SYCL_DEVICE: id, ...options?.env } });
     declare({ id, resultOf: there(resultOf), endingOf: there(endingOf) });
@@ -55,7 +46,7 @@ const SMALL_DEVICE = {
 /** For a test file whose scenarios use kernels.cpp. */
 function useKernels() {
   jest.setTimeout(300_000);
-  beforeAll(buildKernels, BUILD_TIMEOUT);
+  beforeAll(() => loadPack('reliability'), BUILD_TIMEOUT);
 }
 
 module.exports = {

@@ -5,7 +5,9 @@
 const { setTimeout: sleep } = require('node:timers/promises');
 const { Worker } = require('node:worker_threads');
 const api = require('safe-sycl');
-const kernels = require('../../build/packs/reliability');
+const { folderOf } = require('../../scripts/build-packs');
+
+const kernels = require(folderOf('reliability'));
 
 /** Keeps the `held` kernel running until it is opened. */
 class Gate {

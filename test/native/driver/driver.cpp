@@ -3,6 +3,8 @@
 // Reads sections: a count of operations, a count of cases, the operations' names, then the cases,
 // each as three operands in hexadecimal bits and a rounding mode. For each operation in turn it
 // prints a line a case: the bits of the result, or the exception and its message.
+//
+// The macro TYPES lists the types to compile it for, as in -DTYPES=u8,f64.
 
 #include <algorithm>
 #include <cstdio>
@@ -166,6 +168,6 @@ int main(int count, char** arguments) {
   const auto offer = [&]<class T>(T) {
     if (arguments[2] == std::string(driver::type_name<T>.chars)) driver::run<T>(arguments[1]);
   };
-  [&]<class... T>(driver::type_list<T...>) { (offer(T{}), ...); }(driver::types_without_double{});
-  offer(safe_numbers::f64{});
+  using namespace safe_numbers;
+  [&]<class... T>(driver::type_list<T...>) { (offer(T{}), ...); }(driver::type_list<TYPES>{});
 }
