@@ -94,6 +94,8 @@ export interface SyclSetup {
   preload: string[];
   environment: object;
   library: string;
+  /** The most memory that a CPU device may use. */
+  memoryBytes: number;
 }
 
 /** The SYCL runtime to start, `'cuda'` for NVIDIA's driver, or the id of a device to open. */

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { expected } from '../core/arguments';
 import { RuntimeError } from '../core/errors';
 import { binding, nativeFolder, type NativeDevice, type SyclSetup } from './binding';
-import { frozen, hostDevice } from './host';
+import { frozen, hostDevice, usableMemory } from './host';
 import type * as Toolchain from './toolchain';
 
 export type Device = NativeDevice;
@@ -56,7 +56,7 @@ function locateSycl(): (SyclSetup & { root: string }) | string {
   toolchain ??= require('./toolchain') as typeof Toolchain;
   const { cacheDir, findRuntime, passedOver } = toolchain;
   const runtime = findRuntime();
-  if (runtime) return { ...runtime, library };
+  if (runtime) return { ...runtime, library, memoryBytes: usableMemory() };
   const where = `as an installed oneAPI or in ${cacheDir()}`;
   const sentences = [`SYCL: no runtime ${where}.`, passedOver(), 'Run: npx safe-sycl setup'];
   return sentences.filter(Boolean).join(' ');

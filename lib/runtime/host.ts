@@ -1,41 +1,13 @@
 // The host device, and how much of the machine it may use.
 
-import { readFileSync } from 'node:fs';
 import { availableParallelism, totalmem } from 'node:os';
-import { dirname } from 'node:path/posix';
 import { rangeError, toChoice } from '../core/arguments';
 import { binding, type NativeDevice } from './binding';
+import { cpuQuota, memoryLimit } from './control-groups';
 
 /** In the order of Vectors in native/host/system/vectors.hpp. */
 const VECTORS = ['baseline', 'avx2', 'avx512'] as const;
 const MOST_THREADS = 1024;
-
-function read(path: string): string {
-  try {
-    return readFileSync(path, 'latin1');
-  } catch {
-    return '';
-  }
-}
-
-/**
- * The cores' worth of time that Linux control groups allow, which Node takes into account only from
- * version 22.12. A limit on any group above ours applies too.
- */
-export function cpuQuota(root = '/sys/fs/cgroup', membership = read('/proc/self/cgroup')): number {
-  const limits = [
-    `${read(`${root}/cpu/cpu.cfs_quota_us`)} ${read(`${root}/cpu/cpu.cfs_period_us`)}`,
-  ];
-  for (let group = /^0::(\/.*)$/m.exec(membership)?.[1] ?? '/'; ; group = dirname(group)) {
-    limits.push(read(`${root}${group}/cpu.max`));
-    if (group === '/') break;
-  }
-  const cores = limits.map((limit) => {
-    const [time, period] = limit.trim().split(/\s+/).map(Number);
-    return time > 0 && period > 0 ? Math.max(1, Math.floor(time / period)) : Infinity;
-  });
-  return Math.min(...cores);
-}
 
 function countIn(variable: string, most: number): number | undefined {
   const text = process.env[variable];
@@ -51,18 +23,19 @@ export function frozen(device: NativeDevice): NativeDevice {
   return Object.freeze({ ...device });
 }
 
+/** The system kills a process that nears its limit. Stopping short makes running out an error. */
+export const usableMemory = (): number => Math.floor(Math.min(totalmem(), memoryLimit()) * 0.75);
+
 let host: NativeDevice | undefined;
 
 export function hostDevice(): NativeDevice {
   if (host) return host;
   const widest = process.env.SAFE_SYCL_VECTORS || 'avx512';
-  // The system kills a process that nears its limit. Stopping short makes running out an error.
-  const memory = Math.min(totalmem(), process.constrainedMemory?.() || Infinity) * 0.75;
   const setup = {
     threads:
       countIn('SAFE_SYCL_THREADS', MOST_THREADS) ??
       Math.min(availableParallelism(), cpuQuota(), MOST_THREADS),
-    memoryBytes: countIn('SAFE_SYCL_MEMORY', Number.MAX_SAFE_INTEGER) ?? Math.floor(memory),
+    memoryBytes: countIn('SAFE_SYCL_MEMORY', Number.MAX_SAFE_INTEGER) ?? usableMemory(),
     vectors: VECTORS.indexOf(toChoice('SAFE_SYCL_VECTORS', widest, VECTORS)),
   };
   return (host = frozen(binding().hostDevice(setup)));

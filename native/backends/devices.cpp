@@ -71,7 +71,7 @@ Backend* start_sycl(const SyclSetup& setup) {
   for (const std::string& path : setup.preload) open_library(path, RTLD_GLOBAL);
   void* const create = dlsym(open_library(setup.backend_library, RTLD_LOCAL), "safe_sycl_backend");
   if (create == nullptr) throw Fault(Fault::Code::backend, dlerror());
-  return reinterpret_cast<Backend* (*)()>(create)();
+  return reinterpret_cast<Backend* (*)(std::uint64_t)>(create)(setup.cpu_memory_bytes);
 }
 
 void retire(Device& device, std::unique_ptr<Stream> stream) noexcept {

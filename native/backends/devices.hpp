@@ -15,6 +15,7 @@ struct SyclSetup {
   std::vector<std::string> preload;
   std::map<std::string, std::string> environment;
   std::string backend_library;
+  std::uint64_t cpu_memory_bytes;  // The most memory that a CPU device may use.
 };
 
 // sycl_devices does this too, but another thread must not while JavaScript may read the variables.

@@ -6,7 +6,7 @@ const fs = require('node:fs');
 const os = require('node:os');
 const path = require('node:path');
 const { Queue } = require('safe-sycl');
-const { cpuQuota } = require('../../dist/runtime/host');
+const { cpuQuota, memoryLimit } = require('../../dist/runtime/control-groups');
 const { syclCpu } = require('../conformance/sycl-cpu');
 const { inChild } = require('../node');
 
@@ -87,6 +87,18 @@ describe('settings', () => {
   });
 });
 
+/** Calls `read` with a folder of control groups that holds `files`. */
+function withGroups(files, read) {
+  const root = fs.mkdtempSync(path.join(os.tmpdir(), 'cgroup-'));
+  for (const [name, text] of Object.entries(files)) {
+    fs.mkdirSync(path.dirname(path.join(root, name)), { recursive: true });
+    fs.writeFileSync(path.join(root, name), `${text}\n`);
+  }
+  const limit = read(root);
+  fs.rmSync(root, { recursive: true });
+  return limit;
+}
+
 describe("a container's CPU quota", () => {
   const V1 = (quota) => ({ 'cpu/cpu.cfs_quota_us': quota, 'cpu/cpu.cfs_period_us': '100000' });
 
@@ -102,15 +114,59 @@ describe("a container's CPU quota", () => {
     ['a group that is mounted as the root', { 'cpu.max': '5 1' }, '0::/docker/1f', 5],
     ['version 1', V1('300000'), '4:cpu,cpuacct:/docker/1f', 3],
     ['version 1 and no limit', V1('-1'), '4:cpu,cpuacct:/', Infinity],
+    [
+      'version 1 and a limit on a parent',
+      { 'cpu/a/cpu.cfs_quota_us': '2', 'cpu/a/cpu.cfs_period_us': '1' },
+      '5:cpuset:/c\n4:cpuacct,cpu:/a/b',
+      2,
+    ],
     ['a file that makes no sense', { 'cpu.max': 'many' }, '0::/', Infinity],
   ])('with %s', (_, files, membership, cores) => {
-    const root = fs.mkdtempSync(path.join(os.tmpdir(), 'cgroup-'));
-    for (const [name, text] of Object.entries(files)) {
-      fs.mkdirSync(path.dirname(path.join(root, name)), { recursive: true });
-      fs.writeFileSync(path.join(root, name), `${text}\n`);
-    }
-    const quota = cpuQuota(root, membership);
-    fs.rmSync(root, { recursive: true });
-    expect(quota).toBe(cores);
+    expect(withGroups(files, (root) => cpuQuota(root, membership))).toBe(cores);
+  });
+});
+
+describe("a container's memory limit", () => {
+  const [HARD, NONE] = ['memory.limit_in_bytes', '9223372036854771712'];
+
+  test.each([
+    ['no control groups', {}, '', Infinity],
+    ['no limit', { 'a/memory.max': 'max', 'a/memory.high': 'max' }, '0::/a', Infinity],
+    ['a limit on a parent', { 'a/memory.max': '500', 'a/b/memory.max': 'max' }, '0::/a/b', 500],
+    ['a tighter child', { 'a/memory.max': '500', 'a/b/memory.max': '300' }, '0::/a/b', 300],
+    ['throttling below the limit', { 'memory.max': '500', 'memory.high': '400' }, '0::/', 400],
+    ["only another group's limit", { 'c/memory.max': '500' }, '0::/a', Infinity],
+    [
+      'version 1 and a soft limit',
+      { [`memory/${HARD}`]: '500', 'memory/memory.soft_limit_in_bytes': '100' },
+      '5:memory:/docker/1f',
+      500,
+    ],
+    [
+      'version 1 and a limit on a parent',
+      { [`memory/a/${HARD}`]: '500', [`memory/a/b/${HARD}`]: NONE },
+      '6:cpu:/c\n5:memory:/a/b\n0::/\n',
+      500,
+    ],
+    [
+      'version 1 and a parent that is out of sight',
+      { [`memory/${HARD}`]: NONE, 'memory/memory.stat': 'rss 7\nhierarchical_memory_limit 500' },
+      '5:memory:/ecs/task/1f',
+      500,
+    ],
+  ])('with %s', (_, files, membership, bytes) => {
+    expect(withGroups(files, (root) => memoryLimit(root, membership))).toBe(bytes);
+  });
+
+  test('binds the host and the SYCL CPU device alike', () => {
+    const scenario = ({ Queue }, ids) => {
+      const fs = require('node:fs');
+      const { readFileSync } = fs;
+      fs.readFileSync = (file, ...rest) =>
+        String(file).endsWith('/memory.max') ? `${2 ** 30}\n` : readFileSync(file, ...rest);
+      return ids.map((id) => new Queue(id).device.memoryBytes);
+    };
+    const { value } = inChild(scenario, { data: ['host:0', syclCpu()], env: UNSET });
+    expect(value).toEqual([0.75 * 2 ** 30, 0.75 * 2 ** 30]);
   });
 });

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cstdlib>
 #include <deque>
-#include <fstream>
 #include <map>
 #include <sycl/sycl.hpp>
 
@@ -27,21 +26,11 @@ bool is_usable(const sycl::device& device) {
          device.has(sycl::aspect::atomic64) && device.has(sycl::aspect::usm_device_allocations);
 }
 
-// A CPU device claims all of the machine's memory, but the system kills a process that nears that
-// or its container's limit. Stopping short makes running out an error instead.
-std::uint64_t usable_memory(const sycl::device& device) {
-  std::uint64_t bytes = device.get_info<info::global_mem_size>();
-  if (!device.is_cpu()) return bytes;
-  for (const char* file :
-       {"/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"}) {
-    if (std::uint64_t limit = 0; std::ifstream(file) >> limit) bytes = std::min(bytes, limit);
-  }
-  return bytes / 4 * 3;
-}
-
-DeviceInfo describe(const sycl::device& device) {
+DeviceInfo describe(const sycl::device& device, std::uint64_t cpu_memory_bytes) {
   const auto extents = device.get_info<info::max_work_item_sizes<3>>();
   const std::uint64_t groups = device.is_gpu() ? 0xffffffff : std::uint64_t{1} << 48;
+  // A CPU device claims all of the machine's memory, whatever its container allows.
+  const std::uint64_t memory = device.get_info<info::global_mem_size>();
   const bool shares_host_memory = device.is_cpu() &&
                                   device.has(sycl::aspect::usm_system_allocations) &&
                                   std::getenv("SAFE_SYCL_COPY_HOST_ARRAYS") == nullptr;
@@ -53,7 +42,7 @@ DeviceInfo describe(const sycl::device& device) {
       .has_f64 = device.has(sycl::aspect::fp64),
       .shares_host_memory = shares_host_memory,
       .compute_units = device.get_info<info::max_compute_units>(),
-      .memory_bytes = usable_memory(device),
+      .memory_bytes = device.is_cpu() ? std::min(memory, cpu_memory_bytes) : memory,
       .local_memory_bytes = device.get_info<info::local_mem_size>(),
       .max_group_size = device.get_info<info::max_work_group_size>(),
       .max_group_extents = {extents[0], extents[1], extents[2]},
@@ -65,7 +54,7 @@ DeviceInfo describe(const sycl::device& device) {
 
 class SyclBackend final : public Backend {
  public:
-  SyclBackend() {
+  explicit SyclBackend(std::uint64_t cpu_memory_bytes) {
     std::ranges::copy_if(sycl::device::get_devices(), std::back_inserter(devices_), is_usable);
     // A GPU appears under both drivers, and device_global is unreliable under OpenCL's.
     if (std::ranges::any_of(devices_, is_level_zero)) {
@@ -73,7 +62,7 @@ class SyclBackend final : public Backend {
     }
     std::map<std::string, int> counts;
     for (const sycl::device& device : devices_) {
-      DeviceInfo& described = described_.emplace_back(describe(device));
+      DeviceInfo& described = described_.emplace_back(describe(device, cpu_memory_bytes));
       described.id = described.backend + ':' + std::to_string(counts[described.backend]++);
       pools_.emplace_back(device, described.compute_units);
     }
@@ -97,6 +86,6 @@ class SyclBackend final : public Backend {
 }  // namespace
 }  // namespace safe_sycl
 
-extern "C" [[gnu::visibility("default")]] safe_sycl::Backend* safe_sycl_backend() {
-  return new safe_sycl::SyclBackend;
+extern "C" [[gnu::visibility("default")]] safe_sycl::Backend* safe_sycl_backend(std::uint64_t cpu_memory_bytes) {
+  return new safe_sycl::SyclBackend(cpu_memory_bytes);
 }
