@@ -123,3 +123,12 @@ ops.from(sales).select((r) => ({ x: r.prise }));
 ops.from(sales).aggregate((r) => ({ x: r.day.sum() }));
 // @ts-expect-error: mixed widths
 ops.from({ i32, i64 }).select((r) => ({ x: r.i32.add(r.i64) }));
+
+gives<{ due: string | null }>()(
+  ops.fromIPC<Sales>('sales.arrows').aggregate((r) => ({ due: r.price.mul(r.units).sum() })),
+);
+ops.fromIPC(new URL('file:///sales.arrows')).aggregate((r) => ({ total: r.anything.sum() }));
+// @ts-expect-error: a misspelt column
+ops.fromIPC<Sales>(new Uint8Array(8)).select((r) => ({ x: r.prise }));
+// @ts-expect-error: text is no stream of bytes
+ops.fromIPC(['first.arrows', 'second.arrows']);
