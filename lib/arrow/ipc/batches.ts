@@ -55,10 +55,10 @@ class Pass implements AsyncIterator<RecordBatch, undefined> {
     private readonly chunks: Chunks,
     load: Loader,
   ) {
-    const next: Chunks['next'] = (wanted) => {
+    const next: Chunks['next'] = () => {
       // Reading on would open a file that nothing is left to close.
       if (this.isClosed) throw new LogicError('fromIPC: the source has been closed');
-      return chunks.next(wanted);
+      return chunks.next();
     };
     this.batches = batchesOf({ ...chunks, next }, load);
   }

@@ -61,9 +61,12 @@ async function* messagesOfStreams(reader: ByteReader, first: Buffer): AsyncGener
 }
 
 async function* messagesOfFile(file: Seekable): AsyncGenerator<Message> {
+  let reader: ByteReader | undefined;
   const at = (position: number): ByteReader => {
     if (position < 0 || position > file.size) throw notIPC();
-    return new ByteReader(file.from(position));
+    // Most messages follow one another, so what has been read ahead is kept.
+    if (reader?.position !== position) reader = new ByteReader(file.from(position), position);
+    return reader;
   };
   const tailLength = 4 + FILE_MARK.length;
   const tail = await take(at(Math.max(file.size - tailLength, 0)), tailLength);

@@ -14,7 +14,7 @@ export interface Chunks {
   /** The source, or its iterator if each pass gets a new one. Two passes cannot share it. */
   readonly identity: object;
   /** The chunk may be of any size, and the following call may use its memory again. */
-  next(wanted: number): Promise<{ done?: boolean; value?: unknown }>;
+  next(): Promise<{ done?: boolean; value?: unknown }>;
   /** Works even while `next` is pending. */
   close(): unknown;
   /** The whole source, if it can be read at any position. */
@@ -23,7 +23,7 @@ export interface Chunks {
 
 export interface Seekable {
   readonly size: number;
-  /** Starts a pass at `position`. Closing the source ends it. */
+  /** Starts a pass at `position`, which ends any earlier pass. */
   from(position: number): Pick<Chunks, 'next'>;
 }
 
@@ -35,9 +35,8 @@ function chunksOfFile(path: string | URL): Chunks {
   const buffer = Buffer.allocUnsafeSlow(CHUNK_BYTES);
   /** A pipe has no positions, so null reads on from the last read. */
   const from = (position: number | null): Pick<Chunks, 'next'> => ({
-    async next(wanted) {
-      const length = position === null ? CHUNK_BYTES : Math.min(wanted, CHUNK_BYTES);
-      const { bytesRead } = await (await file()).read(buffer, 0, length, position);
+    async next() {
+      const { bytesRead } = await (await file()).read(buffer, 0, CHUNK_BYTES, position);
       if (position !== null) position += bytesRead;
       return { done: bytesRead === 0, value: buffer.subarray(0, bytesRead) };
     },
@@ -111,12 +110,16 @@ export class ByteReader {
   private rest: Uint8Array = new Uint8Array(0);
   private ended = false;
 
-  constructor(private readonly chunks: Pick<Chunks, 'next'>) {}
+  constructor(
+    private readonly chunks: Pick<Chunks, 'next'>,
+    /** Where in the source the next byte is. */
+    public position = 0,
+  ) {}
 
   /** Waits for more bytes, or for the end. */
-  async isAtEnd(wanted = 1): Promise<boolean> {
+  async isAtEnd(): Promise<boolean> {
     while (this.rest.length === 0 && !this.ended) {
-      const { done, value } = await this.chunks.next(wanted);
+      const { done, value } = await this.chunks.next();
       if (done) this.ended = true;
       else if (types.isUint8Array(value)) this.rest = value;
       else throw expected('fromIPC: each chunk of the source', 'a Uint8Array', value);
@@ -127,12 +130,13 @@ export class ByteReader {
   /** Copies the next bytes into `target`. Returns the part filled, which is short only at the end. */
   async fill(target: Buffer): Promise<Buffer> {
     let filled = 0;
-    while (filled < target.length && !(await this.isAtEnd(target.length - filled))) {
+    while (filled < target.length && !(await this.isAtEnd())) {
       const piece = this.rest.subarray(0, target.length - filled);
       target.set(piece, filled);
       filled += piece.length;
       this.rest = this.rest.subarray(piece.length);
     }
+    this.position += filled;
     return target.subarray(0, filled);
   }
 
