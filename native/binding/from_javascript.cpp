@@ -15,7 +15,10 @@ Parameter to_parameter(Napi::Value value) {
 
 SyclSetup to_sycl_setup(Napi::Value value) {
   const auto object = value.As<Napi::Object>();
-  SyclSetup setup{to_list(object.Get("preload"), to_text), {}, to_text(object.Get("library")), to_count(object.Get("memoryBytes"))};
+  SyclSetup setup{to_list(object.Get("preload"), to_text),
+                  {},
+                  to_text(object.Get("library")),
+                  to_count(object.Get("memoryBytes"))};
   const auto environment = object.Get("environment").As<Napi::Object>();
   for (const std::string& name : to_list(environment.GetPropertyNames(), to_text)) {
     setup.environment[name] = to_text(environment.Get(name));

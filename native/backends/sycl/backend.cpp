@@ -86,6 +86,7 @@ class SyclBackend final : public Backend {
 }  // namespace
 }  // namespace safe_sycl
 
-extern "C" [[gnu::visibility("default")]] safe_sycl::Backend* safe_sycl_backend(std::uint64_t cpu_memory_bytes) {
+extern "C" [[gnu::visibility("default")]] safe_sycl::Backend* safe_sycl_backend(
+    std::uint64_t cpu_memory_bytes) {
   return new safe_sycl::SyclBackend(cpu_memory_bytes);
 }
