@@ -22,4 +22,7 @@ module.exports = {
   ],
   // A device compiles each kernel at first use, which can outlast the default five seconds.
   testTimeout: 60_000,
+  // The addon keeps each test file that loaded it in memory, and the SYCL runtime keeps every kernel
+  // that it compiled. A worker needs more than Jest's default of half a second to free it all.
+  workerGracefulExitTimeout: 10_000,
 };
