@@ -17,7 +17,7 @@ const field = (name) => async (a, options) => (await safe.removeTrailingZeros(a,
 
 const formula = (name) => async (a, b, options) => {
   const { validity = bitmap(a.length, () => true), queue } = options;
-  const table = safe.from({ a: { values: a, validity }, b });
+  const table = safe.from({ a: { values: a, validity }, b: { values: b, validity } });
   return (await table.select((r) => ({ result: r.a[name](r.b) }), { queue })).result.values;
 };
 
