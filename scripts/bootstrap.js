@@ -6,18 +6,20 @@
 const fs = require('node:fs');
 const os = require('node:os');
 const path = require('node:path');
+const { joinEntries } = require('./join');
 const { runQuietly } = require('./run-quietly');
 
 const root = path.resolve(__dirname, '..');
 
-/** The compiler, and the declarations that lib/ imports. */
-const NEEDED = ['typescript', '@types/node', 'apache-arrow'];
+/** The compilers, and the declarations that lib/ imports. */
+const NEEDED = ['typescript', 'esbuild', '@types/node', 'acorn', 'apache-arrow'];
 
 // Compiles a copy of lib/ in `folder`, with a TypeScript fetched into it. An installed package has
 // no development dependencies, and its node_modules belongs to the user.
 function compileIn(folder) {
-  const { devDependencies } = require('../package.json');
-  const dependencies = Object.fromEntries(NEEDED.map((name) => [name, devDependencies[name]]));
+  const manifest = require('../package.json');
+  const versions = { ...manifest.dependencies, ...manifest.devDependencies };
+  const dependencies = Object.fromEntries(NEEDED.map((name) => [name, versions[name]]));
   fs.writeFileSync(path.join(folder, 'package.json'), JSON.stringify({ dependencies }));
   for (const name of ['lib', 'tsconfig.json']) {
     fs.cpSync(path.join(root, name), path.join(folder, name), { recursive: true });
@@ -26,6 +28,7 @@ function compileIn(folder) {
   const flags = ['--no-global', '--ignore-scripts', '--no-audit', '--no-fund'];
   runQuietly('npm install', 'npm', ['install', '--prefix', folder, ...flags], options);
   runQuietly('tsc', process.execPath, ['node_modules/typescript/bin/tsc'], options);
+  joinEntries(folder);
 }
 
 function bootstrap() {

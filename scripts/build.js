@@ -6,6 +6,7 @@
 const { spawnSync } = require('node:child_process');
 const fs = require('node:fs');
 const path = require('node:path');
+const { joinEntries } = require('./join');
 const { runQuietly } = require('./run-quietly');
 
 const root = path.resolve(__dirname, '..');
@@ -40,6 +41,7 @@ function buildJavaScript() {
       runQuietly('npm ci', 'npm', ['ci', ...flags], { cwd: root });
     }
     runQuietly('tsc', process.execPath, ['node_modules/typescript/bin/tsc'], { cwd: root });
+    joinEntries(root);
   } finally {
     fs.closeSync(lock);
   }

@@ -22,7 +22,6 @@ export {
 } from './functions';
 export const { fromIPC } = functionsUsing(requiredLibrary);
 
-// An ES module can import only the names that are spelt out here.
 // prettier-ignore
 export const {
   add, sub, mul, div, mod, neg, abs, mulDiv, eq, ne, lt, le, gt, ge, shl, shr, bitAnd, bitOr,

@@ -38,6 +38,12 @@ test('an ES module can import each of them by name', () => {
   expect(names).toEqual(expect.arrayContaining(EXPORTS));
 });
 
+test('each function and class has its public name', () => {
+  const functions = EXPORTS.filter((name) => typeof safe[name] === 'function');
+  expect(functions.map((name) => safe[name].name)).toEqual(functions);
+  expect(safe.from({}).constructor.name).toBe('Table');
+});
+
 test('each policy has its operations', () => {
   const names = ['add', 'sub', 'mul', 'div', 'mod', 'shl', 'shr'];
   for (const policy of ['saturating', 'wrapping', 'overflowing']) {
@@ -66,13 +72,13 @@ test('no native code is loaded until a device is wanted', () => {
   });
 });
 
-test('the command line, the pack builder and the installer are not loaded', () => {
+test('a call loads the package from one file, and neither its tools nor its dependencies for formulas', () => {
   const { value: loaded } = inChild(async ({ add }) => {
     await add(Uint8Array.of(1), 1);
     return Object.keys(require.cache);
   });
-  expect(loaded).toContain(require.resolve('safe-sycl'));
-  expect(loaded.filter((file) => /dist\/(tools|arrow)\//.test(file))).toEqual([]);
+  const own = loaded.flatMap((file) => file.match(/\bdist\/.*|apache-arrow|acorn/) ?? []);
+  expect(own).toEqual(['dist/index.js', 'dist/joined/safe-sycl.js']);
 });
 
 test('a copy of the package stays whole when Jest forgets its modules', async () => {

@@ -1,6 +1,7 @@
 // Where bytes come from: a path, memory, or a stream. A stream's own error is passed on as it is.
 
-import { open, type FileHandle } from 'node:fs/promises';
+import { promises as files } from 'node:fs';
+import type { FileHandle } from 'node:fs/promises';
 import type { Readable } from 'node:stream';
 import { types } from 'node:util';
 import { expected } from '../../core/arguments';
@@ -31,7 +32,7 @@ const CHUNK_BYTES = 2 ** 20;
 
 function chunksOfFile(path: string | URL): Chunks {
   let opening: Promise<FileHandle> | undefined;
-  const file = (): Promise<FileHandle> => (opening ??= open(path));
+  const file = (): Promise<FileHandle> => (opening ??= files.open(path));
   const buffer = Buffer.allocUnsafeSlow(CHUNK_BYTES);
   /** A pipe has no positions, so null reads on from the last read. */
   const from = (position: number | null): Pick<Chunks, 'next'> => ({
