@@ -23,7 +23,9 @@ function write(file, text) {
 /** `root` has lib/, the dist/ that tsc made of it, and esbuild among its node_modules. */
 function joinEntries(root) {
   const load = createRequire(path.join(root, 'package.json'));
-  const lines = Object.entries(ENTRIES).map(([key, file]) => `export * as ${key} from './${file}';`);
+  const lines = Object.entries(ENTRIES).map(
+    ([key, file]) => `export * as ${key} from './${file}';`,
+  );
   const joined = path.join(root, JOINED);
   const { outputFiles } = load('esbuild').buildSync({
     stdin: { contents: lines.join('\n'), resolveDir: path.join(root, 'lib') },
@@ -45,7 +47,10 @@ function joinEntries(root) {
     // Each name is spelt out, because an ES module can import no other.
     const names = Object.keys(load(joined)[key]).map((name) => `exports.${name} = all.${name};\n`);
     const head = `'use strict';\nconst all = require('${from}').${key};\n`;
-    write(entry, `${head}Object.defineProperty(exports, '__esModule', { value: true });\n${names.join('')}`);
+    write(
+      entry,
+      `${head}Object.defineProperty(exports, '__esModule', { value: true });\n${names.join('')}`,
+    );
   }
 }
 

@@ -1,6 +1,6 @@
 // Calls an eager function: reads its arguments, finds or builds its formula, and has the driver run that.
 
-import type { Column, Span } from '../columns/column';
+import { isEncoding, type Column, type Span } from '../columns/column';
 import { refuseExtra, toOptions } from '../core/arguments';
 import { isDecimalType } from '../core/decimal-type';
 import { failureAt } from '../core/failures';
@@ -21,6 +21,7 @@ import {
   type Arguments,
   type Definition,
   type Finish,
+  type OwnOption,
 } from './planning';
 
 type Options = Partial<Record<string, unknown>>;
@@ -36,12 +37,40 @@ interface Plan {
 const errorFor: Settings['errorFor'] = (site, { kind, index, expression, operands, note }) =>
   failureAt(site, { kind, index, expression, operands, note });
 
-/** A pair such as `[min, max]` is copied, so that it cannot change under the plan that was made of it. */
-const copied = (value: unknown): unknown =>
-  Array.isArray(value) && value.length === 2 ? [value[0], value[1]] : value;
+const isPair = (value: unknown): value is unknown[] => Array.isArray(value) && value.length === 2;
 
-/** It means the same for as long as it is the same value. A Date or one of Arrow's types may not. */
-const isLasting = (value: unknown): boolean => Object(value) !== value || isDecimalType(value);
+/** A pair such as `[min, max]` is copied, so that it cannot change under the plan that was made of it. */
+const copied = (value: unknown): unknown => (isPair(value) ? [value[0], value[1]] : value);
+
+/** Lists all that a formula depends on. */
+function keyOf(
+  { operands, parameters, options, out }: Arguments,
+  names: readonly OwnOption[],
+): unknown[] {
+  const key: unknown[] = [out?.type, out?.encoding];
+  for (const operand of operands) {
+    if (!isColumn(operand)) key.push(operand);
+    else key.push(operand.encoding, operand.type, operand.nullable, hasValidity(operand));
+  }
+  for (const value of parameters) addTo(key, value);
+  for (const name of names) addTo(key, options[name]);
+  return key;
+}
+
+/** Stands in a key before the two items of a pair. */
+const PAIR = Symbol('pair');
+
+function addTo(key: unknown[], value: unknown): void {
+  if (isPair(value)) key.push(PAIR, value[0], value[1]);
+  else key.push(value);
+}
+
+/**
+ * Whether a formula built for this item of a key may serve a later call. A Date or one of Arrow's types
+ * can change, and a formula over strings gathers their numbers as it runs.
+ */
+const isLasting = (item: unknown): boolean =>
+  Object(item) === item ? isDecimalType(item) || isEncoding(item) : item !== 'string';
 
 class EagerFunction {
   private readonly plans = new PlanCache<Plan>();
@@ -67,11 +96,12 @@ class EagerFunction {
     const options = toOptions(where, args[last], this.optionNames);
     const given = this.read(args, last, options);
     const { formula, positions, needsSite, finish } = this.planFor(given);
-    const rows = this.rowsOf(given);
 
     const { operands, out } = given;
-    const storage = out && (out.chunks[0].values as Span).storage;
     const columns = positions.map((i) => operands[i] as Column);
+    const labelOf = (i: number): string => formula.fields[i]?.label ?? 'out';
+    const rows = commonLength(where, out ? [...columns, out] : columns, labelOf);
+    const storage = out && (out.chunks[0].values as Span).storage;
     const onDevice = out ? isOnDevice(out) : columns.some(isOnDevice);
     const placement = toPlacement(where, options.queue, options.signal);
     const run = new Run(formula, { placement, errorFor, out: storage, onDevice });
@@ -113,24 +143,9 @@ class EagerFunction {
   }
 
   private planFor(given: Arguments): Plan {
-    const { definition, adapter } = this;
-    const { operands, parameters, options, out } = given;
-    const key: unknown[] = [out?.type, out?.encoding];
-    /** The items of the key that came from the user. */
-    const values: unknown[] = [];
-    const note = (value: unknown): void => {
-      if (Array.isArray(value) && value.length === 2) values.push(PAIR, value[0], value[1]);
-      else values.push(value);
-    };
-    for (const operand of operands) {
-      if (isColumn(operand)) key.push(operand.encoding, operand.nullable, hasValidity(operand));
-      else key.push(undefined);
-      values.push(isColumn(operand) ? operand.type : operand);
-    }
-    parameters.forEach(note);
-    for (const name of definition.options) note(options[name]);
-    key.push(...values);
-    const known = this.plans.get(key);
+    const { definition, adapter, plans } = this;
+    const key = keyOf(given, definition.options);
+    const known = plans.get(key);
     if (known) return known;
 
     const planning = new Planning(definition.name, adapter, given);
@@ -138,29 +153,10 @@ class EagerFunction {
     const { formula, fields, needsSite } = planning;
     const positions = formula.fields.map((field) => fields.indexOf(field));
     const plan = { formula, positions, needsSite, finish };
-    // A formula over strings gathers their numbers as it runs, so it serves one call.
-    if (values.every((x) => isLasting(x) && x !== 'string')) this.plans.set(key, plan);
+    if (key.every(isLasting)) plans.set(key, plan);
     return plan;
   }
-
-  private rowsOf({ operands, out }: Arguments): number {
-    const names = OPERAND_NAMES[operands.length - 1];
-    const [labels, lengths]: [string[], number[]] = [[], []];
-    operands.forEach((operand, i) => {
-      if (!isColumn(operand)) return;
-      labels.push(names[i]);
-      lengths.push(operand.length);
-    });
-    if (out) {
-      labels.push('out');
-      lengths.push(out.length);
-    }
-    return commonLength(this.definition.name, labels, lengths);
-  }
 }
-
-/** Stands in a key before the two items of a pair. */
-const PAIR = Symbol('pair');
 
 function isOnDevice({ chunks: [{ values }] }: Column): boolean {
   return typeof values === 'object' && values.storage.jobQueue !== undefined;

@@ -39,15 +39,12 @@ export class ObjectBatch implements Batch {
   /** Properties that are no columns are passed over, unless there are no others. */
   rows(where: string): number {
     const names = this.names();
-    const [labels, lengths]: [string[], number[]] = [[], []];
-    for (const name of names) {
+    const columns = names.flatMap((name) => {
       const label = `column '${name}'`;
       const length = this.reading.lengthOf(`${where}: ${label}`, fieldOf(this.record, name));
-      if (length === undefined) continue;
-      labels.push(label);
-      lengths.push(length);
-    }
-    if (lengths.length > 0) return commonLength(where, labels, lengths);
+      return length === undefined ? [] : [{ label, length }];
+    });
+    if (columns.length > 0) return commonLength(where, columns, (i) => columns[i].label);
     return names.length > 0 ? this.column(`${where}: column '${names[0]}'`, names[0]).length : 0;
   }
 }

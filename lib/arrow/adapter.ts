@@ -3,6 +3,7 @@
 import type { Data, RecordBatch, Table } from 'apache-arrow';
 import type { Adapter } from '../api/adapter';
 import { fieldOf, ObjectBatch, type ColumnReading } from '../api/object-batch';
+import { columnOf, flatShape, spanOver } from '../columns/column';
 import { expected, isRecord, typeError } from '../core/arguments';
 import type { Batch } from '../execute/batch';
 import { resultShape } from './data-types';
@@ -18,6 +19,9 @@ function isTabular(value: unknown): value is Tabular {
   return typeof getChildAt === 'function' && Array.isArray(schema?.fields);
 }
 
+const NO_ROWS = { rows: 0, values: spanOver(new Uint8Array(0)), validity: undefined };
+const UNTYPED = columnOf(flatShape('unknown'), NO_ROWS, true);
+
 /** All that `libraryOf` needs of a Data, and none of its memory. */
 const originOf = (data: Data | undefined): object | undefined =>
   data && { constructor: data.constructor };
@@ -28,6 +32,7 @@ function readingWith(dictionariesOf?: (name: string) => Dictionaries): ColumnRea
     lengthOf: (_, value) => (isChunked(value) ? lengthOf(value.data) : undefined),
     toColumn(what, value, name) {
       if (!isChunked(value)) throw expected(what, 'an Arrow vector', value);
+      if (isUntyped(value)) return UNTYPED;
       const column = vectorColumn(what, value, dictionariesOf?.(name));
       // Any of Arrow's columns may have nulls in a later batch.
       return dictionariesOf ? { ...column, nullable: true } : column;

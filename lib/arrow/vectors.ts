@@ -1,7 +1,7 @@
 // Arrow's vectors as columns, with no copy of their values.
 
 import type { Data, DataType } from 'apache-arrow';
-import { encodingOf, flatShape, type Column } from '../columns/column';
+import { encodingOf, type Column } from '../columns/column';
 import { chunksOf, layoutOf, type DictionaryOf } from './chunks';
 import { idOf, isDataType, isDictionary, TYPE_ID, valueTypeOf } from './data-types';
 import { Dictionaries } from './dictionaries';
@@ -27,14 +27,9 @@ export const isUntyped = ({ type, data }: Chunked): boolean =>
 /** In a stream, the same `dictionaries` serve the column in every batch. */
 export function vectorColumn(
   what: string,
-  vector: Chunked,
+  { type: dataType, data }: Chunked,
   dictionaries = new Dictionaries(),
 ): Column {
-  const { type: dataType, data } = vector;
-  if (isUntyped(vector)) {
-    const chunks = chunksOf(what, [], layoutOf(dataType, 'unknown'));
-    return { ...flatShape('unknown'), nullable: true, length: 0, chunks };
-  }
   const type = valueTypeOf(what, dataType);
   const values = layoutOf(isDictionary(dataType) ? dataType.dictionary : dataType, type);
   const indices = isDictionary(dataType)

@@ -98,6 +98,9 @@ export function encodingOf(given: Partial<Encoding> & Pick<Encoding, 'element'>)
   return encodings.get(key) as Encoding;
 }
 
+export const isEncoding = (value: unknown): boolean =>
+  [...encodings.values()].includes(value as Encoding);
+
 /** By element type: an element for each row, and a bitmap for the validity. */
 export const FLAT = Object.fromEntries(
   ELEMENT_TYPES.map((element) => [element, encodingOf({ element })]),

@@ -89,13 +89,16 @@ function validityAs({ validity }: Chunk, from: Encoding, to: Encoding): Span | u
  */
 export function recoded(
   chunk: Chunk,
-  [from, to]: [Encoding, Encoding],
+  from: Encoding,
+  to: Encoding,
   numberOf: NumberOf,
   clamps = false,
 ): Chunk<Span> {
   let { values } = chunk;
   if (typeof values === 'function') {
     values = spanOver(values(numberOf));
+  } else if (from === to) {
+    return chunk as Chunk<Span>;
   } else if ((from.load === 'load_bits') !== (to.load === 'load_bits')) {
     values = to.load === 'load_bits' ? packed(values) : unpacked(values);
   } else if (widthOf(from) !== widthOf(to)) {

@@ -89,7 +89,7 @@ class Aggregation {
     const { type, encoding } = this.shapeOf(term);
     const own = column.chunk();
     const packs = encoding.load === 'load_bits';
-    const chunks = [packs ? recoded(own, [FLAT.u8, encoding], strings.find) : own];
+    const chunks = [packs ? recoded(own, FLAT.u8, encoding, strings.find) : own];
     const { nullable } = term;
     return { type, encoding, nullable, length: own.rows, chunks, strings: strings.strings };
   }

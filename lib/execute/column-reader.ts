@@ -33,12 +33,12 @@ export class ColumnReader {
 
   partsOf(what: string, chunk: Chunk, from: Encoding): Parts {
     const { to, numberOf } = this;
-    if (!from.index && !to.index) return recoded(chunk, [from, to], numberOf);
+    if (!from.index && !to.index) return recoded(chunk, from, to, numberOf);
     // A chunk that has no dictionary serves as its own.
     const table = this.tableOf(what, chunk.dictionary ?? [chunk], from);
     const positions = this.positionsIn(chunk, from);
     if (to.index) return { ...positions, table: table.values, tableValidity: table.validity };
-    return recoded(gathered(positions, table, what), [FLAT[to.element], to], numberOf);
+    return recoded(gathered(positions, table, what), FLAT[to.element], to, numberOf);
   }
 
   /** A whole column as one array to look in. The reader must have been made for no `index`. */
@@ -56,7 +56,7 @@ export class ColumnReader {
     const { known, to, numberOf } = this;
     if (known?.chunks === chunks) return known.table;
     const flat = (chunk: Chunk): Chunk<Span> =>
-      recoded(chunk, [from, FLAT[to.element]], numberOf, to.load === 'load_wide');
+      recoded(chunk, from, FLAT[to.element], numberOf, to.load === 'load_wide');
     if (chunks.length === 1) {
       this.known = { chunks, table: flat(chunks[0]), joined: undefined };
     } else {

@@ -59,11 +59,11 @@ class Planned<Answer> {
   add(batch: Batch | undefined, place = ''): number {
     const { where, fields } = this.formula;
     const columns = this.source.columnsOf(batch, place);
-    const labels = fields.map(({ label }, i) => (i > 0 ? label + place : label));
-    const lengths = columns.map(({ length }) => length);
-    const rows = fields.length > 0 ? commonLength(where, labels, lengths) : batch?.rows(where);
-    this.run.add(columns, rows ?? 0, place);
-    return rows ?? 0;
+    const labelOf = (i: number): string => fields[i].label + (i > 0 ? place : '');
+    const rows =
+      fields.length > 0 ? commonLength(where, columns, labelOf) : (batch?.rows(where) ?? 0);
+    this.run.add(columns, rows, place);
+    return rows;
   }
 
   async end(): Promise<Answered<Answer>> {

@@ -37,11 +37,16 @@ function tableOfList({ type, values, keepsOrder }: ValueList, strings: Dictionar
   return spanOver(array);
 }
 
-/** The one length of some columns, which errors call by their `labels`. */
-export function commonLength(where: string, labels: string[], lengths: number[]): number {
-  const other = lengths.findIndex((length) => length !== lengths[0]);
-  if (other < 0) return lengths[0];
-  const [first, second] = [0, other].map((i) => `${labels[i]} ${lengths[i]}`);
+/** The one length of some columns. `labelOf` says what an error calls the column at a position. */
+export function commonLength(
+  where: string,
+  columns: readonly { length: number }[],
+  labelOf: (position: number) => string,
+): number {
+  const [{ length }] = columns;
+  const other = columns.findIndex((column) => column.length !== length);
+  if (other < 0) return length;
+  const [first, second] = [0, other].map((i) => `${labelOf(i)} ${columns[i].length}`);
   throw rangeError(`${where}: lengths differ (${first}, ${second})`);
 }
 

@@ -54,10 +54,11 @@ export class UploadedTable implements Batch {
     const columns = all.filter((entry): entry is [string, Column] => isColumn(entry[1]));
     // With only unreadable columns the rows are not known, and the first one's error says why.
     if (columns.length === 0) return all.length > 0 ? this.column(where, all[0][0]).length : 0;
+    const labelOf = (i: number): string => `column '${columns[i][0]}'`;
     return commonLength(
       where,
-      columns.map(([name]) => `column '${name}'`),
-      columns.map(([, { length }]) => length),
+      columns.map(([, column]) => column),
+      labelOf,
     );
   }
 

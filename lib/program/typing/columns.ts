@@ -116,7 +116,7 @@ export class LookupTable {
 
 export function lookup(call: Invocation, column: Column, given: Term): Term {
   const index = alone(call, given);
-  if (index.type === 'unknown' || column.type === 'unknown') return UNKNOWN;
+  if (index.type === 'unknown') return UNKNOWN;
   if (!isInteger(index.type)) throw unsupported(call, index.type, 'an integer as the index');
   const expression = `Index out of range in a lookup of ${column.length} elements`;
   const blame = call.blame([index], (kind) => ({ kind, expression }));
