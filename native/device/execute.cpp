@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "../engine/totals/families.hpp"
 #include "one_pass/run.hpp"
 #include "single.hpp"
 #include "stepwise.hpp"
@@ -9,24 +10,24 @@
 namespace safe_sycl::device {
 namespace {
 
-// Each key would need a running value of its own, taken row by row.
-bool runs_apart_by_key(const Program& program) {
-  return std::ranges::any_of(program.code(), [](const Instruction& instruction) {
+// The kernels have no running value for each key, and no form for a total that names no Partial.
+bool needs_host(const Program& program) {
+  return std::ranges::any_of(program.code(), [&](const Instruction& instruction) {
+    if (is_total(instruction.op)) return !partial_of(program, instruction);
     return is_running(instruction.op) && instruction.b != none;
   });
 }
 
+// A total's own type does not count, because the host finishes it.
 bool needs_f64(const Program& program) {
-  return std::ranges::any_of(program.code(), [&](const Instruction& instruction) {
-    if (!is_total(instruction.op)) return instruction.type == Type::f64;
-    return program.has(Op::key) && (instruction.op == Op::sum || instruction.op == Op::mean) &&
-           is_float(program[instruction.a].type);
+  return std::ranges::any_of(program.code(), [](const Instruction& instruction) {
+    return !is_total(instruction.op) && instruction.type == Type::f64;
   });
 }
 
 void run_piece(const Context& context, const Piece& piece, ThroughHost& host) {
   const Program& program = context.execution.program;
-  if (runs_apart_by_key(program)) return host.run(piece);
+  if (needs_host(program)) return host.run(piece);
   Workspace space(context);
   const Piece brought = space.bring(piece, false);
   if (run_one_pass(context, brought, host)) return context.lap(Route::one_pass);

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <bit>
 
-#include "../engine/folds.hpp"
 #include "../engine/geometry.hpp"
+#include "../engine/totals/running.hpp"
 
 namespace safe_sycl::device {
 

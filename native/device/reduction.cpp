@@ -6,9 +6,9 @@
 #include <limits>
 #include <span>
 
-#include "../engine/folds.hpp"
 #include "../engine/geometry.hpp"
-#include "../engine/totals.hpp"
+#include "../engine/totals/families.hpp"
+#include "../engine/totals/folds.hpp"
 #include "../engine/wide_integers.hpp"
 #include "single.hpp"
 
@@ -16,7 +16,7 @@ namespace safe_sycl::device {
 namespace {
 
 template <class Fold>
-using Partials = std::span<tally<Fold>>;
+using Partials = std::span<counted_fold<Fold>>;
 
 // What a total is made from.
 struct Request {
@@ -24,6 +24,11 @@ struct Request {
   std::uint64_t count;          // of the rows that are not null
   std::uint64_t rows_per_item;  // the most that one work-item added
   std::byte* out;
+
+  template <class State>
+  [[nodiscard]] TotalState finish(const State& state) const {
+    return finish_total(state, instruction, count, out);
+  }
 };
 
 template <class Fold>
@@ -34,24 +39,23 @@ std::optional<TotalState> settle(const Partials<Fold>& partials, const Request& 
   raw::i512 total{0};
   for (int k = Fold::digits; k >= 0; --k)
     total = (total << 32) + resized<raw::i512>(raw::i128{all.words[k]});
-  return finish_total(request.instruction, total, request.count, request.out);
+  if (request.instruction.b != none) return request.finish(IntegerDot{total});
+  return request.finish(IntegerSum{resized<raw::i256>(total)});
 }
 
 template <class T>
 std::optional<TotalState> settle(const Partials<extremes<T>>& partials, const Request& request) {
   extremes<T> all;
   for (const auto& partial : partials) all.merge(partial.fold);
-  auto bits = extremes<T>::flip(request.instruction.op == Op::min ? all.least : all.greatest);
-  if (request.count == 0) bits = 0;
-  std::memcpy(request.out, &bits, sizeof bits);
-  return request.count != 0 ? TotalState::present : TotalState::null;
+  return request.instruction.op == Op::min ? request.finish(Least<T>{all.least})
+                                           : request.finish(Greatest<T>{all.greatest});
 }
 
 // The result is settled if both ends of the range that holds the exact total round to it.
 template <class Fold>
   requires requires(Fold fold) { fold.doubt; }
 std::optional<TotalState> settle(const Partials<Fold>& partials, const Request& request) {
-  ExactFloat least;
+  FloatSum least;
   double doubt = 0;
   using T = decltype(Fold{}.doubt);
   for (const auto& partial : partials) {
@@ -67,13 +71,13 @@ std::optional<TotalState> settle(const Partials<Fold>& partials, const Request& 
   const double shrunk = 2 * std::exp(2 * epsilon * static_cast<double>(request.rows_per_item));
   const double bound = doubt == 0 ? 0 : std::nextafter(doubt * shrunk * (epsilon / 2), HUGE_VAL);
   if (!is_finite(bound)) return std::nullopt;
-  ExactFloat greatest = least;
+  FloatSum greatest = least;
   least.add(-bound);
   greatest.add(bound);
   std::array<std::byte, sizeof(double)> other{};
-  const TotalState state = finish_total(request.instruction, least, request.count, request.out);
+  const TotalState state = request.finish(least);
   const bool agree =
-      state == finish_total(request.instruction, greatest, request.count, other.data()) &&
+      state == finish_total(greatest, request.instruction, request.count, other.data()) &&
       std::memcmp(request.out, other.data(), result_bytes(request.instruction)) == 0;
   return agree ? std::optional(state) : std::nullopt;
 }
@@ -93,15 +97,15 @@ std::optional<Outcome> reduce(const Single& single, const Piece& piece, Workspac
       device.is_gpu ? std::clamp<std::uint64_t>(chunks >> 12, 1, 12 * device.compute_units)
                     : std::clamp<std::uint64_t>(chunks >> 16, 1, 8 * device.compute_units);
 
-  const Array found = space.temporary(groups * sizeof(tally<Fold>));
+  const Array found = space.temporary(groups * sizeof(counted_fold<Fold>));
   Call call = space.call(single.kernel);
   call.scalar("count", rows).array("a", space.input(piece, program[first.a].column));
   if (first.b != none) call.array("b", space.input(piece, program[first.b].column));
   call.array("validity", space.input(piece, single.validity()))
       .scalar("masked", single.masked() ? 1 : 0);
-  call.array("partials", found).local("shared", group_size * sizeof(tally<Fold>) / 8);
+  call.array("partials", found).local("shared", group_size * sizeof(counted_fold<Fold>) / 8);
   call.launch(groups * group_size, group_size);
-  const Partials<Fold> partials = space.download<tally<Fold>>(found);
+  const Partials<Fold> partials = space.download<counted_fold<Fold>>(found);
   Outcome outcome = finish(call, single, space, {first.a, first.b});
   if (!outcome.failures.empty()) return outcome;
 
@@ -124,8 +128,7 @@ std::optional<Outcome> reduce(const Single& single, const Piece& piece, Workspac
 std::optional<Outcome> run_reduction(const Single& single, const Piece& piece, Workspace& space) {
   const Instruction& first = space.program()[single.main];
   return with_type(space.program()[first.a].type, [&]<class T>(T /*type*/) {
-    if (first.op == Op::min || first.op == Op::max)
-      return reduce<extremes<T>>(single, piece, space);
+    if (single.kernel.starts_with("extremes_")) return reduce<extremes<T>>(single, piece, space);
     return first.b != none ? reduce<dot<T>>(single, piece, space)
                            : reduce<sum<T>>(single, piece, space);
   });

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "../engine/geometry.hpp"
+#include "../engine/totals/families.hpp"
 #include "launches.hpp"
 
 namespace safe_sycl::device {
@@ -61,6 +62,25 @@ std::optional<Single> as_scan(const Program& program, std::span<const std::int64
   return single;
 }
 
+// How the name of the total's own kernel starts, or null if it has none.
+const char* reduction_kernel(const Program& program, const Instruction& total) {
+  const std::optional<Partial> partial = partial_of(program, total);
+  if (!partial) return nullptr;
+  switch (*partial) {
+    case Partial::integer_sum:
+    case Partial::integer_dot:
+    case Partial::float_total:
+      return total.b != none ? "dot_" : "sum_";
+    case Partial::min:
+    case Partial::max:
+      return "extremes_";
+    case Partial::rows:
+    case Partial::count:
+      break;
+  }
+  return nullptr;
+}
+
 std::optional<Single> as_reduction(const Program& program, std::span<const std::int64_t> work,
                                    Single single) {
   const Instruction& first = program[single.main];
@@ -68,12 +88,11 @@ std::optional<Single> as_reduction(const Program& program, std::span<const std::
     return program[other].op == first.op && program[other].a == first.a &&
            program[other].b == first.b;
   };
-  if (first.op == Op::count || !std::ranges::all_of(work, is_alike) ||
-      !is_column(program[first.a]) || (first.b != none && !is_column(program[first.b]))) {
+  const char* const fold = reduction_kernel(program, first);
+  if (fold == nullptr || !std::ranges::all_of(work, is_alike) || !is_column(program[first.a]) ||
+      (first.b != none && !is_column(program[first.b]))) {
     return std::nullopt;
   }
-  const char* fold = first.b != none ? "dot_" : "sum_";
-  if (first.op == Op::min || first.op == Op::max) fold = "extremes_";
   single.kind = Single::Kind::reduction;
   single.kernel = std::string(fold) + name_of_type(program[first.a].type);
   single.sink = single.main;

@@ -251,7 +251,7 @@ std::vector<std::string> stepwise_kernels(const Program& program) {
     names.push_back(scan_kernel(Type::u32));
   if (program.has_totals()) names.emplace_back("add_to_totals");
   if (program.has(Op::key))
-    names.insert(names.end(), {"pack_key", "find_groups", "add_to_groups_f64"});
+    names.insert(names.end(), {"pack_key", "find_groups", "find_float_digits"});
   for (const Instruction& instruction : program.code()) {
     if (is_decimal(instruction.op)) names.emplace_back(decimal_kernel(instruction.op));
     if (instruction.op == Op::cumsum) names.push_back(scan_kernel(instruction.type));
@@ -264,11 +264,12 @@ std::vector<std::string> stepwise_kernels(const Program& program) {
 }
 
 std::uint64_t stepwise_rows(const Program& program, const DeviceInfo& device) {
-  // No instruction needs more for a row than this, nor do the groups.
+  // The most that one instruction needs for a row. Finding the groups counts as two more.
   constexpr std::uint64_t bytes_in_instruction = 48;
   const std::uint64_t budget =
       std::min<std::uint64_t>(device.memory_bytes / 8, device.is_gpu ? 4ULL << 30 : 256 << 20);
-  const std::uint64_t rows = budget / (bytes_in_instruction * (program.code().size() + 2));
+  const std::uint64_t rows =
+      budget / (bytes_in_instruction * (program.code().size() + 2) + float_total_bytes(program));
   return std::clamp<std::uint64_t>(std::bit_floor(rows), rows_in_failed_tile, 1 << 22);
 }
 

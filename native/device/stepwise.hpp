@@ -27,5 +27,7 @@ struct Computed {
 
 // stepwise_totals.cpp
 void add_to_totals(Workspace& space, const Computed& computed, host::Carry& carry);
+// The most that the program's sums of floats can need for one group, or 0 if it has no keys.
+std::uint64_t float_total_bytes(const Program& program);
 
 }  // namespace safe_sycl::device

@@ -3,7 +3,7 @@
 #include <bit>
 #include <mutex>
 
-#include "../engine/float_parts.hpp"
+#include "../engine/totals/families.hpp"
 #include "stepwise.hpp"
 
 namespace safe_sycl::device {
@@ -47,21 +47,58 @@ Found find_groups(Workspace& space, const Computed& computed, const host::KeyLay
   return found;
 }
 
-std::size_t words_in(const host::Totals::Source& source, bool grouped) {
-  const std::size_t bytes = bytes_of(source.type);
-  switch (source.kind) {
+// The words of a partial total, and for floats the lowest digits that it leaves out.
+struct Shape {
+  std::size_t words;
+  std::size_t skipped_digits = 0;
+};
+
+Shape measure_floats(Workspace& space, const Computed& computed, std::int64_t sink) {
+  const Array range = space.filled(2 * word_bytes);
+  Call call = space.call("find_float_digits");
+  call.array("program", computed.program).scalar("at", sink).array("kept", computed.kept);
+  call.array("range", range).launch(computed.rows, 1);
+  const auto found = space.download<std::uint64_t>(range);
+  space.stream().wait();
+  // Every value is zero or null.
+  if (found[1] == 0) return {1};
+  const std::size_t skipped = float_digits - found[0];
+  return {found[1] - skipped, skipped};
+}
+
+Shape shape_of(Workspace& space, const Computed& computed, const host::Tally& tally) {
+  const std::size_t bytes = bytes_of(tally.type);
+  switch (tally.partial.value()) {
     case Partial::integer_sum:
-      return divide_up(bytes, 4);
+      return {divide_up(bytes, 4)};
     case Partial::integer_dot:
-      return divide_up(2 * bytes, 4);
+      return {divide_up(2 * bytes, 4)};
     case Partial::float_total:
-      return grouped ? 4 : float_digits;
-    default:
-      return divide_up(bytes, word_bytes);
+      return space.program().has(Op::key) ? measure_floats(space, computed, tally.sink)
+                                          : Shape{float_digits};
+    case Partial::rows:
+    case Partial::count:
+      return {1};
+    case Partial::min:
+    case Partial::max:
+      break;
   }
+  return {divide_up(bytes, word_bytes)};
 }
 
 }  // namespace
+
+std::uint64_t float_total_bytes(const Program& program) {
+  // The digits from the least subnormal to the greatest finite value of each type.
+  constexpr std::uint64_t f32_digits = 9;
+  constexpr std::uint64_t f64_digits = 66;
+  std::uint64_t digits = 0;
+  for (const Instruction& instruction : program.code()) {
+    if (is_total(instruction.op) && partial_of(program, instruction) == Partial::float_total)
+      digits += program[instruction.a].type == Type::f32 ? f32_digits : f64_digits;
+  }
+  return program.has(Op::key) ? digits * word_bytes : 0;
+}
 
 void add_to_totals(Workspace& space, const Computed& computed, host::Carry& carry) {
   const std::lock_guard lock(carry.in_use);
@@ -73,21 +110,23 @@ void add_to_totals(Workspace& space, const Computed& computed, host::Carry& carr
       std::min<std::uint64_t>(computed.rows / 1024, 1024) / found.groups, 1, 256);
   const std::uint64_t width = found.groups * copies;
 
-  std::vector<host::PartialTotals> partials;
-  for (const host::Totals::Source& source : totals.sources()) {
-    const std::size_t words = words_in(source, layout != nullptr);
+  std::vector<PartialTotals> partials;
+  for (const host::Tally& tally : totals.tallies()) {
+    const auto [words, skipped_digits] = shape_of(space, computed, tally);
+    const Partial kind = tally.partial.value();
     const Array made = space.filled(words * width * word_bytes);
-    const bool compensated = source.kind == Partial::float_total && layout != nullptr;
-    Call call = space.call(compensated ? "add_to_groups_f64" : "add_to_totals");
-    call.array("program", computed.program).scalar("at", source.sink).scalar("kind", source.kind);
+    Call call = space.call("add_to_totals");
+    call.array("program", computed.program).scalar("at", tally.sink).scalar("kind", kind);
+    call.scalar("words", words).scalar("skipped_digits", skipped_digits);
     call.array("kept", computed.kept)
         .array("leaders", found.leaders)
         .array("numbers", found.numbers);
     call.scalar("copies", copies).scalar("width", width).array("totals", made);
     call.scalar("second_pass", 0).launch(computed.rows, 1);
-    if ((source.kind == Partial::min || source.kind == Partial::max) && words > 1)
+    if ((kind == Partial::min || kind == Partial::max) && words > 1)
       call.scalar("second_pass", 1).launch(computed.rows, 1);
-    partials.push_back({space.download<std::uint64_t>(made).data(), words, width});
+    partials.push_back(
+        {space.download<std::uint64_t>(made).data(), words, width, false, skipped_digits});
   }
   space.stream().wait();
   totals.absorb(width, partials, [&](std::uint64_t entry, std::uint64_t* key, std::size_t stride) {

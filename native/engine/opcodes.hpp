@@ -86,23 +86,24 @@
      u32 table `column` is given, the u32 key k comes out, and is ordered, as its element k. */ \
   X(key, 1, 1, sink)
 
-// X(name, fewest operands, most operands, properties). Every total is a sink, and skips nulls.
+// X(name, fewest operands, most operands, properties, family). Every total is a sink, and skips
+// nulls. The family, a template in engine/totals/, says how it starts, adds, merges and finishes.
 #define SAFE_SYCL_TOTALS(X) \
   /* An i128, within `digits` if given, or for floats the f32 or f64 that `type` names. */ \
-  X(sum, 1, 1, takes_keys | refuses_non_finite) \
-  /* The sum of integers with no limit: two's complement in `exact_total_bytes`. */ \
-  X(exact_sum, 1, 1, plain) \
-  /* As sum, of the products of the floats `a` and `b`. */ \
-  X(dot, 2, 2, refuses_bad_products) \
-  /* As exact_sum, of the products of the integers `a` and `b`. */ \
-  X(exact_dot, 2, 2, plain) \
+  X(sum, 1, 1, takes_keys | refuses_non_finite, Sum) \
+  /* The sum of integers. */ \
+  X(exact_sum, 1, 1, has_no_limit, Sum) \
   /* An f64, or for integers an i128: the mean times 10^shift, with `rounding`, within `digits`. */ \
-  X(mean, 1, 1, takes_keys | refuses_non_finite) \
+  X(mean, 1, 1, takes_keys | needs_count | refuses_non_finite, Sum) \
+  /* The sum of the products of the floats `a` and `b`, as the f32 or f64 that `type` names. */ \
+  X(dot, 2, 2, refuses_bad_products, Dot) \
+  /* The sum of the products of the integers `a` and `b`. */ \
+  X(exact_dot, 2, 2, has_no_limit, Dot) \
   /* The least and the greatest value, with -0 below +0. */ \
-  X(min, 1, 1, takes_keys | refuses_nan) \
-  X(max, 1, 1, takes_keys | refuses_nan) \
+  X(min, 1, 1, takes_keys | refuses_nan, Least) \
+  X(max, 1, 1, takes_keys | refuses_nan, Greatest) \
   /* The number of rows where `a` is present, or with no `a` of all kept rows, as i64. */ \
-  X(count, 0, 1, takes_keys)
+  X(count, 0, 1, takes_keys, Count)
 
 // clang-format on
 
@@ -143,6 +144,10 @@ struct OpRow {
     refuses_nan = 1U << 8,
     refuses_non_finite = 1U << 9,
     refuses_bad_products = 1U << 10,
+    // Its result is an integer of `exact_total_bytes`, in two's complement, whatever `type` says.
+    has_no_limit = 1U << 11,
+    // Its result depends on the number of values. Other totals may be told 1 for any number but 0.
+    needs_count = 1U << 12,
   };
 
   std::uint32_t fewest_operands;

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "element_operation.hpp"
+#include "totals/families.hpp"
 
 namespace safe_sycl::engine {
 namespace {
@@ -200,20 +201,12 @@ bool Program::types_match(const Instruction& instruction) const {
     case Op::key:
       return first == result && !is_float(first) &&
              (instruction.column == none || first == Type::u32);
-    case Op::sum:
-      return is_float(first) ? is_float(result) : result == Type::i128;
-    case Op::exact_sum:
-    case Op::exact_dot:
-      return !is_float(first) && is(instruction.b, first);
-    case Op::dot:
-      return is_float(first) && is_float(result) && is(instruction.b, first);
-    case Op::mean:
-      return result == Type::f64 || (!is_float(first) && result == Type::i128);
-    case Op::min:
-    case Op::max:
-      return first == result;
-    case Op::count:
-      return result == Type::i64;
+      SAFE_SYCL_TOTAL_CASES
+      return is(instruction.b, first) &&
+             with_state<bool>(instruction.op, first,
+                              [&]<class State>(std::type_identity<State>, auto /*type*/) {
+                                return State::gives(instruction);
+                              });
   }
   return false;
 }

@@ -6,6 +6,7 @@
 
 #include "format.hpp"
 #include "status.hpp"
+#include "totals/partial.hpp"
 
 namespace safe_sycl::engine {
 
@@ -52,19 +53,5 @@ constexpr std::uint64_t mix(std::uint64_t state, std::uint64_t word) {
   const std::uint64_t x = (state ^ word) * 0x9e3779b97f4a7c15;
   return (x ^ x >> 32) * 0xd6e8feb86659fd93;
 }
-
-// A partial total is some 64-bit words, which start as zero.
-enum class Partial : std::uint8_t {
-  rows,
-  count,
-  // Each word is the sum of one 32-bit digit of the terms, lowest first.
-  integer_sum,
-  integer_dot,
-  // Digits from lowest_float_digit on, or within groups the four doubles of a float_sum.
-  float_total,
-  // The greatest order_key, or for min its complement. One of 128 bits has its upper half second.
-  min,
-  max,
-};
 
 }  // namespace safe_sycl::engine

@@ -4,7 +4,7 @@
 
 #include <cstdint>
 
-#include "../engine/folds.hpp"
+#include "../engine/totals/folds.hpp"
 #include "chunk.hpp"
 
 namespace safe_numbers::builtin {
@@ -27,7 +27,7 @@ struct share {
 
 template <class Fold, class... T>
 struct reduction {
-  using state = tally<Fold>;
+  using state = counted_fold<Fold>;
   static constexpr unsigned length = chunk_length<T...>;
   static constexpr std::size_t words = sizeof(state) / 8;
 

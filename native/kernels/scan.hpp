@@ -4,7 +4,7 @@
 
 #include <cstdint>
 
-#include "../engine/folds.hpp"
+#include "../engine/totals/running.hpp"
 #include "chunk.hpp"
 
 namespace safe_numbers::builtin {

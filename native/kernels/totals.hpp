@@ -4,7 +4,6 @@
 
 #include <cstdint>
 
-#include "../engine/folds.hpp"
 #include "values.hpp"
 
 namespace safe_numbers::builtin {
@@ -30,9 +29,10 @@ struct pack_key {
   }
 };
 
-// The first row to claim a place in `table` stands for its group, so no key is ever half written.
-// That row numbers the group and copies its keys. `table` has a power of two of zeros, more than
-// rows.
+// `table` is a hash table of row numbers, which starts as zeros. Its size is a power of two above
+// the number of rows. The first row to claim a place in it leads its group: it numbers the group
+// and copies its keys. Other rows compare their keys with the leader's in `words`, so that none of
+// them can read a key that is only half written.
 struct find_groups {
   static constexpr bool checks_no_index = true;
 
@@ -71,34 +71,36 @@ struct find_groups {
   }
 };
 
-// Each group has `copies` totals, so that fewer work-items want the same word. `width` is how many
-// there are in all, and with no `leaders` there is one group.
-template <class Add>
-struct add_rows {
+// Finds which digits of a Partial::float_total the values of a sink's operand reach, so that each
+// of many groups needs words for those alone. It raises range[0] to the number of digits from the
+// lowest one on, and range[1] to one more than the highest.
+struct find_float_digits {
   static constexpr bool checks_no_index = true;
 
-  void operator()(sycl::id<1> item, in<std::uint64_t> program, std::uint32_t at, std::uint8_t kind,
-                  bool second_pass, in<std::uint8_t> kept, in<std::uint32_t> leaders,
-                  in<std::uint32_t> numbers, std::uint32_t copies, std::uint64_t width,
-                  inout<std::uint64_t> totals) const {
+  void operator()(sycl::id<1> item, in<std::uint64_t> program, std::uint32_t at,
+                  in<std::uint8_t> kept, inout<std::uint64_t> range) const {
     const row_of row{program, item[0]};
-    const Instruction& instruction = row.program[at].instruction;
-    const auto partial = static_cast<Partial>(kind);
-    if (kept.data()[row.index] == 0 ||
-        (partial != Partial::rows && row.inherited(instruction) != present))
-      return;
-    const std::uint64_t group = leaders.size() != 0 ? numbers.data()[leaders.data()[row.index]] : 0;
-    const std::uint64_t copy = static_cast<std::uint32_t>(row.index) % copies;
-    Add{totals.data() + group * copies + copy, width}(row, instruction, partial, second_pass);
+    const std::int64_t operand = row.program[at].instruction.a;
+    if (kept.data()[row.index] == 0 || row.status(operand) != present) return;
+    const Type type = row.type(operand);
+    const FloatParts parts = float_parts(row.value(operand), type);
+    if (parts.whole == 0) return;
+    const auto lowest_bit = static_cast<unsigned>(parts.exponent - lowest_float_digit);
+    const unsigned highest_bit = lowest_bit + (type == Type::f32 ? 23 : 52);
+    raise_to(range.data()[0], float_digits - lowest_bit / 32);
+    raise_to(range.data()[1], highest_bit / 32 + 1);
   }
 };
 
-struct add_exactly {
+// One partial total: `length` words that lie `stride` apart.
+struct partial_total {
   std::uint64_t* words;
   std::uint64_t stride;
+  std::uint32_t length;
+  std::uint32_t skipped_digits;
 
-  void operator()(const row_of& row, const Instruction& instruction, Partial kind,
-                  bool second_pass) const {
+  void add(const row_of& row, const Instruction& instruction, Partial kind,
+           bool second_pass) const {
     if (kind == Partial::rows || kind == Partial::count) return add_to(words[0], 1);
     const Type type = row.type(instruction.a);
     const any_value a = row.value(instruction.a);
@@ -119,7 +121,9 @@ struct add_exactly {
     }
     const int place = is_float(type) ? product.exponent - lowest_float_digit : 0;
     size = size << place % 32;
-    for (std::uint64_t k = static_cast<unsigned>(place) / 32; size != 0; ++k, size = size >> 32) {
+    // The test of `length` matters only if the caller changed an array after find_float_digits.
+    for (std::uint32_t k = static_cast<unsigned>(place) / 32 - skipped_digits;
+         size != 0 && k < length; ++k, size = size >> 32) {
       const std::uint64_t digit = lower_half(size.low.low);
       add_to(words[k * stride], product.negative ? 0 - digit : digit);
     }
@@ -142,24 +146,26 @@ struct add_exactly {
   }
 };
 
-// An atomic addition gives the sum before it, from which follows exactly what it lost.
-struct add_compensated {
-  std::uint64_t* words;
-  std::uint64_t stride;
+// Each group has `copies` partial totals, so that fewer work-items want the same word. `width` is
+// how many there are in all. With no `leaders` there is one group.
+struct add_to_totals {
+  static constexpr bool checks_no_index = true;
 
-  void operator()(const row_of& row, const Instruction& instruction, Partial /*kind*/,
-                  bool /*second_pass*/) const {
-    using Sum = float_sum<double>;
-    const std::uint64_t bits = row.value(instruction.a).low;
-    double term = row.type(instruction.a) == Type::f32
-                      ? std::bit_cast<float>(static_cast<std::uint32_t>(bits))
-                      : std::bit_cast<double>(bits);
-    const bool is_small = library::fabs(term) < Sum::large;
-    if (!is_small) term *= 1 / Sum::scale;
-    auto* const parts = reinterpret_cast<double*>(words + (is_small ? 0 : 2 * stride));
-    double before = global_atomic<double>(parts[0]).fetch_add(term);
-    const double lost = add_and_lose(before, term);
-    if (lost != 0) global_atomic<double>(parts[stride]).fetch_add(lost);
+  void operator()(sycl::id<1> item, in<std::uint64_t> program, std::uint32_t at, std::uint8_t kind,
+                  bool second_pass, in<std::uint8_t> kept, in<std::uint32_t> leaders,
+                  in<std::uint32_t> numbers, std::uint32_t copies, std::uint64_t width,
+                  std::uint32_t words, std::uint32_t skipped_digits,
+                  inout<std::uint64_t> totals) const {
+    const row_of row{program, item[0]};
+    const Instruction& instruction = row.program[at].instruction;
+    const auto partial = static_cast<Partial>(kind);
+    if (kept.data()[row.index] == 0 ||
+        (partial != Partial::rows && row.inherited(instruction) != present))
+      return;
+    const std::uint64_t group = leaders.size() != 0 ? numbers.data()[leaders.data()[row.index]] : 0;
+    const std::uint64_t copy = static_cast<std::uint32_t>(row.index) % copies;
+    const partial_total total{totals.data() + group * copies + copy, width, words, skipped_digits};
+    total.add(row, instruction, partial, second_pass);
   }
 };
 

@@ -1,10 +1,6 @@
 'use strict';
 
 const { column, count, decimal, from } = require('safe-sycl');
-const { pack } = require('../conformance/arrays');
-const { Random } = require('../conformance/inputs');
-const { totalOf } = require('./model/totals');
-const { TYPES } = require('./model/types');
 const { list, lists, range } = require('./support');
 
 const ROWS = 100_000;
@@ -27,6 +23,12 @@ const KEYS = Object.fromEntries(
     'different only in the top bits': (i) => BigInt.asIntN(64, BigInt(i) << 46n),
     'dense until one is far away': (i) => (i === ROWS - 5 ? 2n ** 63n - 1n : BigInt(i % 5000)),
     'ever lower': (i) => BigInt(-3 * i),
+    'spreading both ways': (i) => BigInt(i % 2 ? i : -i) / 4n,
+    'climbing to the greatest value': (i) => 2n ** 63n - BigInt(ROWS - i),
+    'falling to the least value': (i) => BigInt(ROWS - 1 - i) - 2n ** 63n,
+    'dense, too far apart, and dense again': (i) => BigInt(i === 3000 ? 60_000 : i >> 1),
+    'in two dense runs that are far apart': (i) => BigInt(i % 700) + (i < ROWS / 2 ? 0n : 2n ** 40n),
+    'dense, and then only one': (i) => BigInt(i < 3000 ? i % 700 : 5),
   }).map(([name, make]) => [name, BigInt64Array.from(range(ROWS, make))]),
 );
 
@@ -42,6 +44,47 @@ test.each(Object.keys(KEYS))('keys that are %s', async (name) => {
   const isWrong = (own, i) =>
     key[i] !== own || `${sum[i]},${n[i]}` !== groups.get(String(own)).join();
   expect(keys.findIndex(isWrong)).toBe(-1);
+});
+
+// A running sum by key numbers its keys as the groups do, but on one thread.
+test.each(Object.keys(KEYS))('a running sum by keys that are %s', async (name) => {
+  const key = KEYS[name];
+  const sums = new Map();
+  const wanted = v.map((x, i) => {
+    const own = String(key[i]);
+    return sums.set(own, (sums.get(own) ?? 0) + x).get(own);
+  });
+  const { sum } = await from({ key, v }).select((r) => ({ sum: r.v.cumsum({ by: r.key }) }));
+  expect(sum.findIndex((x, i) => x !== wanted[i])).toBe(-1);
+});
+
+test('every kind of total follows its group when a stream changes how groups are numbered', async () => {
+  const batch = (keys, wide, float) => ({
+    key: Int32Array.from(keys),
+    wide: new BigInt64Array(keys.length).fill(wide),
+    float: new Float64Array(keys.length).fill(float),
+  });
+  const first = range(50, (i) => 49 - i);
+  const most = 2n ** 63n - 1n;
+  // After three batches each group has outgrown its 64-bit sum and its pair of doubles.
+  const batches = [
+    ...[1e40, 1e20, 1].map((float) => batch(first, most, float)),
+    batch([-300], 1n, 0),
+    batch(first, -1n, -1e40),
+    batch([2e9], 1n, 0),
+    batch(first, 0n, -1e20),
+  ];
+  const totals = await from(batches.values())
+    .groupBy('key')
+    .aggregate(({ wide, float }) => ({ sum: wide.sum(), min: wide.min(), x: float.sum(), n: count() }));
+  const between = (other, each) => [other, ...first.map(() => each), other];
+  expect(lists(totals)).toEqual({
+    key: [-300, ...first.toReversed(), 2e9],
+    sum: between(1n, 3n * most - 1n),
+    min: between(1n, -1n),
+    x: between(0, 1),
+    n: between(1n, 5n),
+  });
 });
 
 test('keys of every kind come out ascending, with null last', async () => {
@@ -72,56 +115,6 @@ test('many string keys, met in a different order in each batch', async () => {
   expect(list(totals.name).join()).toBe(sorted.join());
   expect(list(totals.sum).join()).toBe(sorted.map((name) => (early.has(name) ? 3 : 2)).join());
 });
-
-test('float totals within groups are compensated', async () => {
-  const x = Float64Array.from({ length: 90_000 }, (_, i) => [2 ** 60, 0.25, -(2 ** 60)][i % 3]);
-  const g = Uint8Array.from(x, (_, i) => Math.floor(i / 3) % 2);
-  const totals = await from({ g, x })
-    .groupBy('g')
-    .aggregate((r) => ({ sum: r.x.sum(), mean: r.x.mean() }));
-  expect(lists(totals)).toEqual({ g: [0, 1], sum: [3750, 3750], mean: [1 / 12, 1 / 12] });
-});
-
-test.each(['f32', 'f64'])(
-  'sums and means of %s within groups keep to their bound',
-  async (name) => {
-    const [type, random] = [TYPES[name], new Random(`grouped ${name}`)];
-    // Each large value comes with its opposite, so what is left is small beside the sums on the way.
-    const groups = range(200, () => {
-      const size = random.value(name) / 64;
-      const large = range(20, () => type.round(size / (1 + random.below(1000))));
-      const small = range(random.below(9), () => type.round(size / 1.5 ** random.below(120)));
-      return random.shuffle([...large, ...large.map((x) => -x), ...small]);
-    });
-    const rows = random.shuffle(groups.flatMap((values, g) => values.map((x) => ({ g, x }))));
-    const totals = await from({
-      g: Uint8Array.from(rows, ({ g }) => g),
-      x: pack(
-        name,
-        rows.map(({ x }) => x),
-      ),
-    })
-      .groupBy('g')
-      .aggregate((r) => ({ sum: r.x.sum(), mean: r.x.mean() }));
-
-    const beyond = groups.flatMap((values, g) => {
-      const lost = 2 ** -104 * values.reduce((sum, x) => sum + Math.abs(x), 0);
-      const forms = [
-        ['sum', type, lost * values.length],
-        ['mean', TYPES.f64, lost],
-      ];
-      return forms.flatMap(([op, result, slack]) => {
-        const [got, wanted] = [
-          totals[op][g],
-          totalOf({ op, args: [{ type }], type: result }, values),
-        ];
-        const ulp = Math.abs(wanted) * 2 ** (1 - result.precision) + result.tiny;
-        return Math.abs(got - wanted) <= ulp + slack ? [] : [{ op, got, wanted }];
-      });
-    });
-    expect(beyond).toEqual([]);
-  },
-);
 
 test('keys with no totals are the distinct values', async () => {
   const table = from({ a: Int8Array.of(3, -1, 3, 0) }).groupBy('a');

@@ -67,6 +67,18 @@ describe.each([
     expect(next).toEqual([null, null, null, 3, 4]);
   });
 
+  test('a failure stays with its key when later keys change how groups are numbered', async () => {
+    const batch = (keys, bad) => {
+      const key = Int32Array.from(keys);
+      return { key, d: key.map((own) => (own === bad ? 0 : 1)) };
+    };
+    const keys = [9, 8, 7, 6, 5, 4, 3];
+    const batches = [batch(keys, 8), batch(keys), batch([2e9]), batch(keys)];
+    const sums = await each(batches.values(), (r) => r.d.div(r.d).cumsum({ by: r.key }).orNull());
+    const after = (times) => keys.map((key) => (key === 8 ? null : times));
+    expect(sums).toEqual([...after(1), ...after(2), 1, ...after(3)]);
+  });
+
   test('a failure is carried across tiles and batches', async () => {
     const ones = () => new Int32Array(5000).fill(1);
     function* batches() {

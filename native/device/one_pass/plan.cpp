@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <string_view>
 
+#include "../../engine/totals/families.hpp"
 #include "../../engine/wide_integers.hpp"
 #include "code.hpp"
 
@@ -20,8 +21,23 @@ __int128_t ten_to(std::int64_t exponent) {
   return exponent < 20 ? power_of_ten<std::uint64_t>(exponent) : beyond;
 }
 
+bool has_one_pass_form(Partial partial) {
+  switch (partial) {
+    case Partial::rows:
+    case Partial::count:
+    case Partial::integer_sum:
+    case Partial::min:
+    case Partial::max:
+      return true;
+    case Partial::integer_dot:
+    case Partial::float_total:
+      break;
+  }
+  return false;
+}
+
 bool has_one_pass_form(const Program& program, const Instruction& instruction) {
-  if (is_float(instruction.type) && instruction.op != Op::mean) return false;
+  if (is_float(instruction.type) && !is_total(instruction.op)) return false;
   switch (instruction.op) {
     case Op::apply: {
       const Rule rule = rule_of(instruction);
@@ -64,16 +80,8 @@ bool has_one_pass_form(const Program& program, const Instruction& instruction) {
     case Op::previous:
     case Op::store_bits:
       return false;
-    case Op::sum:
-    case Op::exact_sum:
-    case Op::mean:
-    case Op::min:
-    case Op::max:
-    case Op::count:
-      return true;
-    case Op::dot:
-    case Op::exact_dot:
-      return false;
+      SAFE_SYCL_TOTAL_CASES
+      return has_one_pass_form(partial_of(program, instruction).value());
   }
   return false;
 }
@@ -93,7 +101,7 @@ class Planner {
       if (instruction.op == Op::key) add_key(value(instruction.a));
       if (instruction.op == Op::store) add_store(instruction);
     }
-    for (std::size_t i = 0; given_.totals != nullptr && i < given_.totals->sources().size(); ++i)
+    for (std::size_t i = 0; given_.totals != nullptr && i < given_.totals->tallies().size(); ++i)
       add_total(i);
     // A count takes no instruction of its own, but its operand can fail.
     for (const Instruction& instruction : program_.code()) {
@@ -295,10 +303,10 @@ class Planner {
   }
 
   void add_total(std::size_t index) {
-    const host::Totals::Source& source = given_.totals->sources()[index];
-    if (source.kind == Partial::rows || source.kind == Partial::count) return;
-    const Do extreme = source.kind == Partial::min ? Do::min : Do::max;
-    code_.use(source.kind == Partial::integer_sum ? Do::sum : extreme, value(source.a)).target =
+    const host::Tally& tally = given_.totals->tallies()[index];
+    if (tally.partial == Partial::rows || tally.partial == Partial::count) return;
+    const Do extreme = tally.partial == Partial::min ? Do::min : Do::max;
+    code_.use(tally.partial == Partial::integer_sum ? Do::sum : extreme, value(tally.a)).target =
         index;
   }
 

@@ -126,8 +126,8 @@ class Pass {
 
  private:
   void lay_out_totals() {
-    const auto& sources = totals_->sources();
-    first_words_.resize(sources.size());
+    const auto& tallies = totals_->tallies();
+    first_words_.resize(tallies.size());
     words_ = sums_ = 1;
     one_pass::Action* first_sum = nullptr;
     for (one_pass::Action& action : plan_.actions) {
@@ -144,8 +144,9 @@ class Pass {
     if (copies_ == 0 && table_bytes <= space_.info().local_memory_bytes / 3) copies_ = 1;
 
     // Each total in the device's memory costs an atomic operation for each row.
-    const bool wants_count = std::ranges::any_of(
-        sources, [](const auto& x) { return x.kind == Partial::rows || x.kind == Partial::count; });
+    const bool wants_count = std::ranges::any_of(tallies, [](const auto& x) {
+      return x.partial == Partial::rows || x.partial == Partial::count;
+    });
     if (copies_ == 0 && !wants_count && first_sum != nullptr) {
       first_sum->mode = one_pass::marks_groups;
       marking_word_ = first_sum->target;
@@ -155,9 +156,9 @@ class Pass {
   }
 
   void absorb() const {
-    std::vector<host::PartialTotals> partials;
+    std::vector<PartialTotals> partials;
     for (std::size_t i = 0; i < first_words_.size(); ++i) {
-      const bool is_sum = totals_->sources()[i].kind == Partial::integer_sum;
+      const bool is_sum = totals_->tallies()[i].partial == Partial::integer_sum;
       partials.push_back(
           {&made_[first_words_[i] * groups_], is_sum ? one_pass::words_in_sum : 1, groups_, true});
     }
@@ -192,7 +193,7 @@ class Pass {
   std::uint64_t sums_ = 0;
   std::uint64_t copies_ = 0;
   std::uint64_t marking_word_ = 0;
-  std::vector<std::uint64_t> first_words_;  // for each source
+  std::vector<std::uint64_t> first_words_;  // for each tally
   std::span<const std::uint64_t> made_;
 };
 

@@ -1,9 +1,10 @@
 #include "group_order.hpp"
 
 #include <algorithm>
+#include <array>
 #include <bit>
-#include <limits>
 #include <numeric>
+#include <optional>
 #include <utility>
 
 #include "../system/threads.hpp"
@@ -11,7 +12,7 @@
 namespace safe_sycl::host {
 namespace {
 
-using Tables = std::span<const GroupTable* const>;
+using Tables = std::span<GroupTable* const>;
 
 // Cuts the words from `least` to `greatest` into at most 2^bits equal parts.
 class Digits {
@@ -30,7 +31,7 @@ class Digits {
   std::size_t count_;
 };
 
-// A radix sort from the highest digit, whose digits follow the range of the words in hand.
+// A radix sort from the highest digit. Each level takes its digits from the range of its own words.
 void sort_by_word(std::span<Member> members, List<Member>& spare) {
   constexpr std::size_t few = 24;
   if (members.size() > few) {
@@ -49,7 +50,7 @@ void sort_by_word(std::span<Member> members, List<Member>& spare) {
       begin = end;
     }
   }
-  // No member is now far from its place.
+  // Every member is now within a few places of its own, so an insertion sort is quick.
   for (std::size_t i = 1; i < members.size(); ++i) {
     const Member moving = members[i];
     std::size_t at = i;
@@ -58,8 +59,8 @@ void sort_by_word(std::span<Member> members, List<Member>& spare) {
   }
 }
 
-// The members agree in the words before `word`, and hold that one. Returns how many groups they
-// are.
+// Sorts members whose keys are equal before word number `word`, which each holds in its own `word`.
+// Marks where each group starts, and returns how many groups there are.
 std::size_t sort_from(std::size_t word, std::span<Member> members, Tables tables,
                       List<Member>& spare) {
   sort_by_word(members, spare);
@@ -87,32 +88,108 @@ void for_each_group(const GroupTable& table, std::size_t word, Visit visit) {
   }
 }
 
-std::pair<std::uint64_t, std::uint64_t> range_of(std::size_t word, Tables tables) {
-  std::uint64_t least = std::numeric_limits<std::uint64_t>::max();
-  std::uint64_t greatest = 0;
+KeyRange range_of(std::size_t word, Tables tables) {
+  KeyRange range;
   for (const GroupTable* table : tables) {
-    for_each_group(*table, word, [&](std::uint64_t value, GroupId /*group*/) {
-      least = std::min(least, value);
-      greatest = std::max(greatest, value);
-    });
+    for_each_group(*table, word,
+                   [&](std::uint64_t value, GroupId /*group*/) { range.include({value, value}); });
   }
-  return {least, greatest};
+  return range;
+}
+
+// A range that holds every table's keys, if it is not much wider than the dense tables together.
+std::optional<KeyRange> common_dense_range(Tables tables) {
+  if (std::ranges::none_of(tables, &GroupTable::is_dense)) return std::nullopt;
+  KeyRange all;
+  std::uint64_t dense_keys = 0;
+  for (const GroupTable* table : tables) {
+    all.include(table->is_dense() ? table->range() : table->extent());
+    dense_keys += table->is_dense() ? table->size() : 0;
+  }
+  const std::uint64_t widest = std::min<std::uint64_t>(2 * dense_keys, std::uint64_t{1} << 31);
+  return all.span() <= widest ? std::optional(all) : std::nullopt;
+}
+
+constexpr std::size_t keys_in_bucket = 2048;
+using Met = std::array<std::uint8_t, keys_in_bucket>;
+
+// For each key of a bucket, 1 if any of the dense tables has met it.
+Met met_in(KeyRange keys, Tables tables) {
+  Met met{};
+  for (const GroupTable* table : tables) {
+    const std::uint64_t least = std::max(keys.least, table->range().least);
+    const std::uint64_t greatest = std::min(keys.greatest, table->range().greatest);
+    if (least > greatest) continue;
+    const std::uint8_t* const own = table->met() + (least - table->range().least);
+    std::uint8_t* const all = met.data() + (least - keys.least);
+    for (std::size_t i = 0; i < greatest - least + 1; ++i) all[i] |= own[i];
+  }
+  return met;
 }
 
 }  // namespace
 
-GroupOrder order_groups(Tables tables, std::size_t threads) {
+std::size_t threads_for_groups(std::size_t groups) {
+  return std::min(thread_limit(), 1 + groups / 8192);
+}
+
+GroupOrder::GroupOrder(std::vector<GroupTable*> tables) : tables_(std::move(tables)) {
+  if (const std::optional<KeyRange> keys = common_dense_range(tables_)) {
+    for (GroupTable* table : tables_) {
+      if (!table->is_dense() && table->size() > 1) table->make_dense(table->extent());
+    }
+    cut_dense(*keys);
+  } else {
+    for (GroupTable* table : tables_) table->make_hashed();
+    sort_hashed();
+  }
+}
+
+void GroupOrder::cut_dense(KeyRange keys) {
+  for (std::uint64_t done = 0; done <= keys.span(); done += keys_in_bucket) {
+    const std::uint64_t least = keys.least + done;
+    const KeyRange own{least,
+                       least + std::min<std::uint64_t>(keys.span() - done, keys_in_bucket - 1)};
+    const Met met = met_in(own, tables_);
+    const unsigned groups = std::accumulate(met.begin(), met.end(), 0U);
+    if (groups != 0) buckets_.push_back({.groups = groups, .keys = own});
+  }
+}
+
+std::span<const Member> GroupOrder::members_of(const Bucket& bucket, List<Member>& room) const {
+  if (!bucket.members.empty()) return bucket.members;
+  const Met met = met_in(bucket.keys, tables_);
+  room.resize(bucket.groups * tables_.size());
+  Member* next = room.data();
+  for (std::size_t i = 0; i < keys_in_bucket; ++i) {
+    if (met[i] == 0) continue;
+    const std::uint64_t key = bucket.keys.least + i;
+    Member* const first = next;
+    // A table that has the key in its range, but never met it, adds a total of no values.
+    for (std::size_t part = 0; part < tables_.size(); ++part) {
+      const GroupTable& table = *tables_[part];
+      if (!table.range().holds(key)) continue;
+      *next++ = {key, table.group_of(key), static_cast<std::uint16_t>(part), false};
+    }
+    first->starts_group = true;
+  }
+  return {room.data(), next};
+}
+
+void GroupOrder::sort_hashed() {
+  const Tables tables = tables_;
   std::size_t total = 0;
   for (const GroupTable* table : tables) total += table->size() - 1;
-  if (total == 0) return {};
+  if (total == 0) return;
+  const std::size_t threads = threads_for_groups(total);
 
   // Words that all the groups share, such as the upper half of a wide key, decide nothing.
   std::size_t word = 0;
-  auto range = range_of(word, tables);
-  while (range.first == range.second && word + 1 < tables.front()->layout().words()) {
+  KeyRange range = range_of(word, tables);
+  while (range.span() == 0 && word + 1 < tables.front()->layout().words()) {
     range = range_of(++word, tables);
   }
-  const Digits digits(range.first, range.second,
+  const Digits digits(range.least, range.greatest,
                       std::clamp(static_cast<int>(std::bit_width(total)) - 12, 1, 10));
 
   // For each table, where its next member of each bucket goes.
@@ -123,12 +200,12 @@ GroupOrder order_groups(Tables tables, std::size_t threads) {
       ++places[part][digits.of(value)];
     });
   });
-  GroupOrder order{Pages(total * sizeof(Member)), {}};
-  auto* const members = order.memory.as<Member>();
+  members_ = Pages(total * sizeof(Member));
+  auto* const members = members_.as<Member>();
   for (std::size_t digit = 0, next = 0; digit < digits.count(); ++digit) {
     const std::size_t begin = next;
     for (auto& own : places) next += std::exchange(own[digit], next);
-    if (next != begin) order.buckets.push_back({{members + begin, next - begin}, 0});
+    if (next != begin) buckets_.push_back({.members = {members + begin, next - begin}});
   }
   for_each_task(tables.size(), threads, [&](std::size_t part) {
     for_each_group(*tables[part], word, [&](std::uint64_t value, GroupId group) {
@@ -136,11 +213,10 @@ GroupOrder order_groups(Tables tables, std::size_t threads) {
                                                    false};
     });
   });
-  for_each_task(order.buckets.size(), threads, [&](std::size_t i) {
+  for_each_task(buckets_.size(), threads, [&](std::size_t i) {
     List<Member> spare;
-    order.buckets[i].groups = sort_from(word, order.buckets[i].members, tables, spare);
+    buckets_[i].groups = sort_from(word, buckets_[i].members, tables, spare);
   });
-  return order;
 }
 
 }  // namespace safe_sycl::host

@@ -7,36 +7,44 @@
 #include <vector>
 
 #include "../system/pages.hpp"
-#include "groups.hpp"
+#include "group_table.hpp"
 
 namespace safe_sycl::host {
 
-// One group of one thread's table.
+// One thread's share of one group.
 struct Member {
-  std::uint64_t word;  // one word of its keys
+  std::uint64_t word;  // the packed keys if they are one word, and otherwise one of their words
   GroupId group;
-  std::uint16_t part;  // which table
+  std::uint16_t part;  // the thread whose table it is in
   bool starts_group;   // its keys differ from those of the member before it
 };
 
-// A run of the order that no group reaches out of, and so a task for one thread.
+// A run of whole groups in the order, which one thread finishes.
 struct Bucket {
-  std::span<Member> members;
-  std::size_t groups;
-  // Its slice of the direct groups, if it has one, as words of their bitmap.
-  std::size_t first_word = 0;
-  std::size_t last_word = 0;
+  std::size_t groups = 0;
+  std::span<Member> members{};  // if the tables are hashed
+  KeyRange keys{};              // if they are dense
 };
 
-struct GroupOrder {
-  Pages memory;
-  std::vector<Bucket> buckets;
+// How many threads repay their start, for work on this many groups.
+std::size_t threads_for_groups(std::size_t groups);
 
-  [[nodiscard]] std::span<Member> members() const {
-    return {memory.as<Member>(), memory.size() / sizeof(Member)};
-  }
+class GroupOrder {
+ public:
+  // The tables, one for each thread, are first all made dense or all made hashed.
+  explicit GroupOrder(std::vector<GroupTable*> tables);
+
+  [[nodiscard]] const std::vector<Bucket>& buckets() const { return buckets_; }
+  // Dense tables need no sorting, so their members are listed only now, in `room`.
+  std::span<const Member> members_of(const Bucket& bucket, List<Member>& room) const;
+
+ private:
+  void sort_hashed();
+  void cut_dense(KeyRange keys);
+
+  std::vector<GroupTable*> tables_;
+  Pages members_;
+  std::vector<Bucket> buckets_;
 };
-
-GroupOrder order_groups(std::span<const GroupTable* const> tables, std::size_t threads);
 
 }  // namespace safe_sycl::host

@@ -1,7 +1,7 @@
+#include "key_layout.hpp"
+
 #include <algorithm>
 #include <utility>
-
-#include "groups.hpp"
 
 namespace safe_sycl::host {
 namespace {
@@ -12,7 +12,7 @@ SAFE_NUMBERS_INLINE unsigned_t<T> flipped(T x) {
   return static_cast<unsigned_t<T>>(x ^ min_of<T>);
 }
 
-// A null counts as the least value, so that what lies under it cannot split its group.
+// A null is packed as zero bits, so that all nulls are one key whatever their rows' values hold.
 template <class T, bool First>
 void pack_values(const T* values, const Status* status, int shift, std::size_t rows,
                  std::uint64_t* __restrict words, std::size_t stride) {
@@ -35,7 +35,8 @@ void pack_values(const T* values, const Status* status, int shift, std::size_t r
 
 KeyLayout::KeyLayout(const Program& program, const std::vector<std::int64_t>& values) {
   const std::vector<bool> nullable = program.nullable();
-  // From the last key and the lowest bit upward, so that a few narrow keys make a small number.
+  // Bits are given out from the last key and the lowest bit upward, so that a few narrow keys make
+  // a small number.
   int used = 64;
   const auto take = [&](int bits) {
     if (used + bits > 64) {
@@ -71,7 +72,7 @@ void KeyLayout::put(const Key& key, std::int64_t value, std::uint64_t* words, st
 }
 
 void KeyLayout::pack(Tile& tile, std::uint64_t* packed) const {
-  // What has a shift of 0 is the first to be put in its word.
+  // The field with a shift of 0 is packed first in each word, so it overwrites the word.
   for (auto key = keys_.rbegin(); key != keys_.rend(); ++key) {
     Node& node = tile.node(key->value);
     const Status* const status = key->nullable ? node.value.status : nullptr;

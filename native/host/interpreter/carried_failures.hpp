@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "../execution.hpp"
-#include "../groups/groups.hpp"
+#include "../groups/group_id.hpp"
 #include "tile.hpp"
 
 namespace safe_sycl::host {
@@ -33,6 +33,8 @@ class CarriedFailures {
     return row < in_tile_.size() ? in_tile_[row].get() : nullptr;
   }
   void start_tile() { in_tile_.clear(); }
+
+  void renumber(const Renumbering& renumbering) { renumbering.apply(groups_); }
 
   // As in Running.
   void checkpoint();

@@ -3,7 +3,7 @@
 #include <array>
 #include <cstring>
 
-#include "../groups/totals.hpp"
+#include "../groups/bad_floats.hpp"
 #include "running.hpp"
 #include "tile_loops.hpp"
 

@@ -34,7 +34,7 @@ Interpreter::Interpreter(const Work& work, std::size_t thread) : work_(work) {
            node->a == (*first)->a && node->b == (*first)->b;
   };
   if (!work_.skips_failures && first != per_tile_.end() &&
-      std::all_of(first, per_tile_.end(), is_alike)) {
+      std::all_of(first, per_tile_.end(), is_alike) && work.carry.totals->notices_bad_floats()) {
     unchecked_total_ = *first;
     std::for_each(first, per_tile_.end(), [](Node* node) { node->run = raise_loop; });
   }

@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "../../engine/decimal.hpp"
-#include "../../engine/folds.hpp"
-#include "../groups/groups.hpp"
+#include "../../engine/totals/running.hpp"
+#include "../groups/group_table.hpp"
 
 namespace safe_sycl::host {
 namespace {
@@ -55,7 +55,12 @@ template <class T, class State>
 class RunningOf final : public Running {
  public:
   RunningOf(const Program& program, const Instruction& instruction, std::uint64_t rows) {
-    if (instruction.b != none) table_.emplace(KeyLayout(program, {instruction.b}), rows);
+    if (instruction.b == none) return;
+    table_.emplace(KeyLayout(program, {instruction.b}), rows,
+                   [this](const Renumbering& renumbering) {
+                     renumbering.apply(states_);
+                     carried.renumber(renumbering);
+                   });
   }
 
   void advance(Node& node, Tile& tile) override {

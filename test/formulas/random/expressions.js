@@ -285,12 +285,10 @@ class Draw {
     return make(op, [this.any(type, depth)], rounds ? this.rounded() : {});
   }
 
-  /** Float sums within groups are only promised to be near, so they are drawn if `floats` allows. */
-  total(depth, floats) {
+  total(depth) {
     const sums = ['sum', 'sum', 'sum', 'mean', 'min', 'max'];
     const type = this.numberType();
-    if (!this.oneIn(4))
-      return this.#fold(type.float && !floats ? ['min', 'max'] : sums, type, depth);
+    if (!this.oneIn(4)) return this.#fold(sums, type, depth);
     const count = () => make('count', this.oneIn(2) ? [] : [this.output(depth)]);
     const money = () => this.#fold(sums, DECIMAL, depth);
     const whole = () => this.#fold(['sum'], this.integerType(), depth);

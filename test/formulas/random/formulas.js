@@ -21,7 +21,7 @@ function drawFormula(random, shape, everyday) {
   const output = () => {
     if (shape === 'select') return forOutputs.output(depth());
     if (shape === 'running') return forOutputs.hiddenRunning(forOutputs.exactType(), depth() % 3);
-    return forOutputs.total(depth(), shape === 'totals');
+    return forOutputs.total(depth());
   };
   return {
     filters: some([0, 0, 0, 1, 1, 2], () => new Kind(random).any(BOOL, Math.min(depth(), 3))),

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "wide_integers.hpp"
+#include "../wide_integers.hpp"
 
 namespace safe_sycl::engine {
 
@@ -37,7 +37,7 @@ void ExactFloat::merge(ExactFloat other) {
   carry();
 }
 
-// Leaves every digit from 0 to 2^32 - 1, but the last, which has the sign.
+// Brings each digit into the range 0 to 2^32 - 1, except the highest, which holds the sign.
 void ExactFloat::carry() {
   for (std::size_t i = 0; i + 1 < digit_count; ++i) {
     digits_[i + 1] += digits_[i] >> digit_bits;

@@ -5,7 +5,7 @@
 #include <array>
 #include <cstdint>
 
-#include "float_parts.hpp"
+#include "../float_parts.hpp"
 
 namespace safe_sycl::engine {
 
@@ -30,7 +30,7 @@ class ExactFloat {
 
   void carry();
 
-  // Each digit has room for carries, which wait for carry().
+  // A 32-bit digit is kept in 64 bits, so that many terms can be added between calls of carry().
   std::array<std::int64_t, digit_count> digits_{};
   std::uint32_t terms_ = 0;
 };

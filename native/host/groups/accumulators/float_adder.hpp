@@ -9,7 +9,7 @@
 
 #include <cstddef>
 
-#include "../../engine/exact_float.hpp"
+#include "../../../engine/totals/exact_float.hpp"
 
 namespace safe_sycl::host {
 
@@ -23,7 +23,8 @@ class FloatAdder {
   template <class T>
   bool add_in_bins(const T* values, std::size_t rows, engine::ExactFloat& total);
 
-  // What worked for the rows before: every magnitude was below 2^top_, and needed this many bins.
+  // The settings that served the last tile, which the next one tries first: every magnitude is
+  // below 2^top_, and this many bins hold all their bits.
   int top_ = 0;
   std::size_t bins_ = 1;
   unsigned passes_ = 0;

@@ -1,19 +1,20 @@
-// Counts, and exact sums of integers.
+// Exact sums of integers, and of their products.
 #include <array>
 #include <cstring>
 
-#include "accumulator.hpp"
-#include "exact_sums.hpp"
+#include "../../../engine/totals/dot.hpp"
+#include "state_list.hpp"
+#include "tile_sums.hpp"
+#include "tuned.hpp"
 
 namespace safe_sycl::host {
 namespace {
 
 using raw::i256;
-using raw::i512;
 
 using FewSums = std::array<std::int64_t, few_groups>;
 
-// A whole tile of such values adds up within 64 bits.
+// Whether the values are so small that a whole tile of them adds up within 64 bits.
 bool is_short(Node& value, const Tile& tile) {
   constexpr int most = small_bits - static_cast<int>(std::bit_width(most_tile_rows));
   return tile.bits(value) <= most || tile.measure(value) <= most;
@@ -30,16 +31,6 @@ FewSums add_by_few(const std::int64_t* values, const GroupId* ids, std::size_t r
   return std::bit_cast<FewSums>(sums);
 }
 
-FewSums count_by_few(const GroupId* ids, std::size_t rows) {
-  std::array<GroupId, few_groups> counts{};
-  for (std::size_t i = 0; i < rows; ++i) {
-#pragma GCC unroll 4
-    for (GroupId group = 0; group < few_groups; ++group)
-      counts[group] += ids[i] == group + 1 ? 1 : 0;
-  }
-  return {counts[0], counts[1], counts[2], counts[3]};
-}
-
 std::int64_t add_counted(const std::int64_t* values, const std::uint8_t* counted,
                          std::size_t rows) {
   std::uint64_t total = 0;
@@ -50,60 +41,22 @@ std::int64_t add_counted(const std::int64_t* values, const std::uint8_t* counted
   return static_cast<std::int64_t>(total);
 }
 
-class Count final : public Accumulator {
- public:
-  explicit Count(bool all_rows) : all_rows_(all_rows) {}
-
-  void expect(std::size_t groups) override {
-    if (groups > counts_.size()) counts_.resize(groups);
-  }
-
-  bool add(Node& sink, Tile& tile, Groups groups) override {
-    const Status* const status = all_rows_ ? nullptr : sink.value.status;
-    std::int64_t* const counts = counts_.data();
-    if (groups.ids == nullptr) {
-      counts[only_group] += static_cast<std::int64_t>(
-          status == nullptr ? tile.kept_rows : count_flags(tile.counted(status), tile.rows));
-    } else if (status == nullptr && groups.size <= few_groups + 1) {
-      const FewSums found = vectorised<count_by_few>(groups.ids, tile.rows);
-      for (std::size_t group = 0; group < few_groups; ++group) counts[group + 1] += found[group];
-    } else {
-      for (std::size_t i = 0, rows = tile.rows; i < rows; ++i) {
-        counts[groups.ids[i]] += status == nullptr || status[i] == present ? 1 : 0;
-      }
-    }
-    return true;
-  }
-
-  void absorb(GroupId group, const PartialTotals& partials, std::size_t entry) override {
-    counts_[group] += partials.digit(entry, 0);
-  }
-
-  void finish(const Request& request) const override {
-    finish_groups<Count>(
-        request, std::int64_t{0},
-        [](std::int64_t& total, const Count& part, GroupId group) { total += part.counts_[group]; },
-        [](std::int64_t total, std::uint64_t /*count*/, std::byte* out) {
-          std::memcpy(out, &total, sizeof total);
-          return TotalState::present;
-        });
-  }
-
- private:
-  bool all_rows_;
-  List<std::int64_t> counts_ = List<std::int64_t>(few_groups + 1);
-};
-
-// A group's total is its 64-bit part plus its wide part, which exists only once it is needed.
-class IntegerSum final : public Accumulator {
+// A group's sum is a 64-bit part plus a wide part. The wide parts are made only when one is needed,
+// so most sums take 8 bytes for each group.
+class IntegerSums final : public Accumulator {
  public:
   void expect(std::size_t groups) override {
     if (groups > short_.size()) short_.resize(groups);
   }
 
+  void renumber(const Renumbering& renumbering) override {
+    renumbering.apply(short_);
+    renumbering.apply(wide_);
+  }
+
   bool add(Node& sink, Tile& tile, Groups groups) override {
     if (groups.ids == nullptr) {
-      add_whole(*sink.a, tile, tile.counted(sink.value.status));
+      add_ungrouped(*sink.a, tile, tile.counted(sink.value.status));
     } else {
       const Status* const status = sink.value.status;
       add_grouped(*sink.a, tile, status != nullptr ? tile.counted(status) : nullptr, groups);
@@ -122,18 +75,18 @@ class IntegerSum final : public Accumulator {
   void finish(const Request& request) const override {
     const Instruction& instruction = request.instruction;
     const bool all_short = std::ranges::all_of(request.parts, [](const Accumulator* part) {
-      return static_cast<const IntegerSum*>(part)->wide_.empty();
+      return static_cast<const IntegerSums*>(part)->wide_.empty();
     });
     for (const Member& member : request.members) {
       __builtin_prefetch(
-          &static_cast<const IntegerSum*>(request.parts[member.part])->short_[member.group]);
+          &static_cast<const IntegerSums*>(request.parts[member.part])->short_[member.group]);
     }
-    // The threads' short parts cannot add up to 38 digits.
+    // A sum of one 64-bit part from each thread cannot reach 38 digits, so it needs no check.
     if (all_short && instruction.op == Op::sum &&
         (instruction.digits == none || instruction.digits == most_digits)) {
-      return finish_groups<IntegerSum>(
-          request, raw::i128{0},
-          [](raw::i128& total, const IntegerSum& part, GroupId group) {
+      return finish_groups<IntegerSums, raw::i128>(
+          request,
+          [](raw::i128& total, const IntegerSums& part, GroupId group) {
             total = total + part.short_[group];
           },
           [](raw::i128 total, std::uint64_t count, std::byte* out) {
@@ -141,20 +94,21 @@ class IntegerSum final : public Accumulator {
             return count != 0 ? TotalState::present : TotalState::null;
           });
     }
-    finish_groups<IntegerSum>(
-        request, i256{0},
-        [](i256& total, const IntegerSum& part, GroupId group) {
-          total = total + part.short_[group] + (group < part.wide_.size() ? part.wide_[group] : 0);
+    finish_groups<IntegerSums, IntegerSum>(
+        request,
+        [](IntegerSum& total, const IntegerSums& part, GroupId group) {
+          total.add(part.short_[group]);
+          if (group < part.wide_.size()) total.merge(part.wide_[group]);
         },
-        [&](const i256& total, std::uint64_t count, std::byte* out) {
-          return finish_total(instruction, i512{total}, count, out);
+        [&](const IntegerSum& total, std::uint64_t count, std::byte* out) {
+          return finish_total(total, instruction, count, out);
         });
   }
 
  private:
   [[gnu::noinline]] void add_wide(GroupId group, const i256& term) {
     if (group >= wide_.size()) wide_.resize(short_.size());
-    wide_[group] = wide_[group] + term;
+    wide_[group].add(term);
   }
 
   SAFE_NUMBERS_INLINE void add_short(std::int64_t* totals, GroupId group, std::int64_t term) {
@@ -166,7 +120,7 @@ class IntegerSum final : public Accumulator {
     totals[group] = total;
   }
 
-  void add_whole(Node& value, const Tile& tile, const std::uint8_t* counted) {
+  void add_ungrouped(Node& value, const Tile& tile, const std::uint8_t* counted) {
     const std::int64_t* const small = value.value.small;
     if (small != nullptr && counted != nullptr && is_short(value, tile)) {
       return add_short(short_.data(), only_group,
@@ -189,8 +143,8 @@ class IntegerSum final : public Accumulator {
     std::int64_t* const totals = short_.data();
     if (groups.size <= few_groups + 1 && is_short(value, tile)) {
       const FewSums sums = vectorised<add_by_few>(values, groups.ids, tile.rows);
-      for (GroupId group = 0; group < few_groups; ++group)
-        add_short(totals, group + 1, sums[group]);
+      for (GroupId group = 1; group < groups.size; ++group)
+        add_short(totals, group, sums[group - 1]);
       return;
     }
 #pragma GCC unroll 4
@@ -208,44 +162,27 @@ class IntegerSum final : public Accumulator {
     });
   }
 
-  List<std::int64_t> short_ = List<std::int64_t>(few_groups + 1);
-  List<i256> wide_;
+  List<std::int64_t> short_;
+  List<IntegerSum> wide_;
 };
 
-class IntegerDot final : public Accumulator {
+class IntegerDots final : public StateList<IntegerDot> {
  public:
   bool add(Node& sink, Tile& tile, Groups /*groups*/) override {
     with_type(sink.a->type(), [&]<class T>(T /*type*/) {
       if constexpr (raw_integer<T>) {
         const T* const a =
             or_neutral(tile.values<T>(*sink.a), tile.counted(sink.value.status), T{0}, tile);
-        total_ = total_ + vectorised<dot_of<T>>(a, tile.values<T>(*sink.b), tile.rows);
+        states_[only_group].add(vectorised<dot_of<T>>(a, tile.values<T>(*sink.b), tile.rows));
       }
     });
     return true;
   }
-
-  void absorb(GroupId /*group*/, const PartialTotals& partials, std::size_t entry) override {
-    total_ = total_ + partials.number<i512>(entry);
-  }
-
-  void finish(const Request& request) const override {
-    finish_groups<IntegerDot>(
-        request, i512{0},
-        [](i512& total, const IntegerDot& part, GroupId /*group*/) { total = total + part.total_; },
-        [&](const i512& total, std::uint64_t count, std::byte* out) {
-          return finish_total(request.instruction, total, count, out);
-        });
-  }
-
- private:
-  i512 total_{0};
 };
 
 }  // namespace
 
-std::unique_ptr<Accumulator> make_count(bool all_rows) { return std::make_unique<Count>(all_rows); }
-std::unique_ptr<Accumulator> make_integer_sum() { return std::make_unique<IntegerSum>(); }
-std::unique_ptr<Accumulator> make_integer_dot() { return std::make_unique<IntegerDot>(); }
+std::unique_ptr<Accumulator> make_integer_sum() { return std::make_unique<IntegerSums>(); }
+std::unique_ptr<Accumulator> make_integer_dot() { return std::make_unique<IntegerDots>(); }
 
 }  // namespace safe_sycl::host

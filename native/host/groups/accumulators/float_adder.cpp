@@ -1,4 +1,4 @@
-#include "float_sums.hpp"
+#include "float_adder.hpp"
 
 #include <algorithm>
 #include <array>
@@ -6,14 +6,15 @@
 #include <cmath>
 #include <utility>
 
-#include "../interpreter/tile.hpp"
+#include "../../interpreter/tile.hpp"
 
 namespace safe_sycl::host {
 namespace {
 
 constexpr std::size_t lanes = 16;
 constexpr std::size_t most_bins = 4;
-// A lane adds up to 2^8 values, and a bin has a quarter of its power of two to move in either way.
+// How many bits a bin lies above the values that it takes. A lane adds at most 2^8 values to a bin,
+// and two more bits keep the bin within its power of two, whichever way it moves.
 constexpr int headroom = 10;
 static_assert(most_tile_rows / lanes <= 1 << (headroom - 2));
 constexpr int fraction = fraction_bits<double>;

@@ -5,8 +5,8 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "../../engine/wide_integers.hpp"
-#include "../interpreter/tile.hpp"
+#include "../../../engine/wide_integers.hpp"
+#include "../../interpreter/tile.hpp"
 
 namespace safe_sycl::host {
 
@@ -20,7 +20,8 @@ SAFE_NUMBERS_INLINE raw::i128 add_terms(std::size_t rows, Term term) {
     for (std::size_t i = 0; i < rows; ++i) total += term(i);
     return total;
   } else {
-    // The upper halves are added exactly, and the sum that wraps then gives away the lower ones.
+    // The sum of the upper halves is exact. Taking it from the wrapping sum of the whole terms
+    // leaves the exact sum of the lower halves.
     // Flipping the sign bit makes the terms unsigned, which AVX2 can shift.
     constexpr auto bias = static_cast<std::uint64_t>(min_of<T>);
     std::uint64_t wrapped = 0;
@@ -84,8 +85,8 @@ raw::i512 dot_of(const T* a, const T* b, std::size_t rows) {
     for (; i < rows; ++i) add(i);
     return raw::i512{total.value() - (is_signed<T> ? raw::i256{rows} << 127 : raw::i256{0})};
   } else {
-    // The products of limbs, by their weight, with the operands read as unsigned. A negative one is
-    // then 2^128 too large, so the other is taken off again at that weight.
+    // The operands are read as unsigned, and the products of their limbs are added up by weight. A
+    // negative operand is then 2^128 too large, so `excess` takes off 2^128 times the other one.
     Carrying low;
     Carrying middle;
     Carrying high;

@@ -1,0 +1,201 @@
+#include "group_table.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cstring>
+#include <utility>
+
+namespace safe_sycl::host {
+namespace {
+
+void replace_dropped(const std::uint8_t* __restrict kept, std::uint64_t stand_in, std::size_t rows,
+                     std::uint64_t* __restrict words) {
+  for (std::size_t i = 0; i < rows; ++i) {
+    const std::uint64_t word = words[i];
+    words[i] = kept[i] != 0 ? word : stand_in;
+  }
+}
+
+void clear_dropped(const std::uint8_t* __restrict kept, std::size_t rows, GroupId* __restrict ids) {
+  for (std::size_t i = 0; i < rows; ++i) ids[i] &= 0U - kept[i];
+}
+
+using FewKeys = std::array<std::uint64_t, few_groups>;
+
+// Gives each row the group of the first known key that it has. False if a kept row has none.
+template <bool Filtered>
+bool match_few(const std::uint64_t* words, const std::uint8_t* kept, FewKeys known,
+               std::size_t rows, GroupId* __restrict ids) {
+  GroupId missed = 0;
+  for (std::size_t i = 0; i < rows; ++i) {
+    GroupId id = 0;
+#pragma GCC unroll 4
+    for (GroupId group = few_groups; group != 0; --group)
+      id = words[i] == known[group - 1] ? group : id;
+    const GroupId counts = Filtered ? 0U - kept[i] : ~0U;
+    missed |= (id - 1) & counts;
+    ids[i] = id & counts;
+  }
+  return missed < few_groups;
+}
+
+// Gives each row its key's place in the range, counted from 1. False if a key is outside it.
+bool number_keys(const std::uint64_t* words, KeyRange range, std::size_t rows,
+                 GroupId* __restrict ids) {
+  std::uint64_t outside = 0;
+  for (std::size_t i = 0; i < rows; ++i) {
+    const std::uint64_t distance = words[i] - range.least;
+    outside |= distance | (range.span() - distance);
+    ids[i] = static_cast<GroupId>(distance + 1);
+  }
+  return outside >> 63 == 0;
+}
+
+// Every key in a dense range costs memory and time, whether or not it is met. So the range may be
+// only so much wider than the number of groups, unless it is small beside the number of rows.
+std::uint64_t widest_span(std::uint64_t groups, std::uint64_t rows) {
+  const std::uint64_t small = std::min<std::uint64_t>(rows / 32, 1 << 16);
+  return std::min(std::max(32 * groups, small), 4 * std::min<std::uint64_t>(rows, 1 << 28));
+}
+
+}  // namespace
+
+GroupTable::GroupTable(KeyLayout layout, std::uint64_t rows, OnRenumbering follow)
+    : layout_(std::move(layout)), rows_(rows), follow_(std::move(follow)), hash_(layout_.words()) {}
+
+std::uint64_t* GroupTable::room_for(const Tile& tile) {
+  packed_.resize(layout_.words() * tile.capacity);
+  ids_.resize(tile.capacity);
+  return packed_.data();
+}
+
+const GroupId* GroupTable::find(Tile& tile) {
+  layout_.pack(tile, room_for(tile));
+  const bool found = find_among_few(tile);
+  tile.ahead.advance();
+  if (found) return ids_.data();
+  if (tile.kept != nullptr) {
+    // A dropped row borrows the keys of a kept one, so that it makes no group of its own.
+    const auto kept =
+        static_cast<std::size_t>(std::find(tile.kept, tile.kept + tile.rows, 1) - tile.kept);
+    for (std::size_t word = 0; word < layout_.words(); ++word) {
+      std::uint64_t* const words = &packed_[word * tile.capacity];
+      vectorised<replace_dropped>(tile.kept, words[kept], tile.rows, words);
+    }
+  }
+  return find_packed(tile);
+}
+
+const GroupId* GroupTable::find_packed(const Tile& tile) {
+  const std::size_t rows = tile.rows;
+  if (!is_dense() || !find_in_range(rows)) {
+    if (is_dense() || (layout_.words() == 1 && size() > next_look_)) choose_numbering(rows);
+    if (is_dense()) {
+      find_in_range(rows);
+    } else {
+      hash_.find(packed_.data(), tile.capacity, rows, ids_.data());
+    }
+  }
+  if (tile.kept != nullptr) vectorised<clear_dropped>(tile.kept, rows, ids_.data());
+  return ids_.data();
+}
+
+// False unless the table has only a few groups, and every kept row is in one of them.
+bool GroupTable::find_among_few(const Tile& tile) {
+  const std::size_t groups = size() - 1;
+  if (is_dense() || layout_.words() != 1 || groups == 0 || groups > few_groups) return false;
+  FewKeys known{};
+  for (std::size_t i = 0; i < few_groups; ++i) known.at(i) = *words_of(std::min(i + 1, groups));
+  const auto match =
+      tile.kept != nullptr ? vectorised<match_few<true>> : vectorised<match_few<false>>;
+  return match(packed_.data(), tile.kept, known, tile.rows, ids_.data());
+}
+
+// False if a key lies outside the dense range.
+bool GroupTable::find_in_range(std::size_t rows) {
+  GroupId* const ids = ids_.data();
+  if (!vectorised<number_keys>(packed_.data(), range_, rows, ids)) return false;
+  std::uint8_t* const met = met_.data();
+#pragma GCC unroll 4
+  for (std::size_t i = 0; i < rows; ++i) met[ids[i]] = 1;
+  return true;
+}
+
+template <class Visit>
+void GroupTable::for_each_key(Visit visit) const {
+  for (std::size_t group = 1; group < size(); ++group) {
+    if (!is_dense()) {
+      visit(group, *words_of(group));
+    } else if (met_[group] != 0) {
+      visit(group, range_.least + group - 1);
+    }
+  }
+}
+
+KeyRange GroupTable::extent() const {
+  KeyRange keys;
+  for_each_key([&](std::size_t /*group*/, std::uint64_t key) { keys.include({key, key}); });
+  return keys;
+}
+
+// Makes the table dense if its keys and those of the tile lie close enough, and otherwise hashed.
+// Between calls either the groups or the range must double, so all the calls take linear time.
+void GroupTable::choose_numbering(std::size_t rows) {
+  const std::size_t groups =
+      is_dense() ? static_cast<std::size_t>(std::ranges::count(met_, 1)) : size() - 1;
+  next_look_ = 2 * groups;
+  const auto [least, greatest] = std::ranges::minmax(std::span(packed_).first(rows));
+  KeyRange wanted = extent();
+  wanted.include({least, greatest});
+  const std::uint64_t widest = widest_span(groups, rows_);
+  if (wanted.span() > widest) return make_hashed();
+
+  // Keys that are still to come may lie a little further out. Keys that have outgrown one range
+  // are probably sorted, so the next range has much more room on that side.
+  const std::uint64_t little = wanted.span() / 128 + 16;
+  const auto margin = [&](bool outgrown) { return outgrown ? wanted.span() + little : little; };
+  const std::uint64_t below = margin(is_dense() && least < range_.least);
+  const std::uint64_t above = margin(is_dense() && greatest > range_.greatest);
+  wanted.least -= std::min(below, wanted.least);
+  wanted.greatest += std::min(above, UINT64_MAX - wanted.greatest);
+  wanted.include(range_);
+  if (is_dense() && wanted.span() > widest) return make_hashed();
+  make_dense(wanted);
+}
+
+void GroupTable::make_dense(KeyRange range) {
+  Renumbering renumbering{List<GroupId>(size()), range.span() + 2};
+  List<std::uint8_t> met(renumbering.size);
+  for_each_key([&](std::size_t group, std::uint64_t key) {
+    renumbering.to[group] = static_cast<GroupId>(key - range.least + 1);
+    met[renumbering.to[group]] = 1;
+  });
+  hash_ = KeyHash(1);
+  range_ = range;
+  met_ = std::move(met);
+  follow_(renumbering);
+}
+
+void GroupTable::make_hashed() {
+  if (!is_dense()) return;
+  List<GroupId> to(size());
+  for_each_key([&](std::size_t group, std::uint64_t key) { to[group] = hash_.add(&key, 0); });
+  met_ = List<std::uint8_t>();
+  range_ = {};
+  follow_({std::move(to), size()});
+}
+
+void GroupTable::rank_key(std::size_t key, const Column& ranks) {
+  make_hashed();
+  const KeyLayout::Key& place = layout_.keys()[key];
+  for (GroupId group = 1; group < size(); ++group) {
+    std::uint32_t value = 0;
+    if (!KeyLayout::unpack(place, words_of(group), value)) continue;
+    if (value >= ranks.length) throw BadProgram("a program needs a rank for every key");
+    std::uint32_t rank = 0;
+    std::memcpy(&rank, ranks.data + (ranks.start + value) * sizeof rank, sizeof rank);
+    hash_.words_of(group)[place.word] ^= std::uint64_t{value ^ rank} << place.shift;
+  }
+}
+
+}  // namespace safe_sycl::host
