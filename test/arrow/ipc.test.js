@@ -10,9 +10,9 @@ const { setTimeout: sleep } = require('node:timers/promises');
 const { pathToFileURL } = require('node:url');
 const zlib = require('node:zlib');
 const arrow = require('apache-arrow');
-const polars = require('nodejs-polars');
 const { count, fromIPC } = require('safe-sycl/arrow');
 const { failureOf } = require('../failure');
+const { inChild } = require('../node');
 const { readTable } = require('./vectors');
 
 const KEY = new arrow.Dictionary(new arrow.Utf8(), new arrow.Int8());
@@ -67,8 +67,12 @@ describe.each(['stream', 'file'])('the %s format', (format) => {
     ['a gunzip', () => zlib.createGunzip().end(zlib.gzipSync(bytes))],
     ['a web stream', () => new Response(bytes).body],
     ['a generator that refills its buffer', () => refilling(bytes)],
-  ])('is read from %s', async (_, make) => {
-    expect(await totals(make())).toEqual(TOTALS);
+  ])('in %s serves one call, which another does not disturb', async (_, make) => {
+    const source = make();
+    const table = fromIPC(source);
+    const [first, second] = await Promise.allSettled([totalsOf(table), totalsOf(table)]);
+    expect([first.value, second.reason?.name]).toEqual([TOTALS, 'LogicError']);
+    await expect(totals(source)).rejects.toMatchObject({ name: 'LogicError' });
   });
 
   test('is read with batches larger than one read of a file', async () => {
@@ -78,13 +82,16 @@ describe.each(['stream', 'file'])('the %s format', (format) => {
   });
 
   test('is read as Polars writes it', async () => {
-    const frame = polars.DataFrame([
-      polars.Series('k', ['a', 'b', 'a', 'b', 'c']),
-      polars.Series('v', [1, 2, 4, 8, 16], polars.Int32),
-    ]);
-    expect(await totals(format === 'file' ? frame.writeIPC() : frame.writeIPCStream())).toEqual(
-      TOTALS,
-    );
+    const write = (polars, format) => {
+      const frame = polars.DataFrame([
+        polars.Series('k', ['a', 'b', 'a', 'b', 'c']),
+        polars.Series('v', [1, 2, 4, 8, 16], polars.Int32),
+      ]);
+      return [...(format === 'file' ? frame.writeIPC() : frame.writeIPCStream())];
+    };
+    // Polars declares a class named String, which clashes with a global that Jest injects.
+    const { value } = inChild(write, { tools: 'nodejs-polars', data: format });
+    expect(await totals(Uint8Array.from(value))).toEqual(TOTALS);
   });
 
   test('is refused if it is cut anywhere', async () => {
