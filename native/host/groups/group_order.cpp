@@ -159,17 +159,29 @@ void GroupOrder::cut_dense(KeyRange keys) {
 std::span<const Member> GroupOrder::members_of(const Bucket& bucket, List<Member>& room) const {
   if (!bucket.members.empty()) return bucket.members;
   const Met met = met_in(bucket.keys, tables_);
-  room.resize(bucket.groups * tables_.size());
+  struct Overlap {
+    KeyRange range;
+    std::uint16_t part;
+  };
+  std::vector<Overlap> overlaps;
+  for (std::size_t part = 0; part < tables_.size(); ++part) {
+    const KeyRange range = tables_[part]->range();
+    if (std::max(range.least, bucket.keys.least) <= std::min(range.greatest, bucket.keys.greatest))
+      overlaps.push_back({range, static_cast<std::uint16_t>(part)});
+  }
+  // The keys that were met are listed first, since a branch on each key would be mispredicted.
+  std::array<std::uint16_t, keys_in_bucket + 1> places;
+  for (std::size_t i = 0, found = 0; i < keys_in_bucket; found += met[i++])
+    places[found] = static_cast<std::uint16_t>(i);
+
+  room.resize(bucket.groups * overlaps.size());
   Member* next = room.data();
-  for (std::size_t i = 0; i < keys_in_bucket; ++i) {
-    if (met[i] == 0) continue;
-    const std::uint64_t key = bucket.keys.least + i;
+  for (const std::uint16_t place : std::span(places).first(bucket.groups)) {
+    const std::uint64_t key = bucket.keys.least + place;
     Member* const first = next;
     // A table that has the key in its range, but never met it, adds a total of no values.
-    for (std::size_t part = 0; part < tables_.size(); ++part) {
-      const GroupTable& table = *tables_[part];
-      if (!table.range().holds(key)) continue;
-      *next++ = {key, table.group_of(key), static_cast<std::uint16_t>(part), false};
+    for (const auto& [range, part] : std::span(overlaps)) {
+      if (range.holds(key)) *next++ = {key, tables_[part]->group_of(key), part, false};
     }
     first->starts_group = true;
   }
