@@ -18,7 +18,10 @@ const sumAndMean = (r) => ({ sum: r.x.sum(), mean: r.x.mean() });
 /** Rows of `[group, value]` as a table. */
 const tableOf = (name, rows) => ({
   g: Int32Array.from(rows, ([g]) => g),
-  x: pack(name, rows.map(([, x]) => x)),
+  x: pack(
+    name,
+    rows.map(([, x]) => x),
+  ),
 });
 const rowsOf = (groups) => groups.flatMap((values, g) => values.map((x) => [g, x]));
 
@@ -79,7 +82,12 @@ describe.each([
       const rows = random.shuffle(rowsOf(groups));
       const wanted = model(name, groups);
       expect(await totals(tableOf(name, rows))).toEqual(wanted);
-      const batches = range(3, (i) => tableOf(name, rows.filter((_row, at) => at % 3 === i)));
+      const batches = range(3, (i) =>
+        tableOf(
+          name,
+          rows.filter((_row, at) => at % 3 === i),
+        ),
+      );
       expect(await totals(batches.values())).toEqual(wanted);
     });
   });
@@ -118,7 +126,9 @@ test('threads that share the groups give the same totals', () => {
     const groups = 100_000;
     const g = new Int32Array(5 * groups).map((_, i) => i % groups);
     const x = Float64Array.from(g, (own, i) => terms[Math.floor(i / groups)] * (own + 1));
-    const { sum } = await from({ g, x }).groupBy('g').aggregate((r) => ({ sum: r.x.sum() }));
+    const { sum } = await from({ g, x })
+      .groupBy('g')
+      .aggregate((r) => ({ sum: r.x.sum() }));
     return [sum.length, sum.findIndex((total, i) => total !== i + 1)];
   };
   expect(inChild(scenario, { env: { SAFE_SYCL_THREADS: '5' } }).value).toEqual([100_000, -1]);
@@ -129,7 +139,9 @@ test('a million groups of values that are far apart take little memory', () => {
     const terms = [1e300, 1, 1e-300, -1e300, -1];
     const g = new Int32Array(5e6).map((_, i) => i / 5);
     const x = new Float64Array(5e6).map((_, i) => terms[i % 5]);
-    const { sum } = await from({ g, x }).groupBy('g').aggregate((r) => ({ sum: r.x.sum() }));
+    const { sum } = await from({ g, x })
+      .groupBy('g')
+      .aggregate((r) => ({ sum: r.x.sum() }));
     return [sum.length, sum.every((total) => total === 1e-300)];
   };
   // A fixed-point number wide enough for those values would take 270 bytes for each group.

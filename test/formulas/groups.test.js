@@ -27,7 +27,11 @@ const KEYS = Object.fromEntries(
     'climbing to the greatest value': (i) => 2n ** 63n - BigInt(ROWS - i),
     'falling to the least value': (i) => BigInt(ROWS - 1 - i) - 2n ** 63n,
     'dense, too far apart, and dense again': (i) => BigInt(i === 3000 ? 60_000 : i >> 1),
-    'in two dense runs that are far apart': (i) => BigInt(i % 700) + (i < ROWS / 2 ? 0n : 2n ** 40n),
+    'in two dense runs that are far apart': (i) =>
+      BigInt(i % 700) + (i < ROWS / 2 ? 0n : 2n ** 40n),
+    'close but thin, and climbing': (i) => BigInt((i >> 5) * 100),
+    'thin, far apart, and then many': (i) =>
+      BigInt(i === 9000 ? 700_000 : i < 9000 ? (i % 90) * 900 : i * 7),
     'dense, and then only one': (i) => BigInt(i < 3000 ? i % 700 : 5),
   }).map(([name, make]) => [name, BigInt64Array.from(range(ROWS, make))]),
 );
@@ -76,7 +80,12 @@ test('every kind of total follows its group when a stream changes how groups are
   ];
   const totals = await from(batches.values())
     .groupBy('key')
-    .aggregate(({ wide, float }) => ({ sum: wide.sum(), min: wide.min(), x: float.sum(), n: count() }));
+    .aggregate(({ wide, float }) => ({
+      sum: wide.sum(),
+      min: wide.min(),
+      x: float.sum(),
+      n: count(),
+    }));
   const between = (other, each) => [other, ...first.map(() => each), other];
   expect(lists(totals)).toEqual({
     key: [-300, ...first.toReversed(), 2e9],

@@ -140,8 +140,8 @@ GroupOrder::GroupOrder(std::vector<GroupTable*> tables) : tables_(std::move(tabl
     }
     cut_dense(*keys);
   } else {
-    for (GroupTable* table : tables_) table->make_hashed();
-    sort_hashed();
+    for (GroupTable* table : tables_) table->make_listed();
+    sort_listed();
   }
 }
 
@@ -181,14 +181,14 @@ std::span<const Member> GroupOrder::members_of(const Bucket& bucket, List<Member
     Member* const first = next;
     // A table that has the key in its range, but never met it, adds a total of no values.
     for (const auto& [range, part] : std::span(overlaps)) {
-      if (range.holds(key)) *next++ = {key, tables_[part]->group_of(key), part, false};
+      if (range.holds(key)) *next++ = {key, tables_[part]->place_of(key), part, false};
     }
     first->starts_group = true;
   }
   return {room.data(), next};
 }
 
-void GroupOrder::sort_hashed() {
+void GroupOrder::sort_listed() {
   const Tables tables = tables_;
   std::size_t total = 0;
   for (const GroupTable* table : tables) total += table->size() - 1;

@@ -22,7 +22,7 @@ struct Member {
 // A run of whole groups in the order, which one thread finishes.
 struct Bucket {
   std::size_t groups = 0;
-  std::span<Member> members{};  // if the tables are hashed
+  std::span<Member> members{};  // if the tables are listed
   KeyRange keys{};              // if they are dense
 };
 
@@ -31,7 +31,7 @@ std::size_t threads_for_groups(std::size_t groups);
 
 class GroupOrder {
  public:
-  // The tables, one for each thread, are first all made dense or all made hashed.
+  // The tables, one for each thread, are first all made dense or all made listed.
   explicit GroupOrder(std::vector<GroupTable*> tables);
 
   [[nodiscard]] const std::vector<Bucket>& buckets() const { return buckets_; }
@@ -39,7 +39,7 @@ class GroupOrder {
   std::span<const Member> members_of(const Bucket& bucket, List<Member>& room) const;
 
  private:
-  void sort_hashed();
+  void sort_listed();
   void cut_dense(KeyRange keys);
 
   std::vector<GroupTable*> tables_;

@@ -51,11 +51,15 @@ bool number_keys(const std::uint64_t* words, KeyRange range, std::size_t rows,
   return outside >> 63 == 0;
 }
 
-// Every key in a dense range costs memory and time, whether or not it is met. So the range may be
-// only so much wider than the number of groups, unless it is small beside the number of rows.
-std::uint64_t widest_span(std::uint64_t groups, std::uint64_t rows) {
-  const std::uint64_t small = std::min<std::uint64_t>(rows / 32, 1 << 16);
-  return std::min(std::max(32 * groups, small), 4 * std::min<std::uint64_t>(rows, 1 << 28));
+// Every place in a dense range has all the totals, whether or not its key is met. So the range may
+// be only so much wider than the number of groups.
+std::uint64_t widest_dense_span(std::uint64_t groups, std::uint64_t rows) {
+  return std::min(32 * groups, 4 * std::min<std::uint64_t>(rows, 1 << 28));
+}
+
+// A place in an index takes only four bytes, and an index at most 16 MiB.
+std::uint64_t widest_indexed_span(std::uint64_t rows) {
+  return 8 * std::min<std::uint64_t>(rows, 1 << 19);
 }
 
 }  // namespace
@@ -88,13 +92,10 @@ const GroupId* GroupTable::find(Tile& tile) {
 
 const GroupId* GroupTable::find_packed(const Tile& tile) {
   const std::size_t rows = tile.rows;
-  if (!is_dense() || !find_in_range(rows)) {
-    if (is_dense() || (layout_.words() == 1 && size() > next_look_)) choose_numbering(rows);
-    if (is_dense()) {
-      find_in_range(rows);
-    } else {
-      hash_.find(packed_.data(), tile.capacity, rows, ids_.data());
-    }
+  const bool has_grown = !is_dense() && layout_.words() == 1 && size() > next_look_;
+  if (has_grown || !find_in_range(rows)) {
+    if (has_grown || has_range()) choose_numbering(rows);
+    if (!find_in_range(rows)) hash_.find(packed_.data(), tile.capacity, rows, ids_.data());
   }
   if (tile.kept != nullptr) vectorised<clear_dropped>(tile.kept, rows, ids_.data());
   return ids_.data();
@@ -111,13 +112,24 @@ bool GroupTable::find_among_few(const Tile& tile) {
   return match(packed_.data(), tile.kept, known, tile.rows, ids_.data());
 }
 
-// False if a key lies outside the dense range.
+// False if there is no range, or a key lies outside it.
 bool GroupTable::find_in_range(std::size_t rows) {
   GroupId* const ids = ids_.data();
-  if (!vectorised<number_keys>(packed_.data(), range_, rows, ids)) return false;
-  std::uint8_t* const met = met_.data();
+  if (!has_range() || !vectorised<number_keys>(packed_.data(), range_, rows, ids)) return false;
+  if (is_dense()) {
+    std::uint8_t* const met = met_.data();
 #pragma GCC unroll 4
-  for (std::size_t i = 0; i < rows; ++i) met[ids[i]] = 1;
+    for (std::size_t i = 0; i < rows; ++i) met[ids[i]] = 1;
+    return true;
+  }
+  GroupId* const index = index_.data();
+#pragma GCC unroll 4
+  for (std::size_t i = 0; i < rows; ++i) {
+    GroupId& group = index[ids[i]];
+    if (group == 0) [[unlikely]]
+      group = hash_.add(&packed_[i], 0);
+    ids[i] = group;
+  }
   return true;
 }
 
@@ -138,7 +150,7 @@ KeyRange GroupTable::extent() const {
   return keys;
 }
 
-// Makes the table dense if its keys and those of the tile lie close enough, and otherwise hashed.
+// Chooses a range for the table's keys and those of the tile, if they lie close enough for one.
 // Between calls either the groups or the range must double, so all the calls take linear time.
 void GroupTable::choose_numbering(std::size_t rows) {
   const std::size_t groups =
@@ -147,20 +159,33 @@ void GroupTable::choose_numbering(std::size_t rows) {
   const auto [least, greatest] = std::ranges::minmax(std::span(packed_).first(rows));
   KeyRange wanted = extent();
   wanted.include({least, greatest});
-  const std::uint64_t widest = widest_span(groups, rows_);
-  if (wanted.span() > widest) return make_hashed();
+  const std::uint64_t widest_dense = widest_dense_span(groups, rows_);
+  const std::uint64_t widest = std::max(widest_dense, widest_indexed_span(rows_));
+  if (wanted.span() > widest) return make_listed();
 
   // Keys that are still to come may lie a little further out. Keys that have outgrown one range
   // are probably sorted, so the next range has much more room on that side.
+  const bool falls = has_range() && least < range_.least;
+  const bool climbs = has_range() && greatest > range_.greatest;
   const std::uint64_t little = wanted.span() / 128 + 16;
-  const auto margin = [&](bool outgrown) { return outgrown ? wanted.span() + little : little; };
-  const std::uint64_t below = margin(is_dense() && least < range_.least);
-  const std::uint64_t above = margin(is_dense() && greatest > range_.greatest);
-  wanted.least -= std::min(below, wanted.least);
-  wanted.greatest += std::min(above, UINT64_MAX - wanted.greatest);
-  wanted.include(range_);
-  if (is_dense() && wanted.span() > widest) return make_hashed();
-  make_dense(wanted);
+  const std::uint64_t much = wanted.span() + little;
+  wanted.least -= std::min(falls ? much : little, wanted.least);
+  wanted.greatest += std::min(climbs ? much : little, UINT64_MAX - wanted.greatest);
+  if (falls || climbs) wanted.include(range_);
+
+  if (wanted.span() <= widest_dense) return make_dense(wanted);
+  if (has_range() && !falls && !climbs) return;
+  make_listed();
+  if (wanted.span() <= widest_indexed_span(rows_)) make_index(wanted);
+}
+
+void GroupTable::make_index(KeyRange range) {
+  hash_.forget_slots();
+  range_ = range;
+  index_.resize(range.span() + 2);
+  for_each_key([&](std::size_t group, std::uint64_t key) {
+    index_[place_of(key)] = static_cast<GroupId>(group);
+  });
 }
 
 void GroupTable::make_dense(KeyRange range) {
@@ -171,22 +196,25 @@ void GroupTable::make_dense(KeyRange range) {
     met[renumbering.to[group]] = 1;
   });
   hash_ = KeyHash(1);
+  index_ = List<GroupId>();
   range_ = range;
   met_ = std::move(met);
   follow_(renumbering);
 }
 
-void GroupTable::make_hashed() {
-  if (!is_dense()) return;
-  List<GroupId> to(size());
-  for_each_key([&](std::size_t group, std::uint64_t key) { to[group] = hash_.add(&key, 0); });
-  met_ = List<std::uint8_t>();
+void GroupTable::make_listed() {
+  if (is_dense()) {
+    List<GroupId> to(size());
+    for_each_key([&](std::size_t group, std::uint64_t key) { to[group] = hash_.add(&key, 0); });
+    met_ = List<std::uint8_t>();
+    follow_({std::move(to), size()});
+  }
+  index_ = List<GroupId>();
   range_ = {};
-  follow_({std::move(to), size()});
 }
 
 void GroupTable::rank_key(std::size_t key, const Column& ranks) {
-  make_hashed();
+  make_listed();
   const KeyLayout::Key& place = layout_.keys()[key];
   for (GroupId group = 1; group < size(); ++group) {
     std::uint32_t value = 0;

@@ -1,10 +1,12 @@
-// Numbers the distinct keys that one thread meets, in one of two ways.
+// Numbers the distinct keys that one thread meets.
 //
-// Hashed: groups are numbered in the order in which they are met, and found in a hash table.
-// Dense: if the keys are one word and lie close together, a group's number is its key's place in a
-// range. Nothing is looked up, and the groups are in order already.
+// Usually groups are listed: they are numbered in the order in which they are met, and found in a
+// hash table. Keys of one word that lie close together are found by their place in a range instead.
+// If the groups fill enough of that range, the table is dense: a key's place is its group's number,
+// so nothing is looked up and the groups are in order already. Otherwise an index gives the group
+// at each place.
 //
-// A table starts hashed. It renumbers its groups when it changes its way, or widens its range.
+// A table renumbers its groups when it becomes dense, stops being so, or widens a dense range.
 #pragma once
 
 #include <algorithm>
@@ -56,17 +58,19 @@ class GroupTable {
 
   // The range must hold the extent.
   void make_dense(KeyRange range);
-  void make_hashed();
+  // Also forgets the range.
+  void make_listed();
 
-  // The range of a dense table. That of a hashed table is empty.
+  // Empty if the keys are found by hashing.
   [[nodiscard]] KeyRange range() const { return range_; }
   // For a dense table: a byte for each key of the range, which is 1 if the key has been met.
   [[nodiscard]] const std::uint8_t* met() const { return met_.data() + 1; }
-  [[nodiscard]] GroupId group_of(std::uint64_t key) const {
+  // A key's place in the range, counted from 1.
+  [[nodiscard]] GroupId place_of(std::uint64_t key) const {
     return static_cast<GroupId>(key - range_.least + 1);
   }
 
-  // For a hashed table: a group's packed keys.
+  // For a listed table: a group's packed keys.
   [[nodiscard]] const std::uint64_t* words_of(std::size_t group) const {
     return hash_.words_of(group);
   }
@@ -78,6 +82,8 @@ class GroupTable {
   bool find_among_few(const Tile& tile);
   bool find_in_range(std::size_t rows);
   void choose_numbering(std::size_t rows);
+  void make_index(KeyRange range);
+  [[nodiscard]] bool has_range() const { return range_.least <= range_.greatest; }
 
   // Calls visit(group, key) for each group. The keys must be one word.
   template <class Visit>
@@ -90,11 +96,13 @@ class GroupTable {
   std::vector<GroupId> ids_;
 
   KeyHash hash_;
-  // A hashed table next considers becoming dense when it has this many groups.
+  // A listed table next considers a range when it has this many groups.
   std::size_t next_look_ = few_groups + 1;
 
   KeyRange range_;
-  List<std::uint8_t> met_;  // by group, and empty unless the table is dense
+  // These have an element for each place in the range, counted from 1. At most one is in use.
+  List<std::uint8_t> met_;
+  List<GroupId> index_;
 };
 
 }  // namespace safe_sycl::host

@@ -35,7 +35,7 @@ void KeyHash::make_room(std::size_t groups) {
   // A collision costs a mispredicted branch, so a table that stays in the cache is kept emptier.
   const std::size_t wanted = groups * (groups < 8192 ? 8 : 2);
   if (wanted <= slots_.size()) return;
-  slots_ = List<Slot>();
+  forget_slots();
   slots_.resize(std::bit_ceil(wanted));
   const int shift = std::countl_zero(slots_.size() - 1);
   const std::uint64_t start = hash_seed();

@@ -20,11 +20,14 @@ class KeyHash {
   // Writes each row's group to `ids`. Word w of row i is packed[w * stride + i].
   void find(const std::uint64_t* packed, std::size_t stride, std::size_t rows, GroupId* ids);
 
-  // Numbers a new key, whose words lie `stride` apart. Other code may call this only before find().
+  // Numbers a new key, whose words lie `stride` apart. Other code must call forget_slots() first.
   GroupId add(const std::uint64_t* key, std::size_t stride) {
     for (std::size_t word = 0; word < words_; ++word) keys_.push_back(key[word * stride]);
     return static_cast<GroupId>(size_++);
   }
+
+  // Frees the slots. The next find() makes them anew from the keys.
+  void forget_slots() { slots_ = List<Slot>(); }
 
   // One more than the highest group.
   [[nodiscard]] std::size_t size() const { return size_; }
