@@ -7,8 +7,9 @@ module.exports = {
   testEnvironment: 'node',
   testSequencer: '<rootDir>/test/sequencer.js',
   transform: {},
-  // Jest's sandbox looks up every global through a proxy, which makes the models and the product's
-  // own loops several times slower. These names are handed to each module as plain variables instead.
+  // Jest's sandbox looks up every global through a proxy, which slows the models' loops. These
+  // names are handed to each module as plain variables instead. A module that declares one of them
+  // at its top level cannot be loaded, which is why `String`, declared by Polars, is left out.
   sandboxInjectedGlobals: [
     'Array',
     'ArrayBuffer',
@@ -17,7 +18,6 @@ module.exports = {
     'Math',
     'Number',
     'Object',
-    'String',
     'Symbol',
   ],
   // A device compiles each kernel at first use, which can outlast the default five seconds.

@@ -27,7 +27,7 @@ const typeOf = ({ name }) => /^\w+ (\w+):/.exec(name)[1];
 
 /** Most of a case's time on the SYCL device goes into compiling its kernel, so a few stand for all. */
 const USUAL_ON_SYCL =
-  /^(add (i8|f64)|mul (u32|i128)|sum (i64|f64)|min i8|(cumsum|mulDiv|lt) i64|div f32):|^cast i16: to (u8|f32)/;
+  /^(add (i8|f64)|mul (u32|i128)|sum i64|min i8|(cumsum|mulDiv|lt) i64|div f32):|^cast i16: to (u8|f32)|^sum f64: with dot and mean/;
 
 function describeCases(cases, onSycl = cases) {
   const hasGpu = devices().some(({ type }) => type === 'gpu');

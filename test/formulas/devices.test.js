@@ -5,6 +5,7 @@
 const { count, from, Queue } = require('safe-sycl');
 const { syclCpu } = require('../conformance/sycl-cpu');
 const { inChild } = require('../node');
+const { fullTest } = require('../tier');
 const { failureOf } = require('../failure');
 const { lists } = require('./support');
 
@@ -38,7 +39,7 @@ test('a device array in any batch of a list says where the formula runs', async 
   expect(lists(await from(batches).select((r) => ({ x: r.a.mul(2) })))).toEqual({ x: [2, 4, 6] });
 });
 
-test('a table that exceeds the device is sent in pieces', () => {
+fullTest('a table that exceeds the device is sent in pieces', () => {
   const scenario = async ({ from, Queue }, id) => {
     const small = new Queue(id);
     const rows = small.device.memoryBytes / 8 + 1000;

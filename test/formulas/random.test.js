@@ -14,7 +14,8 @@ const USUAL = [
   ['host:0', {}, 1],
   ['host:0', { SAFE_SYCL_THREADS: '5' }, 0.4],
   ['host:0', { SAFE_SYCL_VECTORS: 'baseline' }, 0.3],
-  ['opencl:0', {}, FULL ? 0.25 : 0.1],
+  // This device compiles a kernel for each new operation and type, which takes most of its time.
+  ['opencl:0', {}, FULL ? 0.25 : 0.02],
 ];
 const MORE = [
   ['host:0', { SAFE_SYCL_THREADS: '1' }, 0.2],
@@ -31,9 +32,10 @@ test.each(SETTINGS)(
       FORMULA_RUNS: String(share * Number(FORMULA_RUNS)),
       FORMULA_SEED: FORMULA_SEED + Object.values(variables).join(),
     };
-    const { status, stdout, stderr } = runNodeSync([path.join(__dirname, 'run.js'), device], {
-      env,
-    });
+    const filter =
+      FULL || device === 'host:0' ? '' : '(select|totals|groups) over a few rows|many groups';
+    const args = [path.join(__dirname, 'run.js'), device, '--filter', filter];
+    const { status, stdout, stderr } = runNodeSync(args, { env });
     expect(stdout + stderr).toMatch(/^Device: .*\n\d+ passed, 0 failed\n$/);
     expect(status).toBe(0);
   },
