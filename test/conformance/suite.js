@@ -29,6 +29,9 @@ const typeOf = ({ name }) => /^\w+ (\w+):/.exec(name)[1];
 const USUAL_ON_SYCL =
   /^(add (i8|f64)|mul (u32|i128)|sum i64|min i8|(cumsum|mulDiv|lt) i64|div f32):|^cast i16: to (u8|f32)|^sum f64: with dot and mean/;
 
+/** These types meet the model in every operation, and leave the other cases to their neighbours. */
+const ONLY_IN_FULL = /^\w+ (u8|i16|u32|u64|u128): (?!matches the model$)/;
+
 function describeCases(cases, onSycl = cases) {
   const hasGpu = devices().some(({ type }) => type === 'gpu');
 
@@ -51,7 +54,7 @@ function describeCases(cases, onSycl = cases) {
 function describeTypes(...types) {
   const cases = CASES.filter((one) => types.includes(typeOf(one)));
   describeCases(
-    cases,
+    cases.filter(({ name }) => FULL || !ONLY_IN_FULL.test(name)),
     cases.filter(({ name }) => FULL || USUAL_ON_SYCL.test(name)),
   );
 }

@@ -1,11 +1,12 @@
 'use strict';
 
+const { FULL } = require('../tier');
 const { endingOf, onEachCpu, useKernels } = require('./support');
 
 useKernels();
 
 onEachCpu(({ resultOf }) => {
-  test.each([1, 3])(
+  test.each(FULL ? [1, 3] : [3])(
     '6,000 calls at once on %i queue(s) each get their own verdict',
     async (count) => {
       const result = await resultOf(

@@ -2,11 +2,12 @@
 
 // A kernel that its data has made endless.
 
+const { FULL } = require('../tier');
 const { endingOf, resultOf, useKernels } = require('./support');
 
 useKernels();
 
-test.each([1, 4096])(
+test.each(FULL ? [1, 4096] : [4096])(
   'with %i work-items it can be aborted, with its error as the cause, and the process then ends',
   async (range) => {
     const result = await resultOf(
@@ -73,7 +74,7 @@ test('a kernel that never ends and has not failed does not keep process.exit wai
   expect(ending).toEqual({ status: 7, stderr: '' });
 });
 
-test.each(['this thread', 'a worker', 'a worker that was terminated'])(
+test.each(['this thread', 'a worker that was terminated', ...(FULL ? ['a worker'] : [])])(
   'on %s it does not keep process.exit waiting for ever',
   async (where) => {
     const ending = await endingOf(
