@@ -1,4 +1,4 @@
-// The rules of decimal arithmetic, on unscaled values. Each works from the exact result, however
+// Decimal arithmetic on unscaled values. Each function works from the exact result, however
 // wide that is, and rounds once. The instructions of the same names in opcodes.hpp describe them.
 #pragma once
 
@@ -17,7 +17,7 @@ struct DecimalResult {
   DecimalFault fault;
 };
 
-// How far the instruction moves the point, either way.
+// By how many places the instruction moves the decimal point, in either direction.
 constexpr std::int64_t places_of(const Instruction& instruction) {
   return std::max(instruction.shift, -instruction.shift);
 }
@@ -58,7 +58,7 @@ DecimalResult scale_in(const Instruction& instruction, u256 a, raw::u128 b, raw:
   return round_quotient(instruction, dividend, divisor, negative);
 }
 
-// Neither the operands, once rescaled, nor their sum can overflow `Signed`.
+// `Signed` must be wide enough for the rescaled operands and their sum.
 template <class Signed>
 DecimalResult decimal_in(const Instruction& instruction, Signed a, Signed b) {
   Signed& scaled = instruction.shift > 0 ? a : b;
@@ -123,7 +123,7 @@ inline DecimalResult scale(const Instruction& instruction, raw::i256 a, raw::i12
   return scale_in<u512>(instruction, x, y, z, negative);
 }
 
-// With no limit on the digits, the value must only fit i128.
+// Narrows the value to i128. It fails if it does not fit that, or has more than the given `digits`.
 inline DecimalResult within_digits(raw::i256 value, std::int64_t digits) {
   return fit(magnitude(value), is_negative(value), digits);
 }

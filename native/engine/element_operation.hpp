@@ -48,7 +48,7 @@ struct element_operation {
   using R = result_t<rule, T...>;
   static constexpr bool takes_bounds = !std::same_as<value_t<rule, T...>, bool>;
 
-  // Rounding could bring a value from just outside the bounds onto them, so the source is checked.
+  // Such a cast checks its operand, since rounding could bring a value just inside the bounds.
   static constexpr bool casts_to_float = raw_float<R> && std::same_as<rule, rules::convert<R>>;
 
   Policy policy;
@@ -91,7 +91,7 @@ struct element_operation {
     }
     if constexpr (takes_bounds) {
       if (bounded) {
-        // An operand outside the bounds could never have been built, so that is said first.
+        // An operand outside the bounds is reported first, as C++ would fail on constructing it.
         if ((explain_operand(operands, what) || ...)) return what;
         return with_rounding<rule>(
             mode, [&](auto... x) { return rules::bounded<rule>::explain(low, high, x...); },

@@ -28,7 +28,7 @@ SAFE_NUMBERS_INLINE constexpr bool is_less(T a, T b) {
   }
 #endif
   if constexpr (bits_of<T> == 128) {
-    // With no branch, since the order of data cannot be foreseen. The lower limbs give a borrow.
+    // Compares by the sign of a subtraction, because a branch on the data would often mispredict.
     const T difference = a - b;
     const std::uint64_t other = is_signed<T> ? a.upper() : b.upper();
     const std::uint64_t differ = a.upper() ^ b.upper();
@@ -37,7 +37,7 @@ SAFE_NUMBERS_INLINE constexpr bool is_less(T a, T b) {
   return a < b;
 }
 
-// True for the orders that are named. Only "not equal" is true for a NaN.
+// The parameters say which orders of a and b give true. With a NaN, only "not equal" is true.
 template <bool Less, bool Equal, bool Greater>
 struct comparison {
   template <raw_number T>

@@ -8,7 +8,7 @@
 
 namespace safe_sycl::engine {
 
-// An operand of the type that the rule is applied at.
+// In a row, this stands for an operand of whatever type the rule is applied at.
 struct Same {};
 
 template <class Rule, unsigned Types, unsigned Lean, bool Policies, class... Operands>
@@ -19,7 +19,7 @@ struct RuleRow {
   static constexpr bool takes(Type type) { return (Types >> static_cast<int>(type) & 1U) != 0; }
   static constexpr bool is_lean(Type type) { return (Lean >> static_cast<int>(type) & 1U) != 0; }
 
-  // User<this row, the type of each operand...>, when the rule is applied at T.
+  // Instantiates User with this row, and the types that its operands have when it is applied at T.
   template <template <class...> class User, class T>
   using at = User<RuleRow, std::conditional_t<std::is_same_v<Operands, Same>, T, Operands>...>;
 };

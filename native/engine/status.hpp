@@ -10,7 +10,7 @@ inline constexpr Status present = 0;
 inline constexpr Status null = 1;
 inline constexpr Status first_failure = 2;
 
-// A verdict as a byte.
+// The bits of a byte that holds the `failed` and `flagged` of one row's element_result.
 inline constexpr std::uint8_t row_failed = 1;
 inline constexpr std::uint8_t row_flagged = 2;
 

@@ -1,4 +1,4 @@
-// Between an element type's number and its C++ type.
+// Converts between an element type's number and its C++ type.
 #pragma once
 
 #include <cstddef>

@@ -1,4 +1,4 @@
-// What exact intermediates need of the integers from 128 to 512 bits.
+// Helpers for the integers of 128 to 512 bits in which exact intermediate results are held.
 #pragma once
 
 #include <algorithm>
@@ -45,7 +45,7 @@ constexpr T power_of_ten(std::int64_t exponent) {
   return resized<T>(powers_of_ten[static_cast<std::size_t>(exponent)]);
 }
 
-// 10^exponent is at most 2 to the power of this.
+// A number of bits n, close to the least, for which 10^exponent is at most 2^n.
 constexpr int bits_in_power_of_ten(std::int64_t exponent) {
   return static_cast<int>((exponent * 3322 + 999) / 1000);
 }
@@ -70,8 +70,8 @@ constexpr quotient_and_remainder<Unsigned> divide_wide(Unsigned dividend, Unsign
     return divide(dividend, divisor);
 }
 
-// size * 2^exponent. If that is not the true value, `size` has more than 64 bits and is odd, so
-// that it is never taken for a tie.
+// The number size * 2^exponent. If the division left a remainder, `size` has more than 64 bits and
+// its lowest is set, so that rounding it to a float never mistakes it for a tie.
 struct ExactQuotient {
   u256 size;
   int exponent;

@@ -1,7 +1,7 @@
 // What the kernels that apply one rule to every element share. An operand whose array is empty is
 // the scalar beside it, so one kernel serves every mix of arrays and scalars.
 //
-// A kernel's judge has `count`, operator()(index, operands...) giving a verdict, and explain().
+// An Operation has `count`, operator()(index, operands...) giving an element_result, and explain().
 #pragma once
 
 #include <cstdint>
@@ -31,7 +31,7 @@ template <unsigned N, class Operation, class... T>
   }
 }
 
-// Returns a bit for each element that the judge flagged. The operands are still at hand when a
+// Returns a bit for each element that `operation` flagged. The operands are still at hand when a
 // failure is reported, even if the result has just been written over them.
 template <class R, unsigned N, class Operation, class... T>
 SAFE_NUMBERS_INLINE std::uint32_t map_chunk(const Operation& operation, std::size_t item,

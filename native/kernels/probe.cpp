@@ -1,4 +1,4 @@
-// Each work-item tells the width of its sub-group and its lane. runtime/probe.cpp judges them.
+// Each work-item tells the width of its sub-group and its lane. runtime/probe.cpp checks them.
 #include <cstdint>
 #include <safe_numbers/kernel/export.hpp>
 
