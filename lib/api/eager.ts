@@ -1,20 +1,19 @@
 // Calls an eager function: reads its arguments, finds or builds its formula, and has the driver run that.
 
-import { isEncoding, type Column, type Span } from '../columns/column';
+import { hasValidity, isEncoding, type Column, type Span } from '../columns/column';
 import { refuseExtra, toOptions } from '../core/arguments';
 import { isDecimalType } from '../core/decimal-type';
 import { failureAt } from '../core/failures';
 import type { Formula } from '../execute/formula';
 import { toPlacement } from '../execute/placement';
 import { commonLength } from '../execute/reader';
-import { Run, type Settings } from '../execute/run';
+import { Run, type RunSettings } from '../execute/run';
 import { isLiteral } from '../program/typing/literals';
 import type { Adapter } from './adapter';
 import { PLAIN } from './plain-adapter';
 import { withValidity } from './plain-columns';
 import { PlanCache } from './plan-cache';
 import {
-  hasValidity,
   isColumn,
   OPERAND_NAMES,
   Planning,
@@ -34,7 +33,7 @@ interface Plan {
   finish: Finish;
 }
 
-const errorFor: Settings['errorFor'] = (site, { kind, index, expression, operands, note }) =>
+const errorFor: RunSettings['errorFor'] = (site, { kind, index, expression, operands, note }) =>
   failureAt(site, { kind, index, expression, operands, note });
 
 const isPair = (value: unknown): value is unknown[] => Array.isArray(value) && value.length === 2;
@@ -69,14 +68,14 @@ function addTo(key: unknown[], value: unknown): void {
  * Whether a formula built for this item of a key may serve a later call. A Date or one of Arrow's types
  * can change, and a formula over strings gathers their numbers as it runs.
  */
-const isLasting = (item: unknown): boolean =>
+const mayBeKept = (item: unknown): boolean =>
   Object(item) === item ? isDecimalType(item) || isEncoding(item) : item !== 'string';
 
 class EagerFunction {
   private readonly plans = new PlanCache<Plan>();
   private readonly optionNames: string[];
   /** How errors name each operand. */
-  private readonly whats: string[];
+  private readonly operandLabels: string[];
 
   constructor(
     private readonly definition: Definition,
@@ -85,7 +84,7 @@ class EagerFunction {
     const { name, operands, options, takesOut } = definition;
     const forArrays = adapter.hasOwnNulls ? [] : ['validity', ...(takesOut ? ['out'] : [])];
     this.optionNames = ['queue', 'signal', ...forArrays, ...options];
-    this.whats = OPERAND_NAMES[operands - 1].map((operand) => `${name}: ${operand}`);
+    this.operandLabels = OPERAND_NAMES[operands - 1].map((operand) => `${name}: ${operand}`);
   }
 
   async call(args: unknown[]): Promise<unknown> {
@@ -121,7 +120,7 @@ class EagerFunction {
     const { definition, adapter } = this;
     const { name, takesScalars = false } = definition;
     let { validity } = options;
-    const operands = this.whats.map((what, i) => {
+    const operands = this.operandLabels.map((what, i) => {
       const value = args[i];
       if (takesScalars && isLiteral(value)) return value;
       const column = adapter.operandOf(what, value);
@@ -153,7 +152,7 @@ class EagerFunction {
     const { formula, fields, needsSite } = planning;
     const positions = formula.fields.map((field) => fields.indexOf(field));
     const plan = { formula, positions, needsSite, finish };
-    if (key.every(isLasting)) plans.set(key, plan);
+    if (key.every(mayBeKept)) plans.set(key, plan);
     return plan;
   }
 }

@@ -1,6 +1,7 @@
 // A table that is an object with a property for each column.
 
 import type { Column } from '../columns/column';
+import { typeError } from '../core/arguments';
 import type { Batch } from '../execute/batch';
 import { commonLength } from '../execute/reader';
 
@@ -45,6 +46,10 @@ export class ObjectBatch implements Batch {
       return length === undefined ? [] : [{ label, length }];
     });
     if (columns.length > 0) return commonLength(where, columns, (i) => columns[i].label);
-    return names.length > 0 ? this.column(`${where}: column '${names[0]}'`, names[0]).length : 0;
+    if (names.length > 0) return this.column(`${where}: column '${names[0]}'`, names[0]).length;
+    // Getters on a class may be columns, but they cannot be listed.
+    const inherited = Object.getPrototypeOf(this.record) as object | null;
+    if (!inherited || !Object.getPrototypeOf(inherited)) return 0;
+    throw typeError(`${where}: the table has no columns of its own to count; use one, as in r.a.count()`);
   }
 }

@@ -13,14 +13,14 @@ import {
   type ValidityCheck,
 } from '../columns/column';
 import { newHostArray } from '../columns/host-arrays';
-import { expected, expectedArray, rangeError, typeError } from '../core/arguments';
+import { expected, expectedArray, hasValuesAndValidity, rangeError, typeError } from '../core/arguments';
 import { storageOf, toStorage, valueTypeOf } from '../runtime/arrays';
 import { waiting } from '../runtime/binding';
 import type { DeviceArray } from '../runtime/device-array';
 
 const COLUMNS =
   'a typed array, a DecimalArray, a DeviceArray, an array of strings or { values, validity }';
-const CONDITIONS = encodingOf({ element: 'u8', numeric: true });
+const CONDITIONS = encodingOf({ element: 'u8', countsAsU8: true });
 
 /** Undefined unless the value is a typed array, a DecimalArray or a DeviceArray. */
 export function arrayColumn(what: string, value: unknown): Column | undefined {
@@ -34,8 +34,12 @@ export function arrayColumn(what: string, value: unknown): Column | undefined {
 
 /** Plain bytes are a bitmap. If they could be meant as a mask, and then say otherwise, they are refused. */
 function refuseIfAmbiguous(what: string, bytes: Uint8Array, rows: number): void {
-  if (bytes.some((byte) => byte > 1)) return;
-  if (bytes.subarray(0, rows).every((byte, i) => byte === bitAt(bytes, i))) return;
+  let differ = false;
+  for (let i = 0; i < rows; i++) {
+    if (bytes[i] > 1) return;
+    differ ||= bytes[i] !== bitAt(bytes, i);
+  }
+  if (!differ) return;
   throw typeError(
     `${what} could be a mask or a bitmap, and the two differ. For a byte for each element, pass ` +
       "BoolArray.from(bytes), or on a device ne(bytes, 0) or queue.alloc('bool', length). For a " +
@@ -126,21 +130,18 @@ function stringColumn(what: string, list: unknown[], validity: unknown): Column 
   return { ...column, chunks: [{ ...column.chunks[0], values: textsOf(what, list, column) }] };
 }
 
-const hasValidity = (value: unknown): value is { values: unknown; validity: unknown } =>
-  typeof value === 'object' && value !== null && 'validity' in value && 'values' in value;
-
 /** The length of a table's column. Undefined if the value is none. */
 export function plainLength(what: string, given: unknown): number | undefined {
-  const values = hasValidity(given) ? given.values : given;
+  const values = hasValuesAndValidity(given) ? given.values : given;
   return Array.isArray(values) ? values.length : storageOf(what, values)?.length;
 }
 
 /** A column of a table, or the array of a `lookup`. */
 export function toPlainColumn(what: string, given: unknown): Column {
-  const nullable = hasValidity(given);
+  const nullable = hasValuesAndValidity(given);
   const { values, validity } = nullable ? given : { values: given, validity: undefined };
   if (Array.isArray(values)) return { ...stringColumn(what, values, validity), nullable };
   const column = arrayColumn(what, values);
-  if (!column) throw expectedArray(what, COLUMNS, given);
+  if (!column) throw expectedArray(what, COLUMNS, values);
   return nullable ? { ...withValidity(`${what}: validity`, column, validity), nullable } : column;
 }

@@ -1,7 +1,7 @@
 // What an eager function is, apart from the kind of data that it is called on: its arguments, and how it
 // makes a formula of them.
 
-import type { Column } from '../columns/column';
+import { hasValidity, type Column } from '../columns/column';
 import { expected, typeError } from '../core/arguments';
 import type { CallSite } from '../core/call-site';
 import { isDecimal } from '../core/value-types';
@@ -35,7 +35,8 @@ export interface Definition {
   plan(planning: Planning): Finish;
 }
 
-export interface Outcome {
+/** What a call's run has made. */
+export interface Computed {
   args: unknown[];
   /** The stored results, as users get them. */
   results: unknown[];
@@ -45,7 +46,7 @@ export interface Outcome {
 }
 
 /** Gives what the call resolves to. */
-export type Finish = (outcome: Outcome) => unknown;
+export type Finish = (computed: Computed) => unknown;
 
 export const firstResult: Finish = ({ results }) => results[0];
 
@@ -59,8 +60,6 @@ export interface Arguments {
 
 export const isColumn = (operand: Column | Literal): operand is Column =>
   typeof operand === 'object' && 'chunks' in operand;
-
-export const hasValidity = ({ chunks }: Column): boolean => chunks.some(({ validity }) => validity);
 
 export class Planning {
   readonly formula: Formula;

@@ -5,8 +5,8 @@ import { expected, toOptions, toSignal } from '../core/arguments';
 import { CallSite } from '../core/call-site';
 import type { ShapeOf } from '../execute/formula';
 import { toPlacement, type Placement } from '../execute/placement';
-import { overStream, overTable, rowError, type Answered, type Query } from '../execute/query';
-import type { Settings } from '../execute/run';
+import { overStream, overTable, rowError, type AnswerAndOrigin, type Query } from '../execute/query';
+import type { RunSettings } from '../execute/run';
 import { isIterable, READ_ALREADY, Stream, type AnyIterable } from '../execute/stream';
 import type { FormulaTiming } from '../execute/timing';
 import { columnsIn, selectingAll, sendColumns } from '../execute/upload';
@@ -48,7 +48,7 @@ export class TableSource {
     return this.home && (this.data as UploadedTable);
   }
 
-  async query<Answer>(request: Request<Answer>, options: unknown): Promise<Answered<Answer>> {
+  async query<Answer>(request: Request<Answer>, options: unknown): Promise<AnswerAndOrigin<Answer>> {
     const { where } = request;
     const given = toOptions(where, options, ['queue', 'signal', 'onError', 'onTiming']);
     const onError = toListener(`${where}: onError`, given.onError);
@@ -56,11 +56,12 @@ export class TableSource {
     const placement = toPlacement(where, given.queue, given.signal);
     placement.jobQueue ??= this.home;
     const timing: FormulaTiming | undefined = onTiming && { stages: [] };
-    try {
-      return await this.run(request, placement, { onError, timing });
-    } finally {
-      if (timing?.stages.length) onTiming?.(timing);
-    }
+    const running = this.run(request, placement, { onError, timing });
+    if (!onTiming) return running;
+    const tell = async (): Promise<unknown> => timing?.stages.length && onTiming(timing);
+    // The call's own error comes before one of the listener's.
+    await running.then(tell, () => tell().catch(() => {}));
+    return running;
   }
 
   async upload(queue: unknown, options: unknown): Promise<TableSource> {
@@ -85,10 +86,10 @@ export class TableSource {
   private run<Answer>(
     { where, filters, planner, shapeOf = this.adapter.shapeOf, onDevice }: Request<Answer>,
     placement: Placement,
-    more: Partial<Settings>,
-  ): Promise<Answered<Answer>> {
+    more: Partial<RunSettings>,
+  ): Promise<AnswerAndOrigin<Answer>> {
     const { adapter, data, uploaded } = this;
-    const settings: Settings = { placement, errorFor: rowError, onDevice, ...more };
+    const settings: RunSettings = { placement, errorFor: rowError, onDevice, ...more };
     const query = { where, filters, planner, shapeOf, settings };
     if (!this.isStream)
       return overTable(query, uploaded ? uploaded.open() : adapter.batchOf(data as object));

@@ -73,7 +73,7 @@ export interface FormulaOptions extends Pick<CommonOptions, 'queue' | 'signal'> 
    */
   onError?: (error: DeviceError) => unknown;
   /** Is told, once the work has ended, which devices ran it and for how long. */
-  onTiming?: (timing: FormulaTiming) => void;
+  onTiming?: (timing: FormulaTiming) => unknown;
 }
 
 /** The kind of an expression as a result. */

@@ -3,6 +3,7 @@
 import type { Data, RecordBatch, Table } from 'apache-arrow';
 import type { Adapter } from '../api/adapter';
 import { fieldOf, ObjectBatch, type ColumnReading } from '../api/object-batch';
+import { plainLength } from '../api/plain-columns';
 import { columnOf, flatShape, spanOver } from '../columns/column';
 import { expected, isRecord, typeError } from '../core/arguments';
 import type { Batch } from '../execute/batch';
@@ -29,7 +30,7 @@ const originOf = (data: Data | undefined): object | undefined =>
 /** In a stream, `dictionariesOf` gives those of the column that has a name. */
 function readingWith(dictionariesOf?: (name: string) => Dictionaries): ColumnReading {
   return {
-    lengthOf: (_, value) => (isChunked(value) ? lengthOf(value.data) : undefined),
+    lengthOf: (what, value) => (isChunked(value) ? lengthOf(value.data) : plainLength(what, value)),
     toColumn(what, value, name) {
       if (!isChunked(value)) throw expected(what, 'an Arrow vector', value);
       if (isUntyped(value)) return UNTYPED;

@@ -42,18 +42,18 @@ const UNIT_NAMES = {
   ns: 'Nanosecond',
 };
 
-export const idOf = (type: DataType): number => type.typeId;
+export const typeIdOf = (type: DataType): number => type.typeId;
 
 export function isDataType(value: unknown): value is DataType {
   return typeof (value as Partial<DataType> | undefined)?.typeId === 'number';
 }
 
 export const isDictionary = (type: DataType): type is Dictionary<DataType> =>
-  idOf(type) === TYPE_ID.dictionary;
+  typeIdOf(type) === TYPE_ID.dictionary;
 
 /** Zero unless it is a decimal. */
 export const decimalWidth = (type: DataType): number =>
-  idOf(type) === TYPE_ID.decimal ? (type as Decimal).bitWidth : 0;
+  typeIdOf(type) === TYPE_ID.decimal ? (type as Decimal).bitWidth : 0;
 
 /** Arrow's own text for a decimal shows neither its width nor which number is the scale. */
 function nameOf(type: DataType): string {
@@ -85,7 +85,7 @@ function plainTypeOf(what: string, type: DataType): ValueType | undefined {
   const { unit, timezone } = type as Timestamp;
   const element = (name: string): ElementType | undefined =>
     isElementType(name) ? name : undefined;
-  switch (idOf(type)) {
+  switch (typeIdOf(type)) {
     case TYPE_ID.int:
       return element(`${(type as Int).isSigned ? 'i' : 'u'}${(type as Int).bitWidth}`);
     case TYPE_ID.float:

@@ -4,9 +4,8 @@ import type { Data, DataType, Table, Vector } from 'apache-arrow';
 import { joinBits } from '../columns/bitmaps';
 import type { Chunk, Result, Span } from '../columns/column';
 import type { HostArray } from '../columns/host-arrays';
-import { sameType } from '../core/value-types';
 import type { NamedResults } from '../execute/select';
-import { decimalWidth, idOf, isDictionary, newDataType, TYPE_ID, valueTypeOf } from './data-types';
+import { decimalWidth, typeIdOf, isDictionary, newDataType, TYPE_ID, valueTypeOf } from './data-types';
 import { classesOf, libraryOf, type Classes, type Library } from './library';
 import { textBuffers } from './strings';
 import type { Chunked } from './vectors';
@@ -48,7 +47,7 @@ function dataOf(arrow: Classes, type: DataType, chunk: Chunk<Span>, lengths: num
     const bits = (bitmap: Uint8Array): Uint8Array =>
       lengths.length === 1 ? bitmap : joinBits([{ bitmap, start, length }]);
     const own =
-      idOf(type) === TYPE_ID.bool
+      typeIdOf(type) === TYPE_ID.bool
         ? bits(values as Uint8Array)
         : values.subarray(start * stride, (start + length) * stride);
     // The bitmap is copied because two results may share it, and setting an element writes to it.
@@ -63,7 +62,7 @@ export async function newVector(result: Result, operands: Chunked[]): Promise<Ve
   const [model] = operands;
   const isPlain = !isDictionary(model.type) && !decimalWidth(model.type);
   // The operand's own type and classes need no search for the library that they came from.
-  const own = isPlain && sameType(result.type, valueTypeOf('', model.type)) && classesOf(model);
+  const own = isPlain && String(result.type) === String(valueTypeOf('', model.type)) && classesOf(model);
   const classes = own || (await libraryOf(model.data[0]));
   const type = own ? model.type : newDataType(classes as Library, result.type);
   return new classes.Vector(dataOf(classes, type, result.chunks[0], commonLengths(operands)));

@@ -6,7 +6,7 @@ import type { NumberOf, Texts } from '../columns/column';
 import { INVALID_TEXT } from '../columns/dictionary';
 import { hostFacts, newHostArray } from '../columns/host-arrays';
 import { rangeError, shown, typeError } from '../core/arguments';
-import { idOf, TYPE_ID } from './data-types';
+import { typeIdOf, TYPE_ID } from './data-types';
 
 const VIEW_BYTES = 16;
 /** A view holds a string of up to this many bytes itself. */
@@ -16,7 +16,7 @@ const SLOT_BITS = 10;
 const SLOT_BYTES = 48;
 const NO_BYTES = new Uint8Array(0);
 
-const isView = ({ type }: Data): boolean => idOf(type) === TYPE_ID.utf8View;
+const isView = ({ type }: Data): boolean => typeIdOf(type) === TYPE_ID.utf8View;
 
 function toBytes(what: string, bytes: unknown): Uint8Array {
   if (hostFacts(what, bytes)?.type === 'u8') return bytes as Uint8Array;

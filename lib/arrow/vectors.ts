@@ -1,9 +1,9 @@
 // Arrow's vectors as columns, with no copy of their values.
 
 import type { Data, DataType } from 'apache-arrow';
-import { encodingOf, type Column } from '../columns/column';
+import { encodingOf, hasValidity, type Column } from '../columns/column';
 import { chunksOf, layoutOf, type DictionaryOf } from './chunks';
-import { idOf, isDataType, isDictionary, TYPE_ID, valueTypeOf } from './data-types';
+import { typeIdOf, isDataType, isDictionary, TYPE_ID, valueTypeOf } from './data-types';
 import { Dictionaries } from './dictionaries';
 
 /** A Vector, or a column of a table. */
@@ -22,7 +22,7 @@ export const lengthOf = (chunks: readonly { length: number }[]): number =>
 
 /** Arrow gives the type Null to a column of no rows whose type it could not infer. */
 export const isUntyped = ({ type, data }: Chunked): boolean =>
-  idOf(type) === TYPE_ID.null && lengthOf(data) === 0;
+  typeIdOf(type) === TYPE_ID.null && lengthOf(data) === 0;
 
 /** In a stream, the same `dictionaries` serve the column in every batch. */
 export function vectorColumn(
@@ -43,7 +43,7 @@ export function vectorColumn(
     type,
     encoding: encodingOf({ ...values, index: indices?.element }),
     // A dictionary may have nulls of its own.
-    nullable: indices !== undefined || chunks.some(({ validity }) => validity),
+    nullable: indices !== undefined || hasValidity({ chunks }),
     length: chunks.reduce((sum, { rows }) => sum + rows, 0),
     chunks,
   };

@@ -58,7 +58,7 @@ export interface Encoding {
   /** The strings are bytes, which may not be valid UTF-8. */
   readonly utf8: boolean;
   /** The conditions are those of a BoolArray, which is a Uint8Array too, and so counts as u8. */
-  readonly numeric: boolean;
+  readonly countsAsU8: boolean;
 }
 
 /** All that a program depends on, of a column that it reads or writes. */
@@ -92,9 +92,9 @@ export interface Result extends Column {
 const encodings = new Map<string, Encoding>();
 
 export function encodingOf(given: Partial<Encoding> & Pick<Encoding, 'element'>): Encoding {
-  const { element, load = 'load', masked = false, index, utf8 = false, numeric = false } = given;
-  const key = [element, load, masked, index, utf8, numeric].join();
-  if (!encodings.has(key)) encodings.set(key, { element, load, masked, index, utf8, numeric });
+  const { element, load = 'load', masked = false, index, utf8 = false, countsAsU8 = false } = given;
+  const key = [element, load, masked, index, utf8, countsAsU8].join();
+  if (!encodings.has(key)) encodings.set(key, { element, load, masked, index, utf8, countsAsU8 });
   return encodings.get(key) as Encoding;
 }
 
@@ -116,7 +116,7 @@ export const flatShape = (type: ValueType): Shape => ({
 
 /** The type that a formula sees a column as. */
 export const typeInFormulas = ({ type, encoding }: Shape): ValueType =>
-  encoding.numeric ? 'u8' : type;
+  encoding.countsAsU8 ? 'u8' : type;
 
 /** Undefined if the value is not a typed array. */
 export function hostStorage(what: string, array: unknown): Storage | undefined {
@@ -141,6 +141,9 @@ export function hostBytes({ storage }: Span, why: string): Uint8Array {
   if (storage.jobQueue) throw typeError(`${storage.what} must be on the host, ${why}`);
   return bytesOf(storage.memory as ArrayBufferView);
 }
+
+export const hasValidity = ({ chunks }: Pick<Column, 'chunks'>): boolean =>
+  chunks.some(({ validity }) => validity);
 
 /** A column of one chunk. */
 export function columnOf(

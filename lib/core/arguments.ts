@@ -1,6 +1,7 @@
 // Refusing bad arguments. Each message says where, what was wanted and what came.
 
 import { inspect, types } from 'node:util';
+import { withDeepStack } from './call-site';
 import { ELEMENT_TYPES, isElementType, type ElementType } from './element-types';
 
 /** Cuts short any enormous number or word that a message quotes. */
@@ -58,7 +59,9 @@ export function expectedArray(what: string, wanted: string, value: unknown): Typ
       `${what} is a Uint8ClampedArray, which is not supported; view it with ${view}`,
     );
   }
-  const remedy = isArrow(value) ? "; for Arrow data, use the functions of 'safe-sycl/arrow'" : '';
+  let remedy = '';
+  if (isArrow(value)) remedy = "; for Arrow data, use the functions of 'safe-sycl/arrow'";
+  else if (hasValuesAndValidity(value)) remedy = '; pass its values, and its validity as an option';
   return typeError(expected(what, wanted, value).message + remedy);
 }
 

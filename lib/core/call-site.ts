@@ -7,7 +7,9 @@ import { CODE_ROOT } from './package';
 const FRAME = /^\s+at (?:async )?(?:.*? \()?(.+):(\d+):\d+\)?$/;
 
 /** How many frames to capture at least. This package's own frames can fill V8's default of ten. */
-const LEAST_FRAMES = 24;
+const LEAST_FRAMES = 32;
+
+const deepLimit = (): number => Math.max(Error.stackTraceLimit || 0, LEAST_FRAMES);
 
 interface SourceLine {
   file: string;
@@ -44,6 +46,9 @@ export function withStackLimit<T>(frames: number, act: () => T): T {
   }
 }
 
+/** An error that `make` makes has a stack that reaches the user's own frames. */
+export const withDeepStack = <T>(make: () => T): T => withStackLimit(deepLimit(), make);
+
 /** The stack of one call. V8 formats it only when it is read, which is only if something fails. */
 export class CallSite {
   declare private stack?: string;
@@ -53,7 +58,7 @@ export class CallSite {
 
   /** Given a `callee`, it captures only the frame that called that function. */
   constructor(callee?: object) {
-    const usual = limitStacks(callee ? 1 : Math.max(Error.stackTraceLimit || 0, LEAST_FRAMES));
+    const usual = limitStacks(callee ? 1 : deepLimit());
     Error.captureStackTrace(this, (callee ?? CallSite) as () => void);
     limitStacks(usual);
   }

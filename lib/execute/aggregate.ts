@@ -16,7 +16,7 @@ import { toKey } from '../program/typing/totals';
 import { Formula } from './formula';
 import { columnsOfGroups, GroupColumn, Groups } from './groups';
 import type { Planner } from './query';
-import { Run, type Ended, type Settings } from './run';
+import { Run, type RunResults, type RunSettings } from './run';
 import type { NamedResults } from './select';
 
 /** The keys of a `groupBy`, from the first to sort by to the last. */
@@ -38,7 +38,7 @@ class Aggregation {
     this.lower(true);
   }
 
-  async results({ totals, groups: count }: Ended, run: Run): Promise<NamedResults> {
+  async results({ totals, groups: count }: RunResults, run: Run): Promise<NamedResults> {
     const { groups, keys } = this;
     groups.fill(totals);
     // The second formula finds which of the groups and results is the first to fail.
@@ -96,7 +96,7 @@ class Aggregation {
 
   private async runSecond(second: Formula, groups: number, run: Run): Promise<Result[]> {
     const { placement, timing } = run.settings;
-    const errorFor: Settings['errorFor'] = (site, row) =>
+    const errorFor: RunSettings['errorFor'] = (site, row) =>
       formulaError(row.site ?? site, { ...row, index: -1 }, row.output, this.keysOf(row.index));
     const rows = this.keys.length > 0 ? groups : 1;
     const later = new Run(second, { placement, timing, errorFor }, run);

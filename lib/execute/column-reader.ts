@@ -42,7 +42,7 @@ export class ColumnReader {
   }
 
   /** A whole column as one array to look in. The reader must have been made for no `index`. */
-  wholeOf(what: string, { chunks, encoding }: Column): Chunk<Span> {
+  tableOfColumn(what: string, { chunks, encoding }: Column): Chunk<Span> {
     if (!encoding.index) return this.tableOf(what, chunks, encoding);
     const decoded = chunks.map((chunk) => this.partsOf(what, chunk, encoding) as Chunk<Span>);
     return this.tableOf(what, decoded, this.to);

@@ -9,7 +9,6 @@ import {
   type Storage,
   type ValidityCheck,
 } from '../columns/column';
-import { wholeOf } from '../columns/joining';
 import { copyToDevice, storageOf } from '../runtime/arrays';
 import { shorten, type DeviceArray } from '../runtime/device-array';
 import type { Job } from '../runtime/job';
@@ -79,7 +78,7 @@ export const stayingOnDevice =
       const sent = (): NamedResults =>
         results.map(([name, column]) => {
           if (column.type === 'string' || column.type === 'unknown') return [name, column];
-          const chunk = sending.send(wholeOf(job.where, column), column.encoding);
+          const chunk = sending.send(column.chunks[0], column.encoding);
           return [name, { ...column, chunks: [chunk] }];
         });
       return sending.run(sent).finally(() => spent.forEach((array) => array.dispose()));

@@ -1,7 +1,7 @@
 // The one builder of programs. An eager call and a table's formula each make one of these, and a Run
 // carries it out. It holds no rows, so it can be run any number of times.
 
-import { BITS, type Shape } from '../columns/column';
+import { BITS, encodingOf, type Shape } from '../columns/column';
 import { Dictionary } from '../columns/dictionary';
 import { typeError } from '../core/arguments';
 import type { CallSite } from '../core/call-site';
@@ -46,6 +46,8 @@ export class Formula {
   /** By `program.newOutput()`. */
   readonly outputs: OutputArray[] = [];
   readonly stored: Stored[] = [];
+  /** If it is cleared, text that is not UTF-8 fails no row, and is stored as INVALID_TEXT. */
+  checksText = true;
   private readonly opened = new Set<object>();
   private used: Field[] | undefined;
 
@@ -66,8 +68,10 @@ export class Formula {
     return this.used;
   }
 
-  open(...args: ConstructorParameters<typeof Field>): Field {
-    const field = new Field(...args);
+  /** The parameters are those of a Field. */
+  open(label: string, shape: Shape & { nullable: boolean }, hasValidity: boolean): Field {
+    const encoding = this.checksText ? shape.encoding : encodingOf({ ...shape.encoding, utf8: false });
+    const field = new Field(label, { type: shape.type, nullable: shape.nullable, encoding }, hasValidity);
     this.opened.add(field);
     return field;
   }

@@ -20,6 +20,9 @@ export class Outputs {
   /** By `formula.stored`: a chunk from each job that kept any rows. */
   private readonly chunks: Chunk<Span>[][];
   private rows = 0;
+  private latest: Output[] = [];
+  /** Set for a run that only looks for failures. */
+  keepsNothing = false;
 
   /** If `out` is given, the first result's values are written to it. */
   constructor(
@@ -32,17 +35,19 @@ export class Outputs {
   /** Arrays with room for all of a job's `rows`. */
   allocate(job: Job, rows: number, onDevice: boolean): Output[] {
     const { formula, out } = this;
-    return formula.outputs.map(({ type, onHost }, i) => {
+    this.latest = formula.outputs.map(({ type, onHost }, i) => {
       if (out && i === formula.stored[0].values) return { storage: out, fresh: false };
       const isBitmap = type === 'bitmap';
       const length = isBitmap ? bytesFor(rows) : rows;
       const storage = newStorage(job, onDevice && !onHost, isBitmap ? 'u8' : type, length);
       return { storage, fresh: true };
     });
+    return this.latest;
   }
 
   /** Takes the first `rows` of each array, which are the ones that the job's filters kept. */
   keep(outputs: Output[], rows: number): void {
+    if (this.keepsNothing) return;
     const { formula } = this;
     const kept = (output: number): Span => {
       const { storage } = outputs[output];
@@ -64,9 +69,9 @@ export class Outputs {
     this.rows += rows;
   }
 
-  /** Frees the device memory of a job that failed. */
-  discard(outputs: Output[]): void {
-    for (const { storage, fresh } of outputs) {
+  /** Frees the device memory of a run that failed. */
+  discard(): void {
+    for (const { storage, fresh } of this.latest) {
       if (fresh && storage.jobQueue) (storage.array as DeviceArray).dispose();
     }
   }

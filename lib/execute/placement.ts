@@ -47,7 +47,9 @@ export const jobLike = ({ where, jobQueue, device, signal }: Job): Job =>
   new Job(where, jobQueue, device, signal);
 
 /** Totals have come to the host, so work on them stays there unless it reads a device array. */
-export const jobOnTotals = (earlier: Job, segments: Segment[]): Job =>
-  homeOf(segments)
-    ? jobLike(earlier)
-    : new Job(earlier.where, earlier.jobQueue, hostDevice(), earlier.signal);
+export function jobOnTotals(earlier: Job, segments: Segment[]): Job {
+  if (homeOf(segments)) return jobLike(earlier);
+  // A queue that is disposed of still finishes the calls that it has begun.
+  const { jobQueue } = earlier.jobQueue.closed ? sharedJobQueue() : earlier;
+  return new Job(earlier.where, jobQueue, hostDevice(), earlier.signal);
+}

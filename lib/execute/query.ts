@@ -6,7 +6,7 @@ import type { Batch } from './batch';
 import { Formula, type ShapeOf } from './formula';
 import { commonLength } from './reader';
 import { RowSource } from './row';
-import { Run, type Ended, type Settings } from './run';
+import { Run, type RunResults, type RunSettings } from './run';
 import type { Stream } from './stream';
 
 /** What a formula is built from. In a stream, nulls may first appear in a later batch. */
@@ -17,27 +17,27 @@ export type Planner<Answer> = (
   formula: Formula,
   row: Row,
   first: FirstBatch,
-) => (ended: Ended, run: Run) => Answer | Promise<Answer>;
+) => (ended: RunResults, run: Run) => Answer | Promise<Answer>;
 
 export interface Query<Answer> {
   where: string;
   shapeOf: ShapeOf;
   filters: readonly Callback[];
   planner: Planner<Answer>;
-  settings: Settings;
+  settings: RunSettings;
 }
 
 /** The `origin` is that of the first batch, if there was one. */
-export interface Answered<Answer> {
+export interface AnswerAndOrigin<Answer> {
   answer: Answer;
   origin: object | undefined;
 }
 
 /** A formula's error names the line of the operation, or else that of the call. */
-export const rowError: Settings['errorFor'] = (site, row) =>
+export const rowError: RunSettings['errorFor'] = (site, row) =>
   formulaError(row.site ?? site, row, row.output);
 
-class Planned<Answer> {
+class QueryRun<Answer> {
   readonly run: Run;
   private readonly formula: Formula;
   private readonly source: RowSource;
@@ -66,7 +66,7 @@ class Planned<Answer> {
     return rows;
   }
 
-  async end(): Promise<Answered<Answer>> {
+  async end(): Promise<AnswerAndOrigin<Answer>> {
     return { answer: await this.finish(await this.run.end(), this.run), origin: this.origin };
   }
 }
@@ -75,37 +75,37 @@ class Planned<Answer> {
 export function overTable<Answer>(
   query: Query<Answer>,
   batch: Batch | undefined,
-): Promise<Answered<Answer>> {
-  const planned = new Planned(query, batch, false);
-  planned.add(batch);
-  return planned.end();
+): Promise<AnswerAndOrigin<Answer>> {
+  const running = new QueryRun(query, batch, false);
+  running.add(batch);
+  return running.end();
 }
 
 export async function overStream<Answer>(
   query: Query<Answer>,
   stream: Stream,
-): Promise<Answered<Answer>> {
-  let planned: Planned<Answer> | undefined;
+): Promise<AnswerAndOrigin<Answer>> {
+  let running: QueryRun<Answer> | undefined;
   try {
     let batch = stream.next();
     // A stream that does not wait is not awaited, so that its first job keeps its place in line.
     if (batch instanceof Promise) batch = await batch;
     if (!batch) return await overTable(query, stream.blank);
-    planned = new Planned(query, batch, true);
+    running = new QueryRun(query, batch, true);
     let waiting = 0;
     while (batch) {
-      waiting += planned.add(batch, ` of batch ${stream.count - 1}`);
+      waiting += running.add(batch, ` of batch ${stream.count - 1}`);
       if (waiting >= stream.rowsInAJob) {
         // It ends before the next batch is pulled, since a generator may reuse its arrays.
-        await planned.run.flush();
+        await running.run.flush();
         waiting = 0;
       }
       batch = stream.next();
       if (batch instanceof Promise) batch = await batch;
     }
-    return await planned.end();
+    return await running.end();
   } finally {
-    planned?.run.close();
+    running?.run.close();
     await stream.close();
   }
 }

@@ -106,7 +106,7 @@ export class Reader {
       encodingOf({ ...column.encoding, index: undefined }),
       strings.add,
     );
-    const table = this.lookups?.get(owner) ?? reader.wholeOf('lookup: the array', column);
+    const table = this.lookups?.get(owner) ?? reader.tableOfColumn('lookup: the array', column);
     (this.lookups ??= new Map()).set(owner, table);
     return part === 'table' ? table.values : table.validity;
   }

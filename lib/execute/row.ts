@@ -1,6 +1,6 @@
 // The row that a callback is given, and the columns that it has named.
 
-import { encodingOf, typeInFormulas, type Column } from '../columns/column';
+import { encodingOf, hasValidity, typeInFormulas, type Column } from '../columns/column';
 import { shown, typeError } from '../core/arguments';
 import { sameType } from '../core/value-types';
 import type { Row } from '../program/callbacks';
@@ -51,7 +51,7 @@ export class RowSource implements ProxyHandler<Row> {
       const what = `${where}: ${field.label}${place}`;
       if (!batch?.has(name)) throw typeError(`${what} is missing`);
       const column = batch.column(what, name);
-      if (sameType(typeInFormulas(column), typeInFormulas(field))) return column;
+      if (sameType(column.type, field.type) || typeInFormulas(column) === field.type) return column;
       throw typeError(
         `${what} holds ${String(column.type)}, and in the first batch ${String(field.type)}`,
       );
@@ -95,11 +95,10 @@ export class RowSource implements ProxyHandler<Row> {
     } catch (error) {
       return refusing(error);
     }
-    const { type, nullable, chunks } = first;
+    const { type, nullable } = first;
     const widens = streamed && first.encoding.index;
     const encoding = widens ? encodingOf({ ...first.encoding, index: 'i32' }) : first.encoding;
-    const hasValidity = streamed || chunks.some(({ validity }) => validity);
-    const field = formula.open(label, { type, encoding, nullable }, hasValidity);
+    const field = formula.open(label, { type, encoding, nullable }, streamed || hasValidity(first));
     this.opened.set(field, { name, first });
     return field.term;
   }

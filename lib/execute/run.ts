@@ -1,8 +1,9 @@
 // The one driver. It carries out a formula, as one job or several, over the batches that it is given.
 
-import type { Column, Result, Storage } from '../columns/column';
-import type { CallSite } from '../core/call-site';
-import type { DeviceError } from '../core/errors';
+import type { Column, Result, Storage, ValidityCheck } from '../columns/column';
+import { CallSite } from '../core/call-site';
+import { LogicError, type DeviceError } from '../core/errors';
+import { MOST_FAILURES } from '../program/format';
 import {
   failureIn,
   failuresIn,
@@ -20,7 +21,7 @@ import { Reader } from './reader';
 import { emptyLike, rowsIn, windowsOf } from './segments';
 import { addStages, type FormulaTiming } from './timing';
 
-export interface Settings {
+export interface RunSettings {
   placement: Placement;
   /** Makes the error for a row. `site` is where the call was made. */
   errorFor: (site: CallSite, row: FailedRow) => DeviceError;
@@ -30,23 +31,20 @@ export interface Settings {
   timing?: FormulaTiming;
   /** Where the first result is written. */
   out?: Storage;
-  /** New results are made on the device, if one job makes them. */
+  /** New results are made on the device. It is not for streams. */
   onDevice?: boolean;
   /** Needed if the first job begins after the user's call has returned. */
   site?: CallSite;
 }
 
 /** What a run leaves. */
-export interface Ended {
+export interface RunResults {
   /** By `formula.stored`. */
   results: Result[];
   /** One for each key and each total, in the program's order. */
   totals: TotalColumn[];
   groups: number;
 }
-
-/** With `onError`, a job has at most this many rows, and so this many failures to hold and report. */
-const WINDOW = 2 ** 18;
 
 export class Run {
   private readonly reader: Reader;
@@ -56,6 +54,7 @@ export class Run {
   /** For a last job that has no rows left to read. */
   private noRows: Segment | undefined;
   private firstRow = 0;
+  private reported = 0;
   /** Native room for totals and running values, if there is more than one job. */
   private carry: number | undefined;
   private first: Job | undefined;
@@ -63,7 +62,7 @@ export class Run {
   /** With `earlier`, it works on that run's totals, which have come to the host. */
   constructor(
     private readonly formula: Formula,
-    readonly settings: Settings,
+    readonly settings: RunSettings,
     private readonly earlier?: Run,
   ) {
     this.reader = new Reader(formula);
@@ -72,7 +71,7 @@ export class Run {
 
   /** Where the call was made. The first time, it must be asked for within that call. */
   get site(): CallSite {
-    return this.settings.site ?? this.earlier?.site ?? (this.first as Job).site;
+    return this.settings.site ?? this.earlier?.site ?? this.first?.site ?? new CallSite();
   }
 
   /** `columns` go by `formula.fields`, and have `rows` each. `place` is such as ` of batch 2`. */
@@ -88,10 +87,13 @@ export class Run {
   }
 
   /** Runs the rest. Its first job is submitted at once, so calls run in the order they were made. */
-  async end(): Promise<Ended> {
+  async end(): Promise<RunResults> {
     try {
       const { rows, totals } = await this.runSegments(true);
       return { results: this.outputs.results(), totals, groups: rows };
+    } catch (error) {
+      this.outputs.discard();
+      throw error;
     } finally {
       this.close();
     }
@@ -114,53 +116,66 @@ export class Run {
   private async runSegments(last: boolean): Promise<Outcome> {
     const segments = this.segments.length > 0 ? this.segments : [this.noRows as Segment];
     this.segments = [];
-    const { onError, placement } = this.settings;
-    // Most tables have no bad row, so even with onError one job is tried first.
-    if (!onError || (last && this.carry === undefined)) {
-      const outcome = await this.runJob(segments, last, false);
-      if (!outcome.failed) return outcome;
-      if (!onError) throw this.errorFor(failureIn(outcome.failed, 0));
-    }
-    const windows = windowsOf(segments, this.formula.lowering.inputs, WINDOW);
+    const { onError } = this.settings;
+    // A stream cannot go back, so none of its jobs may have more failures than it can describe.
+    if (onError && (!last || this.carry !== undefined)) return this.runInWindows(segments, last);
+    const outcome = await this.runJob(segments, last);
+    if (!outcome.failed) return outcome;
+    if (!onError) throw this.errorFor(failureIn(outcome.failed, 0));
+    const { skipped = 0 } = outcome;
+    await (skipped <= MOST_FAILURES ? this.report(outcome) : this.reportAgain(segments, skipped));
+    return outcome;
+  }
+
+  private async runInWindows(segments: Segment[], last: boolean): Promise<Outcome> {
+    const windows = windowsOf(segments, this.formula.lowering.inputs, MOST_FAILURES);
     for (let i = 1; ; i++) {
-      const outcome = await this.runJob(windows[i - 1], last && i === windows.length, true);
-      const failures = outcome.failed ? failuresIn(outcome.failed) : [];
-      await tellEach(failures, (failure) => onError(this.errorFor(failure)), placement.signal);
+      const outcome = await this.runJob(windows[i - 1], last && i === windows.length);
+      await this.report(outcome);
       if (i === windows.length) return outcome;
     }
   }
 
-  private async runJob(
-    segments: Segment[],
-    last: boolean,
-    skipFailures: boolean,
-  ): Promise<Outcome> {
+  /**
+   * Finds the failures of a table that had too many for one job to describe, by running it again a part
+   * at a time. The results stay those of that job, which had the call's place in the queue.
+   */
+  private async reportAgain(segments: Segment[], skipped: number): Promise<void> {
+    const { formula, settings } = this;
+    const again = new Run(formula, { ...settings, site: this.site, onDevice: false });
+    again.first = this.first;
+    again.outputs.keepsNothing = true;
+    await again.runInWindows(segments, false).finally(() => again.close());
+    if (again.reported !== skipped)
+      throw new LogicError(`${formula.where}: the table was changed before the call had settled`);
+  }
+
+  private async runJob(segments: Segment[], last: boolean): Promise<Outcome> {
     const { formula, settings, reader, firstRow } = this;
     const job = this.newJob(segments);
     const rows = rowsIn(segments);
     if (last) reader.complete(segments[segments.length - 1]);
     else this.carry ??= job.jobQueue.openCarry();
     const { carry } = this;
-    const { timing, onDevice = false } = settings;
-    const outputs = this.outputs.allocate(job, rows, onDevice && !skipFailures);
+    const { timing, onError, onDevice = false } = settings;
+    const outputs = this.outputs.allocate(job, rows, onDevice);
     const { program } = formula.lowering;
-    const timed = timing !== undefined;
+    const [skipFailures, timed] = [onError !== undefined, timing !== undefined];
     job.execute({ program, segments, outputs, firstRow, skipFailures, carry, last, timed });
     const outcome = await job.run();
     if (timing) addStages(timing, outcome.stages ?? []);
-    try {
-      for (const check of reader.checks.splice(0)) await check();
-    } catch (error) {
-      this.outputs.discard(outputs);
-      throw error;
-    }
-    if (outcome.failed && !skipFailures) {
-      this.outputs.discard(outputs);
-    } else {
-      this.outputs.keep(outputs, outcome.rows);
-      this.firstRow += rows;
-    }
+    while (reader.checks.length > 0) await (reader.checks.pop() as ValidityCheck)();
+    if (skipFailures || !outcome.failed) this.outputs.keep(outputs, outcome.rows);
+    this.firstRow += rows;
     return outcome;
+  }
+
+  private async report({ failed }: Outcome): Promise<void> {
+    const { onError, placement } = this.settings;
+    if (!failed) return;
+    this.reported += failed.row.length;
+    const tell = (failure: RowFailure): unknown => onError?.(this.errorFor(failure));
+    await tellEach(failuresIn(failed), tell, placement.signal);
   }
 
   private errorFor(failure: RowFailure): DeviceError {

@@ -1,5 +1,6 @@
 // Pulls batches from an iterable or an async iterable, and closes it if the call ends early.
 
+import { expected } from '../core/arguments';
 import { LogicError } from '../core/errors';
 import type { Batch } from './batch';
 import { isPromise, unlessAborted } from './promises';
@@ -30,9 +31,20 @@ export const READ_ALREADY =
 
 /** A second reader would get a part of the batches or none, and a wrong total with no warning. */
 function take(where: string, source: object): void {
-  if (taken.has(source) || (source as { readableEnded?: boolean }).readableEnded)
+  if (taken.has(source))
     throw new LogicError(`${where}: ${READ_ALREADY}`);
   taken.add(source);
+}
+
+function iteratorOf(source: AnyIterable, isSync: boolean): Iterator<unknown> | AsyncIterator<unknown> {
+  if ('getReader' in source) {
+    // A web stream's own iterator cannot return while it waits for a batch.
+    const reader = (source as ReadableStream<unknown>).getReader();
+    const cancel = (): Promise<never> => reader.cancel() as Promise<never>;
+    return { next: () => reader.read() as Promise<IteratorResult<unknown>>, return: cancel };
+  }
+  if (Symbol.asyncIterator in source && !isSync) return source[Symbol.asyncIterator]();
+  return (source as Iterable<unknown>)[Symbol.iterator]();
 }
 
 export class Stream {
@@ -41,6 +53,7 @@ export class Stream {
   /** The last blank batch that was passed over. */
   blank: Batch | undefined;
   private readonly iterator: Iterator<unknown> | AsyncIterator<unknown>;
+  private readonly whyEmpty: string | undefined;
   private ended = false;
 
   constructor(
@@ -49,12 +62,14 @@ export class Stream {
     private readonly reading: StreamReading,
     private readonly signal: AbortSignal | undefined,
   ) {
-    // These give a new iterator each time, though they can be read only once.
-    if ('pipe' in source || 'getReader' in source) take(where, source);
-    const isAsync = Symbol.asyncIterator in source && !reading.isStable;
-    this.iterator = isAsync
-      ? source[Symbol.asyncIterator]()
-      : (source as Iterable<unknown>)[Symbol.iterator]();
+    // Node's streams and the web's give a new iterator each time, though they can be read only once.
+    const isOneWay = 'pipe' in source || 'getReader' in source;
+    if (isOneWay) take(where, source);
+    const wasRead = isOneWay && process.getBuiltinModule('node:stream').Readable.isDisturbed(source as never);
+    this.whyEmpty = reading.whyEmpty ?? (wasRead ? READ_ALREADY : undefined);
+    this.iterator = iteratorOf(source, reading.isStable);
+    if (Object(this.iterator) !== this.iterator)
+      throw expected(`${where}: the stream's iterator`, 'an object', this.iterator);
     take(where, this.iterator);
   }
 
@@ -97,8 +112,8 @@ export class Stream {
     const { where, reading } = this;
     if (next.done) {
       this.ended = true;
-      if (this.count === 0 && reading.whyEmpty)
-        throw new LogicError(`${where}: ${reading.whyEmpty}`);
+      if (this.count === 0 && this.whyEmpty)
+        throw new LogicError(`${where}: ${this.whyEmpty}`);
       return undefined;
     }
     const batch = reading.batchOf(`${where}: batch ${this.count}`, next.value);

@@ -11,7 +11,7 @@ import {
   type Span,
   type Storage,
 } from '../columns/column';
-import { Dictionary } from '../columns/dictionary';
+import { Dictionary, INVALID_TEXT } from '../columns/dictionary';
 import { newHostArray } from '../columns/host-arrays';
 import { wholeOf } from '../columns/joining';
 import { termOf } from '../program/expression';
@@ -22,29 +22,30 @@ import type { Job } from '../runtime/job';
 import type { Batch } from './batch';
 import { Sending } from './device-columns';
 import type { Planner } from './query';
-import { isColumn, type HeldColumns } from './uploaded-table';
+import { isReadable, type HeldColumns } from './uploaded-table';
 
 /**
  * Strings as positions in a dictionary of just the ones that the column has, with a byte for each row
  * if they are few. `numbers` are positions in `all`, and are overwritten.
  */
 function withOwnDictionary(column: Column, numbers: Uint32Array, all: readonly string[]): Column {
-  const strings = [''];
-  const places = new Uint32Array(all.length);
+  /** Null stands for text that is not UTF-8, which fails the rows that a formula reads it in. */
+  const strings: (string | null)[] = [''];
+  const places = new Uint32Array(all.length + 1);
   for (let i = 0; i < numbers.length; i++) {
-    const number = numbers[i];
-    if (number !== 0) numbers[i] = places[number] ||= strings.push(all[number]) - 1;
+    const number = numbers[i] === INVALID_TEXT ? all.length : numbers[i];
+    if (number !== 0) numbers[i] = places[number] ||= strings.push(all[number] ?? null) - 1;
   }
   const index = strings.length > 256 ? 'u32' : 'u8';
   const positions = index === 'u32' ? numbers : newHostArray('upload', index, numbers.length);
   if (positions !== numbers) positions.set(numbers);
   const entries: Chunk = {
     rows: strings.length,
-    values: (numberOf) => Uint32Array.from(strings, numberOf),
+    values: (numberOf) => Uint32Array.from(strings, (text) => (text === null ? INVALID_TEXT : numberOf(text))),
     validity: undefined,
   };
   const chunk = { ...column.chunks[0], values: spanOver(positions), dictionary: [entries] };
-  return { ...column, encoding: encodingOf({ ...column.encoding, index }), chunks: [chunk] };
+  return { ...column, encoding: encodingOf({ ...column.encoding, index, utf8: places[all.length] > 0 }), chunks: [chunk] };
 }
 
 /** The columns of a batch in which each is one chunk that starts where its arrays do. */
@@ -70,7 +71,7 @@ function asOneChunk(result: Result, { isMask }: Term): Column {
   const { rows, values, validity } = wholeOf('upload', result);
   const hasNulls = validity && hasClearBit(validity.storage.array as Uint8Array, rows);
   const column = columnOf(
-    { type: result.type, encoding: encodingOf({ ...result.encoding, numeric: isMask }) },
+    { type: result.type, encoding: encodingOf({ ...result.encoding, countsAsU8: isMask }) },
     { rows, values, validity: hasNulls || result.nullable ? validity : undefined },
   );
   if (result.type !== 'string') return column;
@@ -82,6 +83,7 @@ function asOneChunk(result: Result, { isMask }: Term): Column {
 export const selectingAll: Planner<HeldColumns | undefined> = (formula, row, first) => {
   const columns: HeldColumns = new Map();
   const stored: [name: string, term: Term][] = [];
+  formula.checksText = false;
   for (const name of Object.keys(row)) {
     try {
       // The term of a column that cannot be read throws when it is copied.
@@ -114,7 +116,7 @@ export function sendColumns(job: Job, columns: HeldColumns): Promise<HeldColumns
   };
   return sending.run(
     (): HeldColumns =>
-      new Map([...columns].map(([name, held]) => [name, isColumn(held) ? sent(held) : held])),
-    [...columns.values()].filter(isColumn).map(({ validityCheck }) => validityCheck),
+      new Map([...columns].map(([name, held]) => [name, isReadable(held) ? sent(held) : held])),
+    [...columns.values()].filter(isReadable).map(({ validityCheck }) => validityCheck),
   );
 }

@@ -10,7 +10,7 @@ import { commonLength } from './reader';
 /** By name. What could not be read as a column keeps its error, for the formula that uses it. */
 export type HeldColumns = Map<string, Column | { error: unknown }>;
 
-export const isColumn = (held: Column | { error: unknown }): held is Column => !('error' in held);
+export const isReadable = (held: Column | { error: unknown }): held is Column => !('error' in held);
 
 export class UploadedTable implements Batch {
   private disposed = false;
@@ -37,7 +37,7 @@ export class UploadedTable implements Batch {
 
   column(what: string, name: string): Column {
     const column = this.held?.get(name) as Column | { error: unknown };
-    if (!isColumn(column)) throw column.error;
+    if (!isReadable(column)) throw column.error;
     // Asking again refuses arrays that have been freed since, and names them as this call does.
     const current = (span: Span): Span => ({
       ...span,
@@ -51,7 +51,7 @@ export class UploadedTable implements Batch {
 
   rows(where: string): number {
     const all = [...(this.held ?? [])];
-    const columns = all.filter((entry): entry is [string, Column] => isColumn(entry[1]));
+    const columns = all.filter((entry): entry is [string, Column] => isReadable(entry[1]));
     // With only unreadable columns the rows are not known, and the first one's error says why.
     if (columns.length === 0) return all.length > 0 ? this.column(where, all[0][0]).length : 0;
     const labelOf = (i: number): string => `column '${columns[i][0]}'`;
@@ -65,7 +65,7 @@ export class UploadedTable implements Batch {
   dispose(): void {
     this.disposed = true;
     for (const column of this.held?.values() ?? []) {
-      const { values, validity } = isColumn(column) ? column.chunks[0] : ({} as never);
+      const { values, validity } = isReadable(column) ? column.chunks[0] : ({} as never);
       for (const span of [values as Span | undefined, validity])
         (span?.storage.array as DeviceArray | undefined)?.dispose();
     }

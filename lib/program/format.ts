@@ -3,6 +3,7 @@
 
 export const NONE = -1;
 export const MOST_INSTRUCTIONS = 16384;
+export const MOST_FAILURES = 262144;
 export const MOST_DIGITS = 38;
 export const EXACT_TOTAL_BYTES = 64;
 

@@ -66,7 +66,7 @@ interface Timed {
 
 /** A failed check, as a user's kernel recorded it. */
 export interface KernelFailure {
-  step: number;
+  command: number;
   kind: number;
   index: number;
   file: string;
@@ -76,10 +76,11 @@ export interface KernelFailure {
 }
 
 export interface ProgramEnding extends Timed {
-  step: number;
+  command: number;
   rows: number;
   totals: TotalColumn[];
   failed?: FailureColumns;
+  skipped?: number;
   /** Of a timed launch. */
   deviceMs?: number;
 }
@@ -139,7 +140,7 @@ export interface Binding {
     place: number,
     memories: Memory[],
     numbers: Float64Array,
-    steps: Command[],
+    commands: Command[],
     builtin?: (name: string) => KernelDefinition,
     deferred?: boolean,
   ): Ending | undefined;
@@ -147,7 +148,7 @@ export interface Binding {
   begin(queue: number, job: number, builtin?: (name: string) => KernelDefinition): void;
   /** True if the job had not started, and so will never end. Otherwise it ends as soon as it can. */
   cancel(queue: number, job: number): boolean;
-  /** What a running job's kernel has recorded so far. It may be half written, and has no step. */
+  /** What a running job's kernel has recorded so far. It may be half written, and names no command. */
   peek(queue: number, job: number): KernelFailure | undefined;
   /** A running job no longer keeps the process alive, and nobody hears of its end. */
   abandon(job: number): void;

@@ -26,7 +26,7 @@ export interface Execution {
   outputs: Output[];
   /** What the first row is called in failures and by `row_index`. */
   firstRow?: number;
-  /** Report every failing row and leave it out, rather than stop at the first. */
+  /** Leave every failing row out, rather than stop at the first. */
   skipFailures?: boolean;
   /** From `JobQueue.openCarry`, for a stream. Each of its batches must have the same instructions. */
   carry?: number;
@@ -107,8 +107,13 @@ export interface TimedStage {
 export interface Outcome {
   /** The rows that were kept. With totals, the groups instead, of which there is one with no keys. */
   rows: number;
-  /** In row order. Unless failures are skipped, there is at most one, and nothing else is valid. */
+  /**
+   * In row order. Unless failures are skipped, there is one, and nothing else is valid. If more than
+   * MOST_FAILURES are skipped, it has only some of them, and not always the first.
+   */
   failed?: FailureColumns;
+  /** How many failing rows were left out, if any. */
+  skipped?: number;
   /** One for each key and each total, in the program's order, once the last batch has run. */
   totals: TotalColumn[];
   /** Only if it was `timed`. */

@@ -40,7 +40,7 @@ function turnIsLong(): boolean {
   return now - turnBegan > LONGEST_TURN_MS;
 }
 
-const isLaunch = (step: Command): boolean => typeof step === 'object' && 'kernel' in step;
+const isLaunch = (command: Command): boolean => typeof command === 'object' && 'kernel' in command;
 
 /** Where a live DeviceErrorContext takes the outcomes of `submit`. */
 export interface Listener {
@@ -153,7 +153,7 @@ export class JobQueue {
     const builtin = onHost || deferred ? undefined : builtinsFor(this.open(where));
     const mayRunNow = this.unfinished === 0 && !turnIsLong();
     const place = builtin ? RUN_ON.device : mayRunNow ? RUN_ON.now : RUN_ON.host;
-    const { memories, steps } = message;
+    const { memories, commands } = message;
     const ending = native(where, () =>
       binding().run(
         this.id,
@@ -161,12 +161,12 @@ export class JobQueue {
         place,
         memories,
         message.numbers(),
-        steps,
+        commands,
         builtin,
         deferred !== undefined,
       ),
     );
-    if (ending === undefined) return this.follow(where, job, onHost, signal, steps);
+    if (ending === undefined) return this.follow(where, job, onHost, signal, commands);
     jobsInThisTurn++;
     return ending;
   }
@@ -208,7 +208,7 @@ export class JobQueue {
     job: number,
     onHost: boolean,
     signal: AbortSignal | undefined,
-    steps: Command[],
+    commands: Command[],
   ): Promise<Ending | Refusal> {
     const earlier = this.latest;
     this.unfinished++;
@@ -224,10 +224,10 @@ export class JobQueue {
       };
       const abort = (): void => {
         if (binding().cancel(this.id, job)) return end(0);
-        const launch = steps.findIndex(isLaunch);
+        const launch = commands.findIndex(isLaunch);
         if (launch < 0) return;
         stopLooking = abandonIfRunaway(this.id, job, (failure) =>
-          end({ ...failure, step: launch }),
+          end({ ...failure, command: launch }),
         );
       };
       const unwatch = signal && onAbort(signal, abort);

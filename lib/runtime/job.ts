@@ -27,7 +27,7 @@ export interface LaunchSettings {
 export class Job {
   private caller: CallSite | undefined;
   private readonly message: Message;
-  /** By step. */
+  /** By command. */
   private readonly explanations: (((failure: never) => Error) | undefined)[] = [];
   private readonly cleanUps: (() => void)[] = [];
   private onTiming: LaunchSettings['onTiming'];
@@ -49,7 +49,7 @@ export class Job {
   }
 
   get isEmpty(): boolean {
-    return this.message.steps.length === 0;
+    return this.message.commands.length === 0;
   }
 
   region(memory: Memory, bytes: number, access = 0): number {
@@ -61,24 +61,24 @@ export class Job {
   }
 
   copy(from: number, to: number): void {
-    this.message.steps.push({ from, to });
+    this.message.commands.push({ from, to });
   }
 
   fill(region: number, byte: number): void {
-    this.message.steps.push({ fill: region, byte });
+    this.message.commands.push({ fill: region, byte });
   }
 
   /** Writes the sub-group probe's result to a region. Without one, it demands warp_shuffle. */
   probe(to?: number): void {
     const probe = nativeKernel(this.where, builtinKernel('probe'), this.device);
-    this.message.steps.push(to === undefined ? { probe } : { probe, to });
+    this.message.commands.push(to === undefined ? { probe } : { probe, to });
   }
 
   launch(kernel: LoadedKernel, args: LaunchCommand['args'], settings: LaunchSettings): void {
     const { range, group, cacheConfig, trap = false, onTiming, explain } = settings;
     this.onTiming = onTiming;
-    this.explanations[this.message.steps.length] = explain;
-    this.message.steps.push({
+    this.explanations[this.message.commands.length] = explain;
+    this.message.commands.push({
       kernel: nativeKernel(this.where, kernel, this.device),
       args,
       range,
@@ -90,12 +90,12 @@ export class Job {
   }
 
   prepare(kernel: LoadedKernel): void {
-    this.message.steps.push({ prepare: nativeKernel(this.where, kernel, this.device) });
+    this.message.commands.push({ prepare: nativeKernel(this.where, kernel, this.device) });
   }
 
   /** With `explain`, a failing row rejects the job. Without, failures are part of its outcome. */
   execute(execution: Execution, explain?: (failure: RowFailure) => Error): void {
-    this.explanations[this.message.steps.length] = explain;
+    this.explanations[this.message.commands.length] = explain;
     this.message.execute(execution);
   }
 
@@ -127,12 +127,12 @@ export class Job {
     if ('fault' in ending) this.fail(this.site.claim(faultError(this.where, ending)));
     const { onTiming } = this;
     if (ending.deviceMs !== undefined) onTiming?.({ deviceMs: ending.deviceMs });
-    if (!('rows' in ending)) this.fail(this.site.claim(this.explain(ending.step, ending) as Error));
-    const { step, failed } = ending;
+    if (!('rows' in ending)) this.fail(this.site.claim(this.explain(ending.command, ending) as Error));
+    const { command, failed } = ending;
     if (!failed) return ending;
     // The stack is gone by the time that the caller looks at the failures.
     const { site } = this;
-    const error = this.explain(step, failureIn(failed, 0));
+    const error = this.explain(command, failureIn(failed, 0));
     if (error) this.fail(site.claim(error));
     return ending;
   }
@@ -140,12 +140,12 @@ export class Job {
   private abortion(ending: Ending | Refusal, reason: unknown): unknown {
     if (typeof ending === 'number' || 'refusal' in ending) return reason;
     if ('fault' in ending || 'rows' in ending) return reason;
-    const cause = this.site.claim(this.explain(ending.step, ending) as Error);
+    const cause = this.site.claim(this.explain(ending.command, ending) as Error);
     return this.site.claim(abortedAfter(cause, reason));
   }
 
-  private explain(step: number, failure: KernelFailure | RowFailure): Error | undefined {
-    return this.explanations[step]?.(failure as never);
+  private explain(command: number, failure: KernelFailure | RowFailure): Error | undefined {
+    return this.explanations[command]?.(failure as never);
   }
 
   private fail(reason: unknown): never {

@@ -16,8 +16,8 @@ const { Access, NONE } = format;
 const shared = new Float64Array(4096);
 
 interface Attached {
-  /** Where its step is. */
-  step: number;
+  /** Where its command is. */
+  command: number;
   execution: Execution;
   /** The region of each output, and then of each input of each segment. */
   regions: number[];
@@ -65,7 +65,7 @@ function writeExecution(to: Float64Array, at: number, { execution, regions }: At
 
 export class Message {
   readonly memories: Memory[] = [];
-  readonly steps: Command[] = [];
+  readonly commands: Command[] = [];
   private readonly regions: format.RegionRecord[] = [];
   private readonly executions: Attached[] = [];
 
@@ -106,10 +106,10 @@ export class Message {
       }
       before = inputs;
     }
-    this.executions.push({ step: this.steps.push(0) - 1, execution, regions });
+    this.executions.push({ command: this.commands.push(0) - 1, execution, regions });
   }
 
-  /** Valid until the next message is asked for its own. It also completes `steps`. */
+  /** Valid until the next message is asked for its own. It also completes `commands`. */
   numbers(): Float64Array {
     let size = this.regions.length * format.REGION_RECORD_SIZE;
     for (const { execution } of this.executions) size += sizeOf(execution);
@@ -117,7 +117,7 @@ export class Message {
     let at = 0;
     for (const region of this.regions) at = format.writeRegionRecord(numbers, at, region);
     for (const attached of this.executions) {
-      this.steps[attached.step] = at;
+      this.commands[attached.command] = at;
       at = writeExecution(numbers, at, attached);
     }
     return numbers;

@@ -107,7 +107,7 @@ Napi::Object ending_as_object(Napi::Env env, Ending& ending, bool adopt) {
   if (ending.fault) return from_fault(env, *ending.fault).Value();
   Outcome& outcome = ending.outcome;
   auto object = Napi::Object::New(env);
-  object.Set("step", number(ending.command));
+  object.Set("command", number(ending.command));
   if (ending.kernel_ms) object.Set("deviceMs", *ending.kernel_ms);
   if (const auto& error = ending.error) {
     object.Set("kind", number(static_cast<int>(error->kind)));
@@ -120,6 +120,7 @@ Napi::Object ending_as_object(Napi::Env env, Ending& ending, bool adopt) {
   try {
     object.Set("rows", number(outcome.rows));
     if (!outcome.failures.empty()) object.Set("failed", from_failures(env, outcome.failures));
+    if (outcome.skipped != 0) object.Set("skipped", number(outcome.skipped));
     object.Set("totals", from_totals(env, std::move(outcome.totals), adopt));
     return object;
   } catch (const std::bad_alloc&) {

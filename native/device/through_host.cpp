@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 #include <iterator>
+#include <utility>
 
 #include "../host/execute.hpp"
 #include "../host/system/bitmaps.hpp"
@@ -65,7 +66,10 @@ Outcome ThroughHost::execute(const Piece& piece, const std::shared_ptr<host::Car
       context_.execution.record.first_row + static_cast<std::int64_t>(piece.first);
   own_.record.last = last ? 1 : 0;
   Outcome outcome = host::execute(own_, regions, cancelled_);
-  std::ranges::move(outcome.failures, std::back_inserter(outcome_.failures));
+  outcome_.skipped += outcome.skipped;
+  if (outcome_.failures.empty() || std::cmp_less_equal(outcome_.skipped, engine::most_failures)) {
+    std::ranges::move(outcome.failures, std::back_inserter(outcome_.failures));
+  }
   return outcome;
 }
 

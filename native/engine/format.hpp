@@ -19,6 +19,8 @@ namespace safe_sycl::engine {
 
 inline constexpr std::int64_t none = -1;
 inline constexpr std::int64_t most_instructions = 16384;
+// A job that skips its failing rows describes at most this many of them, and counts the rest.
+inline constexpr std::int64_t most_failures = 262144;
 inline constexpr std::int64_t most_digits = 38;
 inline constexpr std::int64_t exact_total_bytes = 64;
 
@@ -76,7 +78,7 @@ struct ExecutionRecord {
   std::int64_t outputs = 0;
   std::int64_t segments = 0;
   std::int64_t first_row = 0;
-  // If 1, every failing row is reported and left out. Otherwise the first ends the job.
+  // If 1, every failing row is left out. Otherwise the first ends the job.
   std::int64_t skip_failures = 0;
   // Where totals and running values carry over from one batch to the next, if anywhere.
   std::int64_t carry = none;

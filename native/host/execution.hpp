@@ -70,6 +70,7 @@ struct TotalColumn {
 // lib/ describes these fields, in its own Outcome.
 struct Outcome {
   std::uint64_t rows = 0;
+  std::uint64_t skipped = 0;
   host::List<RowFailure> failures;
   std::vector<TotalColumn> totals;
   std::shared_ptr<const std::string> kernel_message;  // of a failure that a kernel recorded

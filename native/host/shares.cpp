@@ -14,6 +14,7 @@ namespace {
 // What came of one share of the rows.
 struct Share {
   std::uint64_t kept = 0;
+  std::uint64_t failed_rows = 0;
   List<RowFailure> failures;
 };
 
@@ -68,6 +69,7 @@ Outcome run_in_shares(const Work& work) {
       for (std::size_t i = next++; i < shares.size() && !work.cancelled; i = next++) {
         shares[i].kept = interpreter.run(i * share_rows, std::min(rows, (i + 1) * share_rows));
         shares[i].failures = interpreter.take_failures();
+        shares[i].failed_rows = interpreter.take_failed_rows();
         // Every earlier share has been taken already, so the first failure will still be found.
         if (!work.skips_failures && !shares[i].failures.empty()) next = shares.size();
       }
@@ -82,7 +84,10 @@ Outcome run_in_shares(const Work& work) {
     outcome.failures.resize(1);
     return outcome;
   }
-  for (const Share& share : shares) outcome.rows += share.kept;
+  for (const Share& share : shares) {
+    outcome.rows += share.kept;
+    outcome.skipped += share.failed_rows;
+  }
   if (outcome.rows != rows && !work.cancelled) close_gaps(work, share_rows, shares);
   return outcome;
 }

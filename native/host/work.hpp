@@ -29,6 +29,8 @@ class Work {
   // Whether a value may be computed straight into its output. That needs aligned outputs that are
   // not also inputs, and no row that can be dropped.
   bool writes_directly;
+  // How many failing rows the threads have described.
+  mutable std::atomic<std::int64_t> described{0};
 
   [[nodiscard]] std::span<const Column> inputs_of(std::size_t segment) const {
     const std::size_t each = execution.program.inputs().size();

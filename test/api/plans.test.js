@@ -2,9 +2,10 @@
 
 // An eager function keeps its programs. No call may get one that was built for other arguments.
 
-const { add, BoolArray, cast, column, decimal, div, gt, sum } = require('safe-sycl');
+const { add, BoolArray, cast, column, decimal, div, gt, Queue, sum } = require('safe-sycl');
 const { blamedLine } = require('../formulas/support');
 const { failureOf } = require('../failure');
+const { inChild } = require('../node');
 
 const outcomeOf = (call) =>
   call().then(
@@ -57,4 +58,17 @@ test('an error names its own call, and not the one that built the program', asyn
   await add(Int8Array.of(1), 99);
   const error = await failureOf(() => add(Int8Array.of(1, 99), 99));
   expect([error.index, blamedLine(error)]).toEqual([1, expect.stringContaining('failureOf')]);
+});
+
+test("a bad argument's stack reaches the caller, under Node's own limit on stacks", () => {
+  const { value: stack } = inChild(async function caller({ add }) {
+    return (await add(Int32Array.of(1), 1.5).catch((error) => error)).stack;
+  });
+  expect(stack).toContain('at caller');
+});
+
+test('a total that is judged afterwards still rejects cleanly if its job cannot be made', async () => {
+  const queue = new Queue('host:0');
+  queue.dispose();
+  await expect(sum(Float64Array.of(1), { queue })).rejects.toMatchObject({ code: 'ERR_DISPOSED' });
 });

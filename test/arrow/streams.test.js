@@ -4,6 +4,7 @@
 
 const { createReadStream } = require('node:fs');
 const arrow = require('apache-arrow');
+const { Queue } = require('safe-sycl');
 const { count, from, lookup, rowIndex } = require('safe-sycl/arrow');
 const { range } = require('../conformance/inputs');
 const { failureOf } = require('../failure');
@@ -117,6 +118,14 @@ describe.each([new Utf8(), new Utf8View(), dictionaryOf(new Utf8())])('text in a
     const skipped = [];
     const groups = await counted(latin1(), { onError: ({ index }) => skipped.push(index) });
     expect([skipped, groups.numRows]).toEqual([[1, 2], 3]);
+  });
+
+  test('that is not UTF-8 can be uploaded, and fails only where it is used', async () => {
+    const queue = new Queue('host:0');
+    const table = await from(latin1()).upload(queue);
+    expect(await table.aggregate(() => ({ n: count() }))).toEqual({ n: 5n });
+    await expect(table.select((r) => r)).rejects.toMatchObject({ name: 'DomainError', index: 1 });
+    queue.dispose();
   });
 
   test('can be filtered and grouped at once', async () => {

@@ -31,4 +31,6 @@ test('a count alone refuses columns of different lengths', async () => {
     "lengths differ (column 'a' 3, column 'b' 2)",
   );
   expect(await from({ ...table, b: ['x', 'y', 'z'] }).aggregate(counting)).toEqual({ n: 3n });
+  const hidden = Object.create({ a: table.a });
+  await expect(from(hidden).aggregate(counting)).rejects.toThrow('no columns of its own');
 });

@@ -56,21 +56,22 @@ describe('onError', () => {
     expect(heardBeforeTurn).toBeLessThan(heard);
   });
 
-  test.each(['host', 'uploaded'])(
+  test.each(['host', 'uploaded', 'streamed'])(
     'keeps rows, keys and running sums of a long %s table',
     async (place) => {
       const length = 600_000;
       const bad = [0, 2 ** 18 - 1, 2 ** 18, 599_999];
       const a = Int32Array.from(range(length, (i) => (bad.includes(i) ? 2 ** 30 : i % 3)));
-      const plain = from({ a, name: range(length, (i) => (i < 500_000 ? 'late' : 'early')) });
-      const table = place === 'host' ? plain : await plain.upload(queue);
+      const columns = { a, name: range(length, (i) => (i < 500_000 ? 'late' : 'early')) };
+ const plain = from(place === 'streamed' ? new Set([columns]) : columns);
+ const table = place === 'uploaded' ? await plain.upload(queue) : plain;
       const good = [...a].filter((x) => x < 3);
       const total = 2 * good.reduce((x, y) => x + y);
 
       const heard = [];
       const onError = ({ index }) => heard.push(index);
       const { sums } = await table.select((r) => ({ sums: r.a.mul(2).cumsum() }), { onError });
-      const onHost = place === 'host' ? sums : await sums.download();
+      const onHost = place === 'uploaded' ? await sums.download() : sums;
       expect([onHost.length, onHost.at(-1), heard]).toEqual([good.length, total, bad]);
 
       const totals = (r) => ({ sum: r.a.mul(2).sum(), n: count() });
@@ -82,6 +83,35 @@ describe('onError', () => {
       expect(sum.at(0) + sum.at(1)).toBe(BigInt(total));
     },
   );
+});
+
+test.each([
+  ['a few', 3],
+  ['more than a job describes', 2 ** 18 + 1],
+])('with %s bad rows, a call keeps its place in the queue', async (_, bad) => {
+  const a = new Int8Array(300_000).fill(10).fill(100, 0, bad);
+  const heard = [];
+  const onError = ({ index }) => heard.push(index);
+  const totals = from({ a }).aggregate((r) => ({ sum: r.a.mul(2).sum() }), { onError });
+  await safe.add(a, 1, { out: a });
+  expect(await totals).toEqual({ sum: 20n * BigInt(300_000 - bad) });
+  expect([heard.length, heard.every((index, i) => index === i)]).toEqual([bad, true]);
+});
+
+test('a table whose bad rows change while they are reported is refused', async () => {
+  const a = new Int8Array(300_000).fill(100);
+  const call = from({ a }).select(doubled, { onError: () => {} });
+  await safe.mul(a, 0, { out: a });
+  await expect(call).rejects.toThrow('changed before the call had settled');
+});
+
+test('a call with onError outlives its table and its queue', async () => {
+  const own = new Queue('opencl:0');
+  const table = await from({ a: Int8Array.of(1, 100, 3) }).upload(own);
+  const totals = table.aggregate((r) => ({ sum: r.a.mul(2).sum().add(1) }), { onError: () => {} });
+  table.dispose();
+  own.dispose();
+  expect(await totals).toEqual({ sum: 9n });
 });
 
 describe('onTiming', () => {
@@ -127,6 +157,12 @@ describe('onTiming', () => {
     expect(await stagesOf(add, { queue })).toEqual([stage('opencl:0', 'single')]);
     const failing = (options) => from({ a }).aggregate((r) => ({ x: r.a.mul(r.a).add(1).sum() }), options);
     expect(await stagesOf(failing, { queue })).toContainEqual(stage('host:0', 'tiles'));
+  });
+
+  test("is awaited, and its error gives way to the call's own", async () => {
+    const onTiming = () => Promise.reject(new Error('no metrics'));
+    await expect(from({ a }).aggregate(revenue, { onTiming })).rejects.toThrow('no metrics');
+    await expect(allBad(1).select(doubled, { onTiming })).rejects.toThrow('Overflow');
   });
 
   test('must be a function', async () => {

@@ -144,6 +144,14 @@ describe.each([
   });
 });
 
+test('a BoolArray is made of conditions alone', () => {
+  expect(BoolArray.from([5, 0], (x) => x > 1)).toStrictEqual(BoolArray.of(true, 0));
+  for (const make of [() => BoolArray.of(0, 257), () => new BoolArray(Uint8Array.of(0, 2))]) {
+    expect(make).toThrow('element 1 must be 0, 1, true or false');
+  }
+  expect(BoolArray.of(1, 0).map((x) => 2 * x)).toStrictEqual(Uint8Array.of(2, 0));
+});
+
 test('a device array can be made for conditions', async () => {
   const [amounts, out] = [Int32Array.of(10, 20, 30), queue.alloc('bool', 3)];
   await gt(amounts, 10, { out });

@@ -204,6 +204,23 @@ test('an iterable serves any number of calls, unless it hides a spent iterator',
   expect(await failureOf(() => hiding.aggregate(doubled))).toMatchObject(READ_ALREADY);
 });
 
+test.each([
+  ['a Readable', (stream) => stream],
+  ['a web stream', Readable.toWeb],
+])('%s that other code has drained is refused', async (_, convert) => {
+  const source = convert(Readable.from([batch(1)]));
+  for await (const drained of source) expect(drained).toEqual(batch(1));
+  expect(await failureOf(() => from(source).aggregate(doubled))).toMatchObject(READ_ALREADY);
+});
+
+test('an abort cancels a web stream that is waiting for a batch', async () => {
+  const [cancel, controller] = [jest.fn(), new AbortController()];
+  const call = from(new ReadableStream({ cancel })).aggregate(doubled, { signal: controller.signal });
+  controller.abort();
+  expect(await failureOf(() => call)).toBe(controller.signal.reason);
+  expect(cancel).toHaveBeenCalledTimes(1);
+});
+
 test('a web stream is cancelled when a row fails', async () => {
   let cancelled = false;
   const source = new ReadableStream({

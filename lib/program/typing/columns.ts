@@ -40,7 +40,7 @@ function validText(label: string, a: Node): Node {
 
 /** The term of a column, from the node that reads an element of it. */
 function termOver(label: string, shape: Shape, nullable: boolean, read: Node): Term {
-  const { load, utf8, numeric } = shape.encoding;
+  const { load, utf8, countsAsU8 } = shape.encoding;
   const type = typeInFormulas(shape);
   if (load === 'load_wide') {
     const node =
@@ -55,10 +55,10 @@ function termOver(label: string, shape: Shape, nullable: boolean, read: Node): T
     const stored = utf8 ? validText(label, read) : read;
     return term(type, new Node(stored.op, 'u32', stored), nullable, undefined, stored);
   }
-  return numeric ? { ...term(type, read, nullable), isMask: true } : term(type, read, nullable);
+  return countsAsU8 ? { ...term(type, read, nullable), isMask: true } : term(type, read, nullable);
 }
 
-function lookUp(
+function lookupNode(
   owner: object,
   { element }: Encoding,
   a: Node,
@@ -101,7 +101,7 @@ export class Field implements Shape {
         kind,
         expression,
       }));
-      return lookUp(this, encoding, a, nullable, blame);
+      return lookupNode(this, encoding, a, nullable, blame);
     }
     if (load === 'load_wide')
       return new Node(load, element, { column, validity, digits, blame: tooManyDigits(label) });
@@ -120,6 +120,6 @@ export function lookup(call: Invocation, column: Column, given: Term): Term {
   if (!isInteger(index.type)) throw unsupported(call, index.type, 'an integer as the index');
   const expression = `Index out of range in a lookup of ${column.length} elements`;
   const blame = call.blame([index], (kind) => ({ kind, expression }));
-  const read = lookUp(new LookupTable(column), column.encoding, index.node, column.nullable, blame);
+  const read = lookupNode(new LookupTable(column), column.encoding, index.node, column.nullable, blame);
   return termOver('the array', column, column.nullable || index.nullable, read);
 }

@@ -19,7 +19,7 @@ export function boundsFailure(type: ElementType, value: number | bigint): string
   return `bounded_${float ? 'float' : signed ? 'int' : 'uint'} value out of range`;
 }
 
-/** Adds a step that ends the job at the first element of an array that is outside the bounds. */
+/** Adds a command that ends the job at the first element of an array that is outside the bounds. */
 export function addBoundsCheck(job: Job, storage: Storage, [min, max]: Bounds, name: string): void {
   const { type, length } = storage;
   const program = new Program();

@@ -121,14 +121,14 @@ std::uint64_t Interpreter::run(std::uint64_t begin, std::uint64_t end) {
       tile_.offset = tile_.first - segment_begin;
       const std::size_t rows = std::min<std::uint64_t>(most, stop - tile_.first);
       tile_.ahead.start_tile(tile_.offset);
-      const std::size_t earlier_failures = failures_.size();
+      const std::uint64_t earlier_failures = failed_rows_;
       const std::size_t done = run_tile(rows);
       tile_.ahead.end_tile();
       if (!work_.skips_failures && !failures_.empty()) return 0;
       tile_.first += done;
       // The rows after a skipped failure are computed again, so tiles shrink while failures are
       // frequent and grow back afterwards.
-      const bool was_cut = !work_.carry.running.empty() && failures_.size() != earlier_failures;
+      const bool was_cut = !work_.carry.running.empty() && failed_rows_ != earlier_failures;
       most = std::min(was_cut ? 2 * done - 1 : 2 * most, tile_.capacity);
     }
   }
@@ -192,6 +192,9 @@ std::size_t Interpreter::run_tile(std::size_t rows) {
 }
 
 void Interpreter::report(const Raised& raised) {
+  ++failed_rows_;
+  // Reading first keeps the threads from contending for the counter once it is full.
+  if (work_.described >= engine::most_failures || work_.described++ >= engine::most_failures) return;
   RowFailure& made = failures_.emplace_back(describe_failure(tile_, raised.status, raised.row));
   made.sink = static_cast<std::uint16_t>(raised.sink - first_failure);
 }

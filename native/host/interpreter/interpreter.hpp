@@ -22,6 +22,8 @@ class Interpreter {
 
   // Those found since the last call, in row order.
   List<RowFailure> take_failures() { return std::exchange(failures_, {}); }
+  // Unlike the list of failures, this counts the rows that were not described.
+  std::uint64_t take_failed_rows() { return std::exchange(failed_rows_, 0); }
 
  private:
   void lay_out_buffers();
@@ -43,6 +45,7 @@ class Interpreter {
   // A float total whose rows are checked only after adding them up has met a bad value, or null.
   Node* unchecked_total_ = nullptr;
   List<RowFailure> failures_;
+  std::uint64_t failed_rows_ = 0;
 };
 
 }  // namespace safe_sycl::host

@@ -5,7 +5,7 @@
 // getters that lib/ never passes. It keeps the two promises that the addon cannot check: a kernel's
 // definition matches its library, and no buffer is resizable. Prints how often each outcome came.
 
-const { PLACE, binding, canHoldBuffers, waiting } = require('../../../dist/runtime/binding');
+const { RUN_ON, binding, canHoldBuffers, waiting } = require('../../../dist/runtime/binding');
 const { kernelDevice } = require('../../../dist/runtime/devices');
 const { hostDevice } = require('../../../dist/runtime/host');
 const packs = require('../../../dist/runtime/pack/load');
@@ -43,9 +43,9 @@ function builtin(name) {
 }
 
 /** Resolves to how the job ended. A damaged one may be valid and endless, so in time it is cancelled. */
-function run(queue, place, { memories, numbers, steps: jobSteps }) {
+function run(queue, place, { memories, numbers, commands }) {
   const job = ++lastJob;
-  const rest = [place, memories, numbers, jobSteps, builtin].map((arg) => mostly(arg, 400));
+  const rest = [place, memories, numbers, commands, builtin].map((arg) => mostly(arg, 400));
   const ending = addon.run(mostly(queue.id, 400), job, ...rest);
   if (ending !== undefined) return ending;
   return new Promise((resolve) => {
@@ -72,10 +72,10 @@ function run(queue, place, { memories, numbers, steps: jobSteps }) {
 const examiner = addon.openQueue();
 
 function accepts(program) {
-  const { memories, numbers, steps: jobSteps } = jobOf(program, [0]);
+  const { memories, numbers, commands } = jobOf(program, [0]);
   const job = ++lastJob;
   try {
-    const ending = addon.run(examiner, job, PLACE.now, memories, numbers, jobSteps);
+    const ending = addon.run(examiner, job, RUN_ON.now, memories, numbers, commands);
     if (ending === undefined) addon.cancel(examiner, job);
     return !ending?.fault;
   } catch (error) {
@@ -133,21 +133,21 @@ function onHost(queue) {
   if (oneIn(4)) program = grow(accepts);
   const lengths = Array.from({ length: oneIn(3) ? 1 + below(3) : 1 }, someRows);
   const job = jobOf(program, lengths, { skipFailures: below(2), firstRow: pick([0, 0, 2 ** 40]) });
-  return run(queue, pick([PLACE.host, PLACE.now]), spoiled(queue, job));
+  return run(queue, pick([RUN_ON.host, RUN_ON.now]), spoiled(queue, job));
 }
 
 async function stream() {
   const [own, carry] = [program, addon.openCarry()];
   const batches = [0, 0, 1, 1].slice(below(2), 2 + below(3)).map(async (last) => {
     const job = jobOf(own, [someRows()], { carry, last, skipFailures: below(2) });
-    return run(pick(queues), PLACE.host, oneIn(6) ? mutated(job) : job);
+    return run(pick(queues), RUN_ON.host, oneIn(6) ? mutated(job) : job);
   });
   addon.closeCarry(carry);
   return (await Promise.all(batches)).at(-1);
 }
 
 const onDevice = (queue) =>
-  run(queue, PLACE.device, spoiled(queue, jobOf(deviceProgram(), [someRows()])));
+  run(queue, RUN_ON.device, spoiled(queue, jobOf(deviceProgram(), [someRows()])));
 
 function region(queue) {
   const bytes = size();
@@ -176,10 +176,10 @@ function otherSteps(queue) {
   const job = {
     memories: regions.map(({ memory }) => memory),
     numbers: Float64Array.from(regions.flatMap(({ record }) => record)),
-    steps: Array.from({ length: below(3) }, () => rarely(pick([launch, launch, copy, fill])())),
+    commands: Array.from({ length: below(3) }, () => rarely(pick([launch, launch, copy, fill])())),
   };
   if (oneIn(40)) meddle(queue, job.memories);
-  return run(queue, oneIn(4) ? below(4) : PLACE.device, oneIn(10) ? mutated(job) : job);
+  return run(queue, oneIn(4) ? below(4) : RUN_ON.device, oneIn(10) ? mutated(job) : job);
 }
 
 function missingKernel(queue) {
@@ -188,7 +188,7 @@ function missingKernel(queue) {
     ...{ form: mostly(0), dimensions: mostly(0), parameters: mostly([]) },
   });
   const launch = { kernel: id, args: [], range: [], cache: 0 };
-  return run(queue, PLACE.device, { memories: [], numbers: new Float64Array(0), steps: [launch] });
+  return run(queue, RUN_ON.device, { memories: [], numbers: new Float64Array(0), commands: [launch] });
 }
 
 const ANY_ARGUMENTS =

@@ -106,7 +106,7 @@ function programs({ below, pick, oneIn }) {
       const access = i < inputs ? Access.read : Access.written;
       at = format.writeRegionRecord(numbers, at, { bytes, access });
     }
-    const steps = [at];
+    const commands = [at];
     const counts = { instructions: code.length, inputs, outputs, segments: lengths.length };
     const whole = { ...format.newExecutionRecord(), ...counts, ...record };
     at = format.writeExecutionRecord(numbers, at, whole);
@@ -120,7 +120,7 @@ function programs({ below, pick, oneIn }) {
         at = format.writeInputRecord(numbers, at, { region, start: below(9), length });
       }
     }
-    return { memories, numbers: Float64Array.from(numbers), steps };
+    return { memories, numbers: Float64Array.from(numbers), commands };
   }
 
   /** Changes a few of a job's numbers, slightly or wildly, or cuts them short. */
