@@ -13,11 +13,13 @@ export function abridged(message: string): string {
 }
 
 export function typeError(message: string): TypeError {
-  return Object.assign(new TypeError(abridged(message)), { code: 'ERR_INVALID_ARG_TYPE' });
+  const error = withDeepStack(() => new TypeError(abridged(message)));
+  return Object.assign(error, { code: 'ERR_INVALID_ARG_TYPE' });
 }
 
 export function rangeError(message: string): RangeError {
-  return Object.assign(new RangeError(abridged(message)), { code: 'ERR_OUT_OF_RANGE' });
+  const error = withDeepStack(() => new RangeError(abridged(message)));
+  return Object.assign(error, { code: 'ERR_OUT_OF_RANGE' });
 }
 
 /** Describes a value for an error's message, briefly however large it is. */
@@ -51,7 +53,10 @@ export function isArrow(value: unknown): boolean {
   );
 }
 
-/** Like `expected`, for a column or a table. It adds a remedy for Arrow data and clamped arrays. */
+export const hasValuesAndValidity = (value: unknown): value is { values: unknown; validity: unknown } =>
+  typeof value === 'object' && value !== null && 'validity' in value && 'values' in value;
+
+/** Like `expected`, for a column or a table. It adds a remedy for a value that is nearly one. */
 export function expectedArray(what: string, wanted: string, value: unknown): TypeError {
   if (types.isUint8ClampedArray(value)) {
     const view = 'new Uint8Array(a.buffer, a.byteOffset, a.length)';

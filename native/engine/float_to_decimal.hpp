@@ -18,8 +18,8 @@ struct ShortDecimal {
   std::int64_t places;  // `none` if there is no such decimal
 };
 
-// Of the decimals whose nearest float is size / 2^fraction, the one with the fewest places, and of
-// those the closest. It is what JavaScript prints for a double.
+// Of the decimals whose nearest float is size / 2^fraction, the one with the fewest places. If two
+// have as few, there is no telling which was meant, and so none is given.
 inline ShortDecimal shortest_decimal(std::uint64_t size, int fraction, bool gap_below_is_half,
                                      std::int64_t most_places) {
   // Counted in quarters of the float's last bit, since the midpoints between floats bound the
@@ -34,13 +34,8 @@ inline ShortDecimal shortest_decimal(std::uint64_t size, int fraction, bool gap_
     const u256 rest = value & (one - 1);
     const bool can_go_down = rest < below;
     const bool can_go_up = one - rest < above;
-    if (can_go_down || can_go_up) {
-      const u256 whole = value >> point;
-      const bool up = can_go_down && can_go_up
-                          ? rules::rounds_away(rounding::half_to_even, false, whole, rest, one)
-                          : can_go_up;
-      return {whole + u256{up ? 1 : 0}, places};
-    }
+    if (can_go_down && can_go_up) break;
+    if (can_go_down || can_go_up) return {(value >> point) + u256{can_go_up ? 1 : 0}, places};
     value = times_ten(value);
     below = times_ten(below);
     above = times_ten(above);

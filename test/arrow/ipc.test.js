@@ -154,6 +154,20 @@ test('streams that follow one another are all read, unless one is unfinished', a
   await expect(totals([STREAM.subarray(0, -8), other])).rejects.toThrow('no end-of-stream marker');
 });
 
+test('files that follow one another are refused, since only the last footer would be read', async () => {
+  const [whole, part, none] = [TABLE, TABLE.slice(0, 2), new arrow.Table(TABLE.schema)].map((table) =>
+    arrow.tableToIPC(table, 'file'),
+  );
+  for (const last of [whole, part, none]) {
+    await expect(totals([last])).resolves.toHaveProperty('k');
+    await expect(totals([whole, last])).rejects.toMatchObject({ code: 'ERR_BAD_IPC' });
+  }
+});
+
+test('a web address is refused, with the way to read one', () => {
+  expect(() => fromIPC('http://127.0.0.1/sales.arrows')).toThrow("a response's body");
+});
+
 test.each([
   ['nothing', Buffer.alloc(0), /is empty/],
   ['CSV', Buffer.from('day,units\n1,2\n'), /not Arrow IPC/],

@@ -56,7 +56,7 @@ describe.each([
     expect(await castOne(type, x, scale, rounding)).toBe(wanted);
   });
 
-  test.each([19.995, 0.1 + 0.2])('%d loses a digit at scale 2', async (x) => {
+  test.each([19.995, 0.1 + 0.2, Number('90071992547409.93')])('%d loses a digit at scale 2', async (x) => {
     expect(await failureOf(() => castOne('f64', x, 2))).toMatchObject({ name: 'DomainError' });
   });
 

@@ -16,6 +16,8 @@ const CONTINUATION = -1;
 /** The first four bytes of any text, and of most other formats, read as a greater length. */
 const MOST_METADATA = 2 ** 27;
 
+const MOST_PADDING = 256;
+
 const cutShort = (how: string): Error => badIPC(`the source is cut short: ${how}`);
 const notIPC = (): Error => badIPC('the source is not Arrow IPC, or is damaged');
 
@@ -72,15 +74,24 @@ async function* messagesOfFile(file: Seekable): AsyncGenerator<Message> {
   const tail = await take(at(Math.max(file.size - tailLength, 0)), tailLength);
   if (tail.toString('latin1', 4) !== FILE_MARK) throw cutShort('the file has no footer');
   const length = tail.readUInt32LE();
-  const bytes = await take(at(file.size - tailLength - length), length);
+  const footerAt = file.size - tailLength - length;
+  const bytes = await take(at(footerAt), length);
   const { schema, dictionaries, batches } = decoding(() => footerOf(bytes));
   decoding(() => headerOf(schema));
   yield { kind: 'schema', metadata: schema, body: Buffer.alloc(0) };
+  let end = FILE_MARK.length;
   for (const [i, position] of [...dictionaries, ...batches].entries()) {
-    const message = await readMessage(at(position));
+    const from = at(position);
+    const message = await readMessage(from);
+    end = Math.max(end, from.position);
     if (message?.kind !== (i < dictionaries.length ? 'dictionary' : 'batch')) throw notIPC();
     yield message;
   }
+  // Before the footer there may be an end marker, padding and a schema, but not another file's rows.
+  const unread = footerAt - end;
+  const isRoomy = unread > 2 * length + MOST_PADDING;
+  if (isRoomy || (await take(at(end), Math.max(unread, 0))).includes(FILE_MARK, 0, 'latin1'))
+    throw badIPC('the footer does not list all of the file; if files were joined, read each apart');
 }
 
 /** The first message is a schema. */

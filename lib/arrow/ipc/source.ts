@@ -84,10 +84,13 @@ function chunksOfWebStream(stream: ReadableStream<unknown>): Chunks {
 const has = (value: object, ...methods: PropertyKey[]): boolean =>
   methods.every((name) => typeof Reflect.get(value, name) === 'function');
 
+const SOURCES = "a path, a file URL, bytes or a stream of bytes, such as a response's body";
+
 /** Checks a source, and returns the function that starts a pass over it. */
 export function toChunks(given: unknown): () => Chunks {
   const source = types.isAnyArrayBuffer(given) ? new Uint8Array(given) : given;
-  if (typeof source === 'string' || source instanceof URL) return () => chunksOfFile(source);
+  const isPath = typeof source === 'string' || source instanceof URL;
+  if (isPath && !/^https?:\/\//i.test(String(source))) return () => chunksOfFile(source);
   if (types.isUint8Array(source)) {
     const seekable = (): Promise<Seekable> => Promise.resolve(seekableBytes(source));
     return () => ({ ...chunksOfIterable([source]), seekable });
@@ -103,7 +106,7 @@ export function toChunks(given: unknown): () => Chunks {
       return () => chunksOfIterable(source as Iterable<unknown>);
     }
   }
-  throw expected('fromIPC: the source', 'a path, a file URL, bytes or a stream of bytes', source);
+  throw expected('fromIPC: the source', SOURCES, source);
 }
 
 /** Cuts chunks of any size into pieces of the sizes that are asked for. */

@@ -52,17 +52,17 @@ function floatFraction(x) {
 
 /**
  * What a float counts as at a scale: the decimal of the fewest places, up to one more than the scale,
- * that reads back as the float. If that has too many digits to be the only such decimal, a float that
+ * that reads back as the float, unless two do. If it has too many digits to be the only such decimal, a float that
  * is exactly one of them stays as it is.
  */
 function writtenFraction(type, x, scale) {
   const [n, d] = floatFraction(x);
   for (let places = 0; places <= scale + 1; places++) {
     const unit = tenTo(places);
-    const digits = ['half_to_even', 'floor', 'ceiling']
-      .map((rounding) => divide(n * unit, d, rounding))
-      .find((candidate) => nearestQuotient(type, candidate, unit) === x);
+    const around = new Set(['floor', 'ceiling'].map((rounding) => divide(n * unit, d, rounding)));
+    const [digits, other] = [...around].filter((each) => nearestQuotient(type, each, unit) === x);
     if (digits === undefined) continue;
+    if (other !== undefined) break;
     const isLong = abs(digits) >= tenTo(type.name === 'f32' ? 6 : 15);
     return isLong && (n * tenTo(scale + 1)) % d === 0n ? [n, d] : [digits, unit];
   }
