@@ -1,6 +1,6 @@
 'use strict';
 
-// `validity` is a bitmap, unless it is a predicate's result, which has a byte for each element.
+// `validity` is a bitmap, unless it is a BoolArray, which has a byte for each element.
 
 const assert = require('node:assert/strict');
 const safe = require('safe-sycl');
@@ -79,7 +79,7 @@ function otherLengths({ queue, type }) {
     // As a bitmap it would be long enough.
     await assert.rejects(sum(repeat(type, [1], 101), { ...on, validity }), {
       code: 'ERR_OUT_OF_RANGE',
-      message: /a predicate's result, needs 101 bytes for 101 elements \(got 100\)/,
+      message: /a BoolArray, needs 101 bytes for 101 elements \(got 100\)/,
     });
   });
 }
@@ -87,7 +87,7 @@ function otherLengths({ queue, type }) {
 function stillBeingComputed({ queue, type }) {
   return onBothSides(queue, async (place, on) => {
     const a = await place(repeat(type, PATTERN, LARGE));
-    const out = await place(new Uint8Array(LARGE).fill(255));
+    const out = await place(new safe.BoolArray(LARGE).fill(1));
     const [, average] = await Promise.all([
       gt(a, 0, { ...on, out }),
       mean(a, { ...on, validity: out }),
@@ -107,18 +107,17 @@ async function derived({ queue, type }) {
   for (const validity of [below.subarray(90), below.slice(90), below.subarray(80).slice(10)]) {
     assert.equal(Number(await sum(a.subarray(90), { queue, validity })), 90 + 91);
   }
-  // Once it is written with anything else, it is a bitmap like any other array.
-  await safe.add(new Uint8Array(100), 1, { queue, out: above });
-  assert.equal(await totalUnder(above), (8 * 12 * 13) / 2);
 }
 
 function paddedBitmaps({ queue, type }) {
   return onBothSides(queue, async (place, on) => {
-    // Arrow pads to 64 bytes. These hold only 0 and 1, and have a byte for each element.
+    // Arrow pads to 64 bytes, and so these have a byte for each element.
     for (const length of [2, 9, 64]) {
-      const validity = await place(new Uint8Array(64).fill(1));
-      const total = await sum(repeat(type, [1], length), { ...on, validity });
-      assert.equal(Number(total), Math.ceil(length / 8));
+      const ones = repeat(type, [1], length);
+      const total = await sum(ones, { ...on, validity: await place(new Uint8Array(64).fill(2)) });
+      assert.equal(Number(total), Math.ceil((length - 1) / 8));
+      const ambiguous = { ...on, validity: await place(new Uint8Array(64).fill(1)) };
+      await assert.rejects(sum(ones, ambiguous), /could be a mask or a bitmap/);
     }
   });
 }
