@@ -3,7 +3,7 @@
 import { expected, isRecord } from '../core/arguments';
 import { termOf, type Expression } from './expression';
 import { refuseOperators } from './misuse/operators';
-import { isCondition, refuseUnused, watching, type Built } from './misuse/unused';
+import { refuseUnused, watching, type Built } from './misuse/unused';
 import { Invocation, type Term } from './terms';
 import { alone } from './typing/literals';
 import { condition } from './typing/logic';
@@ -18,14 +18,14 @@ function toExpression(what: string, value: unknown): Term {
   if (term) return term;
   const wanted =
     typeof value === 'boolean'
-      ? 'an expression; use a.eq(b), a.ne(b) and a.not() for ===, !== and !'
+      ? `an expression; use a.eq(b), a.ne(b) and a.not() for ===, !== and !, or lit(${value}) for a constant`
       : 'an expression; a constant is lit(value)';
   throw expected(what, wanted, value);
 }
 
 function run(where: string, callback: Callback, row: Row): [given: unknown, built: Built[]] {
   const [given, built] = watching(() => callback(row));
-  refuseOperators(where, callback, built.some(isCondition));
+  refuseOperators(where, callback, built);
   return [given, built];
 }
 

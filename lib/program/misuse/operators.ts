@@ -1,126 +1,121 @@
-// Finds JavaScript's own operators applied to expressions, in the text of a callback. Some leave no
-// other trace: `a || b` never builds `b`, and `r.a ? b : c` builds no condition that could be lost.
+// Finds JavaScript's own operators applied to values from the row, in the text of a callback. Some leave
+// no other trace: `a || b` never builds `b`, and `r.a ? b : c` builds no condition that could be lost.
 
-import type { AnyNode, ConditionalExpression } from 'acorn';
+import type { AnyNode } from 'acorn';
 import { typeError } from '../../core/arguments';
-import { isFromRow, Origins, propertyName } from './origins';
-import { parseCallback, type Syntax } from './syntax';
+import { COLUMNS, isFromRow, Origins } from './origins';
+import { chainSubject, isNullish, lastOf, parseCallback, type Syntax } from './syntax';
+import type { Built } from './unused';
 
-/** Only text that holds one of these is worth parsing. */
-const OPERATORS = /\|\||&&|\?|==|!|\b(?:if|switch)\b/;
+/** Only text with an operator, a default or statements is worth parsing. Minified statements are `=>(a,b)`. */
+const SUSPECT = /\|\||&&|[?!]|=(?!>)|\breturn\b|=>\((?!\{)/;
 
-const WHEN = 'when(condition, a, b)';
-const ADVICE = {
-  '||': 'a.or(b), or a.coalesce(b) for a null',
-  '??': 'a.coalesce(b)',
+/** The functions that can give an expression without being given one. */
+const MAKERS = ['lit', 'when', 'count', 'rowIndex'];
+
+const GUARD = '. To ask whether a column exists, write `name in r`';
+const WHEN = `when(condition, a, b)${GUARD}`;
+const EQ = `a.eq(b), or a.isNull() or a.coalesce(b) for a null${GUARD}`;
+const NE = `a.ne(b), or a.isNull().not() or a.coalesce(b) for a null${GUARD}`;
+const ADVICE: Record<string, string | undefined> = {
+  '||': 'a.or(b), or a.coalesce(b) for a null. To choose by an ordinary value, write `flag ? a : b`',
+  '??': 'a.coalesce(b). To choose by an ordinary value, write `flag ? a : b`',
+  'default value': 'a.coalesce(b)',
   '&&': 'a.and(b)',
-  '!': 'a.not()',
-  '===': 'a.eq(b), or a.isNull() or a.coalesce(b) for a null',
-  '!==': 'a.ne(b), or a.isNull().not() or a.coalesce(b) for a null',
+  '!': `a.not()${GUARD}`,
+  '===': EQ,
+  '==': EQ,
+  '!==': NE,
+  '!=': NE,
   '?:': WHEN,
   if: WHEN,
   switch: WHEN,
 };
-type Operator = keyof typeof ADVICE;
 
-/** The operator of a node, and the operands whose JavaScript values it looks at. */
-function testIn(node: AnyNode): [Operator, ...AnyNode[]] | undefined {
+/** The operator of a node, the operand whose JavaScript value it looks at, and its other operand. */
+function testIn(node: AnyNode, parent?: AnyNode): [string, AnyNode, AnyNode?] | undefined {
   switch (node.type) {
     case 'LogicalExpression':
-      return [node.operator, node.left];
-    case 'AssignmentExpression':
-      return /^(\|\||&&|\?\?)=$/.test(node.operator)
-        ? [node.operator.slice(0, 2) as Operator, node.left]
-        : undefined;
-    case 'UnaryExpression':
-      return node.operator === '!' ? ['!', node.argument] : undefined;
     case 'BinaryExpression':
-      if (!/^[=!]==?$/.test(node.operator)) return undefined;
-      return [node.operator[0] === '=' ? '===' : '!==', node.left, node.right];
+      return [node.operator, node.left, node.right];
+    case 'AssignmentExpression':
+      return [node.operator.slice(0, -1), node.left, node.right];
+    case 'AssignmentPattern':
+      return parent?.type === 'Property' ? ['default value', node.left] : undefined;
+    case 'UnaryExpression':
+      return [node.operator, node.argument];
     case 'ConditionalExpression':
       return ['?:', node.test];
     case 'IfStatement':
       return ['if', node.test];
     case 'SwitchStatement':
       return ['switch', node.discriminant];
+    case 'SwitchCase':
+      return node.test ? ['switch', node.test] : undefined;
     default:
       return undefined;
   }
 }
 
-/** Whether a node is `a?.b` as compilers spell it in older JavaScript: `a == null ? void 0 : a.b`. */
-const isCompiledChain = (syntax: Syntax, node: ConditionalExpression): boolean =>
-  syntax.textOf(node.consequent) === 'void 0' && /\bnull\b/.test(syntax.textOf(node.test));
+/** The operands of which one gives a node its value: `a` and `b` for `a && b` and for `c ? a : b`. */
+function branchesOf(given: AnyNode): AnyNode[] {
+  const node = lastOf(given);
+  if (node.type === 'LogicalExpression') return [node.left, node.right].flatMap(branchesOf);
+  if (node.type !== 'ConditionalExpression' || chainSubject(node)) return [node];
+  return [node.consequent, node.alternate].flatMap(branchesOf);
+}
 
-class Search {
-  private readonly origins: Origins;
-  /** The nodes whose values serve only to choose a branch, and go no further. */
-  private readonly deciding = new Set<AnyNode>();
-  /** The parts of a compiled `r.a?.gt(0)`, whose test for null is needless but does no harm. */
-  private readonly harmless = new Set<AnyNode>();
+function search(where: string, syntax: Syntax, origins: Origins): void {
+  const fromRow = (node: AnyNode): boolean =>
+    branchesOf(node).some((branch) => isFromRow(origins.of(branch)));
 
-  constructor(
-    private readonly where: string,
-    private readonly syntax: Syntax,
-    private readonly builtCondition: boolean,
-  ) {
-    this.origins = new Origins(syntax);
-  }
-
-  /** Parents must be visited before their children. */
-  visit(node: AnyNode): void {
-    const test = testIn(node);
-    if (!test) return;
-    const [operator, ...operands] = test;
-    if (this.harmless.has(node)) {
-      if (node.type === 'LogicalExpression') this.harmless.add(node.left).add(node.right);
-      return;
-    }
-    if (node.type === 'ConditionalExpression' && isCompiledChain(this.syntax, node)) {
-      this.harmless.add(node.test);
-      return;
-    }
-    // `({ a, ...rest }) => a && rest` only mentions a column that it drops, and tests no row.
-    if (operator === '&&' && 'right' in node && this.origins.of(node.right) === 'columns') return;
-    if (['?:', 'if', '!', '&&'].includes(operator)) this.deciding.add(operands[0]);
-    if (node.type === 'LogicalExpression' && this.deciding.has(node)) {
-      this.deciding.add(node.left).add(node.right);
-      operands.push(node.right);
-    }
-    if (operands.some((operand) => this.origins.of(operand) === 'expression')) {
-      throw this.error(node, operator, ADVICE[operator]);
-    }
+  function isMisused(operator: string, left: AnyNode, right?: AnyNode): boolean {
+    if (!right) return fromRow(left);
+    // Nobody joins a condition to `true`, so this is the default for a condition that may be absent.
     if (
       operator === '||' &&
-      'right' in node &&
-      !this.deciding.has(node) &&
-      this.mayJoinConditions(operands[0], node.right)
+      /^\(?[^()]*\blit\)?\((true|!0)\)$/.test(syntax.textOf(lastOf(right)))
     ) {
-      throw this.error(node, operator, 'a.or(b), or ?? if the left side may be undefined');
+      if (origins.of(left) !== 'expression') return false;
+    }
+    // `({ a, ...rest }) => a && rest` only mentions a column that it drops, and tests no row.
+    if (operator === '&&') return fromRow(left) && origins.of(right) !== COLUMNS;
+    // A value that is only sometimes an expression may be asked whether it is there, and no more.
+    const isOptional = origins.of(left) === 'optional';
+    if (operator === '||') return fromRow(left) || isOptional;
+    if (operator === '??') return fromRow(left) || (isOptional && lastOf(right).type === 'Literal');
+    return fromRow(left) || fromRow(right) || (isOptional && !isNullish(right));
+  }
+
+  function refuse(node: AnyNode, problem: string): never {
+    const text = syntax.textOf(node).replace(/\s+/g, ' ');
+    const shown = text.length > 80 ? `${text.slice(0, 77)}...` : text;
+    throw typeError(`${where}: in \`${shown}\`, ${problem}`);
+  }
+
+  /** The parts of a compiled `r.a?.gt(0)`, whose test for null is needless but does no harm. */
+  const harmless = new Set<AnyNode>();
+  for (const node of syntax.nodes) {
+    if (node.type === 'ConditionalExpression' && chainSubject(node)) {
+      for (const part of [node, node.test, ...branchesOf(node.test)]) harmless.add(part);
     }
   }
-
-  /**
-   * The text cannot tell whether `isLarge(r) || isLate(r)` joins two conditions or gives a default.
-   * It is refused if the callback built any condition, because a default can be written with `??`.
-   */
-  private mayJoinConditions(left: AnyNode, right: AnyNode): boolean {
-    if (!this.builtCondition) return false;
-    // `a || b || c` is `(a || b) || c`, so `b` is tested too.
-    if (left.type === 'LogicalExpression' && left.operator === '||') left = left.right;
-    // The left side of `rowIndex().eq(0) || r.a.gt(0)` is a condition, though it names no column.
-    const compares =
-      left.type === 'CallExpression' &&
-      /^(eq|ne|[lg][te]|between|isIn)$/.test(propertyName(left.callee));
-    return (compares || isFromRow(this.origins.of(left))) && isFromRow(this.origins.of(right));
-  }
-
-  private error(node: AnyNode, operator: Operator, advice: string): TypeError {
-    const text = this.syntax.textOf(node).replace(/\s+/g, ' ');
-    const shown = text.length > 80 ? `${text.slice(0, 77)}...` : text;
-    return typeError(
-      `${this.where}: JavaScript's ${operator} cannot see the value in a row; use ${advice} (in \`${shown}\`)`,
-    );
+  // The innermost mistake is reported, since it is the cause of those around it.
+  for (const node of syntax.nodes.toReversed()) {
+    const parent = syntax.parents.get(node);
+    const test = testIn(node, parent);
+    const advice = test && ADVICE[test[0]];
+    if (advice && !harmless.has(node) && isMisused(...test)) {
+      refuse(node, `JavaScript's ${test[0]} cannot see the value in a row; use ${advice}`);
+    }
+    const isDropped =
+      parent?.type === 'ExpressionStatement' ||
+      (parent?.type === 'SequenceExpression' && parent.expressions.at(-1) !== node);
+    const callee = isDropped && node.type === 'CallExpression' ? node.callee : undefined;
+    if (callee?.type === 'MemberExpression' && origins.of(callee.object) === 'expression') {
+      const use = `const a = ${syntax.textOf(callee)}(...)`;
+      refuse(node, `the result is dropped, so it would do nothing; use it, as in ${use}`);
+    }
   }
 }
 
@@ -128,17 +123,16 @@ class Search {
 const passed = new Set<string>();
 const MOST_REMEMBERED = 256;
 
-/** `builtCondition` says whether the callback, or a helper of it, built a condition when it ran. */
-export function refuseOperators(where: string, callback: object, builtCondition: boolean): void {
+/** `built` is all that the callback built when it ran. */
+export function refuseOperators(where: string, callback: object, built: Built[]): void {
   const text = Function.prototype.toString.call(callback);
-  if (!OPERATORS.test(text)) return;
-  const key = `${builtCondition} ${text}`;
+  if (!SUSPECT.test(text)) return;
+  // The caller may have a `count` of its own, so a name counts only if ours was called.
+  const makers = MAKERS.filter((maker) => built.some(({ name }) => name === maker));
+  const key = `${makers.join()} ${text}`;
   if (passed.has(key)) return;
   const syntax = parseCallback(text);
-  if (syntax) {
-    const search = new Search(where, syntax, builtCondition);
-    for (const node of syntax.nodes()) search.visit(node);
-  }
+  if (syntax) search(where, syntax, new Origins(syntax, makers));
   if (passed.size === MOST_REMEMBERED) passed.clear();
   passed.add(key);
 }

@@ -1,7 +1,7 @@
 // Reads the text of a callback into a syntax tree, and finds its variables.
 
 import type * as Acorn from 'acorn';
-import type { AnyNode, Identifier, Pattern } from 'acorn';
+import type { AnyNode, Identifier } from 'acorn';
 
 export type FunctionNode = Extract<AnyNode, Acorn.Function>;
 
@@ -38,121 +38,116 @@ function parentsUnder(root: AnyNode): Map<AnyNode, AnyNode | undefined> {
   return parents;
 }
 
-/** One way in which a variable gets a value. */
-export interface Assignment {
-  /** `'argument'` is the callback's first argument. It is undefined if the text does not show the value. */
-  value: AnyNode | 'argument' | undefined;
-  /** How many properties deep in `value` the variable's own value lies: 1 in `const { a } = value`. */
-  depth: number;
-  /** True for the `rest` of `{ a, ...rest }`, which gets the properties that were not named. */
-  isRest?: boolean;
+/** The `b` of `b`, `a.b`, `a['b']`, `{ b: c }` or a bundler's `(0, a.b)`. A computed key has none. */
+export function nameOf(node: AnyNode): string | undefined {
+  if (node.type === 'Identifier') return node.name;
+  if (node.type === 'SequenceExpression') return nameOf(lastOf(node));
+  if (node.type !== 'MemberExpression' && node.type !== 'Property') return undefined;
+  const key = node.type === 'Property' ? node.key : node.property;
+  if (key.type === 'Literal') return String(key.value);
+  return node.computed ? undefined : nameOf(key);
 }
 
-const NOT_SHOWN: Assignment = { value: undefined, depth: 0 };
+/** The `b` of `(a, b)`, which is how tools that measure coverage count the uses of `b`. */
+export const lastOf = (node: AnyNode): AnyNode =>
+  node.type === 'SequenceExpression' ? lastOf(node.expressions[node.expressions.length - 1]) : node;
 
-/** The variables that a pattern such as `{ a, b: c }` names, each with the part of `given` that it gets. */
-function targetsOf(
-  pattern: Pattern | null | undefined,
-  given: Assignment,
-): [Identifier, Assignment][] {
+export function isNullish(given: AnyNode): boolean {
+  const node = lastOf(given);
+  if (node.type === 'UnaryExpression') return node.operator === 'void';
+  return node.type === 'Literal' ? node.raw === 'null' : nameOf(node) === 'undefined';
+}
+
+/** The `a` of `a == null ? void 0 : a.b`, which is how compilers spell `a?.b` in older JavaScript. */
+export function chainSubject(node: AnyNode): AnyNode | undefined {
+  if (node.type !== 'ConditionalExpression') return undefined;
+  const skipped = lastOf(node.consequent);
+  if (skipped.type !== 'UnaryExpression' || !isNullish(skipped)) return undefined;
+  const test = node.test.type === 'LogicalExpression' ? lastOf(node.test.left) : node.test;
+  return test.type === 'BinaryExpression' && isNullish(test.right) ? test.left : undefined;
+}
+
+/** The variables that a pattern such as `{ a, b: c }` names. */
+function namesIn(pattern: AnyNode | null | undefined): Identifier[] {
   switch (pattern?.type) {
     case 'Identifier':
-      return [[pattern, given]];
+      return [pattern];
     case 'ObjectPattern':
-      return pattern.properties.flatMap((property) =>
-        property.type === 'Property'
-          ? targetsOf(property.value, { ...given, depth: given.depth + 1 })
-          : targetsOf(property.argument, { ...given, isRest: true }),
-      );
+      return pattern.properties.flatMap(namesIn);
     case 'ArrayPattern':
-      return pattern.elements.flatMap((element) => targetsOf(element, NOT_SHOWN));
+      return pattern.elements.flatMap(namesIn);
+    case 'Property':
+      return namesIn(pattern.value);
     case 'AssignmentPattern':
-      return targetsOf(pattern.left, given);
+      return namesIn(pattern.left);
     case 'RestElement':
-      return targetsOf(pattern.argument, NOT_SHOWN);
+      return namesIn(pattern.argument);
     default:
       return [];
   }
 }
 
 const BLOCKS = /^(BlockStatement|StaticBlock|SwitchStatement|For\w*Statement)$/;
+/** The nodes that run each of their children once. */
+const STRAIGHT = /^(VariableDeclaration|ExpressionStatement|SequenceExpression)$/;
 
 export class Syntax {
-  private readonly parents: Map<AnyNode, AnyNode | undefined>;
+  /** Parents come before their children. */
+  readonly nodes: AnyNode[];
+  readonly parents: Map<AnyNode, AnyNode | undefined>;
   /** By the node that is their scope and then by name, the variables that the callback declares. */
-  private readonly scopes = new Map<AnyNode, Map<string, Assignment[]>>();
+  private readonly scopes = new Map<AnyNode | undefined, Map<string, Identifier>>();
 
   constructor(
     private readonly program: string,
     readonly callback: FunctionNode,
   ) {
     this.parents = parentsUnder(callback);
-    for (const node of this.nodes()) this.declareIn(node);
-    for (const node of this.nodes()) this.assignIn(node);
-  }
-
-  nodes(): Iterable<AnyNode> {
-    return this.parents.keys();
+    this.nodes = [...this.parents.keys()];
+    for (const node of this.nodes) this.declareIn(node);
   }
 
   textOf({ start, end }: AnyNode): string {
     return this.program.slice(start, end);
   }
 
-  /** Every way in which a variable gets a value, or undefined if it is declared outside the callback. */
-  assignmentsOf(variable: Identifier): Assignment[] | undefined {
-    const scope = this.around(variable, (node) => this.scopes.get(node)?.has(variable.name));
-    return scope && this.scopes.get(scope)?.get(variable.name);
+  /** Where a name is declared, or undefined if that is outside the callback. */
+  variableOf(node: AnyNode): Identifier | undefined {
+    const name = nameOf(node) ?? '';
+    const scope = this.around(node, (outer) => this.scopes.get(outer)?.has(name));
+    return scope && this.scopes.get(scope)?.get(name);
   }
 
-  private around(inner: AnyNode, isWanted: (node: AnyNode) => unknown): AnyNode | undefined {
+  /** Whether `place` has set a variable by the time of `use`. A call or a loop always has. */
+  alwaysSets(place: AnyNode, use: AnyNode): boolean {
+    if (place.type !== 'VariableDeclarator' && place.type !== 'AssignmentExpression') return true;
+    const outer = this.around(place, ({ type }) => !STRAIGHT.test(type));
+    if (!outer || place.end > use.start) return false;
+    return outer.type === 'ReturnStatement' || (BLOCKS.test(outer.type) && use.end <= outer.end);
+  }
+
+  around(inner: AnyNode, isWanted: (node: AnyNode) => unknown): AnyNode | undefined {
     let node = this.parents.get(inner);
     while (node && !isWanted(node)) node = this.parents.get(node);
     return node;
   }
 
-  private declare(
-    scope: AnyNode | undefined,
-    pattern: Pattern | null | undefined,
-    given = NOT_SHOWN,
-  ): void {
-    if (!scope) return;
-    const variables = this.scopes.get(scope) ?? new Map<string, Assignment[]>();
+  private declare(scope: AnyNode | undefined, pattern: AnyNode | null | undefined): void {
+    const variables = this.scopes.get(scope) ?? new Map<string, Identifier>();
     this.scopes.set(scope, variables);
-    for (const [{ name }, assignment] of targetsOf(pattern, given)) {
-      variables.set(name, [...(variables.get(name) ?? []), assignment]);
-    }
+    for (const variable of namesIn(pattern)) variables.set(variable.name, variable);
   }
 
   private declareIn(node: AnyNode): void {
     const block = (): AnyNode | undefined => this.around(node, ({ type }) => BLOCKS.test(type));
-    if (isFunction(node)) {
-      for (const parameter of node.params) {
-        const isFirst = parameter === this.callback.params[0];
-        this.declare(node, parameter, { value: isFirst ? 'argument' : undefined, depth: 0 });
-      }
-    }
+    if (isFunction(node)) for (const parameter of node.params) this.declare(node, parameter);
     if (node.type === 'FunctionDeclaration' || node.type === 'ClassDeclaration') {
       this.declare(block(), node.id);
     } else if (node.type === 'CatchClause') {
       this.declare(node, node.param);
     } else if (node.type === 'VariableDeclaration') {
-      const scope =
-        node.kind === 'var' ? (this.around(node, isFunction) as FunctionNode).body : block();
-      for (const { id, init } of node.declarations) {
-        this.declare(scope, id, { value: init ?? undefined, depth: 0 });
-        // A `var` in a branch or a loop is undefined wherever that has not run.
-        if (node.kind === 'var' && this.parents.get(node) !== scope) this.declare(scope, id);
-      }
-    }
-  }
-
-  private assignIn(node: AnyNode): void {
-    const isLoop = node.type === 'ForOfStatement' || node.type === 'ForInStatement';
-    if (!isLoop && node.type !== 'AssignmentExpression') return;
-    const given = isLoop ? NOT_SHOWN : { value: node.right, depth: 0 };
-    for (const [variable, assignment] of targetsOf(node.left as Pattern, given)) {
-      this.assignmentsOf(variable)?.push(assignment);
+      const scope = node.kind === 'var' ? this.around(node, isFunction) : block();
+      for (const { id } of node.declarations) this.declare(scope, id);
     }
   }
 }

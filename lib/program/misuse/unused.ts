@@ -34,8 +34,7 @@ export function watching<T>(callback: () => T): [given: T, built: Built[]] {
 const isCheck = ({ name }: Built): boolean => name === 'ensure' || name === 'checkBounds';
 
 /** A constant made by `lit` is left out, since it is often a default that a callback may not need. */
-export const isCondition = ({ name, result }: Built): boolean =>
-  result.type === 'bool' && name !== 'lit';
+const isCondition = ({ name, result }: Built): boolean => result.type === 'bool' && name !== 'lit';
 
 function unusedError(where: string, built: Built): TypeError {
   const { name } = built;
@@ -47,17 +46,22 @@ function unusedError(where: string, built: Built): TypeError {
     );
   }
   return typeError(
-    `${where}: the condition made by ${lost}. JavaScript's &&, ||, !, ?: and if cannot test a row; ` +
-      'use a.and(b), a.or(b), a.not() or when(condition, a, b), and build only the conditions that you use',
+    `${where}: the condition made by ${lost}. Build only the conditions that you use. ` +
+      "If it went to JavaScript's &&, ||, !, ?: or if, use a.and(b), a.or(b), a.not() or when(condition, a, b)",
   );
 }
 
-/** Throws unless each condition and each check in `built` is part of one of the `results`. */
+/** Throws unless each check is part of one of the `results`, and something took each condition. */
 export function refuseUnused(where: string, built: Built[], results: Term[]): void {
   const used = new Set(results);
+  // A helper may give several values, so a condition may go into one that the callback does not need.
+  const taken = new Set<Term>();
   // Operands are built before what uses them, so one pass from the end finds all that is used.
   for (const one of built.toReversed()) {
-    if (used.has(one.result)) for (const operand of one.operands) used.add(operand);
-    else if (isCheck(one) || isCondition(one)) throw unusedError(where, one);
+    const isUsed = used.has(one.result);
+    if (!isUsed && (isCheck(one) || (isCondition(one) && !taken.has(one.result)))) {
+      throw unusedError(where, one);
+    }
+    for (const operand of one.operands) (isUsed ? used : taken).add(operand);
   }
 }
