@@ -30,13 +30,14 @@ const tests = (r) => ({ large: isLarge(r) });
 const HELPERS = { isLarge, isSmall, isVip, both, either, net, line, dropCheck, tests };
 const AROUND = { ...HELPERS, options, lit, lookup, rowIndex, when };
 
-/** A callback from its text, as written and as two compilers leave it. */
+/** A callback from its text, as written and as compilers leave it. */
 function formsOf(text) {
   const program = `give(${text});`;
   const texts = [
     program,
     transformSync(program, { minify: true }).code,
     transformSync(program, { minify: true, target: 'es2015' }).code,
+    transformSync(program, { keepNames: true }).code,
   ];
   return texts.map((code) => {
     let callback;
@@ -101,6 +102,7 @@ test.each([
   ['(r) => [10, 40].reduce((c, k) => c || r.a.eq(k), false)', OR],
   ['(r) => isVip(r) && isLarge(r)', AND],
   ['(r) => isVip(r) || isLarge(r)', OR],
+  ['(r) => isVip(r) || r.a.gt(0).eq(true)', OR],
   ['(r) => (isVip(r) ? r.a : lit(0)).gt(15)', WHEN],
   ['(r) => r.a.gt(rowIndex() === 0 ? 1 : 2)', EQ],
   ['(r) => (when(r.flag, r.a, null) ?? 0).gt(15)', COALESCE],
@@ -164,6 +166,7 @@ test.each([
   '(r) => r.a.cumsum({ by: r.a.gt(15) }).gt(25)',
   '(r) => r.a.checkBounds(null, null).gt(25)',
   '(r) => line(r).net.gt(25)',
+  '(r) => { const l = lit; return (options.on && r.a.gt(25)) || l(true); }',
   '(r) => (options.on && r.a.gt(25)) || lit(true)',
   '(r) => { let c; if (options.on) c = r.a.gt(25); return c ?? lit(true); }',
   '(r) => { let c; for (const n of [5, 25]) c = c?.and(r.a.gt(n)) ?? r.a.gt(n); return c; }',

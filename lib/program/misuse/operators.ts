@@ -69,15 +69,16 @@ function search(where: string, syntax: Syntax, origins: Origins): void {
   const fromRow = (node: AnyNode): boolean =>
     branchesOf(node).some((branch) => isFromRow(origins.of(branch)));
 
+  /** It goes by shape, because a minifier renames `lit`. */
+  const isLitTrue = (node: AnyNode): boolean =>
+    node.type === 'CallExpression' &&
+    origins.of(node.callee) === 'plain' &&
+    /^(true|!0)$/.test(node.arguments.map((arg) => syntax.textOf(arg)).join());
+
   function isMisused(operator: string, left: AnyNode, right?: AnyNode): boolean {
     if (!right) return fromRow(left);
     // Nobody joins a condition to `true`, so this is the default for a condition that may be absent.
-    if (
-      operator === '||' &&
-      /^\(?[^()]*\blit\)?\((true|!0)\)$/.test(syntax.textOf(lastOf(right)))
-    ) {
-      if (origins.of(left) !== 'expression') return false;
-    }
+    if (operator === '||' && isLitTrue(lastOf(right))) return origins.of(left) === 'expression';
     // `({ a, ...rest }) => a && rest` only mentions a column that it drops, and tests no row.
     if (operator === '&&') return fromRow(left) && origins.of(right) !== COLUMNS;
     // A value that is only sometimes an expression may be asked whether it is there, and no more.

@@ -150,6 +150,10 @@ export class Origins {
     const args = node.arguments.map((arg) => this.of(arg));
     const result = this.call(this.of(callee), args, node);
     if (result) return result;
+    // To keep a function's name, esbuild and tsx wrap it, as in `__name((x) => x, 'f')`.
+    const [first, second] = node.arguments;
+    if (callee.type === 'Identifier' && second?.type === 'Literal' && isFunction(first))
+      return first;
     const member = callee.type === 'MemberExpression' ? callee : undefined;
     const owner = this.of(member?.object ?? callee);
     if (member && /^(Object|Reflect|Array)$/.test(nameOf(member.object) ?? '') && name !== 'is') {
