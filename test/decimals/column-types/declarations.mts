@@ -1,10 +1,9 @@
 // Compiled and never run. It passes if every type is as stated and every marked line is refused.
 
 import { column, decimal } from 'safe-sycl';
-import type { ColumnOptions, DecimalArray, Int128Array } from 'safe-sycl';
+import type { ColumnOptions, DecimalArray, Int128Array, Nullable } from 'safe-sycl';
 
 type Same<A, B> = 0 extends 1 & A ? false : [A, B] extends [B, A] ? true : false;
-type WithNulls<A> = { values: A; validity: Uint8Array };
 
 declare function is<Wanted>(): <Got>(
   value: Got,
@@ -18,9 +17,9 @@ const money = decimal(15, 2);
 is<Uint8Array>()(column(['1', 2, 3n], 'u8'));
 is<Int128Array>()(column(new Set([1n]), 'i128', { nullable: false }));
 is<DecimalArray>()(column(['1,5'], money, { locale: 'de-DE', rounding: 'floor' }));
-is<WithNulls<DecimalArray>>()(column([null], money, { nullable: true, onError: (e) => e.index }));
-is<Int8Array | WithNulls<Int8Array>>()(column(['1'], 'i8', { nullable }));
-is<Int8Array | WithNulls<Int8Array>>()(column(['1'], 'i8', options));
+is<Nullable<DecimalArray>>()(column([null], money, { nullable: true, onError: (e) => e.index }));
+is<Int8Array | Nullable<Int8Array>>()(column(['1'], 'i8', { nullable }));
+is<Int8Array | Nullable<Int8Array>>()(column(['1'], 'i8', options));
 
 // @ts-expect-error A null needs `nullable`.
 column([null], 'u8');
