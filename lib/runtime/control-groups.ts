@@ -2,7 +2,7 @@
 // above ours applies too. Node's own figures will not do: `availableParallelism` ignores the quota
 // before version 22.12, and `constrainedMemory` misses parents and takes a soft limit for a hard one.
 
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { dirname } from 'node:path/posix';
 
 const ROOT = '/sys/fs/cgroup';
@@ -10,7 +10,8 @@ const MEMBERSHIP = '/proc/self/cgroup';
 
 function read(path: string): string {
   try {
-    return readFileSync(path, 'latin1');
+    // Most of these files are absent, and an exception for each would slow every start.
+    return existsSync(path) ? readFileSync(path, 'utf8') : '';
   } catch {
     return '';
   }

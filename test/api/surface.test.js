@@ -78,7 +78,7 @@ test('a call loads the package from one file, and neither its tools nor its depe
     return Object.keys(require.cache);
   });
   const own = loaded.flatMap((file) => file.match(/\bdist\/.*|apache-arrow|acorn/) ?? []);
-  expect(own).toEqual(['dist/index.js', 'dist/joined/safe-sycl.js']);
+  expect(own).toEqual(['dist/index.js', 'dist/joined/main.js']);
 });
 
 test('a copy of the package stays whole when Jest forgets its modules', async () => {

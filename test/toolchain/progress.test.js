@@ -76,6 +76,7 @@ test.each([
   for (const file of ['scripts/build.js', 'scripts/run-quietly.js']) {
     box.write(file, fs.readFileSync(path.join(ROOT, file)));
   }
+  box.write('scripts/join.js', 'exports.joinEntries = () => {};');
   box.write('node_modules/typescript/bin/tsc');
   box.write('dist/tools/toolchain/native-build.js', 'exports.buildNative = () => {};');
   const chatter = 'echo added 400 packages; echo npm warn deprecated >&2';
