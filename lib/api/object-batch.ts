@@ -50,6 +50,8 @@ export class ObjectBatch implements Batch {
     // Getters on a class may be columns, but they cannot be listed.
     const inherited = Object.getPrototypeOf(this.record) as object | null;
     if (!inherited || !Object.getPrototypeOf(inherited)) return 0;
-    throw typeError(`${where}: the table has no columns of its own to count; use one, as in r.a.count()`);
+    throw typeError(
+      `${where}: the table has no columns of its own to count; use one, as in r.a.count()`,
+    );
   }
 }

@@ -8,12 +8,19 @@ import {
   hostBytes,
   spanOf,
   type Column,
+  type NumberOf,
   type Span,
   type Texts,
   type ValidityCheck,
 } from '../columns/column';
 import { newHostArray } from '../columns/host-arrays';
-import { expected, expectedArray, hasValuesAndValidity, rangeError, typeError } from '../core/arguments';
+import {
+  expected,
+  expectedArray,
+  hasValuesAndValidity,
+  rangeError,
+  typeError,
+} from '../core/arguments';
 import { storageOf, toStorage, valueTypeOf } from '../runtime/arrays';
 import { waiting } from '../runtime/binding';
 import type { DeviceArray } from '../runtime/device-array';
@@ -94,30 +101,29 @@ function notString(what: string, index: number, value: unknown): TypeError {
   return expected(`${what}: element ${index}`, `a string; ${hint}`, value);
 }
 
-/** Anything may stand where the column is null. */
-function textsOf(what: string, list: unknown[], { length, encoding, chunks }: Column): Texts {
-  const isNull = (validity: Span, i: number): boolean => {
-    const bytes = hostBytes(validity, 'beside a string that is missing');
-    return !(encoding.masked ? bytes[i] : bitAt(bytes, i));
-  };
-  return (numberOf) => {
-    const [{ validity }] = chunks;
-    const numbers = newHostArray(what, 'u32', length);
-    let [last, number] = ['', 0];
-    for (let i = 0; i < length; i++) {
-      const text = list[i];
-      if (text !== last) {
-        if (typeof text !== 'string') {
-          if (validity && isNull(validity, i)) continue;
-          throw notString(what, i, text);
-        }
-        last = text;
-        number = numberOf(text);
+function isNull({ encoding, chunks: [{ validity }] }: Column, row: number): boolean {
+  if (!validity) return false;
+  const bytes = hostBytes(validity, 'beside a string that is missing');
+  return !(encoding.masked ? bytes[row] : bitAt(bytes, row));
+}
+
+/** Anything may stand in the list where the column is null. */
+function numbersOf(what: string, list: unknown[], column: Column, numberOf: NumberOf): Uint32Array {
+  const numbers = newHostArray(what, 'u32', column.length);
+  let [last, number] = ['', 0];
+  for (let i = 0; i < numbers.length; i++) {
+    const text = list[i];
+    if (text !== last) {
+      if (typeof text !== 'string') {
+        if (isNull(column, i)) continue;
+        throw notString(what, i, text);
       }
-      numbers[i] = number;
+      last = text;
+      number = numberOf(text);
     }
-    return numbers;
-  };
+    numbers[i] = number;
+  }
+  return numbers;
 }
 
 function stringColumn(what: string, list: unknown[], validity: unknown): Column {
@@ -127,7 +133,8 @@ function stringColumn(what: string, list: unknown[], validity: unknown): Column 
   // Otherwise an array of numbers would be refused later, in words about strings.
   const [first = ''] = list;
   if (typeof first !== 'string' && column === bare) throw notString(what, 0, first);
-  return { ...column, chunks: [{ ...column.chunks[0], values: textsOf(what, list, column) }] };
+  const values: Texts = (numberOf) => numbersOf(what, list, column, numberOf);
+  return { ...column, chunks: [{ ...column.chunks[0], values }] };
 }
 
 /** The length of a table's column. Undefined if the value is none. */

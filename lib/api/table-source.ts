@@ -5,7 +5,13 @@ import { expected, toOptions, toSignal } from '../core/arguments';
 import { CallSite } from '../core/call-site';
 import type { ShapeOf } from '../execute/formula';
 import { toPlacement, type Placement } from '../execute/placement';
-import { overStream, overTable, rowError, type AnswerAndOrigin, type Query } from '../execute/query';
+import {
+  overStream,
+  overTable,
+  rowError,
+  type AnswerAndOrigin,
+  type Query,
+} from '../execute/query';
 import type { RunSettings } from '../execute/run';
 import { isIterable, READ_ALREADY, Stream, type AnyIterable } from '../execute/stream';
 import type { FormulaTiming } from '../execute/timing';
@@ -48,7 +54,10 @@ export class TableSource {
     return this.home && (this.data as UploadedTable);
   }
 
-  async query<Answer>(request: Request<Answer>, options: unknown): Promise<AnswerAndOrigin<Answer>> {
+  async query<Answer>(
+    request: Request<Answer>,
+    options: unknown,
+  ): Promise<AnswerAndOrigin<Answer>> {
     const { where } = request;
     const given = toOptions(where, options, ['queue', 'signal', 'onError', 'onTiming']);
     const onError = toListener(`${where}: onError`, given.onError);
@@ -58,7 +67,7 @@ export class TableSource {
     const timing: FormulaTiming | undefined = onTiming && { stages: [] };
     const running = this.run(request, placement, { onError, timing });
     if (!onTiming) return running;
-    const tell = async (): Promise<unknown> => timing?.stages.length && onTiming(timing);
+    const tell = async (): Promise<unknown> => await (timing?.stages.length && onTiming(timing));
     // The call's own error comes before one of the listener's.
     await running.then(tell, () => tell().catch(() => {}));
     return running;

@@ -175,7 +175,7 @@ export function chunksOf(
       end === first + 1 && !layout.utf8 && held >= rows
         ? inPlace(what, data, held, layout)
         : copied(what, all.slice(first, end), rows, layout);
-    chunks.push(dictionaryOf ? { ...chunk, dictionary: dictionaryOf(data) } : chunk);
+    chunks.push(dictionaryOf ? { dictionary: dictionaryOf(data), ...chunk } : chunk);
   }
   if (chunks.length > 0) return chunks;
   return [{ ...copied(what, [], 0, layout), dictionary: dictionaryOf && [] }];

@@ -5,7 +5,14 @@ import { joinBits } from '../columns/bitmaps';
 import type { Chunk, Result, Span } from '../columns/column';
 import type { HostArray } from '../columns/host-arrays';
 import type { NamedResults } from '../execute/select';
-import { decimalWidth, typeIdOf, isDictionary, newDataType, TYPE_ID, valueTypeOf } from './data-types';
+import {
+  decimalWidth,
+  typeIdOf,
+  isDictionary,
+  newDataType,
+  TYPE_ID,
+  valueTypeOf,
+} from './data-types';
 import { classesOf, libraryOf, type Classes, type Library } from './library';
 import { textBuffers } from './strings';
 import type { Chunked } from './vectors';
@@ -62,7 +69,8 @@ export async function newVector(result: Result, operands: Chunked[]): Promise<Ve
   const [model] = operands;
   const isPlain = !isDictionary(model.type) && !decimalWidth(model.type);
   // The operand's own type and classes need no search for the library that they came from.
-  const own = isPlain && String(result.type) === String(valueTypeOf('', model.type)) && classesOf(model);
+  const own =
+    isPlain && String(result.type) === String(valueTypeOf('', model.type)) && classesOf(model);
   const classes = own || (await libraryOf(model.data[0]));
   const type = own ? model.type : newDataType(classes as Library, result.type);
   return new classes.Vector(dataOf(classes, type, result.chunks[0], commonLengths(operands)));

@@ -41,7 +41,8 @@ export function vectorColumn(
   const chunks = chunksOf(what, data, indices ?? values, indices && dictionaryOf);
   return {
     type,
-    encoding: encodingOf({ ...values, index: indices?.element }),
+    // The spread is last, because V8 builds a new hidden class each time a property follows one.
+    encoding: encodingOf({ index: indices?.element, ...values }),
     // A dictionary may have nulls of its own.
     nullable: indices !== undefined || hasValidity({ chunks }),
     length: chunks.reduce((sum, { rows }) => sum + rows, 0),

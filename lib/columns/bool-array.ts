@@ -3,7 +3,9 @@ import { rangeError } from '../core/arguments';
 /** The engine's conditions must be 0 or 1, so a wrapped or truncated value would be a guess. */
 function toBit(value: unknown, index: number): number {
   if (value === 0 || value === 1 || typeof value === 'boolean') return Number(value);
-  throw rangeError(`BoolArray: element ${index} must be 0, 1, true or false (got ${String(value)})`);
+  throw rangeError(
+    `BoolArray: element ${index} must be 0, 1, true or false (got ${String(value)})`,
+  );
 }
 
 type Conditions = Iterable<number | boolean> | ArrayLike<number | boolean>;
@@ -35,12 +37,17 @@ export class BoolArray extends Uint8Array {
     items: Iterable<T> | ArrayLike<T>,
     test?: (item: T, index: number) => number | boolean,
   ): BoolArray;
-  static override from(items: Conditions, test?: (item: unknown, index: number) => number | boolean): BoolArray {
+  static override from(
+    items: Conditions,
+    test?: (item: unknown, index: number) => number | boolean,
+  ): BoolArray {
     return new BoolArray(test ? Array.from(items, test) : items);
   }
 
   /** It gives plain bytes, since they need not be conditions. */
-  override map(change: (value: number, index: number, array: this) => number): Uint8Array<ArrayBuffer> {
+  override map(
+    change: (value: number, index: number, array: this) => number,
+  ): Uint8Array<ArrayBuffer> {
     return Uint8Array.from(this, (value, index) => change(value, index, this));
   }
 

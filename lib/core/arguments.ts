@@ -53,7 +53,9 @@ export function isArrow(value: unknown): boolean {
   );
 }
 
-export const hasValuesAndValidity = (value: unknown): value is { values: unknown; validity: unknown } =>
+export const hasValuesAndValidity = (
+  value: unknown,
+): value is { values: unknown; validity: unknown } =>
   typeof value === 'object' && value !== null && 'validity' in value && 'values' in value;
 
 /** Like `expected`, for a column or a table. It adds a remedy for a value that is nearly one. */

@@ -37,7 +37,7 @@ export class ColumnReader {
     // A chunk that has no dictionary serves as its own.
     const table = this.tableOf(what, chunk.dictionary ?? [chunk], from);
     const positions = this.positionsIn(chunk, from);
-    if (to.index) return { ...positions, table: table.values, tableValidity: table.validity };
+    if (to.index) return { table: table.values, tableValidity: table.validity, ...positions };
     return recoded(gathered(positions, table, what), FLAT[to.element], to, numberOf);
   }
 

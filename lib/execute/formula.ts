@@ -70,8 +70,14 @@ export class Formula {
 
   /** The parameters are those of a Field. */
   open(label: string, shape: Shape & { nullable: boolean }, hasValidity: boolean): Field {
-    const encoding = this.checksText ? shape.encoding : encodingOf({ ...shape.encoding, utf8: false });
-    const field = new Field(label, { type: shape.type, nullable: shape.nullable, encoding }, hasValidity);
+    const encoding = this.checksText
+      ? shape.encoding
+      : encodingOf({ ...shape.encoding, utf8: false });
+    const field = new Field(
+      label,
+      { type: shape.type, nullable: shape.nullable, encoding },
+      hasValidity,
+    );
     this.opened.add(field);
     return field;
   }

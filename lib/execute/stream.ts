@@ -31,12 +31,14 @@ export const READ_ALREADY =
 
 /** A second reader would get a part of the batches or none, and a wrong total with no warning. */
 function take(where: string, source: object): void {
-  if (taken.has(source))
-    throw new LogicError(`${where}: ${READ_ALREADY}`);
+  if (taken.has(source)) throw new LogicError(`${where}: ${READ_ALREADY}`);
   taken.add(source);
 }
 
-function iteratorOf(source: AnyIterable, isSync: boolean): Iterator<unknown> | AsyncIterator<unknown> {
+function iteratorOf(
+  source: AnyIterable,
+  isSync: boolean,
+): Iterator<unknown> | AsyncIterator<unknown> {
   if ('getReader' in source) {
     // A web stream's own iterator cannot return while it waits for a batch.
     const reader = (source as ReadableStream<unknown>).getReader();
@@ -65,7 +67,8 @@ export class Stream {
     // Node's streams and the web's give a new iterator each time, though they can be read only once.
     const isOneWay = 'pipe' in source || 'getReader' in source;
     if (isOneWay) take(where, source);
-    const wasRead = isOneWay && process.getBuiltinModule('node:stream').Readable.isDisturbed(source as never);
+    const wasRead =
+      isOneWay && process.getBuiltinModule('node:stream').Readable.isDisturbed(source as never);
     this.whyEmpty = reading.whyEmpty ?? (wasRead ? READ_ALREADY : undefined);
     this.iterator = iteratorOf(source, reading.isStable);
     if (Object(this.iterator) !== this.iterator)
@@ -112,8 +115,7 @@ export class Stream {
     const { where, reading } = this;
     if (next.done) {
       this.ended = true;
-      if (this.count === 0 && this.whyEmpty)
-        throw new LogicError(`${where}: ${this.whyEmpty}`);
+      if (this.count === 0 && this.whyEmpty) throw new LogicError(`${where}: ${this.whyEmpty}`);
       return undefined;
     }
     const batch = reading.batchOf(`${where}: batch ${this.count}`, next.value);

@@ -41,11 +41,16 @@ function withOwnDictionary(column: Column, numbers: Uint32Array, all: readonly s
   if (positions !== numbers) positions.set(numbers);
   const entries: Chunk = {
     rows: strings.length,
-    values: (numberOf) => Uint32Array.from(strings, (text) => (text === null ? INVALID_TEXT : numberOf(text))),
+    values: (numberOf) =>
+      Uint32Array.from(strings, (text) => (text === null ? INVALID_TEXT : numberOf(text))),
     validity: undefined,
   };
   const chunk = { ...column.chunks[0], values: spanOver(positions), dictionary: [entries] };
-  return { ...column, encoding: encodingOf({ ...column.encoding, index, utf8: places[all.length] > 0 }), chunks: [chunk] };
+  return {
+    ...column,
+    encoding: encodingOf({ ...column.encoding, index, utf8: places[all.length] > 0 }),
+    chunks: [chunk],
+  };
 }
 
 /** The columns of a batch in which each is one chunk that starts where its arrays do. */

@@ -127,7 +127,8 @@ export class Job {
     if ('fault' in ending) this.fail(this.site.claim(faultError(this.where, ending)));
     const { onTiming } = this;
     if (ending.deviceMs !== undefined) onTiming?.({ deviceMs: ending.deviceMs });
-    if (!('rows' in ending)) this.fail(this.site.claim(this.explain(ending.command, ending) as Error));
+    if (!('rows' in ending))
+      this.fail(this.site.claim(this.explain(ending.command, ending) as Error));
     const { command, failed } = ending;
     if (!failed) return ending;
     // The stack is gone by the time that the caller looks at the failures.

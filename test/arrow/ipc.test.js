@@ -155,8 +155,8 @@ test('streams that follow one another are all read, unless one is unfinished', a
 });
 
 test('files that follow one another are refused, since only the last footer would be read', async () => {
-  const [whole, part, none] = [TABLE, TABLE.slice(0, 2), new arrow.Table(TABLE.schema)].map((table) =>
-    arrow.tableToIPC(table, 'file'),
+  const [whole, part, none] = [TABLE, TABLE.slice(0, 2), new arrow.Table(TABLE.schema)].map(
+    (table) => arrow.tableToIPC(table, 'file'),
   );
   for (const last of [whole, part, none]) {
     await expect(totals([last])).resolves.toHaveProperty('k');

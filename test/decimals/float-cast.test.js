@@ -56,9 +56,12 @@ describe.each([
     expect(await castOne(type, x, scale, rounding)).toBe(wanted);
   });
 
-  test.each([19.995, 0.1 + 0.2, Number('90071992547409.93')])('%d loses a digit at scale 2', async (x) => {
-    expect(await failureOf(() => castOne('f64', x, 2))).toMatchObject({ name: 'DomainError' });
-  });
+  test.each([19.995, 0.1 + 0.2, Number('90071992547409.93')])(
+    '%d loses a digit at scale 2',
+    async (x) => {
+      expect(await failureOf(() => castOne('f64', x, 2))).toMatchObject({ name: 'DomainError' });
+    },
+  );
 
   test.each(['f32', 'f64'])('%s values agree with the model', async (type) => {
     const floats = floatsOf(type);

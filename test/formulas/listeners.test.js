@@ -63,8 +63,8 @@ describe('onError', () => {
       const bad = [0, 2 ** 18 - 1, 2 ** 18, 599_999];
       const a = Int32Array.from(range(length, (i) => (bad.includes(i) ? 2 ** 30 : i % 3)));
       const columns = { a, name: range(length, (i) => (i < 500_000 ? 'late' : 'early')) };
- const plain = from(place === 'streamed' ? new Set([columns]) : columns);
- const table = place === 'uploaded' ? await plain.upload(queue) : plain;
+      const plain = from(place === 'streamed' ? new Set([columns]) : columns);
+      const table = place === 'uploaded' ? await plain.upload(queue) : plain;
       const good = [...a].filter((x) => x < 3);
       const total = 2 * good.reduce((x, y) => x + y);
 
@@ -155,7 +155,8 @@ describe('onTiming', () => {
   test("shows that one operation has its own kernel, and that the host explains a device's failure", async () => {
     const add = (options) => from({ a }).select((r) => ({ x: r.a.add(1) }), options);
     expect(await stagesOf(add, { queue })).toEqual([stage('opencl:0', 'single')]);
-    const failing = (options) => from({ a }).aggregate((r) => ({ x: r.a.mul(r.a).add(1).sum() }), options);
+    const failing = (options) =>
+      from({ a }).aggregate((r) => ({ x: r.a.mul(r.a).add(1).sum() }), options);
     expect(await stagesOf(failing, { queue })).toContainEqual(stage('host:0', 'tiles'));
   });
 

@@ -215,7 +215,9 @@ test.each([
 
 test('an abort cancels a web stream that is waiting for a batch', async () => {
   const [cancel, controller] = [jest.fn(), new AbortController()];
-  const call = from(new ReadableStream({ cancel })).aggregate(doubled, { signal: controller.signal });
+  const call = from(new ReadableStream({ cancel })).aggregate(doubled, {
+    signal: controller.signal,
+  });
   controller.abort();
   expect(await failureOf(() => call)).toBe(controller.signal.reason);
   expect(cancel).toHaveBeenCalledTimes(1);

@@ -55,7 +55,7 @@ function termOver(label: string, shape: Shape, nullable: boolean, read: Node): T
     const stored = utf8 ? validText(label, read) : read;
     return term(type, new Node(stored.op, 'u32', stored), nullable, undefined, stored);
   }
-  return countsAsU8 ? { ...term(type, read, nullable), isMask: true } : term(type, read, nullable);
+  return countsAsU8 ? { isMask: true, ...term(type, read, nullable) } : term(type, read, nullable);
 }
 
 function lookupNode(
@@ -120,6 +120,12 @@ export function lookup(call: Invocation, column: Column, given: Term): Term {
   if (!isInteger(index.type)) throw unsupported(call, index.type, 'an integer as the index');
   const expression = `Index out of range in a lookup of ${column.length} elements`;
   const blame = call.blame([index], (kind) => ({ kind, expression }));
-  const read = lookupNode(new LookupTable(column), column.encoding, index.node, column.nullable, blame);
+  const read = lookupNode(
+    new LookupTable(column),
+    column.encoding,
+    index.node,
+    column.nullable,
+    blame,
+  );
   return termOver('the array', column, column.nullable || index.nullable, read);
 }

@@ -188,7 +188,11 @@ function missingKernel(queue) {
     ...{ form: mostly(0), dimensions: mostly(0), parameters: mostly([]) },
   });
   const launch = { kernel: id, args: [], range: [], cache: 0 };
-  return run(queue, RUN_ON.device, { memories: [], numbers: new Float64Array(0), commands: [launch] });
+  return run(queue, RUN_ON.device, {
+    memories: [],
+    numbers: new Float64Array(0),
+    commands: [launch],
+  });
 }
 
 const ANY_ARGUMENTS =
