@@ -29,6 +29,6 @@ export interface Adapter {
   isTable(value: unknown): value is object;
   batchOf(table: object): Batch;
   readingOf(stream: AnyIterable): StreamReading;
-  /** `origin` is that of the first batch, if there was one. It may give a promise. */
+  /** The user's table of results, or a promise of it. `origin` is the first batch's, if there was one. */
   tableOf(where: string, results: NamedResults, origin: object | undefined): unknown;
 }

@@ -85,7 +85,7 @@ export interface Column extends Shape {
 /** A column that a program has made. */
 export interface Result extends Column {
   chunks: readonly Chunk<Span>[];
-  /** For strings: what each value is a position in. */
+  /** In a column of strings, each value is a position in this list. */
   strings: readonly string[];
 }
 

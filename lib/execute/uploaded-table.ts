@@ -38,7 +38,7 @@ export class UploadedTable implements Batch {
   column(what: string, name: string): Column {
     const column = this.held?.get(name) as Column | { error: unknown };
     if (!isReadable(column)) throw column.error;
-    // Asking again refuses arrays that have been freed since, and names them as this call does.
+    // Each array is looked up again, so that one freed since the upload is refused under this call's name.
     const current = (span: Span): Span => ({
       ...span,
       storage: storageOf(what, span.storage.array) as Storage,

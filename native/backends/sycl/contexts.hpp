@@ -41,7 +41,7 @@ class ContextPool {
   // No more launches than `cores` gain from running at once.
   ContextPool(sycl::device device, std::size_t cores) : device_(std::move(device)), cores_(cores) {}
 
-  // One that has compiled the kernel, if such a one is idle. It may wait for a launch to end.
+  // Lends an idle context, by choice one that has compiled the kernel. It may wait for a launch.
   std::unique_ptr<Context> take(const Kernel& kernel);
   // Its queue must be idle, and its error records clear.
   void give_back(std::unique_ptr<Context> context);
