@@ -161,9 +161,11 @@ describe("a container's memory limit", () => {
   test('binds the host and the SYCL CPU device alike', () => {
     const scenario = ({ Queue }, ids) => {
       const fs = require('node:fs');
-      const { readFileSync } = fs;
+      const { existsSync, readFileSync } = fs;
+      const isLimit = (file) => String(file).endsWith('/memory.max');
+      fs.existsSync = (file) => isLimit(file) || existsSync(file);
       fs.readFileSync = (file, ...rest) =>
-        String(file).endsWith('/memory.max') ? `${2 ** 30}\n` : readFileSync(file, ...rest);
+        isLimit(file) ? `${2 ** 30}\n` : readFileSync(file, ...rest);
       return ids.map((id) => new Queue(id).device.memoryBytes);
     };
     const { value } = inChild(scenario, { data: ['host:0', syclCpu()], env: UNSET });

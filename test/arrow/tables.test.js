@@ -145,7 +145,8 @@ const sum = (r) => ({ sum: r.n.sum() });
 
 test('a type that is not taken is an error only if it is used', async () => {
   const table = new Table({ n: ints(1, 2), tags: arrow.vectorFromArray([[1], [2, 3]]) });
-  const withoutTags = ({ tags, ...rest }) => tags && rest;
+  // eslint-disable-next-line no-unused-vars
+  const withoutTags = ({ tags, ...rest }) => rest;
   expect(readTable(await from(table).select(withoutTags))).toEqual({ n: [1n, 2n] });
   await expect(from(table).aggregate((r) => ({ n: r.tags.count() }))).rejects.toThrow("'tags'");
   expect(await from(table.batches[0]).aggregate(sum)).toEqual({ sum: 3n });

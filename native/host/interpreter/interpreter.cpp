@@ -194,8 +194,8 @@ std::size_t Interpreter::run_tile(std::size_t rows) {
 void Interpreter::report(const Raised& raised) {
   ++failed_rows_;
   // Reading first keeps the threads from contending for the counter once it is full.
-  if (work_.described >= engine::most_failures || work_.described++ >= engine::most_failures)
-    return;
+  if (work_.described.load() >= engine::most_failures) return;
+  if (work_.described.fetch_add(1) >= engine::most_failures) return;
   RowFailure& made = failures_.emplace_back(describe_failure(tile_, raised.status, raised.row));
   made.sink = static_cast<std::uint16_t>(raised.sink - first_failure);
 }
