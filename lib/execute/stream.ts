@@ -35,16 +35,27 @@ function take(where: string, source: object): void {
   taken.add(source);
 }
 
+/** A web stream's own iterator cannot return while it waits. Like that one, this unlocks it at the end. */
+function iteratorOfWebStream(stream: ReadableStream<unknown>): AsyncIterator<unknown> {
+  const reader = stream.getReader();
+  return {
+    async next() {
+      const next = (await reader.read()) as IteratorResult<unknown>;
+      if (next.done) reader.releaseLock();
+      return next;
+    },
+    async return() {
+      await reader.cancel().finally(() => reader.releaseLock());
+      return { done: true, value: undefined };
+    },
+  };
+}
+
 function iteratorOf(
   source: AnyIterable,
   isSync: boolean,
 ): Iterator<unknown> | AsyncIterator<unknown> {
-  if ('getReader' in source) {
-    // A web stream's own iterator cannot return while it waits for a batch.
-    const reader = (source as ReadableStream<unknown>).getReader();
-    const cancel = (): Promise<never> => reader.cancel() as Promise<never>;
-    return { next: () => reader.read() as Promise<IteratorResult<unknown>>, return: cancel };
-  }
+  if ('getReader' in source) return iteratorOfWebStream(source as ReadableStream<unknown>);
   if (Symbol.asyncIterator in source && !isSync) return source[Symbol.asyncIterator]();
   return (source as Iterable<unknown>)[Symbol.iterator]();
 }

@@ -213,6 +213,15 @@ test.each([
   expect(await failureOf(() => from(source).aggregate(doubled))).toMatchObject(READ_ALREADY);
 });
 
+test.each([1, 100])(
+  'a web stream of the value %i is unlocked when its call has ended',
+  async (n) => {
+    const source = Readable.toWeb(Readable.from([batch(n)]));
+    await Promise.allSettled([from(source).aggregate(doubled)]);
+    expect(source.locked).toBe(false);
+  },
+);
+
 test('an abort cancels a web stream that is waiting for a batch', async () => {
   const [cancel, controller] = [jest.fn(), new AbortController()];
   const call = from(new ReadableStream({ cancel })).aggregate(doubled, {
