@@ -117,14 +117,12 @@ class EagerFunction {
   }
 
   private read(args: unknown[], last: number, options: Options): Arguments {
-    const { definition, adapter } = this;
-    const { name, takesScalars = false } = definition;
+    const { name, takesScalars = false } = this.definition;
     let { validity } = options;
     const operands = this.operandLabels.map((what, i) => {
       const value = args[i];
       if (takesScalars && isLiteral(value)) return value;
-      const column = adapter.operandOf(what, value);
-      if (!column) throw adapter.notAnOperand(what, value, takesScalars);
+      const column = this.toColumn(what, value, takesScalars);
       if (validity === undefined) return column;
       // A null in one operand is enough to make the row null.
       const nullable = withValidity(`${name}: validity`, column, validity);
@@ -135,10 +133,14 @@ class EagerFunction {
     for (let i = operands.length; i < last; i++) parameters.push(copied(args[i]));
     if (options.bounds !== undefined) options.bounds = copied(options.bounds);
     const out =
-      options.out === undefined ? undefined : adapter.operandOf(`${name}: out`, options.out);
-    if (!out && options.out !== undefined)
-      throw adapter.notAnOperand(`${name}: out`, options.out, false);
+      options.out === undefined ? undefined : this.toColumn(`${name}: out`, options.out, false);
     return { operands, parameters, options, out };
+  }
+
+  private toColumn(what: string, value: unknown, orScalar: boolean): Column {
+    const column = this.adapter.operandOf(what, value);
+    if (!column) throw this.adapter.notAnOperand(what, value, orScalar);
+    return column;
   }
 
   private planFor(given: Arguments): Plan {

@@ -227,7 +227,7 @@ export function typesUnder(policy: Policy, { types }: Row): readonly ElementType
 }
 
 /** The row for `cast` to a type. A cast that rounds is a separate rule, from floats to integers. */
-export function castRow(to: ElementType, rounds: boolean): Row {
+function castRow(to: ElementType, rounds: boolean): Row {
   const types = rounds ? FLOATS : ELEMENT_TYPES.filter((type) => type !== to);
   const rule = `convert${rounds ? '_rounded' : ''}_to_${to}`;
   return unary(types, '`cast`', { result: to, rule, rounds });

@@ -45,12 +45,12 @@ export class Outputs {
     return this.latest;
   }
 
-  /** Takes the first `rows` of each array, which are the ones that the job's filters kept. */
-  keep(outputs: Output[], rows: number): void {
+  /** Takes the first `rows` of each array of the latest job, which are the ones that it kept. */
+  keep(rows: number): void {
     if (this.keepsNothing) return;
     const { formula } = this;
     const kept = (output: number): Span => {
-      const { storage } = outputs[output];
+      const { storage } = this.latest[output];
       const length = formula.outputs[output].type === 'bitmap' ? bytesFor(rows) : rows;
       if (length === storage.length || storage.jobQueue) return spanOf(storage, rows);
       // A copy frees the room that was left for the other rows.

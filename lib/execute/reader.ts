@@ -86,28 +86,29 @@ export class Reader {
   /** Gives the last segment the order of the strings, now that they are all known. */
   complete(last: Segment): void {
     const { lowering, strings } = this.formula;
-    let sorted: ReturnType<Dictionary['sorted']> | undefined;
-    lowering.inputs.forEach(({ owner }, i) => {
-      if (!(owner instanceof StringRanks)) return;
-      sorted ??= strings.sorted();
-      owner.order = sorted.order;
-      last.inputs[i] = spanOver(sorted.ranks);
-    });
+    const at = lowering.inputs.findIndex(({ owner }) => owner instanceof StringRanks);
+    if (at < 0) return;
+    const { order, ranks } = strings.sorted();
+    (lowering.inputs[at].owner as StringRanks).order = order;
+    last.inputs[at] = spanOver(ranks);
   }
 
   private tableFor({ owner, part }: Input): Span | undefined {
     const { strings } = this.formula;
     if (owner instanceof ValueList) return tableOfList(owner, strings);
     if (!(owner instanceof LookupTable)) return spanOver((owner as StringRanks).order);
+    // Its values and its validity are two inputs, and the table is made once for both.
+    const table = this.lookups?.get(owner) ?? this.tableOfLookup(owner);
+    return part === 'table' ? table.values : table.validity;
+  }
+
+  private tableOfLookup(owner: LookupTable): Chunk<Span> {
     const { column } = owner;
     if (column.validityCheck) this.checks.push(column.validityCheck);
-    // Its values and its validity are two inputs, and the table is made once for both.
-    const reader = new ColumnReader(
-      encodingOf({ ...column.encoding, index: undefined }),
-      strings.add,
-    );
-    const table = this.lookups?.get(owner) ?? reader.tableOfColumn('lookup: the array', column);
+    const encoding = encodingOf({ ...column.encoding, index: undefined });
+    const reader = new ColumnReader(encoding, this.formula.strings.add);
+    const table = reader.tableOfColumn('lookup: the array', column);
     (this.lookups ??= new Map()).set(owner, table);
-    return part === 'table' ? table.values : table.validity;
+    return table;
   }
 }

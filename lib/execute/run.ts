@@ -165,7 +165,7 @@ export class Run {
     const outcome = await job.run();
     if (timing) addStages(timing, outcome.stages ?? []);
     while (reader.checks.length > 0) await (reader.checks.pop() as ValidityCheck)();
-    if (skipFailures || !outcome.failed) this.outputs.keep(outputs, outcome.rows);
+    if (skipFailures || !outcome.failed) this.outputs.keep(outcome.rows);
     this.firstRow += rows;
     return outcome;
   }
