@@ -15,7 +15,9 @@ const hasGpu = devices().some(({ type }) => type === 'gpu');
 
 beforeAll(() => buildPacks(Object.keys(OUTPUTS)), BUILD_TIMEOUT);
 
-function run(name, env) {
+function run(name, settings) {
+  // The packs are built by now. An example that checked them again could wait for another test's lock.
+  const env = { ...settings, SAFE_SYCL_PREBUILT_PACKS: '1' };
   const { status, stdout, stderr } = node([`examples/kernels/${name}.js`], { env });
   expect({ status, stderr }).toEqual({ status: 0, stderr: '' });
   expect(stdout).toMatch(OUTPUTS[name]);
