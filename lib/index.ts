@@ -8,6 +8,8 @@ export { BoolArray } from './columns/bool-array';
 export type { Nullable } from './columns/nullable';
 export { DecimalArray } from './columns/decimal-array';
 export { decimal, type DecimalType } from './core/decimal-type';
+export { nullable, type NullableType, type Schema } from './core/schema';
+export type { RowOfSchema } from './api/sources/schema-types';
 export { DeviceErrorContext, type DeviceExceptionMode } from './runtime/context';
 export { devices, type Device, type DeviceSelector } from './runtime/devices';
 export type { ElementType } from './core/element-types';

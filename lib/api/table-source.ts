@@ -3,6 +3,7 @@
 import { flatShape } from '../columns/column';
 import { expected, toOptions, toSignal } from '../core/arguments';
 import { CallSite } from '../core/call-site';
+import type { Batch } from '../execute/batch';
 import type { ShapeOf } from '../execute/formula';
 import { toPlacement, type Placement } from '../execute/placement';
 import {
@@ -13,6 +14,7 @@ import {
   type Query,
 } from '../execute/query';
 import type { RunSettings } from '../execute/run';
+import { overSource, type Source } from '../execute/source';
 import { isIterable, READ_ALREADY, Stream, type AnyIterable } from '../execute/stream';
 import type { FormulaTiming } from '../execute/timing';
 import { columnsIn, selectingAll, sendColumns } from '../execute/upload';
@@ -34,32 +36,65 @@ export interface Request<Answer> extends Pick<Query<Answer>, 'where' | 'filters'
   onDevice?: boolean;
 }
 
-export class TableSource {
-  private readonly isStream: boolean;
-  /** A stream has given batches to an earlier call. */
-  private wasRead = false;
+export const FORMULA_OPTIONS = ['queue', 'signal', 'onError', 'onTiming'] as const;
 
-  /** `home` is the queue of an uploaded table. */
+/** How a table's rows reach a query. */
+interface Rows {
+  over<Answer>(query: Query<Answer>): Promise<AnswerAndOrigin<Answer>>;
+  /** Set if the rows are one batch whose columns can be uploaded as they lie. */
+  flat?: () => Batch | undefined;
+}
+
+function rowsOfStream(adapter: Adapter, source: AnyIterable): Rows {
+  let wasRead = false;
+  return {
+    over(query) {
+      const { where, settings } = query;
+      settings.site ??= new CallSite();
+      const reading = adapter.readingOf(source);
+      // An iterable that hides a spent iterator would give the totals of no rows, with no warning.
+      if (wasRead && !Array.isArray(source)) reading.whyEmpty = READ_ALREADY;
+      const stream = new Stream(where, source, reading, settings.placement.signal);
+      return overStream(query, stream).finally(() => (wasRead ||= stream.count > 0));
+    },
+  };
+}
+
+/** The rows of what `from` was given. */
+export function rowsOfData(adapter: Adapter, data: unknown): Rows {
+  if (adapter.isTable(data)) {
+    const batch = (): Batch => adapter.batchOf(data);
+    return {
+      over: (query) => overTable(query, batch()),
+      flat: adapter === PLAIN ? batch : undefined,
+    };
+  }
+  if (isIterable(data)) return rowsOfStream(adapter, data);
+  throw expected('from: the table', `${adapter.tables}, or a stream of them`, data);
+}
+
+export const rowsOfSource = (source: Source): Rows => ({
+  over(query) {
+    query.settings.site ??= new CallSite();
+    return overSource(query, source);
+  },
+});
+
+export class TableSource {
+  /** `home` is the queue of an `uploaded` table. */
   constructor(
     readonly adapter: Adapter,
-    private readonly data: unknown,
+    private readonly rows: Rows,
+    readonly uploaded?: UploadedTable,
     private readonly home?: JobQueue,
-  ) {
-    this.isStream = !home && !adapter.isTable(data);
-    if (this.isStream && !isIterable(data))
-      throw expected('from: the table', `${adapter.tables}, or a stream of them`, data);
-  }
-
-  get uploaded(): UploadedTable | undefined {
-    return this.home && (this.data as UploadedTable);
-  }
+  ) {}
 
   async query<Answer>(
     request: Request<Answer>,
     options: unknown,
   ): Promise<AnswerAndOrigin<Answer>> {
     const { where } = request;
-    const given = toOptions(where, options, ['queue', 'signal', 'onError', 'onTiming']);
+    const given = toOptions(where, options, FORMULA_OPTIONS);
     const onError = toListener(`${where}: onError`, given.onError);
     const onTiming = toListener(`${where}: onTiming`, given.onTiming);
     const placement = toPlacement(where, given.queue, given.signal);
@@ -74,22 +109,27 @@ export class TableSource {
   }
 
   async upload(queue: unknown, options: unknown): Promise<TableSource> {
-    const { adapter, data, isStream } = this;
     const jobQueue = jobQueueOf('upload: the queue', queue);
-    const signal = toSignal('upload', toOptions('upload', options, ['signal']).signal);
+    const given = toOptions('upload', options, ['signal', 'onError']);
+    const signal = toSignal('upload', given.signal);
+    const onError = toListener('upload: onError', given.onError);
     const job = new Job('upload', jobQueue, jobQueue.device, signal);
     const { site } = job;
     let gathered;
-    if (this.uploaded || (adapter === PLAIN && !isStream)) {
-      const batch = this.uploaded ? this.uploaded.open() : adapter.batchOf(data as object);
+    if (this.rows.flat) {
+      const batch = this.rows.flat();
       gathered = { answer: batch && columnsIn(batch), origin: batch?.origin };
     } else {
       const request = { where: 'upload', filters: [], planner: selectingAll, shapeOf: flatShape };
-      gathered = await this.run(request, { jobQueue: undefined, signal }, { site });
+      gathered = await this.run(request, { jobQueue: undefined, signal }, { site, onError });
     }
     const { answer: columns, origin } = gathered;
-    const held = columns && (await sendColumns(job, columns));
-    return new TableSource(adapter, new UploadedTable(held, origin), jobQueue);
+    const table = new UploadedTable(columns && (await sendColumns(job, columns)), origin);
+    const rows: Rows = {
+      over: (query) => overTable(query, table.open()),
+      flat: () => table.open(),
+    };
+    return new TableSource(this.adapter, rows, table, jobQueue);
   }
 
   private run<Answer>(
@@ -97,18 +137,7 @@ export class TableSource {
     placement: Placement,
     more: Partial<RunSettings>,
   ): Promise<AnswerAndOrigin<Answer>> {
-    const { adapter, data, uploaded } = this;
     const settings: RunSettings = { placement, errorFor: rowError, onDevice, ...more };
-    const query = { where, filters, planner, shapeOf, settings };
-    if (!this.isStream)
-      return overTable(query, uploaded ? uploaded.open() : adapter.batchOf(data as object));
-
-    settings.site ??= new CallSite();
-    const source = data as AnyIterable;
-    const reading = adapter.readingOf(source);
-    // An iterable that hides a spent iterator would give the totals of no rows, with no warning.
-    if (this.wasRead && !Array.isArray(source)) reading.whyEmpty = READ_ALREADY;
-    const stream = new Stream(where, source, reading, placement.signal);
-    return overStream(query, stream).finally(() => (this.wasRead ||= stream.count > 0));
+    return this.rows.over({ where, filters, planner, shapeOf, settings });
   }
 }

@@ -185,6 +185,8 @@ export interface GroupedTable<Row, Keys, F extends FormatName = 'plain'> {
 export interface Table<Row, F extends FormatName = 'plain', S extends FormatName = F> {
   /** The rows where the condition is true. */
   filter(condition: (row: Row) => Of<'bool' | 'u8'>): Table<Row, F, S>;
+  /** Every column, in row order. */
+  select(options?: FormulaOptions): Promise<ResultTables<Results<Row, Row>>[S]>;
   /** New columns, in row order. */
   select<E extends Named>(
     columns: (row: Row) => E,
@@ -200,7 +202,10 @@ export interface Table<Row, F extends FormatName = 'plain', S extends FormatName
     ...names: [Name, ...Name[]]
   ): GroupedTable<Row, Pick<Row, Name & keyof Row>, F>;
   /** The table with its columns on the queue's device, where its formulas then run. */
-  upload(queue: Queue, options?: { signal?: AbortSignal }): Promise<DeviceTable<Row, F>>;
+  upload(
+    queue: Queue,
+    options?: Pick<FormulaOptions, 'signal' | 'onError'>,
+  ): Promise<DeviceTable<Row, F>>;
 }
 
 /** A table whose columns are on a device, and whose `select` gives device arrays. */

@@ -1,13 +1,14 @@
 // The tables that `from` gives. A table only remembers; each call builds its formula anew.
 
-import { expected, refuseExtra, typeError } from '../core/arguments';
+import { expected, isRecord, refuseExtra, typeError } from '../core/arguments';
 import { grouping, totalling, type Keys } from '../execute/aggregate';
 import { stayingOnDevice } from '../execute/device-columns';
 import { selecting } from '../execute/select';
+import type { Source } from '../execute/source';
 import { namedFrom, type Callback } from '../program/callbacks';
 import type { Adapter } from './adapter';
 import { PLAIN } from './plain-adapter';
-import { TableSource } from './table-source';
+import { FORMULA_OPTIONS, rowsOfData, rowsOfSource, TableSource } from './table-source';
 
 function toCallback(where: string, value: unknown): Callback {
   if (typeof value === 'function') return value as Callback;
@@ -40,6 +41,11 @@ const keysByCallback =
     );
   };
 
+const everyColumn: Callback = (row) => row;
+
+const isOptions = (value: unknown): boolean =>
+  isRecord(value) && Object.keys(value).every((name) => FORMULA_OPTIONS.includes(name as never));
+
 class Table {
   readonly #source: TableSource;
   readonly #filters: readonly Callback[];
@@ -54,8 +60,10 @@ class Table {
     return new Table(this.#source, [...this.#filters, toCallback('filter', condition)]);
   }
 
-  async select(columns: unknown, options?: unknown): Promise<unknown> {
-    refuseExtra('select', arguments, 2);
+  async select(...args: unknown[]): Promise<unknown> {
+    refuseExtra('select', args, 2);
+    const takesAll = args.length === 0 || (args.length === 1 && isOptions(args[0]));
+    const [columns, options] = takesAll ? [everyColumn, args[0]] : args;
     const [where, source, filters] = ['select', this.#source, this.#filters];
     const onHost = selecting(toCallback(where, columns));
     // Device arrays are this package's own, whatever the table was uploaded from.
@@ -111,4 +119,7 @@ class DeviceTable extends Table {
 }
 
 export const tableOver = (adapter: Adapter, data: unknown): never =>
-  new Table(new TableSource(adapter, data), []) as never;
+  new Table(new TableSource(adapter, rowsOfData(adapter, data)), []) as never;
+
+export const tableOverSource = (source: Source): never =>
+  new Table(new TableSource(PLAIN, rowsOfSource(source)), []) as never;

@@ -7,6 +7,7 @@ import { requiredLibrary } from './library';
 
 export { column } from '../api/column';
 export { decimal } from '../core/decimal-type';
+export { nullable } from '../core/schema';
 export { count, lit, rowIndex, when } from '../api/formulas';
 export { from, lookup } from './formulas';
 export {

@@ -15,6 +15,8 @@ export interface DeviceErrorDetails {
   operands?: readonly (number | bigint | string)[];
   output?: string;
   group?: GroupKeys;
+  column?: string;
+  lineNumber?: number;
   cause?: unknown;
 }
 
@@ -38,6 +40,10 @@ export class DeviceError extends Error {
   declare readonly output?: string;
   /** In a grouped formula, the keys of the group whose total failed. */
   declare readonly group?: GroupKeys;
+  /** The column of a value that could not be read. */
+  declare readonly column?: string;
+  /** The line of a CSV file on which the row starts, counted from 1. */
+  declare readonly lineNumber?: number;
 
   constructor(message: string, details: DeviceErrorDetails = {}, kind: ErrorKind = 'unknown') {
     super(message, 'cause' in details ? { cause: details.cause } : undefined);
@@ -52,6 +58,8 @@ export class DeviceError extends Error {
     const value = details.operands ?? [];
     Object.defineProperty(this, 'operands', { value, writable: true, configurable: true });
     if (details.output !== undefined) this.output = details.output;
+    if (details.column !== undefined) this.column = details.column;
+    if (details.lineNumber !== undefined) this.lineNumber = details.lineNumber;
     if (details.group) Object.defineProperty(this, 'group', { value: details.group });
   }
 }

@@ -32,6 +32,8 @@ export interface FailureFacts {
   operands?: (number | bigint | string)[];
   /** Shown in brackets after the expression. */
   note?: string;
+  column?: string;
+  lineNumber?: number;
 }
 
 export function deviceError({ kind, note, ...details }: FailureFacts): DeviceError {
@@ -56,15 +58,16 @@ function groupText(group: GroupKeys): string {
 /** Makes the error for a formula's failure in a row, or in a total if the index is -1. */
 export function formulaError(
   site: CallSite,
-  { kind, note, index, expression, operands }: UnlocatedFailure,
+  { kind, note, index, expression, operands, column, lineNumber }: UnlocatedFailure,
   output?: string,
   group?: GroupKeys,
 ): DeviceError {
   const { file, line } = site.line();
-  const subject = index >= 0 ? `row ${index}` : group ? groupText(group) : 'a total';
+  const row = `row ${index}${lineNumber === undefined ? '' : ` (line ${lineNumber})`}`;
+  const subject = index >= 0 ? row : group ? groupText(group) : 'a total';
   const during = output === undefined ? '' : `, computing '${output}'`;
   const text = `Error in ${subject} at ${file}:${line}${during}: ${expression}${note ? ` (${abridged(note)})` : ''}`;
-  const details = { index, file, line, expression, operands, output, group };
+  const details = { index, file, line, expression, operands, output, group, column, lineNumber };
   return site.claim(withStackLimit(0, () => new (classOf(kind))(text, details)));
 }
 

@@ -37,6 +37,10 @@ export interface AnswerAndOrigin<Answer> {
 export const rowError: RunSettings['errorFor'] = (site, row) =>
   formulaError(row.site ?? site, row, row.output);
 
+export function addFilters(formula: Formula, filters: readonly Callback[], row: Row): void {
+  for (const filter of filters) formula.lowering.sink('filter', conditionFrom(filter, row).node);
+}
+
 class QueryRun<Answer> {
   readonly run: Run;
   private readonly formula: Formula;
@@ -47,9 +51,7 @@ class QueryRun<Answer> {
   constructor(query: Query<Answer>, first: Batch | undefined, streamed: boolean) {
     const formula = (this.formula = new Formula(query.where, query.shapeOf));
     const { row } = (this.source = new RowSource(formula, first, streamed));
-    for (const filter of query.filters) {
-      formula.lowering.sink('filter', conditionFrom(filter, row).node);
-    }
+    addFilters(formula, query.filters, row);
     this.finish = query.planner(formula, row, first && (streamed ? 'of a stream' : 'whole table'));
     this.origin = first?.origin;
     this.run = new Run(formula, query.settings);

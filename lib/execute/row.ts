@@ -58,6 +58,10 @@ export class RowSource implements ProxyHandler<Row> {
     });
   }
 
+  nameOf(field: Field): string {
+    return (this.opened.get(field) as Opened).name;
+  }
+
   get(_: Row, name: string | symbol): Expression | undefined {
     if (typeof name === 'symbol') return undefined;
     if (!this.expressions.has(name)) this.expressions.set(name, new Expression(this.open(name)));

@@ -14,9 +14,9 @@ export const isIterable = (value: unknown): value is AnyIterable =>
   (Symbol.asyncIterator in value || Symbol.iterator in value);
 
 /** How an adapter reads one stream, in one call. */
-export interface StreamReading {
+export interface StreamReading<Item = Batch> {
   /** Throws if the value is no batch. `what` is how errors name it. */
-  batchOf(what: string, value: unknown): Batch;
+  batchOf(what: string, value: unknown): Item;
   /** It never waits, and its batches stay as they are once it has moved on, so they can share a job. */
   isStable: boolean;
   /** Set if it is an error for the stream to give no batch at all. */
@@ -30,7 +30,7 @@ export const READ_ALREADY =
   'the stream has been read already, or is being read; make a new one for each call';
 
 /** A second reader would get a part of the batches or none, and a wrong total with no warning. */
-function take(where: string, source: object): void {
+export function take(where: string, source: object): void {
   if (taken.has(source)) throw new LogicError(`${where}: ${READ_ALREADY}`);
   taken.add(source);
 }
@@ -60,11 +60,11 @@ function iteratorOf(
   return (source as Iterable<unknown>)[Symbol.iterator]();
 }
 
-export class Stream {
+export class Stream<Item extends object = Batch> {
   /** How many batches have been pulled. */
   count = 0;
   /** The last blank batch that was passed over. */
-  blank: Batch | undefined;
+  blank: Item | undefined;
   private readonly iterator: Iterator<unknown> | AsyncIterator<unknown>;
   private readonly whyEmpty: string | undefined;
   private ended = false;
@@ -72,7 +72,7 @@ export class Stream {
   constructor(
     private readonly where: string,
     private readonly source: AnyIterable,
-    private readonly reading: StreamReading,
+    private readonly reading: StreamReading<Item>,
     private readonly signal: AbortSignal | undefined,
   ) {
     // Node's streams and the web's give a new iterator each time, though they can be read only once.
@@ -94,7 +94,7 @@ export class Stream {
   }
 
   /** Undefined at the end. It gives a promise only if the stream does. */
-  next(): Batch | undefined | Promise<Batch | undefined> {
+  next(): Item | undefined | Promise<Item | undefined> {
     for (;;) {
       if (this.signal?.aborted) throw this.signal.reason;
       if (this.ended) return undefined;
@@ -122,7 +122,7 @@ export class Stream {
     }
   }
 
-  private batchIn(next: IteratorResult<unknown, unknown>): Batch | undefined {
+  private batchIn(next: IteratorResult<unknown, unknown>): Item | undefined {
     const { where, reading } = this;
     if (next.done) {
       this.ended = true;
@@ -131,7 +131,7 @@ export class Stream {
     }
     const batch = reading.batchOf(`${where}: batch ${this.count}`, next.value);
     this.count++;
-    if (!batch.isBlank) return batch;
+    if (!(batch as Partial<Batch>).isBlank) return batch;
     this.blank = batch;
     return undefined;
   }

@@ -12,6 +12,7 @@ const EXPORTS = `
   DeviceError OverflowError UnderflowError DomainError InvalidArgumentError RuntimeError LogicError
   saturating wrapping overflowing checked widening
   decimal BoolArray DecimalArray column
+  nullable
   from lit when count rowIndex lookup
   cast checkBounds sum dot min max mean cumsum
   add sub mul div mod neg abs mulDiv eq ne lt le gt ge shl shr bitAnd bitOr bitXor bitNot

@@ -1,0 +1,146 @@
+// A table whose types come from a schema. Its formula is built before any row is read, so its source
+// is asked only for the columns that the formula uses.
+
+import { columnOf, flatShape, spanOver, type Column } from '../columns/column';
+import { newHostArray } from '../columns/host-arrays';
+import { shown } from '../core/arguments';
+import { formulaError, KIND } from '../core/failures';
+import type { SchemaColumn } from '../core/schema';
+import { constant, Node, test } from '../program/terms';
+import type { Batch } from './batch';
+import { Formula } from './formula';
+import { addFilters, type AnswerAndOrigin, type Query } from './query';
+import { RowSource } from './row';
+import { Run, type RunSettings } from './run';
+import { Stream } from './stream';
+
+/** Why a row could not be read. It has no `column` if the row as a whole is at fault. */
+export interface BadRow {
+  column?: string;
+  expression: string;
+}
+
+export interface BadRows {
+  /** A byte for each row, which is 0 unless the row is bad. */
+  marks: Uint8Array;
+  describe(row: number): BadRow;
+}
+
+/** Some rows of a source. Its memory may be reused once the next slice has been asked for. */
+export interface Slice {
+  /** Bad rows count too. */
+  rows: number;
+  /** One for each wanted column. Anything may stand in a bad row. */
+  columns: Column[];
+  bad?: BadRows;
+  /** The line of a file on which a row starts. */
+  lineNumberOf?(row: number): number;
+  /** No slice follows. Saying so saves a job. */
+  isLast?: boolean;
+}
+
+export interface SourceCall {
+  where: string;
+  signal: AbortSignal | undefined;
+}
+
+export interface Source {
+  readonly schema: readonly SchemaColumn[];
+  /** Begins one call's pass over the rows. `wanted` is in the schema's order, and may be empty. */
+  read(wanted: readonly SchemaColumn[], call: SourceCall): Iterable<Slice> | AsyncIterable<Slice>;
+}
+
+export function badValue({ name, type }: SchemaColumn, value: unknown, cause: string): BadRow {
+  const expression = `Cannot read ${shown(value)} in column '${name}' as ${String(type)}: ${cause}`;
+  return { column: name, expression };
+}
+
+const NO_BITS = spanOver(new Uint8Array(0));
+const MARKS = { ...flatShape('u8'), nullable: false };
+
+function emptyColumn({ type, nullable }: SchemaColumn): Column {
+  const shape = flatShape(type);
+  const values = spanOver(newHostArray('a column', shape.encoding.element, 0));
+  return columnOf(shape, { rows: 0, values, validity: nullable ? NO_BITS : undefined });
+}
+
+/** A table of no rows that has the schema's columns. */
+function batchOfTypes(schema: readonly SchemaColumn[]): Batch {
+  const find = (wanted: string): SchemaColumn | undefined =>
+    schema.find(({ name }) => name === wanted);
+  return {
+    names: () => schema.map(({ name }) => name),
+    has: (name) => find(name) !== undefined,
+    column: (_, name) => emptyColumn(find(name) as SchemaColumn),
+    rows: () => 0,
+  };
+}
+
+/** The marks of every slice that has no bad row. */
+let zeros = new Uint8Array(0);
+
+function marksOf({ rows, bad }: Slice): Column {
+  if (!bad && zeros.length < rows) zeros = new Uint8Array(rows);
+  return columnOf(MARKS, {
+    rows,
+    values: spanOver(bad?.marks ?? zeros, rows),
+    validity: undefined,
+  });
+}
+
+/**
+ * Makes the marks a formula's first field, and their check its first step. A bad row then fails as any
+ * other row does: in row order, on every device, and in a way that `onError` can leave out.
+ */
+function checkMarks(formula: Formula): void {
+  const a = formula.open('the rows', MARKS, false).term.node;
+  const b = test('eq', a, constant('u8', 0n));
+  formula.lowering.sink('check', new Node('ensure', 'u8', { a, b }));
+}
+
+export async function overSource<Answer>(
+  query: Query<Answer>,
+  source: Source,
+): Promise<AnswerAndOrigin<Answer>> {
+  const { where, settings } = query;
+  const { signal } = settings.placement;
+  const formula = new Formula(where, query.shapeOf);
+  const rowSource = new RowSource(formula, batchOfTypes(source.schema), false);
+  checkMarks(formula);
+  addFilters(formula, query.filters, rowSource.row);
+  const finish = query.planner(formula, rowSource.row, 'whole table');
+  const names = formula.fields.slice(1).map((field) => rowSource.nameOf(field));
+  const wanted = source.schema.filter(({ name }) => names.includes(name));
+  const places = names.map((name) => wanted.findIndex((column) => column.name === name));
+
+  let slice: Slice | undefined;
+  let firstRow = 0;
+  const errorFor: RunSettings['errorFor'] = (site, failed) => {
+    const { index } = failed;
+    const row = index - firstRow;
+    const lineNumber = slice?.lineNumberOf?.(row);
+    if (!slice?.bad?.marks[row])
+      return formulaError(failed.site ?? site, { ...failed, lineNumber }, failed.output);
+    return formulaError(site, { kind: KIND.domain, index, lineNumber, ...slice.bad.describe(row) });
+  };
+  const run = new Run(formula, { ...settings, errorFor });
+  const add = (each: Slice): Run =>
+    run.add([marksOf(each), ...places.map((at) => each.columns[at])], each.rows);
+
+  const reading = { batchOf: (_: string, value: unknown) => value as Slice, isStable: false };
+  const slices = new Stream(where, source.read(wanted, { where, signal }), reading, signal);
+  try {
+    for (;;) {
+      const next = slices.next();
+      slice = next instanceof Promise ? await next : next;
+      if (!slice || slice.isLast) break;
+      await add(slice).flush();
+      firstRow += slice.rows;
+    }
+    add(slice ?? { rows: 0, columns: wanted.map(emptyColumn) });
+    return { answer: await finish(await run.end(), run), origin: undefined };
+  } finally {
+    run.close();
+    await slices.close();
+  }
+}
