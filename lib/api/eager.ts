@@ -4,6 +4,7 @@ import { hasValidity, isEncoding, type Column, type Span } from '../columns/colu
 import { refuseExtra, toOptions } from '../core/arguments';
 import { isDecimalType } from '../core/decimal-type';
 import { failureAt } from '../core/failures';
+import { timeTypeOf } from '../core/time-type';
 import type { Formula } from '../execute/formula';
 import { toPlacement } from '../execute/placement';
 import { commonLength } from '../execute/reader';
@@ -69,7 +70,9 @@ function addTo(key: unknown[], value: unknown): void {
  * can change, and a formula over strings gathers their numbers as it runs.
  */
 const mayBeKept = (item: unknown): boolean =>
-  Object(item) === item ? isDecimalType(item) || isEncoding(item) : item !== 'string';
+  Object(item) === item
+    ? isDecimalType(item) || isEncoding(item) || !!timeTypeOf(item)
+    : item !== 'string';
 
 class EagerFunction {
   private readonly plans = new PlanCache<Plan>();

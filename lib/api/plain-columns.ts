@@ -26,10 +26,10 @@ import { waiting } from '../runtime/binding';
 import type { DeviceArray } from '../runtime/device-array';
 
 const COLUMNS =
-  'a typed array, a DecimalArray, a DeviceArray, an array of strings or { values, validity }';
+  'a typed array, a DecimalArray, a TimeArray, a DeviceArray, an array of strings or { values, validity }';
 const CONDITIONS = encodingOf({ element: 'u8', countsAsU8: true });
 
-/** Undefined unless the value is a typed array, a DecimalArray or a DeviceArray. */
+/** Undefined unless the value is a typed array, a DecimalArray, a TimeArray or a DeviceArray. */
 export function arrayColumn(what: string, value: unknown): Column | undefined {
   const storage = storageOf(what, value);
   if (!storage) return undefined;

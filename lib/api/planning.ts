@@ -4,12 +4,13 @@
 import { hasValidity, type Column } from '../columns/column';
 import { expected, typeError } from '../core/arguments';
 import type { CallSite } from '../core/call-site';
-import { isDecimal } from '../core/value-types';
+import { isDecimal, isTime, sameType } from '../core/value-types';
 import { Formula, type Stored } from '../execute/formula';
 import type { Literal } from '../program/kinds';
 import { Invocation, type Term } from '../program/terms';
 import type { Field } from '../program/typing/columns';
 import { literal } from '../program/typing/literals';
+import { notSupportedHere } from '../runtime/arrays';
 import type { TotalColumn } from '../runtime/execution';
 import type { Adapter } from './adapter';
 
@@ -111,8 +112,11 @@ export class Planning {
       if (isDecimal(own) && own.scale === type.scale) return;
       throw expected(what, `decimals of scale ${type.scale}`, String(own));
     }
-    if (isDecimal(own))
-      throw typeError(`${what} holds ${String(own)}, and decimals are not supported here`);
+    if (isTime(type)) {
+      if (sameType(own, type)) return;
+      throw typeError(`${what} must hold ${String(type)} (got ${String(own)})`);
+    }
+    if (isDecimal(own) || isTime(own)) throw notSupportedHere(what, own);
     if (element !== encoding.element)
       throw typeError(`${what} must hold ${encoding.element} (got ${element})`);
     if (own === 'bool' && type !== 'bool')

@@ -4,6 +4,8 @@ import type { BoolArray } from '../columns/bool-array';
 import type { Nullable } from '../columns/nullable';
 import type { FormulaTiming } from '../execute/timing';
 import type { DecimalArray } from '../columns/decimal-array';
+import type { TimeArray } from '../columns/time-array';
+import type { TimeTypeName } from '../core/time-type';
 import type { DecimalType } from '../core/decimal-type';
 import type { ElementType, FloatType, Value } from '../core/element-types';
 import type { DeviceError } from '../core/errors';
@@ -20,12 +22,12 @@ import type {
   UnstatedNulls,
   Untyped,
 } from '../program/kinds';
-import type { NumberArray, DecimalColumn, TypeOf } from '../runtime/arrays';
+import type { NumberArray, DecimalColumn, TimeColumn, TypeOf } from '../runtime/arrays';
 import type { DeviceArray } from '../runtime/device-array';
 import type { Queue } from '../runtime/queue';
 import type { CommonOptions } from './types';
 
-type Values = NumberArray | DecimalColumn | readonly string[];
+type Values = NumberArray | DecimalColumn | TimeColumn | readonly string[];
 type StringsWithNulls = readonly (string | null | undefined)[];
 
 export type TableColumn =
@@ -44,9 +46,13 @@ export type ColumnKind<C> = IfTyped<
     ? ColumnKind<V>
     : C extends DecimalColumn
       ? 'decimal'
-      : C extends readonly unknown[]
-        ? 'string'
-        : TypeOf<C>
+      : C extends TimeColumn<'duration'>
+        ? 'duration'
+        : C extends TimeColumn
+          ? 'instant'
+          : C extends readonly unknown[]
+            ? 'string'
+            : TypeOf<C>
 >;
 
 export type ColumnNulls<C> = C extends { validity: unknown } ? Nulls : never;
@@ -79,6 +85,9 @@ export interface FormulaOptions extends Pick<CommonOptions, 'queue' | 'signal'> 
 /** The kind of an expression as a result. */
 export type ResultKind<E> = Own<KindOf<E>, 'string'>;
 
+/** Whether an instant is a date or a timestamp can depend on the text of a literal. */
+type TimesOf<T> = T extends 'duration' ? T : 'date' | 'timestamp';
+
 type ArrayOf<T> = T extends ElementType
   ? HostArray<T>
   : T extends 'decimal'
@@ -87,7 +96,7 @@ type ArrayOf<T> = T extends ElementType
       ? string[]
       : T extends 'bool'
         ? BoolArray
-        : BigInt64Array | Int32Array;
+        : TimeArray<TimesOf<T>>;
 
 /** The kinds of the row's columns that can be null. */
 type NullableKinds<Row> = {
@@ -128,7 +137,7 @@ type DeviceArrayOf<T> = T extends ElementType
     ? DeviceArray<DecimalType>
     : T extends 'bool'
       ? DeviceArray<'u8'>
-      : DeviceArray<'i64' | 'i32'>;
+      : DeviceArray<TimeTypeName<TimesOf<T>>>;
 
 /** Strings exist only on the host. */
 type DeviceColumnOf<E> = IfTyped<

@@ -11,10 +11,10 @@ import {
   elementTypeOf,
   isDecimal,
   isTime,
-  TimeType,
   type TimeUnit,
   type ValueType,
 } from '../core/value-types';
+import { timeType } from '../core/time-type';
 
 /** As the Arrow format numbers them. */
 export const TYPE_ID = {
@@ -99,11 +99,11 @@ function plainTypeOf(what: string, type: DataType): ValueType | undefined {
     case TYPE_ID.decimal:
       return toDecimal(what, type as Decimal);
     case TYPE_ID.date:
-      return DATE_UNITS[unit] && new TimeType('date', DATE_UNITS[unit]);
+      return DATE_UNITS[unit] && timeType('date', DATE_UNITS[unit]);
     case TYPE_ID.timestamp:
-      return UNITS[unit] && new TimeType('timestamp', UNITS[unit], timezone || undefined);
+      return UNITS[unit] && timeType('timestamp', UNITS[unit], timezone || undefined);
     case TYPE_ID.duration:
-      return UNITS[unit] && new TimeType('duration', UNITS[unit]);
+      return UNITS[unit] && timeType('duration', UNITS[unit]);
     default:
       return undefined;
   }

@@ -4,7 +4,7 @@ import { inspect } from 'node:util';
 import { expected, isRecord, refuseExtra, typeError } from './arguments';
 import { isDecimalType, type DecimalType } from './decimal-type';
 import { ELEMENT_TYPES, isElementType, type ElementType } from './element-types';
-import { TimeType } from './value-types';
+import { DATE, TimeType } from './time-type';
 
 /** The type of a column's values, as users write it. */
 export type PlainType = ElementType | DecimalType | TimeType | 'bool' | 'string' | 'date';
@@ -41,8 +41,6 @@ export interface Declared {
 export interface SchemaColumn extends Declared {
   name: string;
 }
-
-const DATE = new TimeType('date', 'day');
 
 const TYPES =
   "decimal(precision, scale), timestamp(unit, zone), duration(unit), nullable(type) or one of '" +

@@ -2,32 +2,10 @@
 
 import { DecimalType } from './decimal-type';
 import { FACTS, type ElementType, type IntegerType } from './element-types';
+import { TimeType } from './time-type';
 import { sameZone } from './zone-names';
 
-export const NANOSECONDS = {
-  day: 86_400_000_000_000n,
-  s: 1_000_000_000n,
-  ms: 1_000_000n,
-  us: 1_000n,
-  ns: 1n,
-};
-export type TimeUnit = keyof typeof NANOSECONDS;
-
-/**
- * A time is a count of units, which for a date or a timestamp starts in 1970. A timestamp with a
- * zone counts from midnight UTC, whatever the zone is. One without is a clock time in no known zone.
- */
-export class TimeType {
-  constructor(
-    readonly kind: 'date' | 'timestamp' | 'duration',
-    readonly unit: TimeUnit,
-    readonly zone?: string,
-  ) {}
-
-  toString(): string {
-    return `${this.kind}(${this.unit}${this.zone ? `, ${this.zone}` : ''})`;
-  }
-}
+export { NANOSECONDS, TimeType, type TimeUnit } from './time-type';
 
 /**
  * A `literal` waits for the type of whatever it is combined with. A column of a stream with no

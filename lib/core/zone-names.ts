@@ -1,5 +1,7 @@
 // The names of time zones. One zone has many, such as UTC, Etc/UTC and +00:00.
 
+import { rangeError, shown } from './arguments';
+
 /** A fixed offset, in seconds ahead of UTC, or the name by which Intl knows a zone. */
 export type Zone = number | string;
 
@@ -32,6 +34,15 @@ export function zoneNamed(name: string): Zone | undefined {
   const zone = zonesByName.get(key) ?? resolve(name);
   if (zone !== undefined) zonesByName.set(key, zone);
   return zone;
+}
+
+export function toZone(where: string, name: string): Zone {
+  const zone = zoneNamed(name);
+  if (zone !== undefined) return zone;
+  throw rangeError(
+    `${where}: the time zone ${shown(name)} is not known to this Node's Intl; ` +
+      "give an IANA name, such as 'Europe/Paris', or an offset, such as '+01:00'",
+  );
 }
 
 /** Whether two types' zones have one meaning. A type with no zone matches only another with none. */

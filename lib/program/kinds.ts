@@ -3,6 +3,7 @@
 
 import type { DecimalType } from '../core/decimal-type';
 import type { ElementType, FloatType, IntegerType } from '../core/element-types';
+import type { TimeTypeName } from '../core/time-type';
 
 /** The literals that may be whole. A `'number literal'` has a value that the compiler cannot see. */
 export type NumberLiteral = 'whole literal' | 'number literal' | 'bigint literal';
@@ -196,7 +197,7 @@ export interface ForeignType {
   readonly typeId: number;
 }
 
-export type TypeName = ElementType | 'bool' | DecimalType | ForeignType;
+export type TypeName = ElementType | 'bool' | DecimalType | TimeTypeName | ForeignType;
 
 /** lib/arrow adds a member for each of Arrow's types, with the kind that it stands for. */
 // eslint-disable-next-line @typescript-eslint/no-empty-object-type
@@ -204,9 +205,15 @@ export interface ForeignTypes {}
 
 export type KindNamed<Name> = IfTyped<
   Name,
-  Name extends string
-    ? Name
-    : Name extends DecimalType
-      ? 'decimal'
-      : { [K in keyof ForeignTypes]: Name extends ForeignTypes[K] ? K : never }[keyof ForeignTypes]
+  Name extends TimeTypeName
+    ? Name extends TimeTypeName<'duration'>
+      ? 'duration'
+      : 'instant'
+    : Name extends string
+      ? Name
+      : Name extends DecimalType
+        ? 'decimal'
+        : {
+            [K in keyof ForeignTypes]: Name extends ForeignTypes[K] ? K : never;
+          }[keyof ForeignTypes]
 >;

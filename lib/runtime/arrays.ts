@@ -2,13 +2,16 @@
 
 import { BoolArray } from '../columns/bool-array';
 import { hostStorage, type Storage } from '../columns/column';
-import { DecimalArray, decimalParts } from '../columns/decimal-array';
+import type { DecimalArray } from '../columns/decimal-array';
+import { unscaledParts } from '../columns/unscaled-array';
 import type { HostArray, HostArrays } from '../columns/host-arrays';
+import type { TimeArray } from '../columns/time-array';
+import type { TimeKind, TimeTypeName } from '../core/time-type';
 import { expectedArray, typeError } from '../core/arguments';
 import type { DecimalType } from '../core/decimal-type';
 import type { ElementType } from '../core/element-types';
-import { isDecimal, type ValueType } from '../core/value-types';
-import { allocationOf, idOf, newDeviceArray, type DeviceArray } from './device-array';
+import { isDecimal, isTime, type ValueType } from '../core/value-types';
+import { allocationOf, holding, idOf, newDeviceArray, type DeviceArray } from './device-array';
 import type { Job } from './job';
 import { newResultArray } from './results';
 
@@ -24,7 +27,10 @@ export type TypeOf<A> =
 /** A DecimalArray, or one that was uploaded. */
 export type DecimalColumn = DecimalArray | DeviceArray<DecimalType>;
 
-/** Undefined if the value is none of this package's arrays. That of decimals is their unscaled values. */
+/** A TimeArray, or one that was uploaded. */
+export type TimeColumn<K extends TimeKind = TimeKind> = TimeArray<K> | DeviceArray<TimeTypeName<K>>;
+
+/** Undefined if the value is none of this package's arrays. That of decimals or times is their unscaled values. */
 export function storageOf(what: string, array: unknown): Storage | undefined {
   const allocation = allocationOf(array);
   if (allocation) {
@@ -32,39 +38,42 @@ export function storageOf(what: string, array: unknown): Storage | undefined {
     const memory = idOf(what, allocation);
     return { what, array: array as object, type, length, memory, resizable: false, jobQueue };
   }
-  const decimals = decimalParts(array);
-  const storage = hostStorage(what, decimals ? decimals.unscaled : array);
-  return decimals && storage ? { ...storage, array: array as object } : storage;
+  const parts = unscaledParts(array);
+  const storage = hostStorage(what, parts ? parts.unscaled : array);
+  return parts && storage ? { ...storage, array: array as object } : storage;
 }
 
-/** What an array says that its elements stand for: decimals, conditions, or else themselves. */
+/** What an array says that its elements stand for: decimals, times, conditions, or else themselves. */
 export function valueTypeOf({ array, type, jobQueue }: Storage): ValueType {
   if (jobQueue) return allocationOf(array)?.holds ?? type;
   if (type === 'u8') return array instanceof BoolArray ? 'bool' : type;
-  return decimalParts(array)?.type ?? type;
+  return unscaledParts(array)?.type ?? type;
 }
 
 /** An array of the storage that says it holds `type`. Nobody else may have seen the storage, if it does not yet. */
 export function arrayOf(storage: Storage, type: ValueType): object {
   const { array } = storage;
-  if ((type !== 'bool' && !isDecimal(type)) || valueTypeOf(storage) === type) return array;
+  if (type !== 'bool' && !isDecimal(type) && !isTime(type)) return array;
+  if (valueTypeOf(storage) === type || unscaledParts(array)) return array;
   const allocation = allocationOf(array);
   if (allocation) {
     allocation.holds = type;
     return array;
   }
-  if (type !== 'bool') return new DecimalArray(array as BigInt64Array, type);
-  const { buffer, byteOffset, length } = array as Uint8Array<ArrayBuffer>;
-  return new BoolArray(buffer, byteOffset, length);
+  return holding(array as HostArray, type);
 }
+
+export const notSupportedHere = (what: string, held: ValueType): TypeError =>
+  typeError(
+    `${what} holds ${String(held)}, and ${isTime(held) ? 'times' : 'decimals'} are not supported here`,
+  );
 
 /** Refuses anything but a typed array or a DeviceArray of `type`. */
 export function toStorage(what: string, value: unknown, type: ElementType): Storage {
   const storage = storageOf(what, value);
   if (!storage) throw expectedArray(what, `a typed array or a DeviceArray of ${type}`, value);
   const held = valueTypeOf(storage);
-  if (isDecimal(held))
-    throw typeError(`${what} holds ${String(held)}, and decimals are not supported here`);
+  if (isDecimal(held) || isTime(held)) throw notSupportedHere(what, held);
   if (storage.type !== type) throw typeError(`${what} must hold ${type} (got ${storage.type})`);
   return storage;
 }

@@ -10,8 +10,17 @@ import {
 } from '../core/arguments';
 import { BoolArray } from '../columns/bool-array';
 import { hostStorage, type Storage } from '../columns/column';
-import { DecimalArray, decimalParts } from '../columns/decimal-array';
+import { DecimalArray } from '../columns/decimal-array';
+import { TimeArray } from '../columns/time-array';
+import { unscaledParts } from '../columns/unscaled-array';
 import type { DecimalType } from '../core/decimal-type';
+import {
+  publicTimeType,
+  type TimeKindOf,
+  type TimeType,
+  type TimeTypeName,
+} from '../core/time-type';
+import { isTime, sameType } from '../core/value-types';
 import type { JobQueue } from './job-queue';
 import { FACTS, type ElementType } from '../core/element-types';
 import { LogicError } from '../core/errors';
@@ -26,11 +35,16 @@ interface Backing {
   arrays: number;
 }
 
+/** What the elements of an array stand for, if not for themselves. */
+type Meaning = DecimalType | TimeType | 'bool';
+
+/** The `type` of a DeviceArray. */
+export type DeviceArrayType = ElementType | DecimalType | TimeTypeName;
+
 export interface Allocation {
   jobQueue: JobQueue;
   type: ElementType;
-  /** Set if the elements are unscaled decimals, or conditions. */
-  holds?: DecimalType | 'bool';
+  holds?: Meaning;
   length: number;
   /** Undefined once disposed. */
   id: number | undefined;
@@ -49,7 +63,7 @@ function release(allocation: Allocation): void {
   if (--backing.arrays === 0) jobQueue.release(backing.id);
 }
 
-function wrap<T extends ElementType | DecimalType>(allocation: Allocation): DeviceArray<T> {
+function wrap<T extends DeviceArrayType>(allocation: Allocation): DeviceArray<T> {
   making = true;
   const array = new DeviceArray<T>();
   making = false;
@@ -67,21 +81,23 @@ function toBound(what: string, value: unknown, length: number): number {
   return value < 0 ? Math.max(length + value, 0) : Math.min(value + 0, length);
 }
 
-const decimalIn = ({ holds }: Allocation): DecimalType | undefined =>
-  holds === 'bool' ? undefined : holds;
+const typeIn = ({ holds, type }: Allocation): ElementType | DecimalType | TimeType =>
+  holds && holds !== 'bool' ? holds : type;
 
 function toTarget(out: unknown, allocation: Allocation): Storage {
   const { type, length, holds } = allocation;
-  const [what, decimal] = ['download: out', decimalIn(allocation)];
-  const decimals = decimalParts(out);
-  const facts = hostStorage(what, decimals?.unscaled ?? out);
-  if (!facts) throw expectedArray(what, decimal ? 'a DecimalArray' : 'a typed array', out);
-  if (facts.type !== type || decimals?.type !== decimal) {
-    const name = (stored: string, of?: DecimalType): string =>
-      of ? `${String(of)} as ${stored}` : stored;
-    throw typeError(
-      `${what} must hold ${name(type, decimal)} (got ${name(facts.type, decimals?.type)})`,
-    );
+  const [what, wanted] = ['download: out', typeIn(allocation)];
+  const parts = unscaledParts(out);
+  const facts = hostStorage(what, parts?.unscaled ?? out);
+  if (!facts) {
+    const array = isTime(wanted) ? 'a TimeArray' : 'a DecimalArray';
+    throw expectedArray(what, wanted === type ? 'a typed array' : array, out);
+  }
+  const given = parts?.type ?? facts.type;
+  if (facts.type !== type || !sameType(given, wanted)) {
+    const name = (stored: string, of: typeof given): string =>
+      of === stored ? stored : `${String(of)} as ${stored}`;
+    throw typeError(`${what} must hold ${name(type, wanted)} (got ${name(facts.type, given)})`);
   }
   if (out instanceof BoolArray && holds !== 'bool')
     throw typeError(`${what} is a BoolArray, and the array does not hold conditions`);
@@ -91,10 +107,16 @@ function toTarget(out: unknown, allocation: Allocation): Storage {
   return facts;
 }
 
+/** An array over the same memory, which says what its elements stand for. */
+export function holding(array: HostArray, meaning: Meaning): object {
+  if (isTime(meaning)) return new TimeArray(array as BigInt64Array, meaning);
+  if (meaning !== 'bool') return new DecimalArray(array as BigInt64Array, meaning);
+  return new BoolArray(array.buffer as ArrayBuffer, array.byteOffset, array.length);
+}
+
 function newCopy({ type, length, holds }: Allocation): object {
   const stored = newResultArray('download', type, length);
-  if (holds === 'bool') return new BoolArray(stored.buffer as ArrayBuffer);
-  return holds ? new DecimalArray(stored as BigInt64Array, holds) : stored;
+  return holds ? holding(stored, holds) : stored;
 }
 
 function own(array: object): Allocation {
@@ -107,15 +129,15 @@ function own(array: object): Allocation {
  * An array in a device's memory, from `queue.upload`, `queue.alloc` or an operation on others. It
  * belongs to that queue. The collector frees it in the end, and `dispose` does so at once.
  */
-export class DeviceArray<T extends ElementType | DecimalType = ElementType> {
+export class DeviceArray<T extends DeviceArrayType = ElementType> {
   /** @internal */
   constructor() {
     if (!making) throw typeError('a DeviceArray comes from queue.upload or queue.alloc');
   }
 
   get type(): T {
-    const allocation = own(this);
-    return (decimalIn(allocation) ?? allocation.type) as T;
+    const type = typeIn(own(this));
+    return (isTime(type) ? publicTimeType(type) : type) as T;
   }
 
   get length(): number {
@@ -144,6 +166,10 @@ export class DeviceArray<T extends ElementType | DecimalType = ElementType> {
     this: DeviceArray<DecimalType>,
     options?: { out?: DecimalArray; signal?: AbortSignal },
   ): Promise<DecimalArray>;
+  download<U extends TimeTypeName>(
+    this: DeviceArray<U>,
+    options?: { out?: TimeArray<TimeKindOf<NoInfer<U>>>; signal?: AbortSignal },
+  ): Promise<TimeArray<TimeKindOf<U>>>;
   // A signature in terms of T would keep a DeviceArray<'i32'> from being a DeviceArray<ElementType>.
   download<U extends ElementType>(
     this: DeviceArray<U>,
@@ -184,9 +210,9 @@ export class DeviceArray<T extends ElementType | DecimalType = ElementType> {
   }
 
   [inspect.custom](): string {
-    const { jobQueue, length, id, holds, type } = own(this);
+    const { jobQueue, length, id, holds } = own(this);
     const place = id === undefined || jobQueue.closed ? 'disposed' : `on ${jobQueue.device.id}`;
-    return `DeviceArray<${String(holds ?? type)}>(${length}) ${place}`;
+    return `DeviceArray<${String(holds === 'bool' ? holds : this.type)}>(${length}) ${place}`;
   }
 }
 

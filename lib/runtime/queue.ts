@@ -10,6 +10,8 @@ import {
 } from '../core/arguments';
 import type { DecimalArray } from '../columns/decimal-array';
 import type { DecimalType } from '../core/decimal-type';
+import type { TimeArray } from '../columns/time-array';
+import type { TimeKind, TimeTypeName } from '../core/time-type';
 import { onAbort } from './abort';
 import { arrayOf, copyToDevice, storageOf, toStorage, valueTypeOf, type TypeOf } from './arrays';
 import { newDeviceArray, type DeviceArray } from './device-array';
@@ -63,7 +65,11 @@ export class Queue {
     return own(this).device;
   }
 
-  /** Copies a typed array or a DecimalArray to the device. */
+  /** Copies a typed array, a DecimalArray or a TimeArray to the device. */
+  upload<K extends TimeKind>(
+    array: TimeArray<K>,
+    options?: { signal?: AbortSignal },
+  ): Promise<DeviceArray<TimeTypeName<K>>>;
   upload(
     array: DecimalArray,
     options?: { signal?: AbortSignal },
@@ -73,7 +79,7 @@ export class Queue {
     options?: { signal?: AbortSignal },
   ): Promise<DeviceArray<TypeOf<A>>>;
   async upload(
-    array: HostArray | DecimalArray,
+    array: HostArray | DecimalArray | TimeArray,
     options?: { signal?: AbortSignal },
   ): Promise<unknown> {
     refuseExtra('upload', arguments, 2);

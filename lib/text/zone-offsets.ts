@@ -1,8 +1,7 @@
 // How far a time zone's clocks are ahead of UTC. The package has no zone data of its own: it reads
 // the offsets from the text that Intl prints. Every time here is a count of seconds from 1970.
 
-import { rangeError, shown } from '../core/arguments';
-import { zoneNamed, type Zone } from '../core/zone-names';
+import type { Zone } from '../core/zone-names';
 
 const HOUR = 3600;
 const DAY = 24 * HOUR;
@@ -26,14 +25,7 @@ export interface Transition {
   after: number;
 }
 
-export function toZone(where: string, name: string): Zone {
-  const zone = zoneNamed(name);
-  if (zone !== undefined) return zone;
-  throw rangeError(
-    `${where}: the time zone ${shown(name)} is not known to this Node's Intl; ` +
-      "give the type an IANA name, such as 'Europe/Paris', or an offset, such as '+01:00'",
-  );
-}
+export { toZone } from '../core/zone-names';
 
 function parseOffset(text: string): number {
   const match = /GMT([+\u2212-])(\d\d):(\d\d)(?::(\d\d))?/.exec(text);

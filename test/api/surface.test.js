@@ -14,6 +14,7 @@ const EXPORTS = `
   decimal BoolArray DecimalArray column
   nullable
   from lit when count rowIndex lookup
+  TimeArray timestamp duration
   cast checkBounds sum dot min max mean cumsum
   add sub mul div mod neg abs mulDiv eq ne lt le gt ge shl shr bitAnd bitOr bitXor bitNot
   hasSingleBit isPower2 bitCeil bitFloor bitWidth popcount countlZero countlOne countrZero countrOne

@@ -24,9 +24,9 @@ import {
   isTime,
   sameType,
   scaleOf,
-  TimeType,
   type ValueType,
 } from '../../core/value-types';
+import { timeType, timeTypeOf } from '../../core/time-type';
 import { alone, settle } from './literals';
 import { isDuration } from './time';
 import { amongTimes, roundedTo } from './time-casts';
@@ -44,10 +44,11 @@ export function acceptTypes(read: TypeReader): void {
 
 export function toValueType(what: string, value: unknown): ValueType {
   if (isElementType(value) || isDecimalType(value) || value === 'bool') return value;
-  const type = readForeignType?.(what, value);
+  const type = timeTypeOf(value) ?? readForeignType?.(what, value);
   if (type) return type;
   const names = ELEMENT_TYPES.map((name) => `'${name}'`).join(', ');
-  throw expected(what, `one of ${names}, 'bool', or decimal(precision, scale)`, value);
+  const made = 'decimal(precision, scale), timestamp(unit, zone) or duration(unit)';
+  throw expected(what, `one of ${names}, 'bool', 'date', ${made}`, value);
 }
 
 /** Converts `value`, which was computed from `x`, to the integer type `to`. An error shows `x`. */
@@ -164,7 +165,7 @@ export function cast(call: Invocation, operand: Term, to: ValueType, given?: unk
   let x = alone(call, operand, true);
   // A Date is an instant, which any zone can show.
   if (isTime(x.type) && isTime(to) && to.zone) {
-    x = settle(call, operand, new TimeType('timestamp', 'ms', to.zone));
+    x = settle(call, operand, timeType('timestamp', 'ms', to.zone));
   }
   if (x.type === 'string' || to === 'string') {
     throw typeError(`${call.name}: strings are not converted; column(strings, type) reads numbers`);

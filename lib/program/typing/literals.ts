@@ -16,9 +16,10 @@ import {
   isInteger,
   isTime,
   NANOSECONDS,
-  TimeType,
+  type TimeType,
   type ValueType,
 } from '../../core/value-types';
+import { timeType } from '../../core/time-type';
 import { toNanoseconds } from '../../text/time-text';
 
 export function isLiteral(value: unknown): value is Literal {
@@ -134,7 +135,7 @@ function ownType(call: Invocation, opens: Term[], numeric: boolean): ValueType |
   if (values.length === 0) throw typeError(`${call.name}: null has no type; use lit(null, type)`);
   const all = (kind: string): boolean => values.every((value) => typeof value === kind);
   if (all('boolean')) return 'bool';
-  if (values.some((value) => types.isDate(value))) return new TimeType('timestamp', 'ms');
+  if (values.some((value) => types.isDate(value))) return timeType('timestamp', 'ms');
   if (all('string') && !numeric) return 'string';
   if (opens.some(hasText)) return 'decimal';
   if (values.some((value) => typeof value === 'number' && !Number.isSafeInteger(value)))

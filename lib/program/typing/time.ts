@@ -9,10 +9,11 @@ import {
   isInteger,
   isTime,
   NANOSECONDS,
-  TimeType,
+  type TimeType,
   type TimeUnit,
   type ValueType,
 } from '../../core/value-types';
+import { timeType } from '../../core/time-type';
 import { settle, valuesOf } from './literals';
 import { isDurationText, toNanoseconds } from '../../text/time-text';
 import { toZone } from '../../text/zone-offsets';
@@ -72,11 +73,7 @@ export function timeLiteral(call: Invocation, x: Term, type: TimeType): Term {
   if (type.kind === 'duration' && valuesOf(x).some((value) => typeof value !== 'string')) {
     throw typeError(`${call.name}: write these durations all as numbers or all as text`);
   }
-  return settle(
-    call,
-    x,
-    new TimeType(type.kind === 'date' ? 'timestamp' : type.kind, unit, type.zone),
-  );
+  return settle(call, x, timeType(type.kind === 'date' ? 'timestamp' : type.kind, unit, type.zone));
 }
 
 /** Converts a time to `type`, whose unit must be the same or finer. */
@@ -101,7 +98,7 @@ export function asOneTime(call: Invocation, left: Term, right: Term): [Term, Ter
   const [a, b] = [x.type, y.type];
   if (!isTime(a) || !isTime(b) || isDuration(a) !== isDuration(b))
     throw refuse(call, [left, right]);
-  const type = new TimeType(
+  const type = timeType(
     a.kind === b.kind ? a.kind : 'timestamp',
     finer(a.unit, b.unit),
     sharedZone(call, a, b),
@@ -129,10 +126,10 @@ function addend(call: Invocation, x: Term, beside: TimeType): Term {
   if (x.type !== 'literal') return x;
   const [value] = valuesOf(x);
   const unit = finer(beside.unit, 's');
-  if (isDurationText(value)) return timeLiteral(call, x, new TimeType('duration', unit));
+  if (isDurationText(value)) return timeLiteral(call, x, timeType('duration', unit));
   const isInstant = typeof value === 'string' || types.isDate(value);
   if (isInstant === !isDuration(beside)) return timeLiteral(call, x, beside);
-  if (isInstant) return timeLiteral(call, x, new TimeType('timestamp', unit));
+  if (isInstant) return timeLiteral(call, x, timeType('timestamp', unit));
   throw typeError(
     `${call.name}: a number has no unit; write a duration as text, such as 'P1D' or 'PT90S'`,
   );
@@ -151,8 +148,8 @@ function addOrSub(call: Invocation, rule: string, operands: Term[]): Term {
   const unit = finer(finer(a.unit, b.unit), 's');
   const zone = sharedZone(call, a, b);
   const as = (own: TimeType): TimeType =>
-    isDuration(own) ? new TimeType('duration', unit) : new TimeType('timestamp', unit, zone);
-  const type = instants.length === 1 ? as(instants[0]) : new TimeType('duration', unit);
+    isDuration(own) ? timeType('duration', unit) : timeType('timestamp', unit, zone);
+  const type = instants.length === 1 ? as(instants[0]) : timeType('duration', unit);
   return applied(call, rule, type, [refined(call, x, as(a)), refined(call, y, as(b))]);
 }
 
