@@ -7,6 +7,7 @@ const LAYERS = [
   'arrow',
   'api',
   'execute',
+  'streams',
   'runtime',
   'program',
   'columns',

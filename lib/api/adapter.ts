@@ -5,7 +5,8 @@ import type { Column, Result } from '../columns/column';
 import type { Batch } from '../execute/batch';
 import type { ShapeOf } from '../execute/formula';
 import type { NamedResults } from '../execute/select';
-import type { AnyIterable, StreamReading } from '../execute/stream';
+import type { StreamReading } from '../execute/stream';
+import type { AnyIterable } from '../streams/passes';
 
 export interface Adapter {
   /** What errors call a column, such as `an array`. */

@@ -15,13 +15,14 @@ import {
 } from '../execute/query';
 import type { RunSettings } from '../execute/run';
 import { overSource, type Source } from '../execute/source';
-import { isIterable, READ_ALREADY, Stream, type AnyIterable } from '../execute/stream';
+import { Stream } from '../execute/stream';
 import type { FormulaTiming } from '../execute/timing';
 import { columnsIn, selectingAll, sendColumns } from '../execute/upload';
 import { UploadedTable } from '../execute/uploaded-table';
 import { Job } from '../runtime/job';
 import type { JobQueue } from '../runtime/job-queue';
 import { jobQueueOf } from '../runtime/queue';
+import { isIterable, READ_ALREADY, type AnyIterable } from '../streams/passes';
 import type { Adapter } from './adapter';
 import { PLAIN } from './plain-adapter';
 

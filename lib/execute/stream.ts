@@ -1,17 +1,9 @@
 // Pulls batches from an iterable or an async iterable, and closes it if the call ends early.
 
-import { expected } from '../core/arguments';
 import { LogicError } from '../core/errors';
+import { passOver, READ_ALREADY, type AnyIterable, type Pass } from '../streams/passes';
 import type { Batch } from './batch';
 import { isPromise, unlessAborted } from './promises';
-
-export type AnyIterable = Iterable<unknown> | AsyncIterable<unknown>;
-
-export const isIterable = (value: unknown): value is AnyIterable =>
-  typeof value === 'object' &&
-  value !== null &&
-  !ArrayBuffer.isView(value) &&
-  (Symbol.asyncIterator in value || Symbol.iterator in value);
 
 /** How an adapter reads one stream, in one call. */
 export interface StreamReading<Item = Batch> {
@@ -23,49 +15,12 @@ export interface StreamReading<Item = Batch> {
   whyEmpty?: string;
 }
 
-/** The iterators, and the streams of Node and of the web, that a call has begun to read. */
-const taken = new WeakSet<object>();
-
-export const READ_ALREADY =
-  'the stream has been read already, or is being read; make a new one for each call';
-
-/** A second reader would get a part of the batches or none, and a wrong total with no warning. */
-export function take(where: string, source: object): void {
-  if (taken.has(source)) throw new LogicError(`${where}: ${READ_ALREADY}`);
-  taken.add(source);
-}
-
-/** A web stream's own iterator cannot return while it waits. Like that one, this unlocks it at the end. */
-function iteratorOfWebStream(stream: ReadableStream<unknown>): AsyncIterator<unknown> {
-  const reader = stream.getReader();
-  return {
-    async next() {
-      const next = (await reader.read()) as IteratorResult<unknown>;
-      if (next.done) reader.releaseLock();
-      return next;
-    },
-    async return() {
-      await reader.cancel().finally(() => reader.releaseLock());
-      return { done: true, value: undefined };
-    },
-  };
-}
-
-function iteratorOf(
-  source: AnyIterable,
-  isSync: boolean,
-): Iterator<unknown> | AsyncIterator<unknown> {
-  if ('getReader' in source) return iteratorOfWebStream(source as ReadableStream<unknown>);
-  if (Symbol.asyncIterator in source && !isSync) return source[Symbol.asyncIterator]();
-  return (source as Iterable<unknown>)[Symbol.iterator]();
-}
-
 export class Stream<Item extends object = Batch> {
   /** How many batches have been pulled. */
   count = 0;
   /** The last blank batch that was passed over. */
   blank: Item | undefined;
-  private readonly iterator: Iterator<unknown> | AsyncIterator<unknown>;
+  private readonly pass: Pass;
   private readonly whyEmpty: string | undefined;
   private ended = false;
 
@@ -75,16 +30,8 @@ export class Stream<Item extends object = Batch> {
     private readonly reading: StreamReading<Item>,
     private readonly signal: AbortSignal | undefined,
   ) {
-    // Node's streams and the web's give a new iterator each time, though they can be read only once.
-    const isOneWay = 'pipe' in source || 'getReader' in source;
-    if (isOneWay) take(where, source);
-    const wasRead =
-      isOneWay && process.getBuiltinModule('node:stream').Readable.isDisturbed(source as never);
-    this.whyEmpty = reading.whyEmpty ?? (wasRead ? READ_ALREADY : undefined);
-    this.iterator = iteratorOf(source, reading.isStable);
-    if (Object(this.iterator) !== this.iterator)
-      throw expected(`${where}: the stream's iterator`, 'an object', this.iterator);
-    take(where, this.iterator);
+    this.pass = passOver(where, source, reading.isStable);
+    this.whyEmpty = reading.whyEmpty ?? (this.pass.wasRead ? READ_ALREADY : undefined);
   }
 
   /** How many rows may wait for later batches, to share a job with them. */
@@ -98,7 +45,7 @@ export class Stream<Item extends object = Batch> {
     for (;;) {
       if (this.signal?.aborted) throw this.signal.reason;
       if (this.ended) return undefined;
-      const next = this.iterator.next();
+      const next = this.pass.next();
       if (isPromise(next)) {
         return unlessAborted(next, this.signal).then((got) => this.batchIn(got) ?? this.next());
       }
@@ -112,10 +59,7 @@ export class Stream<Item extends object = Batch> {
     if (this.ended) return;
     this.ended = true;
     try {
-      // The iterator of a Node stream cannot return while it waits, or before it has begun.
-      const { destroy, pipe } = this.source as Partial<Record<'destroy' | 'pipe', () => void>>;
-      if (this.signal?.aborted && pipe) destroy?.call(this.source);
-      const closing = this.iterator.return?.();
+      const closing = this.pass.close();
       if (isPromise(closing)) await unlessAborted(closing, this.signal);
     } catch {
       // The call's own error is on its way.

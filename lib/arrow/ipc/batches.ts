@@ -1,11 +1,10 @@
 // The record batches of a source of Arrow IPC, as a stream that `from` takes.
 
 import type { RecordBatch, RecordBatchReader } from 'apache-arrow';
-import { LogicError } from '../../core/errors';
+import { toChunks, type Chunks } from '../../streams/bytes';
 import type { Library, Loader } from '../library';
 import { messagesOf, type Message } from './messages';
 import { decoding } from './metadata';
-import { toChunks, type Chunks } from './source';
 
 /** Hands whole messages to one of apache-arrow's synchronous readers, which keeps the dictionaries. */
 class Decoder {
@@ -46,7 +45,7 @@ async function* batchesOf(chunks: Chunks, load: Loader): AsyncGenerator<RecordBa
 }
 
 /** It is no generator, because a generator's `return` would wait for a `next` that may never end. */
-class Pass implements AsyncIterator<RecordBatch, undefined> {
+class Reading implements AsyncIterator<RecordBatch, undefined> {
   private readonly batches: AsyncGenerator<RecordBatch, undefined>;
   private isWaiting = false;
   private isClosed = false;
@@ -55,12 +54,7 @@ class Pass implements AsyncIterator<RecordBatch, undefined> {
     private readonly chunks: Chunks,
     load: Loader,
   ) {
-    const next: Chunks['next'] = () => {
-      // Reading on would open a file that nothing is left to close.
-      if (this.isClosed) throw new LogicError('fromIPC: the source has been closed');
-      return chunks.next();
-    };
-    this.batches = batchesOf({ ...chunks, next }, load);
+    this.batches = batchesOf(chunks, load);
   }
 
   async next(): Promise<IteratorResult<RecordBatch, undefined>> {
@@ -77,8 +71,7 @@ class Pass implements AsyncIterator<RecordBatch, undefined> {
   async return(): Promise<IteratorResult<RecordBatch, undefined>> {
     if (!this.isClosed) {
       this.isClosed = true;
-      // A failure to close must not hide the error that ended the call.
-      const closing = (async () => await this.chunks.close())().catch(() => {});
+      const closing = this.chunks.close();
       // A source that is itself a generator closes only once its pending read has ended.
       if (!this.isWaiting) await closing;
     }
@@ -86,17 +79,7 @@ class Pass implements AsyncIterator<RecordBatch, undefined> {
   }
 }
 
-const passes = new WeakMap<object, Pass>();
-
-/** A source that can be read once always gives the same iterator, which a second call refuses. */
 export function batchesIn(source: unknown, load: Loader): AsyncIterable<RecordBatch> {
-  const start = toChunks(source);
-  return {
-    [Symbol.asyncIterator]() {
-      const chunks = start();
-      const pass = passes.get(chunks.identity) ?? new Pass(chunks, load);
-      passes.set(chunks.identity, pass);
-      return pass;
-    },
-  };
+  const start = toChunks('fromIPC', source);
+  return { [Symbol.asyncIterator]: () => new Reading(start(), load) };
 }

@@ -3,11 +3,11 @@
 import type { TypeMap } from 'apache-arrow';
 import type { Table } from '../../api/table-types';
 import { refuseExtra } from '../../core/arguments';
+import type { ByteSource } from '../../streams/bytes';
 import type { RowOfTypes } from '../formula-types';
 import { from } from '../formulas';
 import type { Loader } from '../library';
 import { batchesIn } from './batches';
-import type { ByteSource } from './source';
 
 export interface FromIPC {
   /**

@@ -1,8 +1,9 @@
 // Cuts Arrow IPC, in its stream or its file format, into whole messages. apache-arrow's readers are
 // not given the source, because they take its failure, or an end that comes too early, for the end.
 
+import { ByteReader } from '../../streams/byte-reader';
+import { seekableBytes, type Chunks, type Seekable } from '../../streams/bytes';
 import { badIPC, decoding, footerOf, headerOf, type Header } from './metadata';
-import { ByteReader, seekableBytes, type Chunks, type Seekable } from './source';
 
 export interface Message {
   kind: Header['kind'];
