@@ -10,7 +10,7 @@ import type { Adapter } from './adapter';
 import { ObjectBatch, type ColumnReading } from './object-batch';
 import { arrayColumn, plainLength, toPlainColumn } from './plain-columns';
 
-const COLUMNS: ColumnReading = { toColumn: toPlainColumn, lengthOf: plainLength };
+const COLUMNS: ColumnReading = { toColumn: (what, value) => toPlainColumn(what, value), lengthOf: plainLength };
 
 /** An array, or `{ values, validity }` if the result is declared to hold nulls or turns out to. */
 function toUsers(where: string, result: Result): unknown {
@@ -51,7 +51,7 @@ export const PLAIN: Adapter = {
     isStable: false,
     batchOf(what, value) {
       if (!isRecord(value)) throw expected(what, PLAIN.tables, value);
-      return PLAIN.batchOf(value);
+      return new ObjectBatch(value, COLUMNS, { mayBeRow: true });
     },
   }),
   tableOf: (where, results) =>

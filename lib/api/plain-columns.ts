@@ -143,12 +143,12 @@ export function plainLength(what: string, given: unknown): number | undefined {
   return Array.isArray(values) ? values.length : storageOf(what, values)?.length;
 }
 
-/** A column of a table, or the array of a `lookup`. */
-export function toPlainColumn(what: string, given: unknown): Column {
+/** A column of a table, or the array of a `lookup`. An error lists the `others` that would have done. */
+export function toPlainColumn(what: string, given: unknown, others = ''): Column {
   const nullable = hasValuesAndValidity(given);
   const { values, validity } = nullable ? given : { values: given, validity: undefined };
   if (Array.isArray(values)) return { ...stringColumn(what, values, validity), nullable };
   const column = arrayColumn(what, values);
-  if (!column) throw expectedArray(what, COLUMNS, values);
+  if (!column) throw expectedArray(what, others + COLUMNS, values);
   return nullable ? { ...withValidity(`${what}: validity`, column, validity), nullable } : column;
 }

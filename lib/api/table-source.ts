@@ -24,6 +24,8 @@ import type { JobQueue } from '../runtime/job-queue';
 import { jobQueueOf } from '../runtime/queue';
 import { isIterable, READ_ALREADY, type AnyIterable } from '../streams/passes';
 import type { Adapter } from './adapter';
+import { rowsGiven } from './object-batch';
+import { isQueryResult } from './rows/clients';
 import { PLAIN } from './plain-adapter';
 
 function toListener(what: string, value: unknown): ((value: unknown) => unknown) | undefined {
@@ -63,6 +65,7 @@ function rowsOfStream(adapter: Adapter, source: AnyIterable): Rows {
 
 /** The rows of what `from` was given. */
 export function rowsOfData(adapter: Adapter, data: unknown): Rows {
+  if (isQueryResult(data)) throw rowsGiven("from: the table is a database client's result");
   if (adapter.isTable(data)) {
     const batch = (): Batch => adapter.batchOf(data);
     return {

@@ -3,19 +3,19 @@
 import type { Data, RecordBatch, Table } from 'apache-arrow';
 import type { Adapter } from '../api/adapter';
 import { fieldOf, ObjectBatch, type ColumnReading } from '../api/object-batch';
-import { plainLength } from '../api/plain-columns';
+import { plainLength, toPlainColumn } from '../api/plain-columns';
 import { columnOf, flatShape, spanOver } from '../columns/column';
 import { expected, isRecord, typeError } from '../core/arguments';
 import type { Batch } from '../execute/batch';
 import { resultShape } from './data-types';
 import { Dictionaries } from './dictionaries';
-import { libraryOf } from './library';
+import { libraryOf, requiredLibrary, type Loader } from './library';
 import { newTable, newVector } from './results';
 import { isChunked, isUntyped, lengthOf, vectorColumn, type Chunked } from './vectors';
 
 type Tabular = Table | RecordBatch;
 
-function isTabular(value: unknown): value is Tabular {
+export function isTabular(value: unknown): value is Tabular {
   const { schema, getChildAt } = (value ?? {}) as Partial<Tabular>;
   return typeof getChildAt === 'function' && Array.isArray(schema?.fields);
 }
@@ -32,9 +32,10 @@ function readingWith(dictionariesOf?: (name: string) => Dictionaries): ColumnRea
   return {
     lengthOf: (what, value) => (isChunked(value) ? lengthOf(value.data) : plainLength(what, value)),
     toColumn(what, value, name) {
-      if (!isChunked(value)) throw expected(what, 'an Arrow vector', value);
-      if (isUntyped(value)) return UNTYPED;
-      const column = vectorColumn(what, value, dictionariesOf?.(name));
+      if (isChunked(value) && isUntyped(value)) return UNTYPED;
+      const column = isChunked(value)
+        ? vectorColumn(what, value, dictionariesOf?.(name))
+        : toPlainColumn(what, value, 'an Arrow vector, ');
       // Any of Arrow's columns may have nulls in a later batch.
       return dictionariesOf ? { ...column, nullable: true } : column;
     },
@@ -65,18 +66,24 @@ function tabularBatch(table: Tabular, reading: ColumnReading): Batch {
   };
 }
 
-function batchOf(table: object, reading = readingWith()): Batch {
+function batchOf(table: object, reading = readingWith(), mayBeRow = false): Batch {
   if (isTabular(table)) return tabularBatch(table, reading);
   const vectors = Object.keys(table)
     .map((name) => fieldOf(table, name))
     .filter(isChunked);
   const isBlank = vectors.some(isUntyped) && vectors.every(({ data }) => lengthOf(data) === 0);
-  return new ObjectBatch(table, reading, originOf(vectors[0]?.data[0]), isBlank);
+  return new ObjectBatch(table, reading, { origin: originOf(vectors[0]?.data[0]), isBlank, mayBeRow });
 }
 
 const NO_BATCH =
   'the RecordBatchReader gave no batch, so its source is empty, has failed or was read already; ' +
   "read it with fromIPC, which reports the source's own error";
+
+/** A result is of the copy of apache-arrow that made the input, if any did. */
+const tableMaker =
+  (load: Loader): Adapter['tableOf'] =>
+  async (where, results, origin) =>
+    newTable(await (origin ? libraryOf(origin as Data) : load()), where, results);
 
 export const ARROW: Adapter = {
   noun: 'a vector',
@@ -109,11 +116,13 @@ export const ARROW: Adapter = {
       whyEmpty: isReader ? NO_BATCH : undefined,
       batchOf(what, value) {
         if (!ARROW.isTable(value)) throw expected(what, ARROW.tables, value);
-        return batchOf(value, reading);
+        return batchOf(value, reading, true);
       },
     };
   },
 
-  tableOf: async (where, results, origin) =>
-    newTable(await libraryOf(origin as Data | undefined), where, results),
+  tableOf: tableMaker(requiredLibrary),
 };
+
+/** The adapter of an entry point, whose copy of apache-arrow `load` gives. */
+export const adapterUsing = (load: Loader): Adapter => ({ ...ARROW, tableOf: tableMaker(load) });

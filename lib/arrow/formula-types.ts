@@ -1,7 +1,8 @@
 // Arrow's types as the kinds of expressions, and back.
 
 import type * as Arrow from 'apache-arrow';
-import type { ResultKind } from '../api/table-types';
+import type { CellOf, FloatCell } from '../api/rows/row-types';
+import type { ColumnKind, ResultKind, TableColumn } from '../api/table-types';
 import type { Expression } from '../program/expression-types';
 import type { IfTyped, KindNamed, Nulls, Untyped } from '../program/kinds';
 import type { ArrowTypes } from './types';
@@ -45,8 +46,43 @@ export type RowOfTypes<T> = IfTyped<
   Readonly<Record<string, Expression<Untyped, Nulls>>>
 >;
 
-export type RowOfVectors<V> = RowOfTypes<{
-  [K in keyof V as V[K] extends Arrow.Vector | null ? K : never]: V[K] extends { type: infer T }
-    ? T
+/** The kind of a vector, or of one of this package's columns. */
+type KindOfColumn<C> = C extends Arrow.Vector<infer T>
+  ? ArrowKind<T>
+  : C extends TableColumn
+    ? ColumnKind<C>
     : never;
+
+type Readable = Arrow.Vector | TableColumn | null;
+
+export type RowOfVectors<V> = IfTyped<
+  V,
+  {
+    readonly [K in keyof V as V[K] extends Readable ? K : never]: Expression<
+      KindOfColumn<V[K]>,
+      Nulls
+    >;
+  },
+  RowOfTypes<Untyped>
+>;
+
+export type TableOfColumns<C> = Arrow.Table<{
+  -readonly [K in keyof C & string]: TypeOfKind<KindOfColumn<C[K]>>;
 }>;
+
+type CellOfKind<K> = IfTyped<
+  K,
+  K extends 'bool'
+    ? boolean
+    : K extends 'f32' | 'f64'
+      ? FloatCell
+      : K extends `${'i' | 'u'}${8 | 16 | 32}`
+        ? number
+        : string
+>;
+
+export type CellOfType<T> = CellOfKind<ArrowKind<T>> | null;
+
+export type RowsOfVectors<C> = {
+  -readonly [K in keyof C]: C[K] extends Arrow.Vector<infer T> ? CellOfType<T> : CellOf<C[K]>;
+}[];

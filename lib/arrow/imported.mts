@@ -4,5 +4,5 @@ import { functionsUsing } from './entry.js';
 import required from './index.js';
 
 export * from './index.js';
-export const { fromIPC } = functionsUsing(() => import('apache-arrow'));
-export default { ...required, fromIPC };
+export const { from, fromIPC, toArrow } = functionsUsing(() => import('apache-arrow'));
+export default { ...required, from, fromIPC, toArrow };

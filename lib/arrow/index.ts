@@ -9,7 +9,8 @@ export { column } from '../api/column';
 export { decimal } from '../core/decimal-type';
 export { nullable } from '../core/schema';
 export { count, lit, rowIndex, when } from '../api/formulas';
-export { from, lookup } from './formulas';
+export { lookup } from './formulas';
+export { toRows } from './rows';
 export {
   cast,
   checkBounds,
@@ -21,7 +22,7 @@ export {
   removeTrailingZeros,
   sum,
 } from './functions';
-export const { fromIPC } = functionsUsing(requiredLibrary);
+export const { from, fromIPC, toArrow } = functionsUsing(requiredLibrary);
 
 // prettier-ignore
 export const {

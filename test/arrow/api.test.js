@@ -16,7 +16,7 @@ const MAX = 2n ** 63n - 1n;
 
 test('exports the operations of the core, and nothing else', () => {
   const isOperation = (name) => /^[a-z]/.test(name) && !/^(devices|defaultQueue)$/.test(name);
-  const names = [...Object.keys(core).filter(isOperation), 'fromIPC'];
+  const names = [...Object.keys(core).filter(isOperation), 'fromIPC', 'toArrow'];
   expect(Object.keys(ops).sort()).toEqual(names.sort());
   expect(Object.keys(ops.checked)).toEqual(Object.keys(core.checked));
 });

@@ -265,7 +265,7 @@ describe('streams', () => {
 const twice = new Table(new arrow.Schema([0, 1].map(() => new arrow.Field('n', new Int32()))));
 test.each([
   ['must be a Table, a RecordBatch or an object of vectors', () => from(7)],
-  ["column 'n' must be an Arrow vector", () => from({ n: Int32Array.of(1) }).aggregate(sum)],
+  ["column 'n' must be an Arrow vector", () => from({ n: new Set([1]) }).aggregate(sum)],
   ['there is no column', () => from(items).aggregate(sum)],
   ["more than one column named 'n'", () => from(twice).aggregate(sum)],
   ['lengths differ', () => from({ n: ints(1), m: ints(1, 2) }).select((r) => r)],

@@ -32,16 +32,15 @@ function fromNpm(name, version) {
   return path.join(folder, 'node_modules', name);
 }
 
-/** The folder of an environment that has these conda-forge packages. */
-function fromConda(...specs) {
-  const spec = specs.join(' ');
-  return once(spec, (prefix) => {
-    const manager = require('../../dist/tools/toolchain/conda-install').findPackageManager();
-    if (!manager) throw new Error(`Fetching ${spec} needs micromamba, mamba or conda.`);
-    const channel = ['--override-channels', '--channel', 'conda-forge'];
-    execFileSync(manager, ['create', '--yes', '--prefix', prefix, ...channel, ...specs], QUIET);
-  });
+function installFromConda(prefix, specs) {
+  const manager = require('../../dist/tools/toolchain/conda-install').findPackageManager();
+  if (!manager) throw new Error(`Fetching ${specs.join(' ')} needs micromamba, mamba or conda.`);
+  const channel = ['--override-channels', '--channel', 'conda-forge'];
+  execFileSync(manager, ['create', '--yes', '--prefix', prefix, ...channel, ...specs], QUIET);
 }
+
+/** The folder of an environment that has these conda-forge packages. */
+const fromConda = (...specs) => once(specs.join(' '), (prefix) => installFromConda(prefix, specs));
 
 /** The command that runs Node for linux-arm64 under emulation, with Debian's libraries for it. */
 function emulatedNode() {
@@ -49,4 +48,4 @@ function emulatedNode() {
   return ['qemu-aarch64', '-L', '/usr/aarch64-linux-gnu', node];
 }
 
-module.exports = { emulatedNode, fromConda, fromNpm };
+module.exports = { emulatedNode, fromConda, fromNpm, installFromConda };

@@ -5,7 +5,7 @@ import type { Table } from '../../api/table-types';
 import { refuseExtra } from '../../core/arguments';
 import type { ByteSource } from '../../streams/bytes';
 import type { RowOfTypes } from '../formula-types';
-import { from } from '../formulas';
+import type { From } from '../formulas';
 import type { Loader } from '../library';
 import { batchesIn } from './batches';
 
@@ -20,7 +20,7 @@ export interface FromIPC {
   <T extends TypeMap = any>(source: ByteSource): Table<RowOfTypes<T>, 'arrow'>;
 }
 
-export function fromIPCWith(load: Loader): FromIPC {
+export function fromIPCWith(from: From, load: Loader): FromIPC {
   return function fromIPC(source) {
     refuseExtra('fromIPC', arguments, 1);
     return from(batchesIn(source, load)) as never;
