@@ -1,6 +1,7 @@
 // Waiting for what a user's stream or callback returns.
 
 import { onAbort } from '../runtime/abort';
+import { Pace } from '../runtime/pace';
 
 export const isPromise = (value: unknown): value is PromiseLike<unknown> =>
   typeof (value as Partial<PromiseLike<unknown>> | undefined)?.then === 'function';
@@ -20,23 +21,17 @@ export function unlessAborted<T>(
   });
 }
 
-/** Calling back gives the event loop a turn this often. */
-const LONGEST_TURN_MS = 4;
-
 /** Calls `listener` with each item, and waits for any promise that it returns. */
 export async function tellEach<T>(
   items: Iterable<T>,
   listener: (item: T) => unknown,
   signal: AbortSignal | undefined,
 ): Promise<void> {
-  let turnBegan = performance.now();
+  const pace = new Pace(signal);
   for (const item of items) {
     const heard = listener(item);
     if (isPromise(heard)) await unlessAborted(heard, signal);
-    if (performance.now() - turnBegan > LONGEST_TURN_MS) {
-      await new Promise((resume) => setImmediate(resume));
-      turnBegan = performance.now();
-    }
+    if (pace.isDue) await pace.rest();
     if (signal?.aborted) throw signal.reason;
   }
 }

@@ -50,10 +50,11 @@ export interface LaunchCommand {
   timed: boolean;
 }
 
-/** A number is where an ExecutionRecord starts among the job's numbers. */
+/** A number is where an ExecutionRecord starts among the job's numbers, and `at` a task's record. */
 export type Command =
   | number
   | LaunchCommand
+  | { task: string; at: number }
   | { from: number; to: number }
   | { fill: number; byte: number }
   | { prepare: number }
@@ -81,6 +82,8 @@ export interface ProgramEnding extends Timed {
   totals: TotalColumn[];
   failed?: FailureColumns;
   skipped?: number;
+  /** By command: what a task has made, if anything. */
+  made?: (ArrayBuffer[] | undefined)[];
   /** Of a timed launch. */
   deviceMs?: number;
 }
@@ -126,6 +129,14 @@ export interface Binding {
   release(queue: number, array: number): void;
   openCarry(): number;
   closeCarry(carry: number): void;
+  openState(): number;
+  closeState(state: number): void;
+  /** Runs tasks on this thread, however long they take. */
+  runNow(
+    memories: Memory[],
+    numbers: Float64Array,
+    commands: Command[],
+  ): number | ProgramEnding | Fault;
   /** Not zeroed. Undefined if the pool cannot serve that size. */
   resultBuffer(bytes: number): ArrayBuffer | undefined;
   defineKernel(definition: KernelDefinition): number;

@@ -9,7 +9,7 @@ import type { Device } from './devices';
 import { failureIn, type Execution, type Outcome, type RowFailure } from './execution';
 import type { JobQueue, Refusal } from './job-queue';
 import type { LaunchTiming } from './launch/kernel';
-import { Message } from './message';
+import { Message, type TaskArguments } from './message';
 import { builtinKernel, nativeKernel, type LoadedKernel } from './pack/load';
 import { CACHE_CONFIGS, type CacheConfig } from './pack/manifest';
 import { stayAwake } from './stay-awake';
@@ -29,6 +29,7 @@ export class Job {
   private readonly message: Message;
   /** By command. */
   private readonly explanations: (((failure: never) => Error) | undefined)[] = [];
+  private readonly takers: (((made: ArrayBuffer[]) => void) | undefined)[] = [];
   private readonly cleanUps: (() => void)[] = [];
   private onTiming: LaunchSettings['onTiming'];
 
@@ -99,6 +100,12 @@ export class Job {
     this.message.execute(execution);
   }
 
+  /** If the task makes any buffers, `take` gets them just before the job settles. */
+  task(task: TaskArguments, take?: (made: ArrayBuffer[]) => void): void {
+    this.takers[this.message.commands.length] = take;
+    this.message.task(task);
+  }
+
   onFailure(cleanUp: () => void): void {
     this.cleanUps.push(cleanUp);
   }
@@ -129,7 +136,8 @@ export class Job {
     if (ending.deviceMs !== undefined) onTiming?.({ deviceMs: ending.deviceMs });
     if (!('rows' in ending))
       this.fail(this.site.claim(this.explain(ending.command, ending) as Error));
-    const { command, failed } = ending;
+    const { command, failed, made } = ending;
+    made?.forEach((buffers, i) => buffers && this.takers[i]?.(buffers));
     if (!failed) return ending;
     // The stack is gone by the time that the caller looks at the failures.
     const { site } = this;

@@ -4,7 +4,7 @@
 import { typeError } from '../core/arguments';
 import { FACTS } from '../core/element-types';
 import { LogicError } from '../core/errors';
-import type { Storage } from '../columns/column';
+import { hostStorage, type Storage } from '../columns/column';
 import { snapshot } from '../columns/host-arrays';
 import * as format from '../program/format';
 import type { Memory, Command } from './binding';
@@ -21,6 +21,22 @@ interface Attached {
   execution: Execution;
   /** The region of each output, and then of each input of each segment. */
   regions: number[];
+}
+
+/** What a Task is to a message. */
+export interface TaskArguments {
+  name: string;
+  arrays: ArrayBufferView[];
+  /** By array. */
+  access: number[];
+  numbers: number[];
+  held: { id: number } | undefined;
+}
+
+interface AttachedTask {
+  command: { task: string; at: number };
+  /** A TaskRecord of native/binding/job_reader.cpp, and what follows that. */
+  record: number[];
 }
 
 function sizeOf({ program, outputs, segments }: Execution): number {
@@ -68,9 +84,10 @@ export class Message {
   readonly commands: Command[] = [];
   private readonly regions: format.RegionRecord[] = [];
   private readonly executions: Attached[] = [];
+  private readonly tasks: AttachedTask[] = [];
 
   /** `jobQueue` is the one that its device arrays must belong to. */
-  constructor(private readonly jobQueue: object) {}
+  constructor(private readonly jobQueue: object | undefined) {}
 
   region(memory: Memory, bytes: number, access: number): number {
     this.memories.push(memory);
@@ -109,16 +126,31 @@ export class Message {
     this.executions.push({ command: this.commands.push(0) - 1, execution, regions });
   }
 
+  task({ name, arrays, access, numbers, held }: TaskArguments): void {
+    const record = [held?.id ?? NONE, arrays.length, numbers.length];
+    arrays.forEach((array, i) =>
+      record.push(this.attach(hostStorage('an array', array) as Storage, access[i])),
+    );
+    const command = { task: name, at: 0 };
+    this.commands.push(command);
+    this.tasks.push({ command, record: record.concat(numbers) });
+  }
+
   /** Valid until the next message is asked for its own. It also completes `commands`. */
   numbers(): Float64Array {
     let size = this.regions.length * format.REGION_RECORD_SIZE;
     for (const { execution } of this.executions) size += sizeOf(execution);
+    for (const { record } of this.tasks) size += record.length;
     const numbers = size <= shared.length ? shared : new Float64Array(size);
     let at = 0;
     for (const region of this.regions) at = format.writeRegionRecord(numbers, at, region);
     for (const attached of this.executions) {
       this.commands[attached.command] = at;
       at = writeExecution(numbers, at, attached);
+    }
+    for (const { command, record } of this.tasks) {
+      numbers.set(record, (command.at = at));
+      at += record.length;
     }
     return numbers;
   }

@@ -93,6 +93,9 @@ class Addon : public Napi::Addon<Addon> {
                           method<&Addon::attach>("attach"),
                           method<&Addon::open_carry>("openCarry"),
                           method<&Addon::close_carry>("closeCarry"),
+                          method<&Addon::open_state>("openState"),
+                          method<&Addon::close_state>("closeState"),
+                          method<&Addon::run_now>("runNow"),
                           method<&Addon::begin>("begin"),
                           method<&Addon::cancel>("cancel"),
                           method<&Addon::peek>("peek"),
@@ -247,6 +250,14 @@ class Addon : public Napi::Addon<Addon> {
 
   void close_carry(Info info) { carries_.erase(to_count(info[0])); }
 
+  Napi::Value open_state(Info info) {
+    const Napi::Value id = new_id(info);
+    states_[last_id_] = std::make_shared<host::StateHolder>();
+    return id;
+  }
+
+  void close_state(Info info) { states_.erase(to_count(info[0])); }
+
   Napi::Value result_buffer(Info info) {
     const std::size_t bytes = to_count(info[0]);
     const bool may_adopt = completions_ && completions_->holds();
@@ -289,7 +300,7 @@ class Addon : public Napi::Addon<Addon> {
     const bool deferred = to_flag(info[7]);
     if (target == Target::device) job.device = queue->device();
     const std::vector<View> views =
-        read_job(job, {kernels_, blocks, carries_}, info[3], info[4], info[5]);
+        read_job(job, {kernels_, blocks, carries_, states_}, info[3], info[4], info[5]);
     if (job.device) find_kernels(job, info[6]);
     if (target == Target::now && !deferred && is_small(job)) {
       borrow_memory(job, views);
@@ -298,6 +309,13 @@ class Addon : public Napi::Addon<Addon> {
     if (completions_->holds() && !views.empty()) teardown_.renew(info.Env());
     completions_->submit(info.Env(), *queue, id, std::move(job), views, deferred);
     return info.Env().Undefined();
+  }
+
+  Napi::Value run_now(Info info) {
+    if (!completions_) refuse("the binding is not started");
+    Job job;
+    borrow_memory(job, read_job(job, {kernels_, {}, {}, states_}, info[0], info[1], info[2]));
+    return from_ending(info.Env(), run_job(job, false), completions_->holds());
   }
 
   void begin(Info info) {
@@ -338,6 +356,7 @@ class Addon : public Napi::Addon<Addon> {
   std::optional<Completions> completions_;
   Table<const Kernel> kernels_;
   Table<host::Carry> carries_;
+  Table<host::StateHolder> states_;
   std::unordered_map<std::string, std::shared_ptr<const Kernel>> builtins_;
   std::unordered_map<std::uint64_t, OpenQueue> queues_;
   std::list<std::unique_ptr<Queue>> closing_;

@@ -50,6 +50,14 @@ class Records {
     for (std::int64_t i = 0; i < count; ++i) list.push_back(next<Record>());
   }
 
+  // Numbers that need not be whole.
+  std::vector<double> any_numbers(std::int64_t count) {
+    require_left(count, 1);
+    const std::span<const double> taken = rest_.first(static_cast<std::size_t>(count));
+    rest_ = rest_.subspan(taken.size());
+    return {taken.begin(), taken.end()};
+  }
+
   // Call this before making a list of `count` records, so that a false count cannot take huge
   // memory.
   void require_left(std::int64_t count, std::size_t numbers_each) const {
@@ -81,6 +89,28 @@ Execution to_execution(Records records, const Known& known, const Job& job) {
   }
   execution.check(job.regions);
   return execution;
+}
+
+// As lib/runtime/message.ts writes it. After it come the region of each array, and the numbers.
+struct TaskRecord {
+  std::int64_t state;
+  std::int64_t arrays;
+  std::int64_t numbers;
+};
+
+host::TaskCommand to_task(const std::string& name, Records records, const Known& known,
+                          const Job& job) {
+  const auto record = records.next<TaskRecord>();
+  host::TaskCommand task{host::task_named(name), {}, {}, {}};
+  records.append(task.arrays, record.arrays);
+  for (const std::size_t region : task.arrays) {
+    if (region >= job.regions.size() || job.regions[region].block) refuse("no such host region");
+  }
+  task.numbers = records.any_numbers(record.numbers);
+  if (record.state != none) {
+    task.holder = find(known.states, static_cast<std::uint64_t>(record.state), "state")->second;
+  }
+  return task;
 }
 
 Region to_region(RegionRecord record) {
@@ -201,7 +231,12 @@ std::vector<View> read_job(Job& job, const Known& known, Napi::Value memories, N
   }
   job.commands = to_list(commands, [&](Napi::Value command) -> Command {
     if (command.IsNumber()) return to_execution({numbers, to_count(command)}, known, job);
-    return to_command(command.As<Napi::Object>(), known, job);
+    const auto object = command.As<Napi::Object>();
+    const Napi::Value task = object.Get("task");
+    if (task.IsUndefined()) return to_command(object, known, job);
+    const std::string name = to_text(task);
+    const std::size_t start = to_count(object.Get("at"));
+    return to_task(name, {numbers, start}, known, job);
   });
   return views;
 }

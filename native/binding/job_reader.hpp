@@ -20,6 +20,7 @@ struct Known {
   const Table<const Kernel>& kernels;
   const Table<const Block>& blocks;
   const Table<host::Carry>& carries;
+  const Table<host::StateHolder>& states;
 };
 
 // A region of JavaScript's own memory. Any JavaScript that runs may detach it, so its address is

@@ -57,6 +57,19 @@ Napi::Value from_totals(Napi::Env env, std::vector<TotalColumn> totals, bool ado
   return array;
 }
 
+Napi::Value from_made(Napi::Env env, std::vector<std::vector<host::Pages>> made, bool adopt) {
+  auto commands = Napi::Array::New(env);
+  for (std::uint32_t command = 0; command < made.size(); ++command) {
+    if (made[command].empty()) continue;
+    auto buffers = Napi::Array::New(env);
+    for (std::uint32_t i = 0; i < made[command].size(); ++i) {
+      buffers.Set(i, from_pages(env, std::move(made[command][i]), adopt));
+    }
+    commands.Set(command, buffers);
+  }
+  return commands;
+}
+
 // The failures cross as one column for each field, because a million objects would fill
 // JavaScript's heap.
 Napi::Value from_failures(Napi::Env env, std::span<const RowFailure> failures) {
@@ -121,6 +134,7 @@ Napi::Object ending_as_object(Napi::Env env, Ending& ending, bool adopt) {
     object.Set("rows", number(outcome.rows));
     if (!outcome.failures.empty()) object.Set("failed", from_failures(env, outcome.failures));
     if (outcome.skipped != 0) object.Set("skipped", number(outcome.skipped));
+    if (!ending.made.empty()) object.Set("made", from_made(env, std::move(ending.made), adopt));
     object.Set("totals", from_totals(env, std::move(outcome.totals), adopt));
     return object;
   } catch (const std::bad_alloc&) {
@@ -164,7 +178,7 @@ Napi::Value from_ending(Napi::Env env, Ending ending, bool adopt) {
   const bool timed = ending.timer.has_started();
   const Outcome& outcome = ending.outcome;
   if (!ending.fault && !ending.error && !ending.kernel_ms && !timed && outcome.failures.empty() &&
-      outcome.totals.empty()) {
+      outcome.totals.empty() && ending.made.empty()) {
     return Napi::Number::New(env, number(outcome.rows));
   }
   Napi::Object object = ending_as_object(env, ending, adopt);

@@ -84,6 +84,13 @@ class Runner {
       std::memcpy(answer.address(), &measured, std::min(sizeof measured, answer.bytes));
   }
 
+  void take(const host::TaskCommand& command) {
+    std::vector<host::Pages> made = host::Task(command, job_.regions, cancelled_).run();
+    if (made.empty()) return;
+    ending_.made.resize(ending_.command);
+    ending_.made.push_back(std::move(made));
+  }
+
   void take(const Execution& execution) {
     StageTimer& timer = ending_.timer;
     if (execution.record.timed != 0) timer.start();
@@ -181,15 +188,25 @@ bool runs_on_device(const Job& job, const Execution& execution) {
     return column.region != engine::none &&
            job.regions[static_cast<std::size_t>(column.region)].block;
   };
-  // A program beside other commands checks the bounds of a launch's arguments. Those that are on
-  // the host are checked there, before they are uploaded.
-  return job.commands.size() == 1 || std::ranges::any_of(execution.inputs, is_on_device) ||
+  const auto is_not_task = [](const Command& command) {
+    return !std::holds_alternative<host::TaskCommand>(command);
+  };
+  // A program beside a launch checks the bounds of its arguments. Those that are on the host are
+  // checked there, before they are uploaded.
+  return std::ranges::count_if(job.commands, is_not_task) == 1 ||
+         std::ranges::any_of(execution.inputs, is_on_device) ||
          std::ranges::any_of(execution.outputs, is_on_device);
 }
 
 bool is_small(const Job& job) {
   constexpr std::size_t most_bytes = std::size_t{256} << 10;
+  constexpr std::size_t most_text_bytes = std::size_t{64} << 10;
+  std::size_t text_bytes = 0;
   return !job.device && std::ranges::all_of(job.commands, [&](const Command& command) {
+    if (const auto* task = std::get_if<host::TaskCommand>(&command)) {
+      text_bytes += host::weight_of(*task, job.regions);
+      return text_bytes <= most_text_bytes;
+    }
     if (const auto* execution = std::get_if<Execution>(&command)) return host::is_small(*execution);
     return std::ranges::all_of(job.regions, [](const Region& r) { return r.bytes <= most_bytes; });
   });

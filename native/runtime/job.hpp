@@ -13,6 +13,7 @@
 #include "../backends/region.hpp"
 #include "../host/execution.hpp"
 #include "../host/stage_timer.hpp"
+#include "../host/text/task.hpp"
 
 namespace safe_sycl {
 
@@ -48,7 +49,7 @@ struct Probe {
   std::optional<std::size_t> region;
 };
 
-using Command = std::variant<Launch, Copy, Fill, Probe, Execution, Prepare>;
+using Command = std::variant<Launch, Copy, Fill, Probe, Execution, Prepare, host::TaskCommand>;
 
 struct Job {
   std::shared_ptr<const OpenDevice> device;  // null for the host
@@ -64,6 +65,8 @@ struct Ending {
   std::optional<device_error> error;  // of a user's kernel
   std::optional<Fault> fault;
   std::optional<double> kernel_ms;  // of a timed launch
+  // What the tasks have made, by command. It ends with the last task that made anything.
+  std::vector<std::vector<host::Pages>> made;
   StageTimer timer;                 // started only by a timed program
 };
 

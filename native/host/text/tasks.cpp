@@ -1,0 +1,32 @@
+// Every task, under the name that TaskName in lib/runtime/task.ts has for it.
+#include <initializer_list>
+#include <string_view>
+
+#include "task.hpp"
+
+namespace safe_sycl::host {
+namespace {
+
+struct NamedTask {
+  std::string_view name;
+  void (*function)(Task&);
+};
+
+const std::initializer_list<NamedTask> tasks{
+    // Strings.
+
+    // Values.
+
+    // CSV.
+};
+
+}  // namespace
+
+auto task_named(std::string_view name) -> void (*)(Task&) {
+  for (const NamedTask& task : tasks) {
+    if (task.name == name) return task.function;
+  }
+  throw Fault(Fault::Code::argument, "no such task");
+}
+
+}  // namespace safe_sycl::host
