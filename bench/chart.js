@@ -16,16 +16,16 @@ const SHOWN = {
     'peers/i64 sum, money',
   ],
   gpu: [
-    ...['TPC-H Q1', 'TPC-H Q6', 'sum by 1,000 keys', 'sum by a million keys'].map(
+    ...['TPC-H Q1', 'TPC-H Q6', '100 groups, a rounded product', 'a million dense keys'].map(
       (work) => `device-formulas/${work}`,
     ),
     ...['u8 add', 'i64 mul', 'i128 mul', 'f32 div'].map((work) => `elementwise/${work}`),
   ],
 };
-const SIZES = { formulas: '6 million rows', 'device-formulas': '134 million rows' };
-const COLOURS = { ours: '#1a7f64', unchecked: '#9aa4ad' };
+const COLOURS = { ours: '#1a7f64', interpreted: '#7fbfae', unchecked: '#9aa4ad' };
 const LABELS = {
   ours: 'safe-sycl',
+  interpreted: 'the same, interpreted',
   unchecked: 'the same, unchecked',
   Polars: 'Polars (rounds or wraps)',
   PyTorch: 'PyTorch (unchecked)',
@@ -37,7 +37,11 @@ function text(x, y, content, style = '') {
   return `<text x="${x}" y="${y}" ${style}>${escaped}</text>`;
 }
 
-function chart({ device, operandBytes, results }) {
+function chart({ device, operandBytes, residentRows, results }) {
+  const sizes = {
+    formulas: '6 million rows',
+    'device-formulas': `${rounded(residentRows / 1e6)} million rows`,
+  };
   const rows = SHOWN[device.type].flatMap((shown) =>
     results.filter(({ suite, work }) => `${suite}/${work}` === shown),
   );
@@ -48,7 +52,7 @@ function chart({ device, operandBytes, results }) {
   ];
   let y = 56;
   for (const { suite, work, times } of rows) {
-    const size = SIZES[suite] ?? `${operandBytes / 2 ** 20} MiB`;
+    const size = sizes[suite] ?? `${operandBytes / 2 ** 20} MiB`;
     const slowest = Math.max(...Object.values(times));
     parts.push(text(12, y + 12, `${work} (${size})`, 'font-weight="bold"'));
     y += ROW;

@@ -23,6 +23,7 @@ const USAGE = `Usage: npm run bench -- [options]
   --device SELECTOR  The device to measure; host:0 by default
   --suite NAME       One of ${SUITES.join(', ')}; may be repeated
   --only PATTERN     The rows whose names match a regular expression
+  --rows COUNT       The rows of device-formulas, a power of two; 2^27 on a GPU, else 2^22
   --vectors NAME     The host's widest instructions: avx512, avx2 or baseline
   --no-pytorch       Leaves PyTorch out, which is otherwise measured on an NVIDIA card
   --out FOLDER       Where the JSON and the chart go; build/bench by default
@@ -34,6 +35,7 @@ function readOptions() {
       device: { type: 'string', default: 'host:0' },
       suite: { type: 'string', multiple: true },
       only: { type: 'string', default: '' },
+      rows: { type: 'string' },
       vectors: { type: 'string' },
       out: { type: 'string', default: path.join(__dirname, '../build/bench') },
       'no-pytorch': { type: 'boolean' },
@@ -42,7 +44,10 @@ function readOptions() {
   });
   const unknown = values.suite?.find((suite) => !SUITES.includes(suite));
   if (unknown) throw new Error(`there is no suite '${unknown}'; there are ${SUITES.join(', ')}`);
-  return { ...values, only: new RegExp(values.only) };
+  const rows = values.rows === undefined ? undefined : Number(values.rows);
+  if (rows !== undefined && !(rows >= 2 ** 14 && Number.isInteger(Math.log2(rows))))
+    throw new Error(`--rows must be a power of two, 16384 or more (got ${values.rows})`);
+  return { ...values, rows, only: new RegExp(values.only) };
 }
 
 /** Bytes read and written per millisecond, by the quicker of our copy kernel and PyTorch's copy. */
@@ -58,7 +63,7 @@ async function measureCopy({ queue, bytes, large, floor, pytorch, rounds }) {
 }
 
 /** What every suite is given. */
-async function setUp(queue, withPytorch) {
+async function setUp(queue, options) {
   const { device } = queue;
   const [host, gpu] = [device.backend === 'host', device.type === 'gpu'];
   const bytes = gpu ? 2 ** 30 : 2 ** 27;
@@ -68,6 +73,7 @@ async function setUp(queue, withPytorch) {
     host,
     gpu,
     bytes,
+    rows: options.rows ?? (gpu ? 2 ** 27 : 2 ** 22),
     threads: device.computeUnits,
     // A GPU's calls are short, and need more of them for a steady median.
     rounds: gpu ? 301 : 21,
@@ -75,7 +81,7 @@ async function setUp(queue, withPytorch) {
     large: (type, shape) => operands(type, shape, bytes, buffers()),
     /** The peer that does the same work and checks nothing. */
     floor: once(() => (host ? nativePeer(device) : kernelPeer(queue))),
-    pytorch: await startPytorch(device, withPytorch),
+    pytorch: await startPytorch(device, !options['no-pytorch']),
     copyRate: once(async () => {
       const rate = await measureCopy(bench);
       bench.copyGBps = rate / 1e6;
@@ -113,7 +119,7 @@ async function main() {
   const options = readOptions();
   if (options.help) return console.log(USAGE);
   if (options.vectors) process.env.SAFE_SYCL_VECTORS = options.vectors;
-  const bench = await setUp(new Queue(options.device), !options['no-pytorch']);
+  const bench = await setUp(new Queue(options.device), options);
   const { device } = bench.queue;
   if (options.vectors && (!bench.host || vectorsOf(device) !== options.vectors))
     throw new Error(`--vectors ${options.vectors} was asked for, but the device is ${device.name}`);
@@ -131,6 +137,7 @@ async function main() {
     device,
     node: process.version,
     operandBytes: bench.bytes,
+    residentRows: bench.rows,
     copyGBps: bench.copyGBps,
     absentPeers: [...missing],
     failed,

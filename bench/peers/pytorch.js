@@ -15,8 +15,13 @@ const DTYPES = {
   f32: 'float32',
   f64: 'float64',
 };
-const ARRAY_DTYPES = { Uint8Array: 'uint8', Int32Array: 'int32', BigInt64Array: 'int64' };
-const ABSENT = { time: () => undefined, query: () => undefined, stop() {} };
+const ARRAY_DTYPES = {
+  Uint8Array: 'uint8',
+  Int32Array: 'int32',
+  BigInt64Array: 'int64',
+  Float64Array: 'float64',
+};
+const ABSENT = { time: () => undefined, query: () => [], stop() {} };
 
 /** `time` gives PyTorch's median on the same operands, or undefined if it lacks the type or is absent. */
 async function startPytorch({ backend, id }, wanted) {
@@ -49,16 +54,23 @@ async function startPytorch({ backend, id }, wanted) {
     return ask({ operation, dtype: DTYPES[type], length, rounds, a, b });
   }
 
+  const sent = new Set();
+
   /**
-   * A query of pytorch_queries.py on `block`, a table that is repeated to `length` rows. It gives
-   * the milliseconds and the answer of each form, by `eager` and `compiled`.
+   * A query of pytorch_queries.py on `blocks`, columns that are repeated to `length` rows. Each name
+   * is sent only once. For each form it gives `who` ran it, and `ms` and `answer` or an `error`.
    */
-  function query(name, block, length) {
-    const columns = Object.entries(block).map(([column, array]) => [
-      column,
-      { dtype: ARRAY_DTYPES[array.constructor.name], bytes: bytesOf(array).toString('base64') },
-    ]);
-    return ask({ query: name, length, columns: Object.fromEntries(columns) });
+  function query(name, blocks, length) {
+    const columns = Object.keys(blocks);
+    const unsent = columns.filter((column) => !sent.has(column));
+    const newBlocks = unsent.map((column) => ({
+      name: column,
+      dtype: ARRAY_DTYPES[blocks[column].constructor.name],
+      bytes: bytesOf(blocks[column]).toString('base64'),
+    }));
+    for (const column of unsent) sent.add(column);
+    const request = { query: name, length, columns, blocks: newBlocks };
+    return ask(request).catch(({ message }) => [{ who: 'PyTorch', error: message }]);
   }
   return { time, query, stop: () => child.stdin.end() };
 }

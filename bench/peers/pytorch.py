@@ -1,7 +1,7 @@
 """Times unchecked PyTorch on a GPU, as whole calls that are each waited for.
 
 Each line of input is a case in JSON. Each line of output is its median in milliseconds, or for
-a query what pytorch_queries.run gives.
+a query what pytorch_forms.run gives.
 """
 
 import base64
@@ -13,7 +13,7 @@ import time
 
 import torch
 
-import pytorch_queries
+import pytorch_forms
 
 
 def column(case, side):
@@ -46,5 +46,5 @@ os.dup2(2, 1)
 print(0, file=answers, flush=True)
 for line in sys.stdin:
     case = json.loads(line)
-    answer = pytorch_queries.run(case) if "query" in case else median_ms(case)
+    answer = pytorch_forms.run(case) if "query" in case else median_ms(case)
     print(json.dumps(answer), file=answers, flush=True)

@@ -1,27 +1,37 @@
 """The queries of the suite device-formulas in unchecked PyTorch, each in the forms worth trying.
 
-Decimals are their unscaled int64 values, and dates are days. A form takes the table as a dict.
+Decimals are their unscaled int64 values, and dates are days. A form is given `fuse`, which is
+torch.compile or does nothing, and gives a function from a dict of columns to a dict of outputs.
 """
-
-import base64
-import statistics
-import sys
-import time
 
 import torch
 
 DAY_1994, DAY_1995, LAST_DAY_OF_Q1 = 8766, 9131, 10471
-GROUPS = 6
+Q1_GROUPS, STORES = 6, 100
+Q1_TOTALS = ["quantity", "price", "discounted", "charge", "discount", "lines"]
+PACK_SIZES = [1, 2, 3, 4, 6, 8, 10, 12, 16, 18, 20, 24, 30, 36, 40, 48]
 # Atomic additions to a handful of places wait for each other, so each group gets this many.
 LANES = 4096
 
 
-def charge(t):
-    return t["price"] * (100 - t["discount"]) * (100 + t["tax"])
+def whole(function):
+    return lambda fuse: fuse(function)
 
 
-def charge_in_place(t):
-    return (100 - t["discount"]).mul_(t["price"]).mul_(100 + t["tax"])
+def both(*forms):
+    """The same forms for eager PyTorch and for torch.compile."""
+    return forms, forms
+
+
+def half_to_even(x, divisor):
+    """The rounded quotient of positive numbers."""
+    quotient = torch.div(x, divisor, rounding_mode="trunc")
+    return quotient + (2 * (x - quotient * divisor) + (quotient & 1) > divisor)
+
+
+def places_of(group, groups, dtype=torch.int32):
+    lanes = torch.arange(0, LANES * groups, groups, dtype=dtype, device=group.device)
+    return (group.view(-1, LANES) + lanes).view(-1)
 
 
 def q6_rows(t):
@@ -31,17 +41,17 @@ def q6_rows(t):
 
 
 def q6_masked(t):
-    return (t["price"] * t["discount"] * q6_rows(t)).sum()
+    return {"revenue": (t["price"] * t["discount"] * q6_rows(t)).sum()}
 
 
 def q6_gathered(t):
     rows = q6_rows(t).nonzero().squeeze(1)
-    return (t["price"][rows] * t["discount"][rows]).sum()
+    return {"revenue": (t["price"][rows] * t["discount"][rows]).sum()}
 
 
 def q1_parts(t):
-    """Each row's group, which is GROUPS if it is filtered out, and the columns to add up."""
-    group = (t["flag"] * 2 + t["status"]).masked_fill(t["shipped"] > LAST_DAY_OF_Q1, GROUPS)
+    """Each row's group, which is Q1_GROUPS if it is filtered out, and the columns to add up."""
+    group = (t["flag"] * 2 + t["status"]).masked_fill(t["shipped"] > LAST_DAY_OF_Q1, Q1_GROUPS)
     discounted = t["price"] * (100 - t["discount"])
     charged = discounted * (100 + t["tax"])
     return group, [t["quantity"], t["price"], discounted, charged, t["discount"]]
@@ -49,106 +59,136 @@ def q1_parts(t):
 
 def q1_masked(t):
     group, columns = q1_parts(t)
-    totals = []
-    for g in range(GROUPS):
-        mask = group == g
-        totals += [(column * mask).sum() for column in columns] + [mask.sum()]
-    return torch.stack(totals)
+    masks = [group == g for g in range(Q1_GROUPS)]
+    totals = [torch.stack([(column * mask).sum() for mask in masks]) for column in columns]
+    return dict(zip(Q1_TOTALS, totals + [torch.stack([mask.sum() for mask in masks])]))
 
 
 def q1_scattered(t):
     group, columns = q1_parts(t)
-    lanes = torch.arange(LANES, dtype=torch.int32, device=group.device) * (GROUPS + 1)
-    places = (group.view(-1, LANES) + lanes).view(-1)
-    size = LANES * (GROUPS + 1)
+    places, size = places_of(group, Q1_GROUPS + 1), LANES * (Q1_GROUPS + 1)
     totals = [t["price"].new_zeros(size).index_add_(0, places, column) for column in columns]
     totals.append(torch.bincount(places, minlength=size))
-    by_group = torch.stack(totals).view(len(totals), LANES, GROUPS + 1).sum(1)
-    return by_group[:, :GROUPS].t().contiguous().view(-1)
+    return dict(zip(Q1_TOTALS, torch.stack(totals).view(len(totals), LANES, -1).sum(1)[:, :-1]))
 
 
-def by_key(key):
-    return lambda t: t["price"].new_zeros(t["keys"]).index_add_(0, t[key], t["price"])
+def select(fuse):
+    is_kept = fuse(lambda t: t["price"] * t["discount"] > 56_880_000)
+
+    @fuse
+    def gather(t, rows):
+        price = t["price"][rows]
+        return {"price": price, "saved": price * t["discount"][rows]}
+
+    return lambda t: gather(t, is_kept(t).nonzero().squeeze(1))
 
 
-# For each query: its eager forms, the forms to compile, and whether its result is a whole column.
+def by_store(term, *eager_terms):
+    """The forms of a total of `term` by store. The other terms give the same values.
+
+    torch.compile can turn index_add_ of int64 into a sort. So one form compiles only the
+    arithmetic, and the other compiles everything, with scatter_add_.
+    """
+
+    def indexed(term):
+        def form(fuse):
+            parts = fuse(lambda t: (places_of(t["store"], STORES), term(t)))
+
+            def call(t):
+                places, values = parts(t)
+                totals = values.new_zeros(LANES * STORES).index_add_(0, places, values)
+                return {"total": totals.view(LANES, STORES).sum(0)}
+
+            return call
+
+        return form
+
+    def scattered(t):
+        places, values = places_of(t["store"], STORES, torch.int64), term(t)
+        totals = values.new_zeros(LANES * STORES).scatter_add_(0, places, values)
+        return {"total": totals.view(LANES, STORES).sum(0)}
+
+    return [indexed(each) for each in (term, *eager_terms)], [indexed(term), whole(scattered)]
+
+
+def min_and_max(t):
+    places, price = places_of(t["store"], STORES, torch.int64), t["price"]
+
+    def extremes(kind, start):
+        lanes = price.new_full((LANES * STORES,), start).scatter_reduce_(0, places, price, kind)
+        return lanes.view(LANES, STORES)
+
+    return {"least": extremes("amin", 2**62).amin(0), "most": extremes("amax", -(2**62)).amax(0)}
+
+
+def nested_when(t):
+    return t["price"] * torch.where(t["units"] < 10, 100, torch.where(t["units"] < 30, 95, 90))
+
+
+def guarded_division(t):
+    return half_to_even(t["price"], t["units"].clamp(min=1)) * (t["units"] != 0)
+
+
+def dense_keys(add, key):
+    def total(t):
+        return {"total": add(t["price"].new_zeros(t["customers"]), 0, t[key], t["price"])}
+
+    return whole(total)
+
+
+def sparse_keys(key):
+    """torch.unique orders the keys. Its result has no fixed size, so only the rest is compiled."""
+
+    def form(add):
+        def with_fuse(fuse):
+            total = fuse(lambda keys, places, price: add(torch.zeros_like(keys), 0, places, price))
+
+            def call(t):
+                keys, places = torch.unique(t[key], return_inverse=True)
+                return {key: keys, "total": total(keys, places, t["price"])}
+
+            return call
+
+        return with_fuse
+
+    return [form(index_add), form(scatter_add)], [form(scatter_add)]
+
+
+def index_add(totals, *arguments):
+    return totals.index_add_(*arguments)
+
+
+def scatter_add(totals, *arguments):
+    return totals.scatter_add_(*arguments)
+
+
+# For each query: its eager forms, and its forms for torch.compile.
 QUERIES = {
-    "read": ([lambda t: t["price"].sum()], [], False),
-    "copy": ([lambda t: t["out"].copy_(t["price"])], [], True),
-    "cumsum": ([lambda t: torch.cumsum(t["price"], 0, out=t["out"])], [], True),
-    "total": (
-        [lambda t: charge(t).sum(), lambda t: charge_in_place(t).sum()],
-        [lambda t: charge(t).sum()],
-        False,
+    "read": ([whole(lambda t: {"total": t["cents"].sum()})], []),
+    "Q6": ([whole(q6_masked), whole(q6_gathered)], [whole(q6_masked)]),
+    "Q1": ([whole(q1_masked), whole(q1_scattered)], [whole(q1_masked)]),
+    "select": both(select),
+    "nulls": by_store(lambda t: t["price"] * t["validity"]),
+    "min and max": both(whole(min_and_max)),
+    "isIn": by_store(
+        lambda t: t["price"] * t["is pack size"][t["units"]],
+        lambda t: t["price"] * torch.isin(t["units"], t["pack sizes"]),
     ),
-    "select": (
-        [lambda t: charge(t) + t["quantity"], lambda t: charge_in_place(t).add_(t["quantity"])],
-        [lambda t: charge(t) + t["quantity"]],
-        True,
+    "nested when": by_store(nested_when),
+    "guarded division": by_store(guarded_division),
+    "product": by_store(lambda t: t["price"] * t["rate"]),
+    "rounded product": by_store(lambda t: half_to_even(t["price"] * t["rate"], 10_000)),
+    "quotient": by_store(lambda t: half_to_even(t["price"] * 10_000, t["rate"])),
+    "sum": by_store(lambda t: t["price"]),
+    "floats": by_store(lambda t: t["weight"]),
+    "dense keys": (
+        [dense_keys(index_add, "customer"), dense_keys(index_add, "wide customer")],
+        [dense_keys(scatter_add, "wide customer")],
     ),
-    "Q6": ([q6_masked, q6_gathered], [q6_masked], False),
-    "Q1": ([q1_masked, q1_scattered], [q1_masked], False),
-    "grouped": ([by_key("key"), by_key("wide key")], [], False),
+    "sparse products": sparse_keys("product"),
+    "sparse accounts": sparse_keys("account"),
+    "total": both(whole(lambda t: {"total": (t["price"] * t["rate"]).sum()})),
+    "running product": both(whole(lambda t: {"total": (t["cents"] * t["percent"]).cumsum(0)})),
+    "running total": both(whole(lambda t: {"total": t["cents"].cumsum(0)})),
 }
-
-
-def load(case):
-    table = {}
-    for name, column in case["columns"].items():
-        data = bytearray(base64.b64decode(column["bytes"]))
-        block = torch.frombuffer(data, dtype=getattr(torch, column["dtype"])).cuda()
-        table[name] = block.repeat(case["length"] // len(block))
-    if case["query"] in ("copy", "cumsum"):
-        table["out"] = torch.zeros_like(table["price"])
-    if "key" in table:
-        table["wide key"] = table["key"].long()
-        table["keys"] = int(table["key"].max()) + 1
-    return table
-
-
-def measure(form, table, is_column):
-    """A column stays on the card, and its answer is its last element. Totals come to the host."""
-    first = form(table)
-    host = None if is_column else torch.empty(first.shape, dtype=first.dtype, pin_memory=True)
-    answer = first[-1:] if is_column else first.reshape(-1)
-    answer = [str(value) for value in answer.tolist()]
-    del first
-    times = []
-    began = time.perf_counter()
-    while len(times) < 7 or (len(times) < 53 and time.perf_counter() - began < 0.5):
-        start = time.perf_counter()
-        result = form(table)
-        if host is not None:
-            host.copy_(result, non_blocking=True)
-        torch.cuda.synchronize()
-        times.append((time.perf_counter() - start) * 1000)
-        del result
-    return {"ms": statistics.median(times[2:]), "answer": answer}
-
-
-def attempt(name, make_form, table, is_column):
-    """A form that this PyTorch cannot run, as when it has no compiler, is left out."""
-    try:
-        return [measure(make_form(), table, is_column)]
-    except Exception as error:
-        print(f"  A form of {name} is left out: {str(error)[:300]}", file=sys.stderr)
-        return []
-
-
-def run(case):
-    name = case["query"]
-    eager, to_compile, is_column = QUERIES[name]
-    table = load(case)
-    results = {"eager": [], "compiled": []}
-    for form in eager:
-        results["eager"] += attempt(f"PyTorch's {name}", lambda: form, table, is_column)
-    for form in to_compile:
-        results["compiled"] += attempt(
-            f"torch.compile's {name}",
-            lambda: torch.compile(form, fullgraph=True, dynamic=False),
-            table,
-            is_column,
-        )
-    del table
-    torch.cuda.empty_cache()
-    return results
+LEFT_ON_CARD = {"select", "running product", "running total"}

@@ -1,143 +1,176 @@
 'use strict';
 
-const assert = require('node:assert');
+// The formulas of the suite. Each has:
+//   reads     the names of its columns, from columns.js
+//   formula   a call of it, given a table of those columns and the call's options
+//   peer      its name in peers/pytorch_queries.py
+//   standIn   where PyTorch cannot do the same work: the columns it reads instead, and why
+//   targets   on a GPU: the least `shares` of bandwidth, compiled and interpreted; the `most`
+//             milliseconds; and the most that it may take in multiples of `pytorch`'s time
+// Neighbours share columns, which then stay on the device from one to the next.
+
 const safe = require('safe-sycl');
-const { bytesOf } = require('../../data');
-const { againstPeers, figure, race } = require('../../measure');
-const { assertOurs } = require('../../queries/answer');
 const { day } = require('../../queries/tables');
 const { Q1, Q6 } = require('../../queries/tpch');
-const { rounded } = require('../../report');
-const { pick, ROUNDS, sumOf } = require('./resident');
 
-const { from, lit } = safe;
+const { when } = safe;
+const CENTS = { scale: 2, rounding: 'half_to_even' };
+const PACK_SIZES = [1, 2, 3, 4, 6, 8, 10, 12, 16, 18, 20, 24, 30, 36, 40, 48];
+const [LIGHT, HEAVY] = [{ shares: [65, 25] }, { shares: [40, 15] }];
+const NO_WIDE_TYPE = 'PyTorch has no 128-bit type, so int64 prices stand in, of half the width.';
 
-/** V8 takes this long to optimise the code that builds a formula, which shows beside a GPU's time. */
-const WARMING_CALLS = 1000;
+const givenTable = { ...safe, from: (table) => table };
+const tpch = (query) => (table, options) => query.formula(givenTable, table, day, options);
 
-const charge = (r, one) => r.price.mul(lit(one).sub(r.discount)).mul(r.tax.add(one));
-const charges = ({ price, discount, tax }) =>
-  price.map((cents, i) => cents * (100n - discount[i]) * (100n + tax[i]));
+const totalBy = (key, term) => (table, options) =>
+  table.groupBy(key).aggregate((r) => ({ total: term(r).sum() }), options);
+const byStore = (term) => totalBy('store', term);
 
-/** For each of the six groups, as PyTorch gives them: five sums and the count. */
-function sumsOfQ1(items, copies) {
-  const { quantity, price, discount, flag, status, shipped } = items;
-  const [sums, charged, last] = [Array(36).fill(0n), charges(items), day('1998-09-02')];
-  for (let i = 0; i < price.length; i++) {
-    if (shipped[i] > last) continue;
-    const row = [
-      quantity[i],
-      price[i],
-      price[i] * (100n - discount[i]),
-      charged[i],
-      discount[i],
-      1n,
-    ];
-    row.forEach((x, total) => (sums[6 * (2 * flag[i] + status[i]) + total] += x * copies));
-  }
-  return sums;
-}
-
-// Each `prepare` checks our answer, and gives the call to time and the answer that PyTorch owes.
-const WORK = {
+const QUERIES = {
   'TPC-H Q6': {
-    query: 'Q6',
-    names: ['quantity', 'price', 'discount', 'shipped'],
-    decimals: true,
-    async prepare(columns, { block, copies }) {
-      const ours = () => Q6.formula(safe, columns, day);
-      const answer = Q6.answer(block());
-      const wanted = [answer.columns[0][0] * copies];
-      assertOurs(await ours(), { ...answer, columns: [wanted] });
-      return { ours, wanted };
-    },
+    reads: ['quantity', 'price', 'discount', 'shipped'],
+    formula: tpch(Q6),
+    peer: 'Q6',
+    targets: { shares: [85, 70] },
   },
   'TPC-H Q1': {
-    query: 'Q1',
-    names: ['quantity', 'price', 'discount', 'tax', 'flag', 'status', 'shipped'],
-    decimals: true,
-    least: 60,
-    async prepare(columns, { block, copies }) {
-      const ours = () => Q1.formula(safe, columns, day);
-      assertOurs(await ours(), Q1.answer(block(), copies));
-      return { ours, wanted: sumsOfQ1(block(), copies) };
-    },
+    reads: ['quantity', 'price', 'discount', 'tax', 'flag', 'status', 'shipped'],
+    formula: tpch(Q1),
+    peer: 'Q1',
+    targets: { shares: [75, 35] },
   },
-  'a total of i64 products': {
-    query: 'total',
-    names: ['price', 'discount', 'tax'],
-    async prepare(columns, { block, copies }) {
-      const ours = () => from(columns).aggregate((r) => ({ due: charge(r, 100).sum() }));
-      const due = sumOf(charges(block())) * copies;
-      assert.deepStrictEqual(await ours(), { due });
-      return { ours, wanted: [due] };
-    },
+  // The filter needs both columns in every row, so no byte is counted that could go unread.
+  'a select that keeps 5%': {
+    reads: ['price', 'discount'],
+    formula: (table, options) =>
+      table
+        .filter((r) => r.price.mul(r.discount).gt(5688))
+        .select((r) => ({ price: r.price, saved: r.price.mul(r.discount) }), options),
+    peer: 'select',
+    targets: { shares: [60, 30] },
   },
-  'a total of decimal products': {
-    query: 'total',
-    names: ['price', 'discount', 'tax'],
-    decimals: true,
-    async prepare(columns, { block, copies }) {
-      const ours = () => from(columns).aggregate((r) => ({ due: charge(r, 1).sum() }));
-      const wanted = [sumOf(charges(block())) * copies];
-      assertOurs(await ours(), { scales: [6], columns: [wanted] });
-      return { ours, wanted };
-    },
+  '100 groups, nulls': {
+    reads: ['store', 'price', 'validity'],
+    table: ({ store, price, validity }) => ({ store, price: { values: price, validity } }),
+    formula: byStore((r) => r.price),
+    peer: 'nulls',
+    targets: LIGHT,
   },
-  'a select of five operations': {
-    query: 'select',
-    names: ['quantity', 'price', 'discount', 'tax'],
-    writes: 8,
-    async prepare(columns, { block, staging }, queue) {
-      const table = await from(columns).upload(queue);
-      const select = () => table.select((r) => ({ due: charge(r, 100).add(r.quantity) }));
-      const wanted = charges(block()).map((x, i) => x + block().quantity[i]);
-      const { due } = await select();
-      const bytes = bytesOf(await due.download({ out: new BigInt64Array(staging()) }));
-      due.dispose();
-      for (let at = 0; at < bytes.length; at += wanted.byteLength) {
-        assert(bytesOf(wanted).equals(bytes.subarray(at, at + wanted.byteLength)), 'a wrong row');
-      }
-      const ours = async () => (await select()).due.dispose();
-      return { ours, wanted: [wanted.at(-1)], table };
-    },
+  '100 groups, min and max': {
+    reads: ['store', 'price'],
+    formula: (table, options) =>
+      table
+        .groupBy('store')
+        .aggregate((r) => ({ least: r.price.min(), most: r.price.max() }), options),
+    peer: 'min and max',
+    targets: LIGHT,
+  },
+  '100 groups, isIn': {
+    reads: ['store', 'price', 'units'],
+    formula: (table, options) =>
+      table
+        .filter((r) => r.units.isIn(PACK_SIZES))
+        .groupBy('store')
+        .aggregate((r) => ({ total: r.price.sum() }), options),
+    peer: 'isIn',
+    targets: LIGHT,
+  },
+  '100 groups, nested when': {
+    reads: ['store', 'price', 'units'],
+    formula: byStore(({ price, units }) =>
+      when(units.lt(10), price, when(units.lt(30), price.mul('0.95'), price.mul('0.90'))),
+    ),
+    peer: 'nested when',
+    targets: LIGHT,
+  },
+  // One divisor in fifty is zero.
+  '100 groups, a guarded division': {
+    reads: ['store', 'price', 'units'],
+    formula: byStore((r) => when(r.units.ne(0), r.price.div(r.units, CENTS), null)),
+    peer: 'guarded division',
+    targets: HEAVY,
+  },
+  '100 groups, a product': {
+    reads: ['store', 'price', 'rate'],
+    formula: byStore((r) => r.price.mul(r.rate)),
+    peer: 'product',
+    targets: LIGHT,
+  },
+  '100 groups, a rounded product': {
+    reads: ['store', 'price', 'rate'],
+    formula: byStore((r) => r.price.mul(r.rate, CENTS)),
+    peer: 'rounded product',
+    targets: LIGHT,
+  },
+  '100 groups, a quotient': {
+    reads: ['store', 'price', 'rate'],
+    formula: byStore((r) => r.price.div(r.rate, CENTS)),
+    peer: 'quotient',
+    targets: HEAVY,
+  },
+  '100 groups, rounded i128 product': {
+    reads: ['store', 'balance', 'rate'],
+    formula: byStore((r) => r.balance.mul(r.rate, { ...CENTS, scale: 18 })),
+    peer: 'rounded product',
+    standIn: { reads: ['store', 'price', 'rate'], why: NO_WIDE_TYPE },
+    targets: HEAVY,
+  },
+  '100 groups, i128 sums': {
+    reads: ['store', 'balance'],
+    formula: byStore((r) => r.balance),
+    peer: 'sum',
+    standIn: { reads: ['store', 'price'], why: NO_WIDE_TYPE },
+    targets: LIGHT,
+  },
+  '100 groups, f64 sums': {
+    reads: ['store', 'weight'],
+    formula: byStore((r) => r.weight),
+    mayUseHost: true,
+    peer: 'floats',
+    standIn: { reads: ['store', 'weight'], why: "PyTorch's sums are not correctly rounded." },
+    targets: HEAVY,
+  },
+  'a million dense keys': {
+    reads: ['customer', 'price'],
+    formula: totalBy('customer', (r) => r.price),
+    peer: 'dense keys',
+    note: 'PyTorch is told how many keys there are, and downloads only the totals.',
+    targets: { pytorch: 3 },
+  },
+  '50,000 sparse keys': {
+    reads: ['product', 'price'],
+    formula: totalBy('product', (r) => r.price),
+    peer: 'sparse products',
+    targets: { most: 8.2 },
+  },
+  'a million sparse keys': {
+    reads: ['account', 'price'],
+    formula: totalBy('account', (r) => r.price),
+    peer: 'sparse accounts',
+    targets: { pytorch: 1 },
+  },
+  'a formula on 10,000 rows': {
+    rows: 10_000,
+    reads: ['price', 'rate'],
+    formula: (table, options) =>
+      table.aggregate((r) => ({ total: r.price.mul(r.rate).sum() }), options),
+    peer: 'total',
+    targets: { most: 0.1 },
+  },
+  'a running total of a product': {
+    reads: ['cents', 'percent'],
+    formula: (table, options) =>
+      table.select((r) => ({ total: r.cents.mul(r.percent).cumsum() }), options),
+    peer: 'running product',
+    targets: {},
+  },
+  // This is a single operation, so both queues run the same kernel of its own.
+  'a running total of a column': {
+    reads: ['cents'],
+    formula: (table, options) => table.select((r) => ({ total: r.cents.cumsum() }), options),
+    peer: 'running total',
+    targets: {},
   },
 };
 
-async function measure({ queue, gpu }, data, work) {
-  const { query, names, decimals, prepare, writes = 0, least = 85 } = work;
-  const floor = writes ? 'copy' : 'read';
-  const rate = (await data.bandwidth())[floor];
-  const block = pick(data.block(), names);
-  const { ours, wanted, table } = await prepare(await data.columns(names, decimals), data, queue);
-  const first = await race({ ours }, ROUNDS);
-  for (let call = 0; gpu && call < WARMING_CALLS; call++) await ours();
-  const times = { ...(await race({ ours }, ROUNDS)), ...(await data.peers(query, block, wanted)) };
-  table?.dispose();
-  const width = names.reduce((sum, name) => sum + block[name].BYTES_PER_ELEMENT, writes);
-  const share = (100 * width * data.rows) / times.ours / rate;
-  const ratios = [
-    figure(`${floor} bandwidth`, share, '%', { least: gpu ? least : undefined }),
-    ...againstPeers(times, { PyTorch: 2 }),
-  ];
-  return { times, ratios, note: `The first ${ROUNDS} calls took ${rounded(first.ours)} ms each.` };
-}
-
-/** Values beyond 64 bits rule out the single pass. */
-async function stepwise(data) {
-  const columns = await data.columns(['price', 'discount', 'tax']);
-  const scale = 2n ** 32n;
-  const due = (r) => charge(r, 100).cast('i128').mul(scale).sum();
-  const ours = () => from(columns).aggregate((r) => ({ due: due(r) }));
-  assert.deepStrictEqual(await ours(), { due: sumOf(charges(data.block())) * data.copies * scale });
-  const times = await race({ ours }, ROUNDS);
-  const share = (100 * 24 * data.rows) / times.ours / (await data.bandwidth()).read;
-  return { times, ratios: [figure('read bandwidth', share, '%')] };
-}
-
-module.exports = async function queries(bench, data) {
-  await bench.row('a total of i128 products', () => stepwise(data));
-  for (const [name, work] of Object.entries(WORK)) {
-    await bench.row(name, () => measure(bench, data, work));
-  }
-};
+module.exports = { QUERIES };

@@ -1,86 +1,94 @@
 'use strict';
 
-// The rows on the device, the speed of its memory, and PyTorch's times for the same rows. A table is
-// one generated block, repeated, so that making it and working out its answers are quick.
+// The suite's rows where each contender reads them: on the device, on the host, and in PyTorch.
 
-const assert = require('node:assert');
-const { add, decimal, DecimalArray, dot, max } = require('safe-sycl');
-const { bytesOf } = require('../../data');
+const { dot, max, Queue } = require('safe-sycl');
 const { once, race } = require('../../measure');
-const { lineItems } = require('../../queries/tables');
+const { mapColumns } = require('../../queries/tables');
 const { rounded } = require('../../report');
+const { blocks, repeated, storageOf } = require('./columns');
 
-const ROUNDS = 51;
+const CALLS = 50;
+/** A block is long enough to hold each of a million keys several times. */
+const LONGEST_BLOCK = 2 ** 22;
 
-const pick = (table, names) => Object.fromEntries(names.map((name) => [name, table[name]]));
-const sumOf = (values) => values.reduce((sum, x) => sum + x, 0n);
+const byName = (names, valueOf) => Object.fromEntries(names.map((name) => [name, valueOf(name)]));
 
-function resident({ queue, gpu, pytorch }) {
-  const rows = gpu ? 2 ** 27 : 2 ** 22;
-  const block = once(() => lineItems(2 ** 17));
-  const copies = BigInt(rows / 2 ** 17);
-  const staging = once(() => new ArrayBuffer(8 * rows));
+function resident({ queue, pytorch, rows }) {
+  const blockRows = Math.min(rows, LONGEST_BLOCK);
+  const block = blocks(blockRows);
+  const staging = once(() => new ArrayBuffer(16 * rows));
+  const queues = {
+    compiled: queue,
+    interpreted: new Queue(queue.device.id, { compileFormulas: false }),
+  };
+  /** By a column's name, its array on each of the queues. */
   const uploaded = new Map();
 
-  async function repeated(array, asDecimals) {
-    const whole = new array.constructor(staging(), 0, rows);
-    bytesOf(whole).fill(bytesOf(array));
-    return queue.upload(asDecimals ? new DecimalArray(whole, decimal(15, 2)) : whole);
-  }
+  /** So many rows of a column. A bitmap has fewer elements than rows. */
+  const column = (name, length, buffer) =>
+    repeated(block(name), (block(name).length * length) / blockRows, buffer);
 
-  /** Columns of the line items. With `asDecimals`, those of 64 bits are decimals. */
-  async function columns(names, asDecimals = false) {
-    const table = {};
-    for (const name of names) {
-      const isDecimal = asDecimals && block()[name] instanceof BigInt64Array;
-      const key = `${name} ${isDecimal}`;
-      if (!uploaded.has(key)) uploaded.set(key, await repeated(block()[name], isDecimal));
-      table[name] = uploaded.get(key);
+  function keepOnly(keys) {
+    for (const [key, arrays] of uploaded) {
+      if (keys.includes(key)) continue;
+      for (const array of Object.values(arrays)) array.dispose();
+      uploaded.delete(key);
     }
-    return table;
   }
 
-  /** The time of PyTorch's quickest form, eager and compiled. Each must give `wanted`, or wrap. */
-  async function peers(query, table, wanted) {
-    const { eager = [], compiled = [] } = (await pytorch.query(query, table, rows)) ?? {};
-    const times = {};
-    for (const [name, forms] of Object.entries({ PyTorch: eager, 'torch.compile': compiled })) {
-      for (const { ms, answer } of forms) {
-        const right = wanted.every((x, i) => BigInt(answer[i]) === BigInt.asIntN(64, x));
-        assert(right && answer.length === wanted.length, `${name} has a wrong answer`);
-        times[name] = Math.min(times[name] ?? Infinity, ms);
-      }
+  /** The named columns on each of the queues. Any others are freed, to spare the device's memory. */
+  async function onDevice(names, length = rows) {
+    const keyOf = (name) => `${length} rows of ${name}`;
+    keepOnly(names.map(keyOf));
+    for (const name of names.filter((name) => !uploaded.has(keyOf(name)))) {
+      const whole = column(name, length, staging());
+      uploaded.set(keyOf(name), {
+        compiled: await queues.compiled.upload(whole),
+        interpreted: await queues.interpreted.upload(whole),
+      });
     }
-    return times;
+    return mapColumns(queues, (_, mode) =>
+      byName(names, (name) => uploaded.get(keyOf(name))[mode]),
+    );
   }
 
-  /** Bytes in a millisecond, by the quickest of our own single operations and PyTorch's. */
+  /** The same rows as a stream of batches, which all share one block's memory. */
+  function onHost(names, length = rows) {
+    if (length < blockRows) return [byName(names, (name) => column(name, length))];
+    return Array(length / blockRows).fill(byName(names, block));
+  }
+
+  function inPytorch(query, names, length = rows) {
+    const columns = byName(names, (name) => storageOf(block(name)));
+    return pytorch.query(query, columns, length);
+  }
+
+  /**
+   * Bytes read in a millisecond, by the quickest of our own single operations and PyTorch's sum. The
+   * time of a call on a few rows is taken off, up to a tenth, since it would flatter every share.
+   */
   const bandwidth = once(async () => {
-    const { price, tax } = await columns(['price', 'tax']);
-    const out = queue.alloc('i64', rows);
-    const contenders = {
-      one: () => max(price),
-      two: () => dot(price, tax),
-      copy: () => add(price, 0n, { out }),
-    };
-    const times = await race(contenders, ROUNDS);
-    const prices = pick(block(), ['price']);
-    const total = sumOf(prices.price) * copies;
-    assert.equal(await dot(out, tax), await contenders.two());
-    out.dispose();
-    const { PyTorch: read = Infinity } = await peers('read', prices, [total]);
-    const { PyTorch: copy = Infinity } = await peers('copy', prices, [prices.price.at(-1)]);
-    const rates = {
-      read: (8 * rows) / Math.min(times.one, times.two / 2, read),
-      copy: (16 * rows) / Math.min(times.copy, copy),
-    };
-    const [reading, copying] = [rates.read, rates.copy].map((rate) => rounded(rate / 1e6));
-    console.log(`  On ${rows} rows, reading runs at ${reading} GB/s and copying at ${copying}.`);
-    return rates;
+    const { cents, percent } = (await onDevice(['cents', 'percent'])).compiled;
+    const few = [cents, percent].map((array) => array.subarray(0, 1024));
+    const rate = (bytes, { all, fixed }) => (bytes * rows) / (all - Math.min(fixed, all / 10));
+    const ours = (read) =>
+      race({ all: () => read(cents, percent), fixed: () => read(...few) }, CALLS);
+    const rates = [rate(8, await ours((array) => max(array))), rate(16, await ours(dot))];
+    for (const view of few) view.dispose();
+    const [all] = await inPytorch('read', ['cents']);
+    const [fixed] = await inPytorch('read', ['cents'], 1024);
+    if (all?.ms && fixed?.ms) rates.push(rate(8, { all: all.ms, fixed: fixed.ms }));
+    const best = Math.max(...rates);
+    console.log(`  On ${rows} rows, reading runs at ${rounded(best / 1e6)} GB/s.`);
+    return best;
   });
 
-  const dispose = () => uploaded.forEach((array) => array.dispose());
-  return { rows, block, copies, staging, repeated, columns, peers, bandwidth, dispose };
+  function dispose() {
+    keepOnly([]);
+    queues.interpreted.dispose();
+  }
+  return { rows, queues, block, staging, onDevice, onHost, inPytorch, bandwidth, dispose };
 }
 
-module.exports = { pick, resident, ROUNDS, sumOf };
+module.exports = { CALLS, resident };
