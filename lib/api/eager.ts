@@ -106,7 +106,7 @@ class EagerFunction {
     const storage = out && (out.chunks[0].values as Span).storage;
     const onDevice = out ? isOnDevice(out) : columns.some(isOnDevice);
     const placement = toPlacement(where, options.queue, options.signal);
-    const run = new Run(formula, { placement, errorFor, out: storage, onDevice });
+    const run = new Run(formula, { placement, errorFor, out: storage, onDevice, isEager: true });
     const ending = run.add(columns, rows).end();
     const site = needsSite ? run.site : undefined;
     const { results: made, totals } = await ending;

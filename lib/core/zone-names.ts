@@ -12,15 +12,24 @@ const POSIX_OFFSET = /^Etc\/GMT([+-]\d+)$/;
 /** Intl also takes abbreviations that IANA does not, and guesses at them: its BST is Bangladesh. */
 const ABBREVIATION = /^(?!CET|EET|EST|HST|MET|MST|PRC|ROC|ROK|WET)[a-z]{3}$/i;
 
+/** Intl is slow to refuse a name, so a column of ids that is mistaken for zones should not reach it. */
+const POSSIBLE_NAME = /^(?!(?:\D*\d){3})[a-z][\w/+-]{1,63}$/i;
+
+/** Intl prints a whole date unless it is asked for some field, and the weekday costs least. */
+const FIELDS = { weekday: 'narrow', timeZoneName: 'longOffset' } as const;
+
+const formatsByZone = new Map<string, Intl.DateTimeFormat>();
 const zonesByName = new Map<string, Zone>();
 
 function resolve(name: string): Zone | undefined {
   if (UTC.test(name)) return 0;
   const [, sign, hours, minutes = '0'] = OFFSET.exec(name) ?? [];
   if (sign) return Number(sign + hours) * 3600 + Number(sign + minutes) * 60;
-  if (ABBREVIATION.test(name)) return undefined;
+  if (ABBREVIATION.test(name) || !POSSIBLE_NAME.test(name)) return undefined;
   try {
-    const { timeZone } = new Intl.DateTimeFormat('en-US', { timeZone: name }).resolvedOptions();
+    const format = new Intl.DateTimeFormat('en-US', { timeZone: name, ...FIELDS });
+    const { timeZone } = format.resolvedOptions();
+    formatsByZone.set(timeZone, format);
     const behind = POSIX_OFFSET.exec(timeZone);
     return behind ? Number(behind[1]) * -3600 : timeZone;
   } catch {
@@ -35,6 +44,10 @@ export function zoneNamed(name: string): Zone | undefined {
   if (zone !== undefined) zonesByName.set(key, zone);
   return zone;
 }
+
+/** Prints a time's weekday and offset, as in `T, GMT+01:00`. `zone` is one that `zoneNamed` has given. */
+export const formatOf = (zone: string): Intl.DateTimeFormat =>
+  formatsByZone.get(zone) as Intl.DateTimeFormat;
 
 export function toZone(where: string, name: string): Zone {
   const zone = zoneNamed(name);

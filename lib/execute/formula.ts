@@ -14,6 +14,7 @@ import { Lowering, type Substitute } from '../program/lowering';
 import { converted, Invocation, type Node, type Term } from '../program/terms';
 import { Field } from '../program/typing/columns';
 import { exact, withinPrecision } from '../program/typing/decimals';
+import { ZoneInput, type ZoneUse } from '../program/zone-tables';
 import { operandsOf, type RowFailure } from '../runtime/execution';
 
 /** The shape in which results of a type are handed over. */
@@ -50,6 +51,7 @@ export class Formula {
   checksText = true;
   private readonly opened = new Set<object>();
   private used: Field[] | undefined;
+  private zoneUses: ZoneUse[] | undefined;
 
   /** With no `substitute`, it is a formula over rows, in which totals are out of place. */
   constructor(
@@ -66,6 +68,18 @@ export class Formula {
     const { inputs } = this.lowering;
     this.used ??= [...new Set(inputs.map(({ owner }) => owner))].filter((x) => x instanceof Field);
     return this.used;
+  }
+
+  /** Where the finished program reads the offsets of time zones, in its own order. */
+  get zones(): ZoneUse[] {
+    this.zoneUses ??= [
+      ...new Set(
+        this.lowering.inputs.flatMap(({ owner }) =>
+          owner instanceof ZoneInput ? [owner.use] : [],
+        ),
+      ),
+    ];
+    return this.zoneUses;
   }
 
   /** The parameters are those of a Field. */

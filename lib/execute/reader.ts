@@ -13,6 +13,7 @@ import { newHostArray } from '../columns/host-arrays';
 import { rangeError } from '../core/arguments';
 import { ValueList, type Input } from '../program/terms';
 import { Field, LookupTable } from '../program/typing/columns';
+import { ZoneInput } from '../program/zone-tables';
 import type { Segment } from '../runtime/execution';
 import { ColumnReader } from './column-reader';
 import type { Formula } from './formula';
@@ -24,14 +25,12 @@ export class StringRanks {
   order: Uint32Array = new Uint32Array(0);
 }
 
-/** The table of an `is_in`, which must ascend, or one that keeps its order. */
-function tableOfList({ type, values, keepsOrder }: ValueList, strings: Dictionary): Span {
+/** The table of an `is_in`, which must ascend. */
+function tableOfList({ type, values }: ValueList, strings: Dictionary): Span {
   let elements = values.map((value) => (typeof value === 'string' ? strings.add(value) : value));
-  if (!keepsOrder) {
-    // A Set could take quadratic time to drop the repeats, as V8 hashes a bigint by its low word.
-    elements.sort((a, b) => (a < b ? -1 : a > b ? 1 : 0));
-    elements = elements.filter((element, i, all) => element !== all[i - 1]);
-  }
+  // A Set could take quadratic time to drop the repeats, as V8 hashes a bigint by its low word.
+  elements.sort((a, b) => (a < b ? -1 : a > b ? 1 : 0));
+  elements = elements.filter((element, i, all) => element !== all[i - 1]);
   const array = newHostArray('isIn', type, elements.length);
   array.set((array.BYTES_PER_ELEMENT <= 4 ? elements.map(Number) : elements) as never);
   return spanOver(array);
@@ -95,6 +94,8 @@ export class Reader {
 
   private tableFor({ owner, part }: Input): Span | undefined {
     const { strings } = this.formula;
+    // The tables of time zones depend on the rows, and are added before each job.
+    if (owner instanceof ZoneInput) return undefined;
     if (owner instanceof ValueList) return tableOfList(owner, strings);
     if (!(owner instanceof LookupTable)) return spanOver((owner as StringRanks).order);
     // Its values and its validity are two inputs, and the table is made once for both.

@@ -20,6 +20,7 @@ import { tellEach } from './promises';
 import { Reader } from './reader';
 import { emptyLike, rowsIn, windowsOf } from './segments';
 import { addStages, type FormulaTiming } from './timing';
+import { giveWholeZones, Survey, type RunSurvey } from './zones';
 
 export interface RunSettings {
   placement: Placement;
@@ -33,6 +34,8 @@ export interface RunSettings {
   out?: Storage;
   /** New results are made on the device. It is not for streams. */
   onDevice?: boolean;
+  /** It must be one job, submitted at once, since later calls may read its `out` or change its operands. */
+  isEager?: boolean;
   /** Needed if the first job begins after the user's call has returned. */
   site?: CallSite;
 }
@@ -58,6 +61,7 @@ export class Run {
   /** Native room for totals and running values, if there is more than one job. */
   private carry: number | undefined;
   private first: Job | undefined;
+  private surveys: Survey[] | undefined;
 
   /** With `earlier`, it works on that run's totals, which have come to the host. */
   constructor(
@@ -116,7 +120,11 @@ export class Run {
   private async runSegments(last: boolean): Promise<Outcome> {
     const segments = this.segments.length > 0 ? this.segments : [this.noRows as Segment];
     this.segments = [];
-    const { onError } = this.settings;
+    const { onError, isEager } = this.settings;
+    if (this.formula.zones.length > 0) {
+      if (isEager) giveWholeZones(this.formula, segments);
+      else await this.surveyZones(segments);
+    }
     // A stream cannot go back, so none of its jobs may have more failures than it can describe.
     if (onError && (!last || this.carry !== undefined)) return this.runInWindows(segments, last);
     const outcome = await this.runJob(segments, last);
@@ -125,6 +133,22 @@ export class Run {
     const { skipped = 0 } = outcome;
     await (skipped <= MOST_FAILURES ? this.report(outcome) : this.reportAgain(segments, skipped));
     return outcome;
+  }
+
+  private async surveyZones(segments: Segment[]): Promise<void> {
+    const { formula, firstRow } = this;
+    const { placement, timing } = this.settings;
+    // This settles the device and the caller's line, while the call is still on the stack.
+    if (!this.first) void this.newJob(segments).site;
+    this.surveys ??= formula.zones.map((use) => new Survey(formula, use));
+    const run: RunSurvey = async (survey) => {
+      const job = this.newJob();
+      job.execute({ ...survey, outputs: [], firstRow, timed: timing !== undefined });
+      const outcome = await job.run();
+      if (timing) addStages(timing, outcome.stages ?? []);
+      return outcome;
+    };
+    for (const survey of this.surveys) await survey.fill(segments, run, placement.signal);
   }
 
   private async runInWindows(segments: Segment[], last: boolean): Promise<Outcome> {

@@ -36,6 +36,7 @@ import type {
   UnstatedNulls,
 } from './kinds';
 import type { MethodTable } from './table-methods';
+import type { CalendarField, Period } from './typing/time-calendar';
 
 /** The scale of a decimal result, and how it is rounded to that. */
 export interface ScaleOptions {
@@ -47,6 +48,9 @@ export interface RunningOptions {
   /** Each value of this expression has a running value of its own. */
   by?: Of<Exclude<Kind, FloatType>>;
 }
+
+/** An IANA name, an offset, or a column of those. With none, a timestamp is taken in its type's zone. */
+type TimeZone = string | Of<'string' | 'text literal'>;
 
 /** The kind of a result that the table of operations gives as `R`. `'T'` is that of the operands. */
 type Gives<R, Types, T> = R extends 'T'
@@ -243,6 +247,19 @@ export interface Expression<T = Kind, N = UnstatedNulls<T>> extends Of<T, N>, Ta
    * too, unless this value is null.
    */
   ensure(condition: Condition, message: string): Expression<Own<T, 'string'>, N>;
+
+  /** The date on which its day, week (from Monday), month, quarter or year starts, or the timestamp of its hour or minute. */
+  truncate<Z extends TimeZone = never>(
+    this: Of<'instant'>,
+    period: Period,
+    options?: { timeZone?: Z },
+  ): Expression<'instant', N | NullsOf<Z>>;
+  /** A field of the calendar or the clock. Months count from 1, and Monday is weekday 1. */
+  extract<Z extends TimeZone = never>(
+    this: Of<'instant'>,
+    field: CalendarField,
+    options?: { timeZone?: Z },
+  ): Expression<'i32', N | NullsOf<Z>>;
 
   /** The running sum over the rows that are kept. A null adds nothing, and stays null. */
   cumsum(this: Numeric, options?: RunningOptions): Expression<Own<T>, N>;

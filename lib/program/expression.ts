@@ -10,8 +10,9 @@ import { operate, optionsOf, round } from './typing/arithmetic';
 import { cast, toValueType } from './typing/casts';
 import { checkBounds, ensure } from './typing/checks';
 import { between, compare, COMPARISONS, isIn } from './typing/comparisons';
-import { isLiteral, literal } from './typing/literals';
+import { alone, isLiteral, literal } from './typing/literals';
 import * as logic from './typing/logic';
+import { extract, truncate } from './typing/time-calendar';
 import * as totals from './typing/totals';
 import { insteadOfUnknown, isUnknown, UNKNOWN_TOTAL, unknownFrom } from './typing/unknown';
 import { nameOf } from './typing/wording';
@@ -191,6 +192,20 @@ method('checkBounds', 2, (call, x, [min, max]) => {
     value === null ? undefined : toTerm(call, value);
   return checkBounds(call, x, limit(min), limit(max));
 });
+
+for (const [name, apply] of Object.entries({ truncate, extract })) {
+  method(name, 2, (call, x, [part, options]) => {
+    const { timeZone } = toOptions(name, options, ['timeZone']);
+    if (timeZone === undefined || typeof timeZone === 'string')
+      return apply(call, x, part, timeZone);
+    const given = termOf(timeZone);
+    if (given && isUnknown(given)) return unknownFrom([x, given]);
+    const zone = given && alone(call, given);
+    if (zone?.type === 'string') return apply(call, x, part, zone);
+    const wanted = "a name such as 'Europe/Paris', an offset, or a column of those";
+    throw expected(`${name}: timeZone`, wanted, zone ? nameOf(zone.type) : timeZone);
+  });
+}
 
 for (const name of ['cumsum', 'previous'] as const) {
   method(name, 1, (call, x, [options]) => {

@@ -62,13 +62,11 @@ export interface Input {
 
 export const hasRows = ({ part }: Input): boolean => part === 'values' || part === 'validity';
 
-/** The owner of a table that a formula itself supplies, such as the list of an `is_in`. */
+/** The owner of the list of an `is_in`. */
 export class ValueList {
   constructor(
     readonly type: ElementType,
     readonly values: (number | bigint | string)[],
-    /** True for the table of a `lookup`. Otherwise the values are sorted, and repeats dropped. */
-    readonly keepsOrder = false,
   ) {}
 }
 

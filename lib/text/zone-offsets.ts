@@ -1,7 +1,7 @@
 // How far a time zone's clocks are ahead of UTC. The package has no zone data of its own: it reads
 // the offsets from the text that Intl prints. Every time here is a count of seconds from 1970.
 
-import type { Zone } from '../core/zone-names';
+import { formatOf, type Zone } from '../core/zone-names';
 
 const HOUR = 3600;
 const DAY = 24 * HOUR;
@@ -34,15 +34,11 @@ function parseOffset(text: string): number {
   return match[1] === '+' ? size : -size;
 }
 
-/** Intl prints a whole date unless it is asked for some field, and the weekday costs least. */
-const FIELDS = { weekday: 'narrow', timeZoneName: 'longOffset' } as const;
-const formatsByZone: Record<string, Intl.DateTimeFormat> = {};
 const offsetsByText: Record<string, number> = {};
 
 export function offsetAt(zone: Zone, time: number): number {
   if (typeof zone === 'number') return zone;
-  formatsByZone[zone] ??= new Intl.DateTimeFormat('en-US', { timeZone: zone, ...FIELDS });
-  const text = formatsByZone[zone].format(Math.min(Math.max(time, -DATE_LIMIT), DATE_LIMIT) * 1000);
+  const text = formatOf(zone).format(Math.min(Math.max(time, -DATE_LIMIT), DATE_LIMIT) * 1000);
   return (offsetsByText[text] ??= parseOffset(text));
 }
 
@@ -87,31 +83,57 @@ export function firstInstantOf(zone: Zone, clock: number): number {
   return instant;
 }
 
-/** Years of one length that start on one weekday have the same transitions, so 14 are searched. */
-function transitionsOfCycle(zone: Zone): Transition[] {
-  const byCalendar = new Map<string, Transition[]>();
-  return Array.from({ length: 400 }, (_, i) => {
-    const [start, end] = [startOfYear(2100 + i), startOfYear(2101 + i)];
+/** A zone's transitions after the start of a year, and up to the start of the next. */
+type Year = readonly Transition[];
+
+/** By their length and first weekday: the first year of the cycle to have them. */
+const yearsByCalendar = new Map<string, number>();
+
+function searched(zone: string, year: number): Year {
+  const [start, end] = [startOfYear(year), startOfYear(year + 1)];
+  // Summer time began in the 20th century. Its shortest spell is an hour short of seven days.
+  let interval = year < 1900 ? 366 * DAY : 6.5 * DAY;
+  if (start >= CYCLE_START) {
+    // Years with one calendar have the same transitions, so only 14 of the 400 are searched.
     const calendar = `${(start / DAY) % 7} ${end - start}`;
-    const inYear =
-      byCalendar.get(calendar) ??
-      transitionsBetween(zone, start, end, 30 * DAY).map((t) => ({ ...t, at: t.at - start }));
-    byCalendar.set(calendar, inYear);
-    return inYear.map((t) => ({ ...t, at: t.at + start }));
-  }).flat();
+    const model = yearsByCalendar.get(calendar) ?? year;
+    yearsByCalendar.set(calendar, model);
+    if (model !== year) {
+      const shift = start - startOfYear(model);
+      return transitionsInYear(zone, model).map((t) => ({ ...t, at: t.at + shift }));
+    }
+    interval = 30 * DAY;
+  }
+  return transitionsBetween(zone, start, end, interval);
 }
 
-const transitionsByZone = new Map<Zone, readonly Transition[]>();
+const yearsByZone = new Map<string, Map<number, Year>>();
 
-/** Every transition up to the end of the first cycle, in order. */
-export function transitionsOf(zone: Zone): readonly Transition[] {
+/** A call of Intl takes microseconds and a year needs about 70, so a year is searched only when wanted. */
+export function transitionsInYear(zone: string, year: number): Year {
+  const years = yearsByZone.get(zone) ?? new Map<number, Year>();
+  const known = years.get(year) ?? searched(zone, year);
+  yearsByZone.set(zone, years.set(year, known));
+  return known;
+}
+
+/** The years that hold the transitions after `from` and up to `to`. */
+export function yearsBetween(from = HISTORY_START, to = CYCLE_START + CYCLE_LENGTH): number[] {
+  const [first, last] = [from, to].map((time) => {
+    const within = Math.min(Math.max(time, HISTORY_START), CYCLE_START + 2 * CYCLE_LENGTH);
+    return new Date(within * 1000).getUTCFullYear();
+  });
+  return Array.from({ length: last - first + 1 }, (_, i) => first + i);
+}
+
+/** The transitions after `from` and up to `to`, in order. By default that is the end of the first cycle. */
+export function transitionsOf(
+  zone: Zone,
+  from = HISTORY_START,
+  to = CYCLE_START + CYCLE_LENGTH,
+): readonly Transition[] {
   if (typeof zone === 'number') return [];
-  // Summer time began in the 20th century. Its shortest spell is an hour short of seven days.
-  const transitions = transitionsByZone.get(zone) ?? [
-    ...transitionsBetween(zone, HISTORY_START, startOfYear(1900), 365 * DAY),
-    ...transitionsBetween(zone, startOfYear(1900), CYCLE_START, 6.5 * DAY),
-    ...transitionsOfCycle(zone),
-  ];
-  transitionsByZone.set(zone, transitions);
-  return transitions;
+  return yearsBetween(from, to)
+    .flatMap((year) => transitionsInYear(zone, year))
+    .filter(({ at }) => at > from && at <= to);
 }

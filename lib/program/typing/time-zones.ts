@@ -1,22 +1,15 @@
 // Moves between instants and a time zone's clocks, row by row. The zone's transitions go into the
 // program as tables for `lookup`, so a device needs no instruction for zones.
 
+import { shown } from '../../core/arguments';
 import { MAX_PRECISION } from '../../core/decimal-type';
+import { KIND } from '../../core/failures';
 import type { Rounding } from '../../core/operations';
 import { NANOSECONDS, type TimeUnit } from '../../core/value-types';
 import type { Zone } from '../../core/zone-names';
-import {
-  CYCLE_LENGTH,
-  CYCLE_START,
-  HISTORY_START,
-  offsetAt,
-  transitionsOf,
-} from '../../text/zone-offsets';
-import { constant, converted, Node, test, ValueList, type Blame } from '../terms';
-
-/** A search starts from a table with an entry for each span of this many seconds, about 49 days. */
-const SPAN = 2 ** 22;
-const TABLES_END = CYCLE_START + CYCLE_LENGTH;
+import { CYCLE_LENGTH, CYCLE_START, HISTORY_START } from '../../text/zone-offsets';
+import { constant, converted, Node, test, type Blame, type Invocation, type Term } from '../terms';
+import { PAGE, SPAN, ZoneInput, ZoneUse, type ZoneArrays } from '../zone-tables';
 
 /** Arithmetic whose operands are known to leave room for the result, so that it cannot fail. */
 export function computed(rule: string, a: Node, b: Node | number | bigint): Node {
@@ -26,6 +19,8 @@ export function computed(rule: string, a: Node, b: Node | number | bigint): Node
     b: b instanceof Node ? b : constant(a.type, BigInt(b)),
   });
 }
+
+export const chosen = (a: Node, b: Node, c: Node): Node => new Node('choose', b.type, { a, b, c });
 
 /** An i128 count of `from` as a count of `to`. Only a remainder with no `rounding` can fail. */
 export function inUnit(
@@ -42,78 +37,61 @@ export function inUnit(
   return new Node('scale', 'i128', { a: count, c, digits: MAX_PRECISION, rounding, blame });
 }
 
-function element(table: ValueList, index: Node): Node {
-  const column = { owner: table, part: 'table' } as const;
-  return new Node('lookup', table.type, { a: index, column });
+/** The one transition of a zone that matters at a time. All of these are i64 counts of seconds. */
+export interface NearTransition {
+  /** How long after the transition the time is. It is negative if the time comes first. */
+  since: Node;
+  /** The zone's offsets on its two sides. */
+  before: Node;
+  after: Node;
+  /** With a column of zones: whether the row's string names one. If not, the offsets are 0. */
+  isKnown: Node | undefined;
 }
 
-const tableOf = (type: 'i32' | 'i64', values: number[]): ValueList =>
-  new ValueList(type, type === 'i64' ? values.map(BigInt) : values, true);
-
-/** Ascending times that divide the years into periods. Period 0 lies before the first of them. */
-class Periods {
-  private readonly ends: ValueList;
-  private readonly periodAtSpan: ValueList;
-  private readonly mostEndsInSpan: number = 0;
-
-  constructor(ends: number[]) {
-    const periods: number[] = [];
-    for (let time = HISTORY_START, period = 0; time < TABLES_END + SPAN; time += SPAN) {
-      const earlier = period;
-      while (ends[period] <= time) period++;
-      periods.push(period);
-      this.mostEndsInSpan = Math.max(this.mostEndsInSpan, period - earlier);
-    }
-    this.periodAtSpan = tableOf('i32', periods);
-    this.ends = tableOf('i64', [...ends, TABLES_END]);
-  }
-
-  /** The number of the period that holds `time`, which must lie within the tables. */
-  of(time: Node): Node {
-    const span = computed('div', computed('sub', time, HISTORY_START), SPAN);
-    let period = element(this.periodAtSpan, span);
-    for (let i = 0; i < this.mostEndsInSpan; i++) {
-      const hasEnded = test('ge', time, element(this.ends, period));
-      period = computed('add', period, converted(hasEnded, 'i32'));
-    }
-    return period;
-  }
-}
-
-interface ZoneTables {
-  byInstant: Periods;
-  /** The same periods, each ending at the time that its own clocks show then. */
-  byClock: Periods;
-  /** For each period, its offset and its first instant. */
-  offsets: ValueList;
-  starts: ValueList;
-}
-
-const tablesByZone = new Map<Zone, ZoneTables>();
-
-function tablesOf(zone: string): ZoneTables {
-  const transitions = transitionsOf(zone);
-  const tables = tablesByZone.get(zone) ?? {
-    byInstant: new Periods(transitions.map(({ at }) => at)),
-    byClock: new Periods(transitions.map(({ at, before }) => at + before)),
-    offsets: tableOf('i64', [offsetAt(zone, HISTORY_START), ...transitions.map((t) => t.after)]),
-    starts: tableOf('i64', [Number.MIN_SAFE_INTEGER, ...transitions.map(({ at }) => at)]),
+/** `seconds` is an i64, and `zone` a name or the node of a string. */
+export function transitionNear(zone: string | Node, seconds: Node): NearTransition {
+  // The history is shorter than a cycle, so the remainder changes only the times after the first cycle.
+  const inCycle = computed('sub', computed('greatest', seconds, HISTORY_START), CYCLE_START);
+  const folded = computed('mod', inCycle, CYCLE_LENGTH);
+  const position = computed('add', folded, CYCLE_START - HISTORY_START);
+  const use = new ZoneUse(zone, computed('div', position, PAGE));
+  const read = (table: keyof ZoneArrays, type: 'i32' | 'i64', a: Node): Node => {
+    const column = { owner: new ZoneInput(use, table), part: 'table' } as const;
+    return converted(new Node('lookup', type, { a, column }), 'i64');
   };
-  tablesByZone.set(zone, tables);
-  return tables;
+  const start = typeof zone === 'string' ? undefined : read('zones', 'i32', zone);
+  const page = read('pages', 'i32', start ? computed('add', use.page, start) : use.page);
+  const which = read('spans', 'i32', computed('add', page, computed('div', position, SPAN)));
+  return {
+    since: computed('sub', position, read('at', 'i64', which)),
+    before: read('before', 'i64', which),
+    after: read('after', 'i64', which),
+    isKnown: start && test('ne', start, constant('i64', 0n)),
+  };
 }
 
-/** The second within the tables, as an i64, at which a zone has the offset that it has at `count`. */
-function withinTables(count: Node, unit: TimeUnit): Node {
+/** How far the clocks are ahead of UTC, if the time that was asked about is an instant. */
+export const offsetOf = ({ since, before, after }: NearTransition): Node =>
+  chosen(test('lt', since, constant('i64', 0n)), before, after);
+
+/** `value`, which fails where it is not null and the string `zone` names no zone. */
+export function inKnownZone(call: Invocation, value: Node, zone: Term, isKnown: Node): Node {
+  const blame = call.blame([zone], (_, [name]) => ({
+    kind: KIND.domain,
+    expression: `Unknown time zone ${shown(name)}`,
+  }));
+  const isNull = new Node('is_null', 'u8', { a: value });
+  const b = value.canBeNull ? new Node('either', 'u8', { a: isNull, b: isKnown }) : isKnown;
+  // An error shows the operands of the instruction that failed, so the check is made on the string.
+  const checked = new Node('ensure', 'u32', { a: zone.node, b, blame });
+  return new Node('ensure', value.type, { a: value, b: test('eq', checked, checked) });
+}
+
+/** An i128 count of `unit` as an i64 count of seconds. */
+function secondsOf(count: Node, unit: TimeUnit): Node {
   const seconds = computed('greatest', inUnit(count, unit, 's', 'floor'), HISTORY_START);
   // No date type reaches this limit, so a time that is cut to it fails in any case.
-  const time = converted(computed('least', seconds, 2n ** 62n), 'i64');
-  const upToCycle = computed('least', time, CYCLE_START);
-  return computed(
-    'add',
-    upToCycle,
-    computed('mod', computed('sub', time, upToCycle), CYCLE_LENGTH),
-  );
+  return converted(computed('least', seconds, 2n ** 62n), 'i64');
 }
 
 const plusSeconds = (count: Node, unit: TimeUnit, seconds: Node): Node =>
@@ -122,17 +100,14 @@ const plusSeconds = (count: Node, unit: TimeUnit, seconds: Node): Node =>
 /** The time on the zone's clocks at an instant. Both are i128 counts of `unit`, a second or finer. */
 export function clockAt(zone: Zone, instant: Node, unit: TimeUnit): Node {
   if (typeof zone === 'number') return plusSeconds(instant, unit, constant('i128', BigInt(zone)));
-  const { byInstant, offsets } = tablesOf(zone);
-  return plusSeconds(instant, unit, element(offsets, byInstant.of(withinTables(instant, unit))));
+  return plusSeconds(instant, unit, offsetOf(transitionNear(zone, secondsOf(instant, unit))));
 }
 
 /** The reverse of `clockAt`. It treats skipped and repeated times as `firstInstantOf` does. */
 export function instantAt(zone: Zone, clock: Node, unit: TimeUnit): Node {
   if (typeof zone === 'number') return plusSeconds(clock, unit, constant('i128', BigInt(-zone)));
-  const { byClock, offsets, starts } = tablesOf(zone);
-  const time = withinTables(clock, unit);
-  const period = byClock.of(time);
-  const unlessSkipped = computed('sub', time, element(offsets, period));
-  const instant = computed('greatest', unlessSkipped, element(starts, period));
-  return plusSeconds(clock, unit, computed('sub', instant, time));
+  const { since, before, after } = transitionNear(zone, secondsOf(clock, unit));
+  // A clock time that is skipped is moved back only as far as the transition.
+  const ahead = chosen(test('lt', since, before), before, computed('least', after, since));
+  return plusSeconds(clock, unit, computed('mul', ahead, -1));
 }

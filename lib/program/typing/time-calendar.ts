@@ -1,0 +1,112 @@
+// `truncate` and `extract`. The calendar repeats after 400 years, so a day's place in its month or year
+// is looked up in a table of one such cycle, which is quicker than the divisions that would find it.
+
+import { columnOf, flatShape, spanOver } from '../../columns/column';
+import { toChoice, typeError } from '../../core/arguments';
+import { DATE, timeType } from '../../core/time-type';
+import { isTime } from '../../core/value-types';
+import { DAYS_IN_CYCLE, monthsOfCycle, type Month } from '../../text/calendar';
+import { converted, Node, term, type Invocation, type Term } from '../terms';
+import { narrowed } from './casts';
+import { LookupTable } from './columns';
+import { alone, settle } from './literals';
+import { Clock, floored, remainder } from './time-clocks';
+import { computed } from './time-zones';
+import { arithmeticWords, unsupported } from './wording';
+
+const PERIODS = ['year', 'quarter', 'month', 'week', 'day', 'hour', 'minute'] as const;
+const FIELDS = ['year', 'month', 'day', 'weekday', 'hour', 'daysInMonth'] as const;
+
+export type Period = (typeof PERIODS)[number];
+export type CalendarField = (typeof FIELDS)[number];
+
+/** No type of time reaches an earlier day. */
+const LEAST_DAY = -(2 ** 47);
+
+/** For each table: its value on the first of a month, and what each further day adds. */
+const TABLES = {
+  year: [({ year }) => year, 0],
+  month: [({ month }) => month, 0],
+  day: [() => 1, 1],
+  daysInMonth: [({ days }) => days, 0],
+  'days into the month': [() => 0, 1],
+  'days into the quarter': [({ start, quarterStart }) => start - quarterStart, 1],
+  'days into the year': [({ start, yearStart }) => start - yearStart, 1],
+} satisfies Record<string, [(month: Month) => number, number]>;
+
+type TableName = keyof typeof TABLES;
+const tables = new Map<TableName, LookupTable>();
+
+function tableOf(name: TableName): LookupTable {
+  const [onFirst, step] = TABLES[name];
+  const values = new Int16Array(DAYS_IN_CYCLE);
+  const counting = Int16Array.from({ length: 366 }, (_, i) => i);
+  for (const month of monthsOfCycle()) {
+    const { start, days } = month;
+    const first = onFirst(month);
+    if (step === 0) values.fill(first, start, start + days);
+    else values.set(counting.subarray(first, first + days), start);
+  }
+  const chunk = { rows: DAYS_IN_CYCLE, values: spanOver(values), validity: undefined };
+  return new LookupTable(columnOf(flatShape('i16'), chunk));
+}
+
+function lookedUp(name: TableName, day: Node): Node {
+  const owner = tables.get(name) ?? tableOf(name);
+  tables.set(name, owner);
+  const a = remainder(day, DAYS_IN_CYCLE, LEAST_DAY);
+  return converted(new Node('lookup', 'i16', { a, column: { owner, part: 'table' } }), 'i64');
+}
+
+/** 1 January 1970 was a Thursday. */
+const daysSinceMonday = (day: Node): Node => remainder(computed('add', day, 3), 7, LEAST_DAY);
+
+type ZoneOption = string | Term | undefined;
+
+function toInstant(call: Invocation, operand: Term, part: string, zone: ZoneOption): Term {
+  let x = alone(call, operand);
+  if (!isTime(x.type) || x.type.kind === 'duration')
+    throw unsupported(call, x.type, 'dates and timestamps');
+  if (x.type.kind === 'date' && (part === 'hour' || part === 'minute'))
+    throw typeError(`${call.name}: a date has no ${part}`);
+  // A Date is an instant, which any zone can show.
+  if (zone !== undefined) x = settle(call, operand, timeType('timestamp', 'ms', 'UTC'));
+  return x;
+}
+
+const canBeNull = (x: Term, zone: ZoneOption): boolean =>
+  x.nullable || (typeof zone === 'object' && zone.nullable);
+
+function firstDayOf(period: Exclude<Period, 'hour' | 'minute'>, day: Node): Node {
+  if (period === 'day') return day;
+  const past = period === 'week' ? daysSinceMonday(day) : lookedUp(`days into the ${period}`, day);
+  return computed('sub', day, past);
+}
+
+export function truncate(call: Invocation, operand: Term, given: unknown, zone: ZoneOption): Term {
+  const period = toChoice(`${call.name}: the period`, given, PERIODS);
+  const x = toInstant(call, operand, period, zone);
+  const clock = new Clock(call, x, zone);
+  if (period !== 'hour' && period !== 'minute')
+    return term(DATE, narrowed(call, x, firstDayOf(period, clock.day), DATE), canBeNull(x, zone));
+  const b = clock.unitsInto(period === 'hour' ? 3600 : 60);
+  const blame = call.blame([x], arithmeticWords(x.type, 'truncation'));
+  const start = new Node('apply', 'i64', { rule: 'sub', a: x.node, b, blame });
+  return term(x.type, start, canBeNull(x, zone));
+}
+
+function fieldOf(field: CalendarField, clock: Clock): Node {
+  if (field === 'hour') return computed('div', clock.secondsInto(86_400), 3600);
+  const { day } = clock;
+  if (field === 'weekday') return computed('add', daysSinceMonday(day), 1);
+  if (field !== 'year') return lookedUp(field, day);
+  return computed('add', lookedUp(field, day), computed('mul', floored(day, DAYS_IN_CYCLE), 400));
+}
+
+export function extract(call: Invocation, operand: Term, given: unknown, zone: ZoneOption): Term {
+  const field = toChoice(`${call.name}: the field`, given, FIELDS);
+  const x = toInstant(call, operand, field, zone);
+  const value = fieldOf(field, new Clock(call, x, zone));
+  const node = field === 'year' ? narrowed(call, x, value, 'i32') : converted(value, 'i32');
+  return term('i32', node, canBeNull(x, zone));
+}
