@@ -29,6 +29,7 @@ export type { Kernel, LaunchOptions, LaunchTiming } from './runtime/launch/kerne
 export * from './api/catalogue';
 export { cast, checkBounds, removeTrailingZeros } from './api/conversions';
 export { column, type ColumnOptions } from './api/column';
+export type { ReadOptions } from './text/reading';
 export { toRows } from './api/rows/to-rows';
 export { cumsum } from './api/cumsum';
 export { count, from, lit, lookup, rowIndex, when } from './api/formulas';

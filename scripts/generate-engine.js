@@ -9,6 +9,7 @@ const { POLICIES, ROUNDINGS, RULES } = require('../lib/core/operations.ts');
 
 const FORMAT = 'native/engine/format.hpp';
 const OPCODES = 'native/engine/opcodes.hpp';
+const CODES = 'native/host/text/values/codes.hpp';
 
 const camel = (name) => name.replace(/_(\w)/g, (_, letter) => letter.toUpperCase());
 
@@ -41,22 +42,33 @@ function opcodeDeclarations() {
   ];
 }
 
+const matches = (pattern, text) => [...text.matchAll(pattern)].map((match) => match.slice(1));
+
+/** A header's constants and enums, as TypeScript. */
+function constantsAndEnums(source) {
+  const constants = matches(/constexpr \S+ (\w+) = (-?\d+);/g, source).map(
+    ([name, value]) => `export const ${name.toUpperCase()} = ${value};`,
+  );
+  const enums = matches(/enum class (\w+) : \S+ \{([^}]*)\}/g, source).map(([name, body]) => {
+    const members = matches(/(\w+)(?: = (\d+))?,/g, body).map(([key, n], i) => `${key}: ${n ?? i}`);
+    return `export const ${name} = { ${members.join()} } as const;`;
+  });
+  return [constants.join('\n'), enums];
+}
+
+/** The numbers by which the reader of values is told things, and answers. */
+function codesModule() {
+  const notice = `// Made from ${CODES} by \`npm run generate\`.\n// Do not edit.`;
+  return [notice, ...constantsAndEnums(read(CODES)).flat()].join('\n\n');
+}
+
 /** The opcodes, and the constants, enums and structs of the format, as TypeScript. */
 function formatModule() {
   const source = read(FORMAT);
-  const all = (pattern, text = source) =>
-    [...text.matchAll(pattern)].map((match) => match.slice(1));
-
-  const constants = all(/constexpr \S+ (\w+) = (-?\d+);/g).map(
-    ([name, value]) => `export const ${name.toUpperCase()} = ${value};`,
-  );
-  const enums = all(/enum class (\w+) : \S+ \{([^}]*)\}/g).map(([name, body]) => {
-    const members = all(/(\w+)(?: = (\d+))?,/g, body).map(([key, n], i) => `${key}: ${n ?? i}`);
-    return `export const ${name} = { ${members.join()} } as const;`;
-  });
-  const structs = all(/struct (\w+) \{([^}]*)\}/g).map(([name, body]) => {
+  const [constants, enums] = constantsAndEnums(source);
+  const structs = matches(/struct (\w+) \{([^}]*)\}/g, source).map(([name, body]) => {
     // An enum's default is its first member.
-    const fields = all(/(\w+) = (\S+);/g, body).map(([field, value]) => [
+    const fields = matches(/(\w+) = (\S+);/g, body).map(([field, value]) => [
       camel(field),
       value.includes('::') ? 0 : value.toUpperCase(),
     ]);
@@ -73,7 +85,7 @@ function formatModule() {
       }`;
   });
   const notice = `// Made from ${FORMAT} and ${OPCODES} by \`npm run generate\`.\n// Do not edit.`;
-  return [notice, constants.join('\n'), ...opcodeDeclarations(), ...enums, ...structs].join('\n\n');
+  return [notice, constants, ...opcodeDeclarations(), ...enums, ...structs].join('\n\n');
 }
 
 const typeSet = (types = []) =>
@@ -121,4 +133,4 @@ ${asserts.join('\n')}
 `;
 }
 
-module.exports = { formatModule, operationsHeader };
+module.exports = { codesModule, formatModule, operationsHeader };

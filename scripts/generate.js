@@ -19,7 +19,7 @@ require.extensions['.ts'] = (module, file) => {
 };
 const { FLOATS, SIGNED, UNSIGNED } = require('../lib/core/element-types.ts');
 const { POLICIES, TABLE, typesUnder } = require('../lib/core/operations.ts');
-const { formatModule, operationsHeader } = require('./generate-engine');
+const { codesModule, formatModule, operationsHeader } = require('./generate-engine');
 
 const NOTICE = '// Made from lib/core/operations.ts by `npm run generate`. Do not edit.';
 
@@ -169,6 +169,7 @@ const FILES = {
   'lib/program/table-methods.ts': methods,
   'docs/operations.md': reference,
   'lib/program/format.ts': formatModule,
+  'lib/text/codes.ts': codesModule,
   'native/engine/operations.hpp': operationsHeader,
 };
 

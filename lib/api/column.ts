@@ -1,32 +1,67 @@
-// Columns from the strings, numbers and bigints that files, forms and databases give.
+// Columns from the values that files, forms and databases give.
 
-import { expected, refuseExtra, shown, toChoice, toOptions, typeError } from '../core/arguments';
-import { CallSite, withStackLimit } from '../core/call-site';
-import { decimalParts, type DecimalArray } from '../columns/decimal-array';
-import { isDecimalType, type DecimalType } from '../core/decimal-type';
-import { ELEMENT_TYPES, isElementType, type ElementType } from '../core/element-types';
-import { DomainError } from '../core/errors';
-import { newHostArray, type HostArray } from '../columns/host-arrays';
-import { ROUNDINGS, type Rounding } from '../core/operations';
+import { types } from 'node:util';
+import { BoolArray } from '../columns/bool-array';
+import { DecimalArray, decimalParts } from '../columns/decimal-array';
+import type { HostArray } from '../columns/host-arrays';
 import { withNulls, type Nullable } from '../columns/nullable';
-import { writerFor } from '../columns/writers';
-import { NO_LOCALE, toNotation } from '../text/notation';
+import { TimeArray } from '../columns/time-array';
+import {
+  expected,
+  hasValuesAndValidity,
+  refuseExtra,
+  toOptions,
+  typeError,
+} from '../core/arguments';
+import { CallSite, withStackLimit } from '../core/call-site';
+import type { DecimalType } from '../core/decimal-type';
+import type { ElementType } from '../core/element-types';
+import { DomainError } from '../core/errors';
+import { toDeclared, type ColumnType, type NullableType, type PlainType } from '../core/schema';
+import { publicTimeType, type TimeKindOf } from '../core/time-type';
+import { isDecimal, isFloat, isTime } from '../core/value-types';
+import { ColumnFiller } from '../runtime/values/filler';
+import { valueReader } from '../runtime/values/reader';
+import { shownValue } from '../text/causes';
+import { Verdict } from '../text/codes';
+import { READ_OPTIONS, toReadSettings, type ReadOptions } from '../text/reading';
+import type { DecimalObject, Interval } from '../text/value-shapes';
 
-export interface ColumnOptions {
-  /** A language tag such as `'de-DE'`, which gives the separators and digits of strings. */
-  locale?: string;
-  /** Allows more decimal places than the type has. */
-  rounding?: Rounding;
-  /** Gives `{ values, validity }`, in which `null`, `undefined` and blank text are null. */
+export interface ColumnOptions extends ReadOptions {
+  /** Gives `{ values, validity }`, as a type in `nullable()` does. */
   nullable?: boolean;
-  /** With `nullable`, hears of each bad value in turn, which then becomes null. */
+  /** In a nullable column, hears of each bad value in turn, which then becomes null. */
   onError?: (error: DomainError) => void;
 }
 
-type Target = ElementType | DecimalType;
-type ArrayOf<T extends Target> = T extends ElementType ? HostArray<T> : DecimalArray;
+type ArrayOf<T extends PlainType> = T extends ElementType
+  ? HostArray<T>
+  : T extends DecimalType
+    ? DecimalArray
+    : T extends 'bool'
+      ? BoolArray
+      : TimeArray<TimeKindOf<T>>;
+
+type Numeric = number | bigint | DecimalObject;
+
+/** What a value may be, besides text. */
+type ValueOf<T extends PlainType> = T extends 'string'
+  ? never
+  : T extends 'bool'
+    ? boolean | number | bigint
+    : T extends ElementType | DecimalType
+      ? Numeric
+      : T extends { kind: 'duration' }
+        ? Numeric | Interval
+        : Date;
+
 /** A string is an iterable of strings too, but is not an object. */
-type Values<Missing = never> = Iterable<string | number | bigint | Missing> & object;
+type Values<T extends PlainType, Missing = never> = Iterable<string | ValueOf<T> | Missing> &
+  object;
+
+type Listener = (error: DomainError) => unknown;
+
+const OPTIONS = [...READ_OPTIONS, 'nullable', 'onError'] as const;
 
 function toList(values: unknown): readonly unknown[] {
   if (Array.isArray(values)) return values;
@@ -35,94 +70,99 @@ function toList(values: unknown): readonly unknown[] {
   throw expected('column: the values', 'an array or another iterable', values);
 }
 
-function toTarget(type: unknown): Target {
-  if (isElementType(type) || isDecimalType(type)) return type;
-  const wanted = `decimal(precision, scale) or one of '${ELEMENT_TYPES.join("', '")}'`;
-  throw expected('column: the type', wanted, type);
+function toNullable(given: unknown, byType: boolean): boolean {
+  if (given === undefined) return byType;
+  if (typeof given !== 'boolean') throw expected('column: nullable', 'true or false', given);
+  if (byType && !given) throw typeError('column: the type is nullable, but the option is false');
+  return given;
 }
 
-function toRounding(given: unknown, type: Target): Rounding | undefined {
+const cannotWait = (): TypeError =>
+  typeError(
+    'column: onError must not be async or return a promise, as column cannot wait for it; ' +
+      'collect the errors, and await their handling afterwards',
+  );
+
+function toListener(given: unknown, nullable: boolean): Listener | undefined {
   if (given === undefined) return undefined;
-  const rounding = toChoice('column: rounding', given, ROUNDINGS);
-  if ((type === 'f32' || type === 'f64') && rounding !== 'half_to_even') {
-    throw typeError(`column: to ${type} there is only half_to_even rounding`);
-  }
-  return rounding;
+  if (typeof given !== 'function') throw expected('column: onError', 'a function', given);
+  if (types.isAsyncFunction(given)) throw cannotWait();
+  if (nullable) return given as Listener;
+  throw typeError('column: onError needs `nullable: true`, as bad values become null');
 }
 
-function whyMissing(value: unknown): string {
-  const cause = typeof value === 'string' ? 'it is blank' : 'it is missing';
-  return `${cause}; give \`nullable: true\` to read it as null`;
+/** Gives a function that throws the error of a bad value, or passes it to the listener. */
+function reporter(type: ColumnType, listener: Listener | undefined) {
+  const name = String(isTime(type) ? publicTimeType(type) : type);
+  let site: CallSite | undefined;
+  return (index: number, verdict: number, value: unknown, cause: string): void => {
+    site ??= new CallSite();
+    const remedy = verdict === Verdict.null ? '; give `nullable: true` to read it as null' : '';
+    const expression = `cannot read ${shownValue(value)} at index ${index} as ${name}: ${cause}${remedy}`;
+    const details = { index, expression, ...site.line() };
+    const error = site.claim(
+      withStackLimit(0, () => new DomainError(`column: ${expression}`, details)),
+    );
+    if (!listener) throw error;
+    const result = listener(error) as Partial<PromiseLike<unknown>> | null | undefined;
+    if (typeof result?.then === 'function') throw cannotWait();
+  };
 }
 
-function badValue(
-  site: CallSite,
-  index: number,
-  value: unknown,
-  type: Target,
-  cause: string,
-): DomainError {
-  const text =
-    typeof value === 'bigint' ? shown(value).replace(/(?<=.{45}).+/, '...') : shown(value);
-  const expression = `cannot read ${text} at index ${index} as ${String(type)}: ${cause}`;
-  const details = { index, expression, ...site.line() };
-  return site.claim(withStackLimit(0, () => new DomainError(`column: ${expression}`, details)));
+function arrayOf(type: ColumnType, stored: HostArray): unknown {
+  if (isDecimal(type)) return new DecimalArray(stored as BigInt64Array, type);
+  if (isTime(type)) return new TimeArray(stored as BigInt64Array, type);
+  return type === 'bool' ? new BoolArray(stored.buffer as ArrayBuffer) : stored;
 }
 
 /**
- * Makes a typed array or a DecimalArray. A bigint is whole units, and a number is the decimal that
- * it prints as. A value that is malformed, or would be wrapped or rounded, is a DomainError.
+ * Makes a column of any type. A value that is malformed, or that would be wrapped or rounded, is a
+ * DomainError. A bigint is whole units, and a number is the decimal that it prints as.
  *
  *     column(['1.234,50', '(7)'], decimal(15, 2), { locale: 'de-DE' }); // '1234.50', '-7.00'
  */
-export function column<T extends Target>(
-  values: Values<null | undefined>,
+export function column<T extends PlainType>(
+  values: Values<T, null | undefined>,
+  type: NullableType<T>,
+  options?: ColumnOptions & { nullable?: true },
+): Nullable<ArrayOf<T>>;
+export function column<T extends PlainType>(
+  values: Values<T, null | undefined>,
   type: T,
   options: ColumnOptions & { nullable: true },
 ): Nullable<ArrayOf<T>>;
-export function column<T extends Target>(
-  values: Values,
+export function column<T extends PlainType>(
+  values: Values<T>,
   type: T,
   options?: ColumnOptions & { nullable?: false; onError?: undefined },
 ): ArrayOf<T>;
-export function column<T extends Target, Options extends ColumnOptions>(
-  values: Values,
+export function column<T extends PlainType, Options extends ColumnOptions>(
+  values: Values<T>,
   type: T,
   options: Options & ('nullable' extends keyof Options ? unknown : never),
 ): ArrayOf<T> | Nullable<ArrayOf<T>>;
-export function column(values: unknown, type: unknown, options?: unknown): unknown {
+export function column(values: unknown, written: unknown, options?: unknown): unknown {
   refuseExtra('column', arguments, 3);
-  const target = toTarget(type);
-  const given = toOptions('column', options, ['locale', 'rounding', 'nullable', 'onError']);
-  const { nullable = false, onError } = given;
-  if (typeof nullable !== 'boolean') throw expected('column: nullable', 'true or false', nullable);
-  if (onError !== undefined) {
-    if (typeof onError !== 'function') throw expected('column: onError', 'a function', onError);
-    if (!nullable)
-      throw typeError('column: onError needs `nullable: true`, as bad values become null');
+  const { type, nullable: byType } = toDeclared('column: the type', written);
+  const given = toOptions('column', options, OPTIONS);
+  const nullable = toNullable(given.nullable, byType);
+  const report = reporter(type, toListener(given.onError, nullable));
+  let settings = toReadSettings('column', given);
+  const { rounding } = settings;
+  if (isFloat(type) && rounding && rounding !== 'half_to_even') {
+    throw typeError(`column: to ${type} there is only half_to_even rounding`);
   }
-  const report = onError as ColumnOptions['onError'];
-  const rounding = toRounding(given.rounding, target);
-  const local = toNotation('column: locale', given.locale);
   // A DecimalArray gives strings, but they are in nobody's locale.
-  const notation = decimalParts(values) ? NO_LOCALE : local;
-  const list = toList(values);
-  const { length } = list;
-
-  const writer = writerFor(target, { where: 'column', length, notation, rounding });
-  const validity = nullable ? newHostArray('column', 'u8', Math.ceil(length / 8)) : undefined;
-  let site: CallSite | undefined;
-  for (let index = 0; index < length; index++) {
-    const value = list[index];
-    const outcome = writer.write(index, value);
-    if (outcome === true) {
-      if (validity) validity[index >>> 3] |= 1 << (index & 7);
-    } else if (outcome !== null || !validity) {
-      site ??= new CallSite();
-      const error = badValue(site, index, value, target, outcome ?? whyMissing(value));
-      if (!report) throw error;
-      report(error);
-    }
+  if (decimalParts(hasValuesAndValidity(values) ? values.values : values)) {
+    settings = toReadSettings('column', { rounding });
   }
-  return validity ? withNulls(writer.array, validity) : writer.array;
+  const list = toList(values);
+
+  const reader = valueReader('column', type, settings);
+  const filler = new ColumnFiller('column', reader, list.length, nullable);
+  filler.append(list, 0, list.length, (index, verdict, value) =>
+    report(index, verdict, value, reader.why(verdict, value)),
+  );
+  const array = arrayOf(type, filler.values);
+  return filler.validity ? withNulls(array, filler.validity) : array;
 }

@@ -14,10 +14,9 @@ export type TaskName =
   | 'numberStrings'
 
   // Values.
+  | 'readValues';
 
-  // CSV.
-  ;
-
+// CSV.
 const collected = new FinalizationRegistry((id: number) => binding().closeState(id));
 
 /** Native memory that lasts from one task to the next, until it is closed or collected. */

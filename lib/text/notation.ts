@@ -2,24 +2,20 @@
 
 import { expected, rangeError, shown } from '../core/arguments';
 
-interface Grouping {
-  /** The separator of groups as the locale writes it. */
-  written: string;
-  /** The same separator once aliases are replaced. */
-  separator: string;
+/** The separators of a number, once aliases are replaced. */
+export interface Separators {
+  point: string;
+  /** It is undefined where digits are not grouped. */
+  group?: string;
   /** The sizes of groups: 2 and 3 in India's 12,34,567. */
   inner: number;
   last: number;
-  /** Matches a whole part whose separators are rightly placed. */
-  pattern: RegExp;
 }
 
-export interface Notation {
+export interface Notation extends Separators {
   /** It is undefined in the default notation, which is that of JavaScript and JSON. */
   locale?: string;
-  point: string;
-  grouping?: Grouping;
-  /** Characters that stand for others, such as the locale's own digits. */
+  /** Characters that stand for ones of ASCII, such as the locale's own digits. */
   aliases: ReadonlyMap<string, string>;
   /** A number as the locale writes it, for messages. */
   example: string;
@@ -39,38 +35,52 @@ const COMMON_ALIASES = new Map([
   ),
 ]);
 
-export const NO_LOCALE: Notation = { point: '.', aliases: COMMON_ALIASES, example: '1234567.89' };
+export const NO_LOCALE: Notation = {
+  point: '.',
+  inner: 0,
+  last: 0,
+  aliases: COMMON_ALIASES,
+  example: '1234567.89',
+};
 
-function symbolsOf(format: Intl.NumberFormat): { point: string; group?: string; sizes: number[] } {
+/** The marks that native code ignores: zero-width spaces and direction marks. */
+export const MARKS = /[\u061c\u200b\u200e\u200f\u202a-\u202d\u2066-\u2069]+/g;
+
+export const withoutAliases = (text: string, { aliases }: Pick<Notation, 'aliases'>): string =>
+  text.replace(/[^\0-\x7f]/gu, (character) => aliases.get(character) ?? character);
+
+/** A word or a symbol from Intl, as it stands in a text that native code has tidied. */
+export const asTidied = (word: string, notation: Notation): string =>
+  withoutAliases(word, notation).replace(MARKS, '').trim();
+
+/** The separators as a format writes them. */
+export function separatorsOf(format: Intl.NumberFormat): Separators {
   const parts = format.formatToParts(1234567890.5);
   const all = (type: string): string[] =>
     parts.filter((part) => part.type === type).map(({ value }) => value);
   const sizes = all('integer').map((digits) => [...digits].length);
-  return { point: all('decimal')[0], group: all('group').at(0), sizes };
+  const [inner, last] = sizes.length > 1 ? sizes.slice(-2) : [0, 0];
+  return { point: all('decimal')[0], group: all('group').at(0), inner, last };
 }
 
 function notationOf(locale: string): Notation {
   const format = new Intl.NumberFormat(locale);
-  const own = symbolsOf(format);
+  const own = separatorsOf(format);
   // A locale with separators of its own, as Arabic has, also has ASCII ones, which exports use.
-  const { point, group, sizes } = /[.,]/.test(`${own.point}${own.group}`)
+  const separators = /[.,]/.test(`${own.point}${own.group}`)
     ? own
-    : symbolsOf(new Intl.NumberFormat(locale, { numberingSystem: 'latn' }));
+    : separatorsOf(new Intl.NumberFormat(locale, { numberingSystem: 'latn' }));
+  const { point, group } = separators;
   const aliases = new Map(COMMON_ALIASES).set(own.point, point);
   for (let digit = 0; digit < 10; digit++) aliases.set(format.format(digit), String(digit));
-  const notation = { locale, point, aliases, example: format.format(1234567.89) };
+  const notation = { ...separators, locale, aliases, example: format.format(1234567.89) };
   if (group === undefined) return notation;
 
   // A separator that is no space or apostrophe is read as a comma, or a stop if the point is a comma.
   const usual = COMMON_ALIASES.get(group) ?? group;
   const separator = " '".includes(usual) ? usual : '.,'.replace(point, '');
   aliases.set(own.group ?? group, separator);
-  const [inner, last] = sizes.slice(-2);
-  // No grouped number starts with a zero: '0.125' in German is a mistake, and is not 125.
-  const pattern = new RegExp(
-    `^[1-9]\\d{0,${inner - 1}}(?:[${separator}]\\d{${inner}})*[${separator}]\\d{${last}}$`,
-  );
-  return { ...notation, grouping: { written: group, separator, inner, last, pattern } };
+  return { ...notation, group: separator };
 }
 
 /**
@@ -92,12 +102,8 @@ function refuseDroppedParts(what: string, locale: string): void {
   );
 }
 
-// The last notation is kept, because asking Intl takes far longer than reading a small batch.
-let latest: Notation = NO_LOCALE;
-
 export function toNotation(what: string, locale: unknown): Notation {
   if (locale === undefined) return NO_LOCALE;
-  if (locale === latest.locale) return latest;
   const wanted = "a language tag such as 'de-DE'";
   if (typeof locale !== 'string') throw expected(what, wanted, locale);
   let known: boolean;
@@ -109,6 +115,5 @@ export function toNotation(what: string, locale: unknown): Notation {
   // Intl would fall back on the machine's locale, and so read other numbers on another machine.
   if (!known) throw rangeError(`${what} ${shown(locale)} is not known to this Node's Intl`);
   refuseDroppedParts(what, locale);
-  latest = notationOf(locale);
-  return latest;
+  return notationOf(locale);
 }

@@ -89,7 +89,7 @@ test('a long value is refused, and only its start is shown', () => {
 test.each([
   [['123', 'u8'], /values must be an array or another iterable/],
   [[{ length: 1 }, 'u8'], /values must be/],
-  [[['1']], /type must be decimal\(precision, scale\) or one of 'u8'/],
+  [[['1']], /type must be decimal\(precision, scale\), .* or one of 'u8'/],
   [[['1'], { precision: 15, scale: 2 }], /type must be/],
   [[['1'], 'u8', 'de-DE'], /options must be an object/],
   [[['1'], 'u8', { local: 'de-DE' }], /unknown option 'local'/],

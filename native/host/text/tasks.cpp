@@ -3,6 +3,7 @@
 #include <string_view>
 
 #include "task.hpp"
+#include "value_tasks.hpp"
 
 namespace safe_sycl::host {
 namespace {
@@ -16,6 +17,7 @@ const std::initializer_list<NamedTask> tasks{
     // Strings.
 
     // Values.
+    {"readValues", read_values},
 
     // CSV.
 };

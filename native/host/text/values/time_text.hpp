@@ -1,0 +1,65 @@
+// The grammars of dates, timestamps and durations. They give what the text says, in no unit or zone.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+#include "cursor.hpp"
+#include "description.hpp"
+#include "numbers.hpp"
+
+namespace safe_sycl::host::values {
+
+inline constexpr std::int64_t nanoseconds_in_second = 1'000'000'000;
+inline constexpr std::int64_t seconds_in_day = 86'400;
+
+// A part of a second. Digits past the ninth matter only to rounding.
+struct Fraction {
+  std::uint32_t nanoseconds = 0;
+  Lost lost = Lost::nothing;
+
+  // Quarters of a nanosecond are fine enough to keep what rounding needs, through sums too.
+  [[nodiscard]] std::int64_t quarters() const {
+    return std::int64_t{nanoseconds} * 4 + static_cast<int>(lost);
+  }
+};
+
+// Takes a point or a comma with its digits, if they come next.
+inline bool take_fraction(Cursor& in, Fraction& fraction) {
+  Cursor ahead = in;
+  if (!ahead.take('.') && !ahead.take(',')) return false;
+  const std::string_view digits = ahead.take_digits();
+  if (digits.empty()) return false;
+  const std::string_view first = digits.substr(0, 9);
+  fraction.nanoseconds =
+      value_of<std::uint32_t>(first) * static_cast<std::uint32_t>(powers_of_ten[9 - first.size()]);
+  if (digits.size() > 9) fraction.lost = lost_with(digits.substr(9));
+  in = ahead;
+  return true;
+}
+
+// A date and a time of day as they are written, which need not exist.
+struct WrittenTime {
+  // The year before 1 is 0.
+  std::int64_t year = 0;
+  int month = 0;
+  int day = 0;
+  bool has_clock = false;
+  int hour = 0;
+  int minute = 0;
+  int second = 0;
+  Fraction fraction;
+  // In seconds ahead of UTC.
+  std::optional<int> offset;
+};
+
+// Reads '2026-03-01' and '2026-03-01T12:00:00' by their fixed places, with any fraction and offset.
+// It fails for other text, which `read_time` then reads or refuses.
+bool read_plain_time(std::string_view text, WrittenTime& time);
+
+// The text of these two must be tidy. A duration is given in quarters of a nanosecond.
+Verdict read_time(std::string_view text, const Calendar& calendar, WrittenTime& time);
+Verdict read_duration(std::string_view text, __int128_t& quarters);
+
+}  // namespace safe_sycl::host::values
