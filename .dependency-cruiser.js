@@ -6,6 +6,7 @@ const LAYERS = [
   'tools',
   'arrow',
   'api',
+  'csv',
   'execute',
   'streams',
   'runtime',

@@ -38,6 +38,20 @@ async function race(contenders, rounds = 41, repeats = 1) {
   return best;
 }
 
+/** The longest that the event loop went without a turn during a call: the median of five calls. */
+async function longestStall(call) {
+  const stalls = [];
+  while (stalls.length < 5) {
+    let [last, longest] = [performance.now(), 0];
+    const turn = () =>
+      ([longest, last] = [Math.max(longest, performance.now() - last), performance.now()]);
+    const timer = setInterval(turn, 1);
+    await call().finally(() => clearInterval(timer));
+    stalls.push(turn()[0]);
+  }
+  return median(stalls);
+}
+
 /** Makes a thing when it is first wanted, so that a part of a run pays only for what it uses. */
 function once(make) {
   let made;
@@ -103,6 +117,7 @@ module.exports = {
   faster,
   figure,
   inProcess,
+  longestStall,
   median,
   once,
   placed,

@@ -31,6 +31,7 @@ export { cast, checkBounds, removeTrailingZeros } from './api/conversions';
 export { column, type ColumnOptions } from './api/column';
 export type { ReadOptions } from './text/reading';
 export { toRows } from './api/rows/to-rows';
+export { fromCsv, type CsvOptions } from './api/sources/from-csv';
 export { cumsum } from './api/cumsum';
 export { count, from, lit, lookup, rowIndex, when } from './api/formulas';
 export type { DeviceTable, FormulaOptions, GroupedTable, RowOf, Table } from './api/table-types';

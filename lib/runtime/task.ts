@@ -14,9 +14,12 @@ export type TaskName =
   | 'numberStrings'
 
   // Values.
-  | 'readValues';
+  | 'readValues'
 
-// CSV.
+  // CSV.
+  | 'splitCsvLine'
+  | 'readCsvBlock';
+
 const collected = new FinalizationRegistry((id: number) => binding().closeState(id));
 
 /** Native memory that lasts from one task to the next, until it is closed or collected. */

@@ -13,6 +13,7 @@ const EXPORTS = `
   saturating wrapping overflowing checked widening
   decimal BoolArray DecimalArray column
   nullable toRows
+  fromCsv
   from lit when count rowIndex lookup
   TimeArray timestamp duration
   cast checkBounds sum dot min max mean cumsum

@@ -2,6 +2,7 @@
 #include <initializer_list>
 #include <string_view>
 
+#include "csv_tasks.hpp"
 #include "task.hpp"
 #include "value_tasks.hpp"
 
@@ -20,6 +21,8 @@ const std::initializer_list<NamedTask> tasks{
     {"readValues", read_values},
 
     // CSV.
+    {"splitCsvLine", split_csv_line},
+    {"readCsvBlock", read_csv_block},
 };
 
 }  // namespace

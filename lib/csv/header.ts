@@ -1,0 +1,155 @@
+// Finds the header, and with it the separator and the place of each column.
+
+import { isUtf8 } from 'node:buffer';
+import { shown } from '../core/arguments';
+import type { Blocks } from './blocks';
+import { badCsv, HEADER_BYTES, HEADER_LINES, inMiB } from './errors';
+import { splitLine, type Line } from './splitter';
+
+const SEPARATORS = [',', ';', '\t', '|'];
+const BYTE_ORDER_MARK = Buffer.from('\ufeff');
+const [RETURN, LINE_FEED] = Buffer.from('\r\n');
+
+/** What is known of a file before it is read. */
+export interface Expected {
+  /** The schema's. */
+  names: readonly string[];
+  separator: string | undefined;
+  /** The names of the fields, if the file has no header. */
+  header: readonly string[] | undefined;
+}
+
+export interface Layout {
+  /** Undefined if each line is one field. */
+  separator: string | undefined;
+  /** The name of each field, as `folded` gives it. */
+  fields: readonly string[];
+  /** The lines before the first row. */
+  lines: number;
+}
+
+/** A name without what does not count in comparing it. */
+export const folded = (name: string): string => name.trim().toLowerCase().normalize();
+
+export function listed(names: readonly string[]): string {
+  return names.slice(0, 20).map(shown).join(', ') + (names.length > 20 ? ', ...' : '');
+}
+
+/** Those of `names` that are not among the folded `fields`, and those that are there more than once. */
+export function compareNames(
+  names: readonly string[],
+  fields: readonly string[],
+): Record<'missing' | 'repeated', string[]> {
+  const counts = new Map(names.map((name) => [folded(name), 0]));
+  for (const field of fields) {
+    const count = counts.get(field);
+    if (count !== undefined) counts.set(field, count + 1);
+  }
+  return {
+    missing: names.filter((name) => counts.get(folded(name)) === 0),
+    repeated: names.filter((name) => (counts.get(folded(name)) as number) > 1),
+  };
+}
+
+interface Reading extends Line {
+  separator: string;
+  lineNumber: number;
+  start: number;
+}
+
+/** Gives the ways to split each of the first lines, those with the most fields first. */
+async function* firstLines(blocks: Blocks, separators: string[]): AsyncGenerator<Reading[]> {
+  let start = 0;
+  for (let lineNumber = 1; lineNumber <= HEADER_LINES;) {
+    const bytes = blocks.bytes.subarray(start, HEADER_BYTES);
+    const isCut = blocks.bytes.length > HEADER_BYTES;
+    const readings = separators.flatMap((separator) => {
+      const line = splitLine(bytes, separator, blocks.isLast && !isCut);
+      return line ? [{ ...line, separator, lineNumber, start }] : [];
+    });
+    if (readings.length < separators.length && !isCut) {
+      await blocks.extend();
+      continue;
+    }
+    if (readings.length === 0 || bytes.length === 0) return;
+    yield readings.sort((a, b) => b.fields.length - a.fields.length);
+    // A title need not be CSV, so it ends with its line, whatever quotes it has.
+    const end = bytes.findIndex((byte) => byte === RETURN || byte === LINE_FEED);
+    if (end < 0) return;
+    start += end + (bytes[end] === RETURN && bytes[end + 1] === LINE_FEED ? 2 : 1);
+    lineNumber++;
+  }
+}
+
+interface Nearest {
+  reading: Reading;
+  missing: string[];
+}
+
+function noHeader(names: readonly string[], nearest: Nearest | undefined, bytes: Buffer): Error {
+  const problem = `there is no header with ${listed(nearest?.missing ?? names)}`;
+  if (bytes.length === 0) return badCsv(`${problem}: the source is empty`);
+  const searched = bytes.subarray(0, HEADER_BYTES);
+  const wholeLines = searched.subarray(0, searched.lastIndexOf(LINE_FEED) + 1 || undefined);
+  const hints = [`It is looked for in the first ${HEADER_LINES} lines and ${inMiB(HEADER_BYTES)}`];
+  if (searched.includes(0) || !isUtf8(wholeLines)) {
+    hints.push('The source is not UTF-8 text: name its `encoding`, or unpack it');
+  } else {
+    const { lineNumber, fields } = nearest?.reading ?? {};
+    if (fields) hints.unshift(`Line ${lineNumber} has ${listed(fields)}`);
+    hints.push('See the options `header` and `separator`');
+  }
+  return badCsv([problem, ...hints].join('. '));
+}
+
+async function findHeader(blocks: Blocks, { names, separator }: Expected): Promise<Layout> {
+  let nearest: Nearest | undefined;
+  for await (const readings of firstLines(blocks, separator ? [separator] : SEPARATORS)) {
+    for (const reading of readings.filter(({ fields }) => fields.some(Boolean))) {
+      const { lineNumber } = reading;
+      const fields = reading.fields.map(folded);
+      const { missing, repeated } = compareNames(names, fields);
+      if (!nearest || missing.length < nearest.missing.length) nearest = { reading, missing };
+      if (missing.length > 0) continue;
+      if (repeated.length > 0) {
+        const problem = `the header on line ${lineNumber} has ${listed(repeated)} more than once`;
+        throw badCsv(problem, lineNumber);
+      }
+      blocks.drop(reading.start + reading.bytes);
+      return {
+        separator: fields.length > 1 ? reading.separator : separator,
+        fields,
+        lines: lineNumber - 1 + reading.lines,
+      };
+    }
+  }
+  throw noHeader(names, nearest, blocks.bytes);
+}
+
+/** The separator that gives the first line with so many fields. With no such line, the rows say so. */
+async function findSeparator(blocks: Blocks, count: number): Promise<string> {
+  for await (const readings of firstLines(blocks, SEPARATORS)) {
+    const fitting = readings.filter(({ fields }) => fields.length === count);
+    if (fitting.length === 0) continue;
+    const [{ separator, lineNumber }, other] = fitting;
+    if (!other) return separator;
+    throw badCsv(
+      `line ${lineNumber} has ${count} fields whether it is split by ${shown(separator)} or by ` +
+        `${shown(other.separator)}; name the \`separator\``,
+      lineNumber,
+    );
+  }
+  return SEPARATORS[0];
+}
+
+/** Leaves `blocks` at the first row. */
+export async function readLayout(blocks: Blocks, expected: Expected): Promise<Layout> {
+  const { length } = BYTE_ORDER_MARK;
+  while (blocks.bytes.length < length && !blocks.isLast) await blocks.extend();
+  if (BYTE_ORDER_MARK.equals(blocks.bytes.subarray(0, length))) blocks.drop(length);
+  const { header } = expected;
+  if (!header) return findHeader(blocks, expected);
+  let { separator } = expected;
+  if (header.length > 1) separator ??= await findSeparator(blocks, header.length);
+  return { separator, fields: header.map(folded), lines: 0 };
+}

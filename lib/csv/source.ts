@@ -1,0 +1,66 @@
+// A CSV file as the source of a table: one call's pass over it, from bytes to slices.
+
+import type { SchemaColumn } from '../core/schema';
+import { isTime } from '../core/value-types';
+import { toZone } from '../core/zone-names';
+import type { Slice, Source, SourceCall } from '../execute/source';
+import { learnZone } from '../runtime/learn-zone';
+import { valueReader } from '../runtime/values/reader';
+import type { Chunks } from '../streams/bytes';
+import type { ReadSettings } from '../text/reading';
+import { BlockReader } from './block-reader';
+import { Blocks } from './blocks';
+import { asUtf8 } from './encoding';
+import { badCsv, inMiB, LONGEST_ROW } from './errors';
+import { readLayout, type Expected } from './header';
+
+export interface CsvSettings extends Expected {
+  encoding: string;
+  values: ReadSettings;
+}
+
+async function* slicesOf(blocks: Blocks, reader: BlockReader): AsyncGenerator<Slice> {
+  try {
+    for (;;) {
+      const { slice, bytes, stop } = await reader.read(blocks.bytes, blocks.isLast);
+      const isLast = blocks.isLast && stop === 'none';
+      if (slice.rows > 0) yield { ...slice, isLast };
+      if (isLast) return;
+      if (stop === 'too long') {
+        const { lineNumber } = reader;
+        throw badCsv(`line ${lineNumber} is longer than ${inMiB(LONGEST_ROW)}`, lineNumber);
+      }
+      blocks.drop(bytes);
+      if (stop !== 'full') await blocks.extend();
+    }
+  } finally {
+    reader.close();
+  }
+}
+
+export class CsvSource implements Source {
+  constructor(
+    private readonly open: () => Chunks,
+    readonly schema: readonly SchemaColumn[],
+    private readonly settings: CsvSettings,
+  ) {}
+
+  async *read(columns: readonly SchemaColumn[], call: SourceCall): AsyncGenerator<Slice> {
+    const { settings } = this;
+    const blocks = new Blocks(asUtf8(this.open(), settings.encoding), call.signal);
+    try {
+      const layout = await readLayout(blocks, settings);
+      for (const { type } of columns) {
+        if (isTime(type) && type.zone)
+          await learnZone(toZone('fromCsv', type.zone), undefined, undefined, call.signal);
+      }
+      const wanted = columns.map((column) => ({
+        column,
+        reader: valueReader('fromCsv', column.type, settings.values),
+      }));
+      yield* slicesOf(blocks, new BlockReader(call, layout, wanted));
+    } finally {
+      await blocks.close();
+    }
+  }
+}
