@@ -10,6 +10,7 @@ export { DecimalArray } from './columns/decimal-array';
 export { decimal, type DecimalType } from './core/decimal-type';
 export { nullable, type NullableType, type Schema } from './core/schema';
 export type { RowOfSchema } from './api/sources/schema-types';
+export { StringArray } from './columns/string-array';
 export { TimeArray } from './columns/time-array';
 export { duration, timestamp, type TimeType } from './core/time-type';
 export { DeviceErrorContext, type DeviceExceptionMode } from './runtime/context';

@@ -1,6 +1,6 @@
 // Calls an eager function: reads its arguments, finds or builds its formula, and has the driver run that.
 
-import { hasValidity, isEncoding, type Column, type Span } from '../columns/column';
+import { hasValidity, isEncoding, isSpan, type Column, type Span } from '../columns/column';
 import { refuseExtra, toOptions } from '../core/arguments';
 import { isDecimalType } from '../core/decimal-type';
 import { failureAt } from '../core/failures';
@@ -110,6 +110,7 @@ class EagerFunction {
     const ending = run.add(columns, rows).end();
     const site = needsSite ? run.site : undefined;
     const { results: made, totals } = await ending;
+    formula.strings.close();
     const results = adapter.resultsOf(where, made, args);
     return finish({
       args,
@@ -163,7 +164,7 @@ class EagerFunction {
 }
 
 function isOnDevice({ chunks: [{ values }] }: Column): boolean {
-  return typeof values === 'object' && values.storage.jobQueue !== undefined;
+  return isSpan(values) && values.storage.jobQueue !== undefined;
 }
 
 const definitions = new WeakMap<object, Definition>();

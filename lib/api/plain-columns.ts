@@ -8,12 +8,10 @@ import {
   hostBytes,
   spanOf,
   type Column,
-  type NumberOf,
   type Span,
-  type Texts,
   type ValidityCheck,
 } from '../columns/column';
-import { newHostArray } from '../columns/host-arrays';
+import { stringParts } from '../columns/string-array';
 import {
   expected,
   expectedArray,
@@ -21,12 +19,14 @@ import {
   rangeError,
   typeError,
 } from '../core/arguments';
+import { LogicError } from '../core/errors';
+import { columnOfStringArray } from '../execute/strings/coded';
 import { storageOf, toStorage, valueTypeOf } from '../runtime/arrays';
 import { waiting } from '../runtime/binding';
 import type { DeviceArray } from '../runtime/device-array';
 
 const COLUMNS =
-  'a typed array, a DecimalArray, a TimeArray, a DeviceArray, an array of strings or { values, validity }';
+  'a typed array, a DecimalArray, a TimeArray, a StringArray, a DeviceArray, an array of strings or { values, validity }';
 const CONDITIONS = encodingOf({ element: 'u8', countsAsU8: true });
 
 /** Undefined unless the value is a typed array, a DecimalArray, a TimeArray or a DeviceArray. */
@@ -108,39 +108,27 @@ function isNull({ encoding, chunks: [{ validity }] }: Column, row: number): bool
 }
 
 /** Anything may stand in the list where the column is null. */
-function numbersOf(what: string, list: unknown[], column: Column, numberOf: NumberOf): Uint32Array {
-  const numbers = newHostArray(what, 'u32', column.length);
-  let [last, number] = ['', 0];
-  for (let i = 0; i < numbers.length; i++) {
-    const text = list[i];
-    if (text !== last) {
-      if (typeof text !== 'string') {
-        if (isNull(column, i)) continue;
-        throw notString(what, i, text);
-      }
-      last = text;
-      number = numberOf(text);
-    }
-    numbers[i] = number;
-  }
-  return numbers;
-}
-
 function stringColumn(what: string, list: unknown[], validity: unknown): Column {
-  const noValues = { rows: list.length, values: () => new Uint32Array(0), validity: undefined };
-  const bare = columnOf({ type: 'string', encoding: FLAT.u32 }, noValues);
+  const onOther = (row: number, value: unknown): void => {
+    if (list.length < column.length)
+      throw new LogicError(`${what} was changed before the call had settled`);
+    if (!isNull(column, row)) throw notString(what, row, value);
+  };
+  const chunk = { rows: list.length, values: { list, onOther }, validity: undefined };
+  const bare = columnOf({ type: 'string', encoding: FLAT.u32 }, chunk);
   const column = withValidity(`${what}: validity`, bare, validity);
   // Otherwise an array of numbers would be refused later, in words about strings.
   const [first = ''] = list;
   if (typeof first !== 'string' && column === bare) throw notString(what, 0, first);
-  const values: Texts = (numberOf) => numbersOf(what, list, column, numberOf);
-  return { ...column, chunks: [{ ...column.chunks[0], values }] };
+  return column;
 }
 
 /** The length of a table's column. Undefined if the value is none. */
 export function plainLength(what: string, given: unknown): number | undefined {
   const values = hasValuesAndValidity(given) ? given.values : given;
-  return Array.isArray(values) ? values.length : storageOf(what, values)?.length;
+  return Array.isArray(values)
+    ? values.length
+    : (stringParts(values)?.codes ?? storageOf(what, values))?.length;
 }
 
 /** A column of a table, or the array of a `lookup`. An error lists the `others` that would have done. */
@@ -148,7 +136,8 @@ export function toPlainColumn(what: string, given: unknown, others = ''): Column
   const nullable = hasValuesAndValidity(given);
   const { values, validity } = nullable ? given : { values: given, validity: undefined };
   if (Array.isArray(values)) return { ...stringColumn(what, values, validity), nullable };
-  const column = arrayColumn(what, values);
+  const strings = stringParts(values);
+  const column = strings ? columnOfStringArray(strings) : arrayColumn(what, values);
   if (!column) throw expectedArray(what, others + COLUMNS, values);
   return nullable ? { ...withValidity(`${what}: validity`, column, validity), nullable } : column;
 }

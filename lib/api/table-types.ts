@@ -1,5 +1,6 @@
 // The declarations of tables. Rows follow from the columns, and results from the expressions.
 
+import type { StringArray } from '../columns/string-array';
 import type { BoolArray } from '../columns/bool-array';
 import type { Nullable } from '../columns/nullable';
 import type { FormulaTiming } from '../execute/timing';
@@ -27,7 +28,7 @@ import type { DeviceArray } from '../runtime/device-array';
 import type { Queue } from '../runtime/queue';
 import type { CommonOptions } from './types';
 
-type Values = NumberArray | DecimalColumn | TimeColumn | readonly string[];
+type Values = NumberArray | DecimalColumn | TimeColumn | StringArray | readonly string[];
 type StringsWithNulls = readonly (string | null | undefined)[];
 
 export type TableColumn =
@@ -50,7 +51,7 @@ export type ColumnKind<C> = IfTyped<
         ? 'duration'
         : C extends TimeColumn
           ? 'instant'
-          : C extends readonly unknown[]
+          : C extends readonly unknown[] | StringArray
             ? 'string'
             : TypeOf<C>
 >;

@@ -17,7 +17,7 @@ import { rangeError, typeError } from '../core/arguments';
 import { FACTS, type ElementType } from '../core/element-types';
 import { elementTypeOf, type ValueType } from '../core/value-types';
 import { decimalWidth } from './data-types';
-import { heldStrings, textsOf } from './strings';
+import { heldStrings, pieceOfData } from './strings';
 
 /** How Arrow stores the values of a type that is not a dictionary. */
 export interface Layout extends Pick<Encoding, 'load' | 'element' | 'utf8'> {
@@ -143,7 +143,7 @@ function copied(what: string, run: Data[], rows: number, layout: Layout): Chunk 
   return {
     rows,
     values: layout.utf8
-      ? textsOf(what, run, held, rows)
+      ? { pieces: run.map((data, i) => pieceOfData(what, data, held[i], validities[i])) }
       : joinedValues(what, run, held, rows, layout),
     validity: hasBitmap ? spanOver(joinBits(validities), rows) : undefined,
   };

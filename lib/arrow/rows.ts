@@ -10,12 +10,14 @@ import {
   type Cells,
 } from '../api/rows/to-rows';
 import { columnOf, FLAT, type Column } from '../columns/column';
-import { Dictionary, INVALID_TEXT } from '../columns/dictionary';
 import { Joined } from '../columns/joining';
+import { INVALID_TEXT } from '../columns/strings';
 import { refuseExtra } from '../core/arguments';
 import { DomainError } from '../core/errors';
 import { elementTypeOf } from '../core/value-types';
 import { ColumnReader } from '../execute/column-reader';
+import { Numbering } from '../execute/strings/numbering';
+import { Unnumbered } from '../execute/strings/unnumbered';
 import { arrayOf } from '../runtime/arrays';
 import { ARROW, isTabular } from './adapter';
 import type { CellOfType, RowsOfVectors } from './formula-types';
@@ -25,17 +27,20 @@ function cellsOfColumn(what: string, column: Column): Cells {
   const { type, length } = column;
   if (length === 0) return [];
   const encoding = FLAT[elementTypeOf(type)];
-  const { add, strings } = new Dictionary();
-  const table = new ColumnReader(encoding, add).tableOfColumn(what, column);
+  const numbering = new Numbering('toRows');
+  const reader = new ColumnReader(encoding, new Unnumbered(numbering).readerFor(what, true));
+  const table = reader.tableOfColumn(what, column, 'now');
   // Joining gives arrays of the column's own length, which start where it does.
   const chunk = new Joined(encoding.element).add(what, [table]);
   const values = arrayOf(chunk.values.storage, type);
   const flat = columnOf({ type, encoding }, chunk);
   if (type !== 'string') return withNullCells(cellsOfArray(values, type), flat);
+  const strings = numbering.table();
+  numbering.close();
   const numbers = withNullCells(values as Uint32Array, flat);
   return Array.from(numbers, (number, index) => {
     if (number === INVALID_TEXT) throw new DomainError(`${what} is not UTF-8 in row ${index}`, { index });
-    return number === null ? null : strings[number as number];
+    return number === null ? null : strings.at(number as number);
   });
 }
 

@@ -6,6 +6,8 @@ import { unscaledTypeOf } from '../core/decimal-type';
 import { ELEMENT_TYPES, type ElementType } from '../core/element-types';
 import { elementTypeOf, isDecimal, type ValueType } from '../core/value-types';
 import { bytesOf, hostFacts, type HostArray, type HostFacts } from './host-arrays';
+import type { StringTable } from './string-table';
+import type { Strings } from './strings';
 
 /** An array of elements, on the host or on a device. */
 export interface Storage {
@@ -29,14 +31,8 @@ export interface Span {
   length: number;
 }
 
-/** Native code never sees a string, only the number that a call has given it. */
-export type NumberOf = (text: string) => number;
-
-/** Strings that have yet to be numbered. A null gets 0. */
-export type Texts = (numberOf: NumberOf) => Uint32Array;
-
 /** Rows of a column that lie end to end. */
-export interface Chunk<Values = Span | Texts> {
+export interface Chunk<Values = Span | Strings> {
   rows: number;
   values: Values;
   /** With none, no row is null. */
@@ -85,8 +81,8 @@ export interface Column extends Shape {
 /** A column that a program has made. */
 export interface Result extends Column {
   chunks: readonly Chunk<Span>[];
-  /** In a column of strings, each value is a position in this list. */
-  strings: readonly string[];
+  /** In a column of strings, each value is the number of one of these. */
+  strings: StringTable;
 }
 
 const encodings = new Map<string, Encoding>();
@@ -141,6 +137,8 @@ export function hostBytes({ storage }: Span, why: string): Uint8Array {
   if (storage.jobQueue) throw typeError(`${storage.what} must be on the host, ${why}`);
   return bytesOf(storage.memory as ArrayBufferView);
 }
+
+export const isSpan = (values: Span | Strings): values is Span => 'storage' in values;
 
 export const hasValidity = ({ chunks }: Pick<Column, 'chunks'>): boolean =>
   chunks.some(({ validity }) => validity);

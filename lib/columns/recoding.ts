@@ -1,5 +1,5 @@
 // Copies a chunk's values into another encoding of their type, on the host. It serves what a program
-// cannot read where it lies: strings, tables in several chunks, and the batches of a stream that are
+// cannot read where it lies: tables in several chunks, and the batches of a stream that are
 // stored otherwise than the first.
 
 import { rangeError } from '../core/arguments';
@@ -11,7 +11,6 @@ import {
   spanOver,
   type Chunk,
   type Encoding,
-  type NumberOf,
   type Span,
 } from './column';
 import { arrayOver, newHostArray, snapshot } from './host-arrays';
@@ -88,18 +87,14 @@ function validityAs({ validity }: Chunk, from: Encoding, to: Encoding): Span | u
  * for that becomes the nearest that fits, and the program fails the rows that use it.
  */
 export function recoded(
-  chunk: Chunk,
+  chunk: Chunk<Span>,
   from: Encoding,
   to: Encoding,
-  numberOf: NumberOf,
   clamps = false,
 ): Chunk<Span> {
+  if (from === to) return chunk;
   let { values } = chunk;
-  if (typeof values === 'function') {
-    values = spanOver(values(numberOf));
-  } else if (from === to) {
-    return chunk as Chunk<Span>;
-  } else if ((from.load === 'load_bits') !== (to.load === 'load_bits')) {
+  if ((from.load === 'load_bits') !== (to.load === 'load_bits')) {
     values = to.load === 'load_bits' ? packed(values) : unpacked(values);
   } else if (widthOf(from) !== widthOf(to)) {
     const { what } = values.storage;

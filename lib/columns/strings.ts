@@ -1,14 +1,45 @@
-// The strings of a chunk, before a call has numbered them.
+// The strings of a chunk as they came. A program sees only the numbers that a call gives them.
 
-import type { NumberOf } from './column';
-import { textAt, type Texts } from './texts';
+import type { Bits } from './bitmaps';
+import type { Texts } from './texts';
 
-export type Strings = (numberOf: NumberOf) => Uint32Array;
+/** The number of bytes that are not valid UTF-8. A program fails the rows that have it. */
+export const INVALID_TEXT = 0xfffffffe;
 
-export const stringsOfList =
-  (list: readonly string[]): Strings =>
-  (numberOf) =>
-    Uint32Array.from(list, (text) => numberOf(text));
+/** Where some strings lie. The last two are Arrow's LargeUtf8 and Utf8View. */
+export type StringBytes =
+  | { form: 'wtf8' | 'utf8'; texts: Texts }
+  | { form: 'large'; bytes: Uint8Array; offsets: BigInt64Array }
+  | { form: 'views'; views: Uint8Array; buffers: Uint8Array[] };
 
-export const stringsOfTexts = (texts: Texts): Strings =>
-  stringsOfList(Array.from({ length: texts.count }, (_, i) => textAt(texts, i)));
+/** Rows whose strings lie together. Those past the first `held`, and any nulls, are empty. */
+export interface Piece {
+  rows: number;
+  held: number;
+  strings: StringBytes;
+  validity: Bits | undefined;
+}
+
+export interface ListedStrings {
+  list: readonly unknown[];
+  /** Is asked about an element that is no string. Unless it throws, that counts as an empty one. */
+  onOther: (row: number, value: unknown) => void;
+}
+
+export type Strings = ListedStrings | { pieces: readonly Piece[] };
+
+export const pieceOf = (texts: Texts, form: 'wtf8' | 'utf8'): Piece => ({
+  rows: texts.count,
+  held: texts.count,
+  strings: { form, texts },
+  validity: undefined,
+});
+
+/** For bytes from outside, which may not be valid UTF-8. */
+export const stringsOfTexts = (texts: Texts): Strings => ({ pieces: [pieceOf(texts, 'utf8')] });
+
+function changed(row: number): never {
+  throw new TypeError(`string ${row} of a batch was changed before the call had settled`);
+}
+
+export const stringsOfList = (list: readonly string[]): Strings => ({ list, onOther: changed });

@@ -47,20 +47,39 @@ function encodeEach(list: readonly string[], bounds: Uint32Array): Buffer {
   return bytes;
 }
 
-/** Every element must be a string. It takes some 50 ns for each, so give a long list in slices. */
-export function encodeTexts(all: readonly string[], from = 0, to = all.length): Texts {
-  const list = from === 0 && to === all.length ? all : all.slice(from, to);
-  const count = list.length;
-  const bounds = newHostArray('text', 'u32', count + 1);
-  let units = 0;
-  for (let i = 0; i < count; i++) bounds[i + 1] = units += list[i].length;
-  // One call for all the strings is several times as fast as one for each. It serves ASCII, in which
-  // a string has as many bytes as its length says.
-  if (units <= MOST_JOINED) {
-    const bytes = Buffer.from(list.join(''));
-    if (bytes.length === units) return { count, bytes, bounds, step: 1 };
+/** Changes bounds among the code units of `joined` to bounds among its bytes. False if it has a half. */
+function countBytes(joined: string, bounds: Uint32Array): boolean {
+  for (let i = 1, at = 0, bytes = 0; i < bounds.length; i++) {
+    for (const end = bounds[i]; at < end; at++) {
+      const unit = joined.charCodeAt(at);
+      if (unit >> 11 !== 0x1b) bytes += unit < 0x80 ? 1 : unit < 0x800 ? 2 : 3;
+      else if (unit < 0xdc00 && ++at < end && joined.charCodeAt(at) >> 10 === 0x37) bytes += 4;
+      else return false;
+    }
+    bounds[i] = bytes;
   }
-  return { count, bytes: encodeEach(list, bounds), bounds, step: 1 };
+  return true;
+}
+
+/** Every element must be a string. It takes some 50 ns for each, so give a long list in slices. */
+export function encodeTexts(list: readonly string[], from = 0, to = list.length): Texts {
+  const count = to - from;
+  const bounds = newHostArray('text', 'u32', count + 1);
+  // One call for all the strings is several times as fast as one for each, and `+` beats `join`.
+  let joined = '';
+  let units = 0;
+  for (let i = 0; i < count && units <= MOST_JOINED; i++) {
+    const text = list[from + i];
+    bounds[i + 1] = units += text.length;
+    if (units <= MOST_JOINED) joined += text;
+  }
+  if (units <= MOST_JOINED) {
+    // With room for one more character, only ASCII is written as just as many bytes as it has units.
+    const room = newBytes(units + 4);
+    if (room.write(joined) === units) return { count, bytes: room.subarray(0, units), bounds, step: 1 };
+    if (countBytes(joined, bounds)) return { count, bytes: Buffer.from(joined), bounds, step: 1 };
+  }
+  return { count, bytes: encodeEach(list.slice(from, to), bounds), bounds, step: 1 };
 }
 
 export function textAt({ bytes, bounds, step }: Texts, i: number): string {

@@ -4,6 +4,7 @@ import { bitAt } from '../columns/bitmaps';
 import { FLAT, type Chunk, type Result, type Shape, type Span } from '../columns/column';
 import type { HostArray } from '../columns/host-arrays';
 import { recoded } from '../columns/recoding';
+import type { StringTable } from '../columns/string-table';
 import { typeError } from '../core/arguments';
 import type { GroupKeys } from '../core/errors';
 import { formulaError } from '../core/failures';
@@ -38,7 +39,7 @@ class Aggregation {
     this.lower(true);
   }
 
-  async results({ totals, groups: count }: RunResults, run: Run): Promise<NamedResults> {
+  async results({ totals, groups: count, strings }: RunResults, run: Run): Promise<NamedResults> {
     const { groups, keys } = this;
     groups.fill(totals);
     // The second formula finds which of the groups and results is the first to fail.
@@ -49,7 +50,7 @@ class Aggregation {
       const source = sources[i];
       const result =
         source instanceof GroupColumn
-          ? this.resultOf(term, source)
+          ? this.resultOf(term, source, strings)
           : (computed as Result[])[source];
       return [name, result];
     });
@@ -58,7 +59,7 @@ class Aggregation {
   scalarOf(type: ValueType, { values, validity }: Chunk<Span>, at: number): GroupKeys[string] {
     if (validity && !bitAt(validity.storage.array as Uint8Array, at)) return null;
     const element = (values.storage.array as HostArray).at(at) as number | bigint;
-    return toScalar(type, element, this.rows.strings.strings);
+    return toScalar(type, element, this.rows.strings);
   }
 
   /** With `directly`, a result that is a total as it stands is left out of the second formula. */
@@ -84,14 +85,13 @@ class Aggregation {
     return { type: term.type, encoding: FLAT[term.node.type] };
   }
 
-  private resultOf(term: Term, column: GroupColumn): Result {
-    const { strings } = this.rows;
+  private resultOf(term: Term, column: GroupColumn, strings: StringTable): Result {
     const { type, encoding } = this.shapeOf(term);
     const own = column.chunk();
     const packs = encoding.load === 'load_bits';
-    const chunks = [packs ? recoded(own, FLAT.u8, encoding, strings.find) : own];
+    const chunks = [packs ? recoded(own, FLAT.u8, encoding) : own];
     const { nullable } = term;
-    return { type, encoding, nullable, length: own.rows, chunks, strings: strings.strings };
+    return { type, encoding, nullable, length: own.rows, chunks, strings };
   }
 
   private async runSecond(second: Formula, groups: number, run: Run): Promise<Result[]> {

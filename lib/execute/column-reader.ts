@@ -2,19 +2,23 @@
 
 import {
   FLAT,
+  isSpan,
   spanOver,
   type Chunk,
   type Column,
   type Encoding,
-  type NumberOf,
   type Span,
 } from '../columns/column';
 import { Joined } from '../columns/joining';
 import { gathered, positionsOf, recoded } from '../columns/recoding';
 import type { Part } from '../program/terms';
+import type { StringReader } from './strings/unnumbered';
 
 /** What a program reads of one chunk. */
 export type Parts = { rows: number } & Partial<Record<Part, Span>>;
+
+/** When strings are numbered. */
+type When = keyof StringReader;
 
 interface KnownTable {
   chunks: readonly Chunk[];
@@ -28,35 +32,37 @@ export class ColumnReader {
 
   constructor(
     private readonly to: Encoding,
-    private readonly numberOf: NumberOf,
+    private readonly strings: StringReader,
   ) {}
 
   partsOf(what: string, chunk: Chunk, from: Encoding): Parts {
-    const { to, numberOf } = this;
-    if (!from.index && !to.index) return recoded(chunk, from, to, numberOf);
+    const { to } = this;
+    if (!from.index && !to.index) return recoded(this.numbered(what, chunk, 'later'), from, to);
     // A chunk that has no dictionary serves as its own.
-    const table = this.tableOf(what, chunk.dictionary ?? [chunk], from);
+    const table = this.tableOf(what, chunk.dictionary ?? [chunk], from, to.index ? 'later' : 'now');
     const positions = this.positionsIn(chunk, from);
     if (to.index) return { table: table.values, tableValidity: table.validity, ...positions };
-    return recoded(gathered(positions, table, what), FLAT[to.element], to, numberOf);
+    return recoded(gathered(positions, table, what), FLAT[to.element], to);
   }
 
   /** A whole column as one array to look in. The reader must have been made for no `index`. */
-  tableOfColumn(what: string, { chunks, encoding }: Column): Chunk<Span> {
-    if (!encoding.index) return this.tableOf(what, chunks, encoding);
+  tableOfColumn(what: string, { chunks, encoding }: Column, when: When = 'later'): Chunk<Span> {
+    if (!encoding.index) return this.tableOf(what, chunks, encoding, when);
     const decoded = chunks.map((chunk) => this.partsOf(what, chunk, encoding) as Chunk<Span>);
-    return this.tableOf(what, decoded, this.to);
+    return this.tableOf(what, decoded, this.to, when);
   }
 
   /**
    * Chunks as one array to look in. Batches mostly share their dictionary, or add chunks to the end of
    * the last one, so only the chunks that are new are read.
    */
-  private tableOf(what: string, chunks: readonly Chunk[], from: Encoding): Chunk<Span> {
-    const { known, to, numberOf } = this;
+  private tableOf(what: string, chunks: readonly Chunk[], from: Encoding, when: When): Chunk<Span> {
+    const { known, to } = this;
     if (known?.chunks === chunks) return known.table;
+    // Numbers that are to be joined must be there to be copied.
+    if (chunks.length > 1) when = 'now';
     const flat = (chunk: Chunk): Chunk<Span> =>
-      recoded(chunk, from, FLAT[to.element], numberOf, to.load === 'load_wide');
+      recoded(this.numbered(what, chunk, when), from, FLAT[to.element], to.load === 'load_wide');
     if (chunks.length === 1) {
       this.known = { chunks, table: flat(chunks[0]), joined: undefined };
     } else {
@@ -66,6 +72,12 @@ export class ColumnReader {
       this.known = { chunks, table: joined.add(what, added.map(flat)), joined };
     }
     return this.known.table;
+  }
+
+  private numbered(what: string, chunk: Chunk, when: When): Chunk<Span> {
+    const { rows, values, validity } = chunk;
+    if (isSpan(values)) return chunk as Chunk<Span>;
+    return { rows, values: this.strings[when](what, values, rows), validity };
   }
 
   private positionsIn({ rows, values, validity }: Chunk, { index }: Encoding): Chunk<Span> {

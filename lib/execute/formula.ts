@@ -2,7 +2,6 @@
 // carries it out. It holds no rows, so it can be run any number of times.
 
 import { BITS, encodingOf, type Shape } from '../columns/column';
-import { Dictionary } from '../columns/dictionary';
 import { typeError } from '../core/arguments';
 import type { CallSite } from '../core/call-site';
 import { unscaledTypeOf } from '../core/decimal-type';
@@ -16,6 +15,7 @@ import { Field } from '../program/typing/columns';
 import { exact, withinPrecision } from '../program/typing/decimals';
 import { ZoneInput, type ZoneUse } from '../program/zone-tables';
 import { operandsOf, type RowFailure } from '../runtime/execution';
+import { Numbering } from './strings/numbering';
 
 /** The shape in which results of a type are handed over. */
 export type ShapeOf = (type: ValueType) => Shape;
@@ -57,7 +57,7 @@ export class Formula {
   constructor(
     readonly where: string,
     readonly shapeOf: ShapeOf,
-    readonly strings = new Dictionary(),
+    readonly strings = new Numbering(where),
     substitute: Substitute = (node) => this.refuseStrays(node),
   ) {
     this.lowering = new Lowering(strings, substitute);
@@ -145,7 +145,7 @@ export class Formula {
       node,
       { kind: failure.kind, expression: failure.message },
       (types) => operandsOf(failure, types),
-      this.strings.strings,
+      this.strings,
     );
     const [output, site] = [names[failure.sink], node.blame?.call.site];
     const { row: index, origin } = failure;

@@ -10,6 +10,7 @@ import {
   type Storage,
 } from '../columns/column';
 import type { HostArray } from '../columns/host-arrays';
+import type { StringTable } from '../columns/string-table';
 import { newStorage } from '../runtime/arrays';
 import type { DeviceArray } from '../runtime/device-array';
 import type { Output } from '../runtime/execution';
@@ -76,11 +77,10 @@ export class Outputs {
     }
   }
 
-  results(): Result[] {
-    const { stored, strings } = this.formula;
-    return stored.map(({ type, encoding, nullable }, i) => {
+  results(strings: StringTable): Result[] {
+    return this.formula.stored.map(({ type, encoding, nullable }, i) => {
       const [length, chunks] = [this.rows, this.chunks[i]];
-      return { type, encoding, nullable, length, chunks, strings: strings.strings };
+      return { type, encoding, nullable, length, chunks, strings };
     });
   }
 }

@@ -69,7 +69,16 @@ class QueryRun<Answer> {
   }
 
   async end(): Promise<AnswerAndOrigin<Answer>> {
-    return { answer: await this.finish(await this.run.end(), this.run), origin: this.origin };
+    try {
+      return { answer: await this.finish(await this.run.end(), this.run), origin: this.origin };
+    } finally {
+      this.close();
+    }
+  }
+
+  close(): void {
+    this.run.close();
+    this.formula.strings.close();
   }
 }
 
@@ -107,7 +116,7 @@ export async function overStream<Answer>(
     }
     return await running.end();
   } finally {
-    running?.run.close();
+    running?.close();
     await stream.close();
   }
 }

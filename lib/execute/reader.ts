@@ -8,16 +8,19 @@ import {
   type Span,
   type ValidityCheck,
 } from '../columns/column';
-import type { Dictionary } from '../columns/dictionary';
 import { newHostArray } from '../columns/host-arrays';
+import { NO_STRINGS } from '../columns/string-table';
 import { rangeError } from '../core/arguments';
 import { ValueList, type Input } from '../program/terms';
 import { Field, LookupTable } from '../program/typing/columns';
 import { ZoneInput } from '../program/zone-tables';
 import type { Segment } from '../runtime/execution';
+import type { Job } from '../runtime/job';
 import { ColumnReader } from './column-reader';
 import type { Formula } from './formula';
 import { Cursor, cut } from './segments';
+import { tableOf, type Numbering } from './strings/numbering';
+import { Unnumbered } from './strings/unnumbered';
 
 /** The owner of a string key's table, which orders the groups. It is empty until the last batch. */
 export class StringRanks {
@@ -26,8 +29,9 @@ export class StringRanks {
 }
 
 /** The table of an `is_in`, which must ascend. */
-function tableOfList({ type, values }: ValueList, strings: Dictionary): Span {
-  let elements = values.map((value) => (typeof value === 'string' ? strings.add(value) : value));
+function tableOfList({ type, values }: ValueList, strings: Numbering): Span {
+  const isText = values.some((value) => typeof value === 'string');
+  let elements = isText ? [...strings.numbersOf(values as string[])] : [...values];
   // A Set could take quadratic time to drop the repeats, as V8 hashes a bigint by its low word.
   elements.sort((a, b) => (a < b ? -1 : a > b ? 1 : 0));
   elements = elements.filter((element, i, all) => element !== all[i - 1]);
@@ -52,6 +56,9 @@ export function commonLength(
 export class Reader {
   /** The `validityCheck` of each column that has been read since this was last emptied. */
   readonly checks: ValidityCheck[] = [];
+  /** The strings of the results, once the last job has ended. */
+  strings = NO_STRINGS;
+  private readonly unnumbered: Unnumbered;
   /** By `formula.fields`. */
   private readonly columns: ColumnReader[];
   /** By input: its column's position among the fields, or else the span that it always has. */
@@ -60,12 +67,13 @@ export class Reader {
 
   constructor(private readonly formula: Formula) {
     const { fields, lowering, strings } = formula;
-    // A string column that is only compared with literals need not add to the dictionary.
+    const unnumbered = (this.unnumbered = new Unnumbered(strings));
+    // The strings of a column that is only compared with literals need not be kept.
     this.columns = fields.map(
-      ({ encoding, term }) =>
-        new ColumnReader(encoding, lowering.has(term.node) ? strings.add : strings.find),
+      ({ encoding, label, term }) =>
+        new ColumnReader(encoding, unnumbered.readerFor(label, lowering.has(term.node))),
     );
-    // Tables are read now, so that their strings are in the dictionary before any row's is looked up.
+    // Tables are read now, so that their strings have numbers before any row's is looked up.
     this.sources = lowering.inputs.map((input) =>
       input.owner instanceof Field ? fields.indexOf(input.owner) : this.tableFor(input),
     );
@@ -82,14 +90,24 @@ export class Reader {
     cut(segments, rows, cursors, lowering.inputs, this.sources);
   }
 
-  /** Gives the last segment the order of the strings, now that they are all known. */
-  complete(last: Segment): void {
-    const { lowering, strings } = this.formula;
+  /** Adds the commands that go before a job's program, which number the strings that have been read. */
+  prepare(job: Job): void {
+    this.unnumbered.addTo(job);
+  }
+
+  /** Has the last job also order the strings and spell them, now that they will all be known. */
+  complete(job: Job, last: Segment): void {
+    const { lowering, strings, stored } = this.formula;
     const at = lowering.inputs.findIndex(({ owner }) => owner instanceof StringRanks);
-    if (at < 0) return;
-    const { order, ranks } = strings.sorted();
-    (lowering.inputs[at].owner as StringRanks).order = order;
-    last.inputs[at] = spanOver(ranks);
+    if (at >= 0) {
+      const ranks = lowering.inputs[at].owner as StringRanks;
+      const standIn = spanOver(new Uint32Array(0));
+      const task = strings.rank(standIn.storage.array as Uint32Array);
+      job.task(task, ([order]) => (ranks.order = new Uint32Array(order)));
+      last.inputs[at] = standIn;
+    }
+    if (at >= 0 || stored.some(({ type }) => type === 'string'))
+      job.task(strings.spell(), (made) => (this.strings = tableOf(made)));
   }
 
   private tableFor({ owner, part }: Input): Span | undefined {
@@ -107,7 +125,7 @@ export class Reader {
     const { column } = owner;
     if (column.validityCheck) this.checks.push(column.validityCheck);
     const encoding = encodingOf({ ...column.encoding, index: undefined });
-    const reader = new ColumnReader(encoding, this.formula.strings.add);
+    const reader = new ColumnReader(encoding, this.unnumbered.readerFor('the array', true));
     const table = reader.tableOfColumn('lookup: the array', column);
     (this.lookups ??= new Map()).set(owner, table);
     return table;

@@ -1,6 +1,7 @@
 // The one driver. It carries out a formula, as one job or several, over the batches that it is given.
 
 import type { Column, Result, Storage, ValidityCheck } from '../columns/column';
+import type { StringTable } from '../columns/string-table';
 import { CallSite } from '../core/call-site';
 import { LogicError, type DeviceError } from '../core/errors';
 import { MOST_FAILURES } from '../program/format';
@@ -47,6 +48,8 @@ export interface RunResults {
   /** One for each key and each total, in the program's order. */
   totals: TotalColumn[];
   groups: number;
+  /** By the numbers that stand for them in results and keys. */
+  strings: StringTable;
 }
 
 export class Run {
@@ -94,7 +97,8 @@ export class Run {
   async end(): Promise<RunResults> {
     try {
       const { rows, totals } = await this.runSegments(true);
-      return { results: this.outputs.results(), totals, groups: rows };
+      const { strings } = this.reader;
+      return { results: this.outputs.results(strings), totals, groups: rows, strings };
     } catch (error) {
       this.outputs.discard();
       throw error;
@@ -143,6 +147,7 @@ export class Run {
     this.surveys ??= formula.zones.map((use) => new Survey(formula, use));
     const run: RunSurvey = async (survey) => {
       const job = this.newJob();
+      this.reader.prepare(job);
       job.execute({ ...survey, outputs: [], firstRow, timed: timing !== undefined });
       const outcome = await job.run();
       if (timing) addStages(timing, outcome.stages ?? []);
@@ -178,7 +183,8 @@ export class Run {
     const { formula, settings, reader, firstRow } = this;
     const job = this.newJob(segments);
     const rows = rowsIn(segments);
-    if (last) reader.complete(segments[segments.length - 1]);
+    reader.prepare(job);
+    if (last) reader.complete(job, segments[segments.length - 1]);
     else this.carry ??= job.jobQueue.openCarry();
     const { carry } = this;
     const { timing, onError, onDevice = false } = settings;

@@ -141,6 +141,7 @@ export async function overSource<Answer>(
     return { answer: await finish(await run.end(), run), origin: undefined };
   } finally {
     run.close();
+    formula.strings.close();
     await slices.close();
   }
 }

@@ -4,15 +4,13 @@ import { hasClearBit } from '../columns/bitmaps';
 import {
   columnOf,
   encodingOf,
-  spanOver,
+  isSpan,
   type Chunk,
   type Column,
   type Result,
   type Span,
   type Storage,
 } from '../columns/column';
-import { Dictionary, INVALID_TEXT } from '../columns/dictionary';
-import { newHostArray } from '../columns/host-arrays';
 import { wholeOf } from '../columns/joining';
 import { termOf } from '../program/expression';
 import type { Term } from '../program/terms';
@@ -22,35 +20,22 @@ import type { Job } from '../runtime/job';
 import type { Batch } from './batch';
 import { Sending } from './device-columns';
 import type { Planner } from './query';
+import { withOwnDictionary } from './strings/coded';
+import { Numbering } from './strings/numbering';
+import { numberNow } from './strings/unnumbered';
 import { isReadable, type HeldColumns } from './uploaded-table';
 
-/**
- * Strings as positions in a dictionary of just the ones that the column has, with a byte for each row
- * if they are few. `numbers` are positions in `all`, and are overwritten.
- */
-function withOwnDictionary(column: Column, numbers: Uint32Array, all: readonly string[]): Column {
-  /** Null stands for text that is not UTF-8, which fails the rows that a formula reads it in. */
-  const strings: (string | null)[] = [''];
-  const places = new Uint32Array(all.length + 1);
-  for (let i = 0; i < numbers.length; i++) {
-    const number = numbers[i] === INVALID_TEXT ? all.length : numbers[i];
-    if (number !== 0) numbers[i] = places[number] ||= strings.push(all[number] ?? null) - 1;
+/** A device gets a code for each row of a column of strings. */
+function withCodes(what: string, column: Column): Column {
+  const { rows, values } = column.chunks[0];
+  if (isSpan(values)) return column;
+  const numbering = new Numbering('upload');
+  try {
+    const numbers = numberNow(numbering, what, values, rows);
+    return withOwnDictionary(column, numbers, numbering.table().texts);
+  } finally {
+    numbering.close();
   }
-  const index = strings.length > 256 ? 'u32' : 'u8';
-  const positions = index === 'u32' ? numbers : newHostArray('upload', index, numbers.length);
-  if (positions !== numbers) positions.set(numbers);
-  const entries: Chunk = {
-    rows: strings.length,
-    values: (numberOf) =>
-      Uint32Array.from(strings, (text) => (text === null ? INVALID_TEXT : numberOf(text))),
-    validity: undefined,
-  };
-  const chunk = { ...column.chunks[0], values: spanOver(positions), dictionary: [entries] };
-  return {
-    ...column,
-    encoding: encodingOf({ ...column.encoding, index, utf8: places[all.length] > 0 }),
-    chunks: [chunk],
-  };
 }
 
 /** The columns of a batch in which each is one chunk that starts where its arrays do. */
@@ -58,11 +43,8 @@ export function columnsIn(batch: Batch): HeldColumns {
   const columns: HeldColumns = new Map();
   for (const name of batch.names()) {
     try {
-      const column = batch.column(`upload: column '${name}'`, name);
-      const { values } = column.chunks[0];
-      const all = new Dictionary();
-      const isText = typeof values === 'function';
-      columns.set(name, isText ? withOwnDictionary(column, values(all.add), all.strings) : column);
+      const what = `upload: column '${name}'`;
+      columns.set(name, withCodes(what, batch.column(what, name)));
     } catch (error) {
       // Running out of memory is no fault of the column's.
       if ((error as { code?: string }).code === 'ERR_OUT_OF_MEMORY') throw error;
@@ -80,7 +62,7 @@ function asOneChunk(result: Result, { isMask }: Term): Column {
     { rows, values, validity: hasNulls || result.nullable ? validity : undefined },
   );
   if (result.type !== 'string') return column;
-  return withOwnDictionary(column, values.storage.array as Uint32Array, result.strings);
+  return withOwnDictionary(column, values.storage.array as Uint32Array, result.strings.texts);
 }
 
 /** Selects every column that can be read, which joins the chunks and batches of any source.

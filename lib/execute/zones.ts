@@ -92,7 +92,7 @@ export class Survey {
     for (let group = 0; group < groups; group++) {
       const number = numbers?.[group];
       const zoneOf = (): ReturnType<typeof zoneNamed> =>
-        zoneNamed(formula.strings.strings[number as number]);
+        zoneNamed(formula.strings.at(number as number) as string);
       const start = number === undefined ? 0 : tables.addString(number, zoneOf);
       const first = pages ? Number(pages[group]) : 0;
       for (let page = first; page < (pages ? first + 1 : PAGES); page++) {

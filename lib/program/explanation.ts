@@ -5,10 +5,13 @@ import { FACTS, type ElementType } from '../core/element-types';
 import type { Node, Shown, Wording } from './terms';
 import { elementTypeOf, isDecimal, type ValueType } from '../core/value-types';
 
+/** Strings by their numbers. */
+type Spelling = { at(number: number): string | undefined };
+
 /** An element, at whatever width it was computed, as the user knows it. */
-export function toScalar(type: ValueType, element: Shown, strings: readonly string[]): Shown {
+export function toScalar(type: ValueType, element: Shown, strings: Spelling): Shown {
   if (typeof element === 'string') return element;
-  if (type === 'string') return strings[Number(element)];
+  if (type === 'string') return strings.at(Number(element)) as string;
   if (isDecimal(type)) return formatDecimal(BigInt(element), type.scale);
   const { float, bytes } = FACTS[elementTypeOf(type)];
   return float || bytes <= 4 ? Number(element) : BigInt(element);
@@ -24,7 +27,7 @@ export function explain(
   node: Node,
   wording: Wording,
   read: (types: ElementType[]) => (number | bigint)[],
-  strings: readonly string[],
+  strings: Spelling,
 ): Explanation {
   const { operands: terms = [], words, symbol, remark } = node.blame ?? {};
   const sources = node.op === 'cumsum' ? [node, node] : [node.a, node.b, node.c];

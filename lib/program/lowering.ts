@@ -2,7 +2,6 @@
 
 import { MOST_INSTRUCTIONS, SEQUENTIAL_OPS, type Op } from './format';
 import { Program, type Fields, type ValueId } from './program';
-import type { Dictionary } from '../columns/dictionary';
 import { NodeIds, tooLarge, type Input, type Node } from './terms';
 
 /** The operations whose `b` and `c` do not count in every row. */
@@ -29,7 +28,7 @@ export class Lowering {
   private readonly readers = new Map<Input, ValueId>();
 
   constructor(
-    private readonly strings: Dictionary,
+    private readonly strings: { numbersOf(literals: string[]): Uint32Array },
     private readonly substitute: Substitute,
   ) {}
 
@@ -98,7 +97,7 @@ export class Lowering {
 
   private constant({ type, value }: Node): ValueId {
     const element =
-      typeof value === 'string' ? BigInt(this.strings.add(value)) : (value as number | bigint);
+      typeof value === 'string' ? BigInt(this.strings.numbersOf([value])[0]) : (value as number | bigint);
     const key = `${type} ${Object.is(element, -0) ? '-0' : element}`;
     if (!this.constants.has(key))
       this.constants.set(key, this.checked(this.program.constant(type, element)));

@@ -53,6 +53,15 @@ export interface Refusal {
   refusal: Error;
 }
 
+/** Starts work that JavaScript must finish before a job begins. If it fails, so does the job. */
+export type Prerequisite = () => Promise<void>;
+
+/** A job that holds its memory and its place in line, but which the native queue does not have yet. */
+interface Held {
+  begin: () => void;
+  isReady: boolean;
+}
+
 function builtinsFor(device: Device): (name: string) => KernelDefinition {
   return (name) => definitionOf(builtinKernel(name), device);
 }
@@ -65,8 +74,9 @@ export class JobQueue {
   private unfinished = 0;
   private attached: Device | undefined;
   private wanted = SYCL_CPU;
-  /** While a driver starts on another thread: what begins each job that has been made meanwhile. */
-  private deferred: (() => void)[] | undefined;
+  /** A driver is starting on another thread, and jobs are held until it has. */
+  private isOpening = false;
+  private readonly held: Held[] = [];
   private readonly id: number;
 
   /** `device` is where its device arrays live. */
@@ -88,7 +98,7 @@ export class JobQueue {
   }
 
   get foundNoDevice(): boolean {
-    return this.device === UNOPENED && !this.deferred;
+    return this.device === UNOPENED && !this.isOpening;
   }
 
   /** Only for a job queue that has used nothing but the host, and has no arrays. */
@@ -99,15 +109,15 @@ export class JobQueue {
 
   /** The device that runs this job queue's launches. It is UNOPENED while its driver starts. */
   openKernelDevice(where: string): Device {
-    if (!this.attached && !this.deferred && syclToStart()) this.openLater();
-    return this.deferred ? UNOPENED : this.open(where);
+    if (!this.attached && !this.isOpening && syclToStart()) this.openLater();
+    return this.isOpening ? UNOPENED : this.open(where);
   }
 
   /** Opens that device on this thread, however long it takes. */
   openNow(where: string): void {
     this.requireOpen(where);
     this.open(where);
-    this.beginDeferred();
+    this.opened();
   }
 
   requireOpen(where: string): void {
@@ -144,13 +154,14 @@ export class JobQueue {
     device: Device,
     message: Message,
     signal: AbortSignal | undefined,
+    prerequisite?: Prerequisite,
   ): Ending | Promise<Ending | Refusal> {
     this.requireOpen(where);
     const job = newJobId();
     const onHost = device.backend === 'host';
-    const { deferred } = this;
-    // A deferred job is given its device when it is begun.
-    const builtin = onHost || deferred ? undefined : builtinsFor(this.open(where));
+    const isHeld = this.isOpening || this.held.length > 0 || prerequisite !== undefined;
+    // While a driver starts, a job is given its device when it is begun.
+    const builtin = onHost || this.isOpening ? undefined : builtinsFor(this.open(where));
     const mayRunNow = this.unfinished === 0 && !turnIsLong();
     const place = builtin ? RUN_ON.device : mayRunNow ? RUN_ON.now : RUN_ON.host;
     const { memories, commands } = message;
@@ -163,10 +174,10 @@ export class JobQueue {
         message.numbers(),
         commands,
         builtin,
-        deferred !== undefined,
+        isHeld,
       ),
     );
-    if (ending === undefined) return this.follow(where, job, onHost, signal, commands);
+    if (ending === undefined) return this.follow(where, job, onHost, signal, commands, prerequisite);
     jobsInThisTurn++;
     return ending;
   }
@@ -188,14 +199,17 @@ export class JobQueue {
   }
 
   private openLater(): void {
-    this.deferred = [];
-    void warmUp(this.wanted).then(() => this.beginDeferred());
+    this.isOpening = true;
+    void warmUp(this.wanted).then(() => this.opened());
   }
 
-  private beginDeferred(): void {
-    const { deferred = [] } = this;
-    this.deferred = undefined;
-    for (const begin of deferred) begin();
+  private opened(): void {
+    this.isOpening = false;
+    this.beginHeld();
+  }
+
+  private beginHeld(): void {
+    while (!this.isOpening && this.held[0]?.isReady) this.held.shift()?.begin();
   }
 
   private attach(where: string, device: Device): Device {
@@ -209,8 +223,10 @@ export class JobQueue {
     onHost: boolean,
     signal: AbortSignal | undefined,
     commands: Command[],
+    prerequisite: Prerequisite | undefined,
   ): Promise<Ending | Refusal> {
     const earlier = this.latest;
+    const isHeld = this.isOpening || this.held.length > 0 || prerequisite !== undefined;
     this.unfinished++;
     const ended = new Promise<Ending | Refusal>((resolve) => {
       let stopLooking: (() => void) | undefined;
@@ -232,22 +248,28 @@ export class JobQueue {
       };
       const unwatch = signal && onAbort(signal, abort);
       waiting.set(job, end);
-      if (this.deferred || !canHoldBuffers()) {
-        this.beginInTurn(() => this.begin(where, job, onHost, end));
-      }
+      if (!isHeld && canHoldBuffers()) return;
+      const held = this.hold(() => this.begin(where, job, onHost, end), !prerequisite);
+      void prerequisite?.()
+        .catch((error: unknown) => this.refuse(job, error, end))
+        .then(() => {
+          held.isReady = true;
+          this.beginHeld();
+        });
     });
     // A job that is dropped or refused ends before the ones ahead of it.
-    this.latest = signal || this.deferred ? earlier.then(() => ended) : ended;
+    this.latest = signal || isHeld ? earlier.then(() => ended) : ended;
     return ended;
   }
 
-  private beginInTurn(begin: () => void): void {
+  private hold(begin: () => void, isReady: boolean): Held {
     const earlier = this.latest;
     // A job's copies are made when the jobs before it have written theirs back.
     const waits = !canHoldBuffers() && this.unfinished > 1;
-    const inTurn = waits ? () => void earlier.then(begin) : begin;
-    if (this.deferred) this.deferred.push(inTurn);
-    else inTurn();
+    const held = { begin: waits ? () => void earlier.then(begin) : begin, isReady };
+    this.held.push(held);
+    this.beginHeld();
+    return held;
   }
 
   private begin(where: string, job: number, onHost: boolean, end: (ending: Refusal) => void): void {
@@ -256,8 +278,13 @@ export class JobQueue {
       const builtin = onHost ? undefined : builtinsFor(this.open(where));
       native(where, () => binding().begin(this.id, job, builtin));
     } catch (error) {
-      binding().cancel(this.id, job);
-      end({ refusal: error as Error });
+      this.refuse(job, error, end);
     }
+  }
+
+  private refuse(job: number, error: unknown, end: (ending: Refusal) => void): void {
+    if (!waiting.has(job)) return;
+    binding().cancel(this.id, job);
+    end({ refusal: error as Error });
   }
 }

@@ -7,7 +7,7 @@ import { abortedAfter } from './abort';
 import type { Ending, KernelFailure, LaunchCommand, Memory } from './binding';
 import type { Device } from './devices';
 import { failureIn, type Execution, type Outcome, type RowFailure } from './execution';
-import type { JobQueue, Refusal } from './job-queue';
+import type { JobQueue, Prerequisite, Refusal } from './job-queue';
 import type { LaunchTiming } from './launch/kernel';
 import { Message, type TaskArguments } from './message';
 import { builtinKernel, nativeKernel, type LoadedKernel } from './pack/load';
@@ -30,6 +30,8 @@ export class Job {
   /** By command. */
   private readonly explanations: (((failure: never) => Error) | undefined)[] = [];
   private readonly takers: (((made: ArrayBuffer[]) => void) | undefined)[] = [];
+  private readonly subjects: (string | undefined)[] = [];
+  private prerequisite: Prerequisite | undefined;
   private readonly cleanUps: (() => void)[] = [];
   private onTiming: LaunchSettings['onTiming'];
 
@@ -100,10 +102,16 @@ export class Job {
     this.message.execute(execution);
   }
 
-  /** If the task makes any buffers, `take` gets them just before the job settles. */
-  task(task: TaskArguments, take?: (made: ArrayBuffer[]) => void): void {
+  /** If the task makes any buffers, `take` gets them just before the job settles. A fault names `what`. */
+  task(task: TaskArguments, take?: (made: ArrayBuffer[]) => void, what?: string): void {
+    this.subjects[this.message.commands.length] = what;
     this.takers[this.message.commands.length] = take;
     this.message.task(task);
+  }
+
+  /** The job will take its place in line and hold its memory, but not begin before that work is done. */
+  waitFor(work: Prerequisite): void {
+    this.prerequisite = work;
   }
 
   onFailure(cleanUp: () => void): void {
@@ -112,8 +120,8 @@ export class Job {
 
   /** Submits at once, so calls run in the order they were made. Throws if it cannot. */
   run(): Promise<Outcome> {
-    const { where, jobQueue, device, message, signal } = this;
-    const ending = signal?.aborted ? 0 : jobQueue.run(where, device, message, signal);
+    const { where, jobQueue, device, message, signal, prerequisite } = this;
+    const ending = signal?.aborted ? 0 : jobQueue.run(where, device, message, signal, prerequisite);
     if (!(ending instanceof Promise)) return this.finishNow(ending);
     // Capturing the stack is the slowest part of a small call, so it is done while the device is already at work.
     void this.site;
@@ -131,7 +139,10 @@ export class Job {
     if (this.signal?.aborted) this.fail(this.abortion(ending, this.signal.reason));
     if (typeof ending === 'number') return { rows: ending, totals: [] };
     if ('refusal' in ending) this.fail(this.site.claim(ending.refusal));
-    if ('fault' in ending) this.fail(this.site.claim(faultError(this.where, ending)));
+    if ('fault' in ending) {
+      const subject = this.subjects[ending.command ?? -1] ?? this.where;
+      this.fail(this.site.claim(faultError(subject, ending)));
+    }
     const { onTiming } = this;
     if (ending.deviceMs !== undefined) onTiming?.({ deviceMs: ending.deviceMs });
     if (!('rows' in ending))

@@ -84,6 +84,8 @@ export class Message {
   readonly commands: Command[] = [];
   private readonly regions: format.RegionRecord[] = [];
   private readonly executions: Attached[] = [];
+  /** The empty arrays of tasks. A task may put memory in such a region, which a program then reads. */
+  private readonly standIns = new Map<object, number>();
   private readonly tasks: AttachedTask[] = [];
 
   /** `jobQueue` is the one that its device arrays must belong to. */
@@ -119,7 +121,7 @@ export class Message {
         if (!storage) regions.push(NONE);
         // Neighbours often share an array, such as a table, or one that they are both slices of.
         else if (storage === before[i]?.storage) regions.push(regions[regions.length - count]);
-        else regions.push(this.attach(storage, Access.read));
+        else regions.push(this.standIns.get(storage.array) ?? this.attach(storage, Access.read));
       }
       before = inputs;
     }
@@ -128,12 +130,16 @@ export class Message {
 
   task({ name, arrays, access, numbers, held }: TaskArguments): void {
     const record = [held?.id ?? NONE, arrays.length, numbers.length];
-    arrays.forEach((array, i) =>
-      record.push(this.attach(hostStorage('an array', array) as Storage, access[i])),
-    );
+    arrays.forEach((array, i) => record.push(this.taskRegion(array, access[i])));
     const command = { task: name, at: 0 };
     this.commands.push(command);
     this.tasks.push({ command, record: record.concat(numbers) });
+  }
+
+  private taskRegion(array: ArrayBufferView, access: number): number {
+    const region = this.attach(hostStorage('an array', array) as Storage, access);
+    if (array.byteLength === 0) this.standIns.set(array, region);
+    return region;
   }
 
   /** Valid until the next message is asked for its own. It also completes `commands`. */

@@ -12,6 +12,10 @@ import { Message, type TaskArguments } from './message';
 export type TaskName =
   // Strings.
   | 'numberStrings'
+  | 'renumber'
+  | 'rankStrings'
+  | 'spellStrings'
+  | 'writeUtf8'
 
   // Values.
   | 'readValues'

@@ -17,6 +17,7 @@ struct Region {
   bool read = false;     // kernels need the host's contents
   bool written = false;  // the host needs what kernels leave there
   bool fresh = false;    // newly allocated and not touched yet
+  bool provided = false;  // a task has put memory of its own here, of another size
 
   [[nodiscard]] std::byte* address() const {
     return block ? static_cast<std::byte*>(block->address) : host.get();

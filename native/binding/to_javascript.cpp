@@ -117,10 +117,10 @@ Napi::Array from_stages(Napi::Env env, const std::vector<Stage>& stages) {
 }
 
 Napi::Object ending_as_object(Napi::Env env, Ending& ending, bool adopt) {
-  if (ending.fault) return from_fault(env, *ending.fault).Value();
   Outcome& outcome = ending.outcome;
-  auto object = Napi::Object::New(env);
+  auto object = ending.fault ? from_fault(env, *ending.fault).Value() : Napi::Object::New(env);
   object.Set("command", number(ending.command));
+  if (ending.fault) return object;
   if (ending.kernel_ms) object.Set("deviceMs", *ending.kernel_ms);
   if (const auto& error = ending.error) {
     object.Set("kind", number(static_cast<int>(error->kind)));

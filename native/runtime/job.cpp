@@ -91,7 +91,19 @@ class Runner {
     ending_.made.push_back(std::move(made));
   }
 
-  void take(const Execution& execution) {
+  // An input that a task has provided is a table of u32, whose length is only now known.
+  void take_in_provided(Execution& execution) const {
+    if (std::ranges::none_of(job_.regions, &Region::provided)) return;
+    for (engine::InputRecord& input : execution.inputs) {
+      if (input.region == engine::none) continue;
+      const Region& region = job_.regions.at(static_cast<std::size_t>(input.region));
+      if (region.provided) input.length = static_cast<std::int64_t>(region.bytes / 4);
+    }
+    execution.check(job_.regions);
+  }
+
+  void take(Execution& execution) {
+    take_in_provided(execution);
     StageTimer& timer = ending_.timer;
     if (execution.record.timed != 0) timer.start();
     if (runs_on_device(job_, execution)) {

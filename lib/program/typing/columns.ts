@@ -1,7 +1,7 @@
 // The terms that read columns: row by row, or at an index.
 
 import { typeInFormulas, type Column, type Encoding, type Shape } from '../../columns/column';
-import { INVALID_TEXT } from '../../columns/dictionary';
+import { INVALID_TEXT } from '../../columns/strings';
 import { MAX_PRECISION } from '../../core/decimal-type';
 import { KIND } from '../../core/failures';
 import { isDecimal, isInteger } from '../../core/value-types';

@@ -73,6 +73,17 @@ class Task {
     return elements_of<T>(region);
   }
 
+  // New memory, in place of an array whose length JavaScript could not know when it made the job.
+  // A later program of the job that has that array as a table reads all of this instead.
+  template <class T>
+  std::span<T> provide(std::size_t length) {
+    Region& region = next_region();
+    const std::size_t bytes = length * sizeof(T);
+    region = {.block = {}, .host = shared_pages(bytes), .bytes = bytes, .read = true};
+    region.provided = true;
+    return elements_of<T>(region);
+  }
+
   double number();
   // A whole number from 0 to `most`.
   std::size_t count(std::size_t most = std::size_t{1} << 53);

@@ -3,6 +3,7 @@
 #include <string_view>
 
 #include "csv_tasks.hpp"
+#include "string_tasks.hpp"
 #include "task.hpp"
 #include "value_tasks.hpp"
 
@@ -16,6 +17,11 @@ struct NamedTask {
 
 const std::initializer_list<NamedTask> tasks{
     // Strings.
+    {"numberStrings", number_strings},
+    {"renumber", renumber},
+    {"rankStrings", rank_strings},
+    {"spellStrings", spell_strings},
+    {"writeUtf8", write_utf8},
 
     // Values.
     {"readValues", read_values},

@@ -16,7 +16,7 @@ namespace safe_sycl::host {
 inline std::string_view text_between(std::string_view bytes, std::uint64_t start,
                                      std::uint64_t end) {
   if (start > end || end > bytes.size()) [[unlikely]] {
-    throw Fault(Fault::Code::limit, "a column has a string outside its text");
+    throw Fault(Fault::Code::limit, "there is a string outside its text");
   }
   return {bytes.data() + start, end - start};
 }
