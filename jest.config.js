@@ -1,9 +1,13 @@
 'use strict';
 
+const { FULL } = require('./test/tier');
+
 // Tests load the package by its own name, so they run the compiled dist/ that users get.
 module.exports = {
   roots: ['<rootDir>/test'],
   testMatch: ['<rootDir>/test/**/*.test.js'],
+  // That test installs a server, which takes too long for the short suite.
+  testPathIgnorePatterns: FULL ? [] : ['<rootDir>/test/postgres/'],
   testEnvironment: 'node',
   testSequencer: '<rootDir>/test/sequencer.js',
   transform: {},

@@ -1,7 +1,7 @@
 'use strict';
 
-// An HTTP service that prices invoice lines in exact decimals. Amounts come and go as strings, because
-// a JSON number is a binary float.
+// An HTTP service that prices invoice lines in exact decimals. Send amounts as strings, because a JSON
+// number is a binary float.
 //
 //     PORT=8080 node examples/invoice-service.js
 //     curl 127.0.0.1:8080/total -d '{"lines": [{"quantity": "3", "price": "19.99", "discount": "0.1"}]}'
@@ -9,19 +9,18 @@
 // A line's `discount` is a share from 0 to 1, and its `tax` is "standard", "reduced" or "exempt".
 //
 // 200  { lines: [{ net, tax }], net, tax, due }
-// 422  { error, code, row } for the first line with a discount out of range or too large an amount
-// 400  { error } for bad input, with `row` if one line is to blame
+// 422  { error, code, row } for the first line with a discount out of range, an unknown tax or too large an amount
+// 400  { error } for bad input, with `row` and `column` if one value is to blame
 // 413  { error } for a body over the limit
 
 const http = require('node:http');
-const { column, decimal, DomainError, from, lit, lookup } = require('safe-sycl');
+const { decimal, DomainError, from, fromRows, lit, toRows, when } = require('safe-sycl');
 
 const MAX_BODY_BYTES = 1024 * 1024;
 const MONEY = decimal(15, 2);
 const TO_CENTS = { scale: 2, rounding: 'half_to_even' };
-const TAX_RATES = { standard: '0.19', reduced: '0.07', exempt: '0' };
-const TAX_NAMES = Object.keys(TAX_RATES);
-const rates = column(Object.values(TAX_RATES), decimal(3, 2));
+const TAXES = ['standard', 'reduced', 'exempt'];
+const LINE = { quantity: decimal(9, 3), price: MONEY, discount: decimal(5, 4), tax: 'string' };
 
 class Refusal extends Error {
   constructor(status, message, details) {
@@ -57,55 +56,31 @@ function parseLines(text) {
   return body.lines;
 }
 
-// An error's own message can name a file of this server, so the client gets its `expression`.
-function readDecimals(lines, field, type, fallback) {
-  const texts = lines.map((line, row) => {
-    const text = line?.[field] ?? fallback;
-    if (typeof text !== 'string') throw new Refusal(400, `${field} must be a string`, { row });
-    return text;
-  });
-  try {
-    return column(texts, type);
-  } catch (error) {
-    if (!(error instanceof DomainError)) throw error;
-    throw new Refusal(400, `${field}: ${error.expression}`, { row: error.index });
-  }
-}
-
-function readTaxes(lines) {
-  return Uint8Array.from(lines, ({ tax = 'standard' }, row) => {
-    if (TAX_NAMES.includes(tax)) return TAX_NAMES.indexOf(tax);
-    throw new Refusal(400, `tax must be one of ${TAX_NAMES.join(', ')}`, { row });
-  });
-}
-
 function priceLine(r) {
   const discount = r.discount.ensure(r.discount.between(0, 1), 'discount must be from 0 to 1');
   const net = r.price.mul(r.quantity).mul(lit(1).sub(discount), TO_CENTS).cast(MONEY);
-  return { net, tax: net.mul(lookup(rates, r.tax), TO_CENTS) };
+  const tax = r.tax.ensure(r.tax.isIn(TAXES), `tax must be one of ${TAXES.join(', ')}`);
+  const rate = when(tax.eq('standard'), '0.19', when(tax.eq('reduced'), '0.07', '0'));
+  return { net, tax: net.mul(rate, TO_CENTS) };
 }
 
+// An error's own message can name a file of this server, so the client gets its `expression`.
 function refuseLine(error) {
   if (!(error instanceof DomainError)) throw error;
-  throw new Refusal(422, error.expression, { code: error.code, row: error.index });
+  const { column, expression, code, index: row } = error;
+  throw column
+    ? new Refusal(400, expression, { column, row })
+    : new Refusal(422, expression, { code, row });
 }
 
 async function totalInvoice(lines) {
-  const columns = {
-    quantity: readDecimals(lines, 'quantity', decimal(9, 3)),
-    price: readDecimals(lines, 'price', MONEY),
-    discount: readDecimals(lines, 'discount', decimal(5, 4), '0'),
-    tax: readTaxes(lines),
-  };
-  const priced = await from(columns).select(priceLine).catch(refuseLine);
+  const filled = lines.map((line) => ({ discount: '0', tax: 'standard', ...line }));
+  const priced = await fromRows(filled, LINE).select(priceLine).catch(refuseLine);
   const totals = await from(priced).aggregate((r) => {
     const [net, tax] = [r.net.sum().coalesce(0), r.tax.sum().coalesce(0)];
     return { net, tax, due: net.add(tax) };
   });
-  return {
-    lines: Array.from(priced.net, (net, row) => ({ net, tax: priced.tax.at(row) })),
-    ...totals,
-  };
+  return { lines: toRows(priced), ...totals };
 }
 
 async function answer(request) {

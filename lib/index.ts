@@ -31,6 +31,7 @@ export * from './api/catalogue';
 export { cast, checkBounds, removeTrailingZeros } from './api/conversions';
 export { column, type ColumnOptions } from './api/column';
 export type { ReadOptions } from './text/reading';
+export { fromRows } from './api/rows/from-rows';
 export { toRows } from './api/rows/to-rows';
 export { fromCsv, type CsvOptions } from './api/sources/from-csv';
 export { cumsum } from './api/cumsum';

@@ -7,6 +7,7 @@ import { requiredLibrary } from './library';
 
 export { column } from '../api/column';
 export { decimal } from '../core/decimal-type';
+export { fromRows } from '../api/rows/from-rows';
 export { nullable } from '../core/schema';
 export { count, lit, rowIndex, when } from '../api/formulas';
 export { lookup } from './formulas';

@@ -102,6 +102,7 @@ export function recoded(
     const isPresent = presenceIn({ ...chunk, validity }, 'to take the width of the first batch');
     values = resized(values, widthOf(from), to, (row) => {
       if (clamps || !isPresent(row)) return;
+      if (to.element === 'i128') throw rangeError(`${what} has a value of more than 38 digits`);
       throw rangeError(`${what} does not fit the ${to.element} that the first batch has for it`);
     });
   }

@@ -4,7 +4,7 @@ import { inspect } from 'node:util';
 import { expected, isRecord, refuseExtra, typeError } from './arguments';
 import { isDecimalType, type DecimalType } from './decimal-type';
 import { ELEMENT_TYPES, isElementType, type ElementType } from './element-types';
-import { DATE, TimeType } from './time-type';
+import { DATE, TimeType, timeTypeOf } from './time-type';
 
 /** The type of a column's values, as users write it. */
 export type PlainType = ElementType | DecimalType | TimeType | 'bool' | 'string' | 'date';
@@ -59,7 +59,12 @@ export function toDeclared(what: string, given: unknown): Declared {
 }
 
 export function toSchema(where: string, given: unknown): SchemaColumn[] {
-  if (!isRecord(given) || isDecimalType(given) || given instanceof NullableType) {
+  if (
+    !isRecord(given) ||
+    isDecimalType(given) ||
+    timeTypeOf(given) ||
+    given instanceof NullableType
+  ) {
     const wanted =
       "an object with a type for each column, as in { price: decimal(9, 2), id: 'i64' }";
     throw expected(`${where}: the schema`, wanted, given);

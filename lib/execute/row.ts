@@ -21,6 +21,10 @@ function refusing(error: unknown): Term {
   return new Proxy({} as Term, { get: refuse, ownKeys: refuse });
 }
 
+/** Names as an error lists them. */
+export const listed = (names: readonly string[]): string =>
+  names.slice(0, 20).join(', ') + (names.length > 20 ? ', ...' : '') || 'none';
+
 interface Opened {
   name: string;
   /** Its rows in the first batch, until they have been read. */
@@ -108,10 +112,8 @@ export class RowSource implements ProxyHandler<Row> {
   }
 
   private noColumn(name: string): TypeError {
-    const names = this.ownKeys();
-    const listed = names.slice(0, 20).join(', ') + (names.length > 20 ? ', ...' : '');
     return typeError(
-      `${this.formula.where}: there is no column ${shown(name)} (the table has ${listed || 'none'})`,
+      `${this.formula.where}: there is no column ${shown(name)} (the table has ${listed(this.ownKeys())})`,
     );
   }
 }

@@ -3,10 +3,14 @@
 
 import { columnOf, flatShape, spanOver, type Column } from '../columns/column';
 import { newHostArray } from '../columns/host-arrays';
-import { shown } from '../core/arguments';
 import { formulaError, KIND } from '../core/failures';
 import type { SchemaColumn } from '../core/schema';
+import { publicTimeType, type TimeType } from '../core/time-type';
+import { isTime } from '../core/value-types';
+import { toZone } from '../core/zone-names';
 import { constant, Node, test } from '../program/terms';
+import { learnZone } from '../runtime/learn-zone';
+import { shownValue } from '../text/causes';
 import type { Batch } from './batch';
 import { Formula } from './formula';
 import { addFilters, type AnswerAndOrigin, type Query } from './query';
@@ -51,7 +55,7 @@ export interface Source {
 }
 
 export function badValue({ name, type }: SchemaColumn, value: unknown, cause: string): BadRow {
-  const expression = `Cannot read ${shown(value)} in column '${name}' as ${String(type)}: ${cause}`;
+  const expression = `Cannot read ${shownValue(value)} in column '${name}' as ${String(isTime(type) ? publicTimeType(type) : type)}: ${cause}`;
   return { column: name, expression };
 }
 
@@ -98,6 +102,14 @@ function checkMarks(formula: Formula): void {
   formula.lowering.sink('check', new Node('ensure', 'u8', { a, b }));
 }
 
+/** The types whose zones are known. Reading a time needs all of a zone, which takes Intl a long while. */
+const learnt = new WeakSet<TimeType>();
+
+async function learnZoneOf(type: TimeType, { where, signal }: SourceCall): Promise<void> {
+  await learnZone(toZone(where, type.zone as string), undefined, undefined, signal);
+  learnt.add(type);
+}
+
 export async function overSource<Answer>(
   query: Query<Answer>,
   source: Source,
@@ -112,6 +124,10 @@ export async function overSource<Answer>(
   const names = formula.fields.slice(1).map((field) => rowSource.nameOf(field));
   const wanted = source.schema.filter(({ name }) => names.includes(name));
   const places = names.map((name) => wanted.findIndex((column) => column.name === name));
+
+  const call = { where, signal };
+  for (const { type } of wanted)
+    if (isTime(type) && type.zone && !learnt.has(type)) await learnZoneOf(type, call);
 
   let slice: Slice | undefined;
   let firstRow = 0;
@@ -128,7 +144,7 @@ export async function overSource<Answer>(
     run.add([marksOf(each), ...places.map((at) => each.columns[at])], each.rows);
 
   const reading = { batchOf: (_: string, value: unknown) => value as Slice, isStable: false };
-  const slices = new Stream(where, source.read(wanted, { where, signal }), reading, signal);
+  const slices = new Stream(where, source.read(wanted, call), reading, signal);
   try {
     for (;;) {
       const next = slices.next();

@@ -36,7 +36,7 @@ export const READ_ALREADY =
 const taken = new WeakSet<object>();
 
 /** A second reader would get a part of the rows or none, and a wrong total with no warning. */
-function take(where: string, source: object): void {
+export function take(where: string, source: object): void {
   if (taken.has(source)) throw new LogicError(`${where}: ${READ_ALREADY}`);
   taken.add(source);
 }

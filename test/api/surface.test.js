@@ -12,8 +12,8 @@ const EXPORTS = `
   DeviceError OverflowError UnderflowError DomainError InvalidArgumentError RuntimeError LogicError
   saturating wrapping overflowing checked widening
   decimal BoolArray DecimalArray column
-  nullable toRows
   fromCsv
+  nullable fromRows toRows
   from lit when count rowIndex lookup
   TimeArray timestamp duration
   cast checkBounds sum dot min max mean cumsum

@@ -79,17 +79,22 @@ test('concurrent requests each get their own verdict', async () => {
   );
 });
 
-test.each([1.5, '1.005', '1,50', '1e13', '', '0x10', true, null, undefined, {}])(
+test.each([0.1 + 0.2, '1.005', '1,50', '1e13', '', '0x10', true, null, undefined, {}])(
   '400 with the row, and no path of the server, for a price of %p',
   async (price) => {
     const answer = await total(line(1, '1'), line(1, price));
-    expect(answer).toEqual({ status: 400, error: expect.stringMatching(/^price/), row: 1 });
+    expect(answer).toEqual({
+      status: 400,
+      error: expect.stringContaining('price'),
+      column: 'price',
+      row: 1,
+    });
     expect(answer.error).not.toContain('invoice-service');
   },
 );
 
-test('400 for an unknown tax', async () => {
-  expect(await total(line(1, '1', { tax: 'toString' }))).toMatchObject({ status: 400, row: 0 });
+test('422 for an unknown tax', async () => {
+  expect(await total(line(1, '1', { tax: 'toString' }))).toMatchObject({ status: 422, row: 0 });
 });
 
 test.each(['', '{', 'null', '{"lines": 3}', '{"lines": [null]}'])('400 for %p', async (body) => {

@@ -16,6 +16,7 @@ const { columnsIn, inputOf } = require('./random/columns');
 const { FILE, compareError, compareResult } = require('./random/compare');
 const { Formulas } = require('./random/formulas');
 const manyGroups = require('./random/many-groups');
+const { rowsInputOf, spoiling } = require('./random/rows');
 const { sourceOf, text } = require('./random/source');
 const { TABLES, cuts, rowsOf } = require('./random/tables');
 
@@ -28,20 +29,27 @@ const RUNS = {
 };
 const NAMES = ['from', 'column', 'count', 'decimal', 'lit', 'lookup', 'rowIndex', 'when'];
 
-/** With `strings`, which are their encodings, the table is Arrow's. */
-async function check(queue, { formula, runs, cuts, skips, uploads, strings }) {
-  const rows = rowsOf(runs, formula);
+/**
+ * With `strings`, which are their encodings, the table is Arrow's. With `spoilt`, it is of row objects,
+ * some with a bad value.
+ */
+async function check(queue, { formula, runs, cuts, skips, uploads, strings, spoilt }) {
+  const goodRows = rowsOf(runs, formula);
+  const { rows, table } = spoilt ? rowsInputOf(formula, goodRows, spoilt) : { rows: goodRows };
   const { failures, unfit, results } = evaluate(formula, rows, skips);
   const { source, lineOf } = sourceOf(formula);
   const call = compileFunction(source, ['table', 'options', ...NAMES], { filename: FILE });
 
   const reported = [];
   const options = { queue, ...(skips && { onError: (error) => reported.push(error) }) };
-  const input = strings
-    ? arrowInputOf(formula, rows, cuts, strings)
-    : await inputOf(formula, rows, cuts, uploads ? queue : undefined);
+  const input =
+    table ??
+    (strings
+      ? arrowInputOf(formula, rows, cuts, strings)
+      : await inputOf(formula, rows, cuts, uploads ? queue : undefined));
+  const api = strings ? forArrow : table ? { ...safe, from: () => table } : safe;
   const [outcome] = await Promise.allSettled([
-    call(input, options, ...NAMES.map((name) => (strings ? forArrow : safe)[name])),
+    call(input, options, ...NAMES.map((name) => api[name])),
   ]);
 
   const fatal = (skips ? undefined : failures[0]) ?? unfit[0];
@@ -54,7 +62,7 @@ async function check(queue, { formula, runs, cuts, skips, uploads, strings }) {
   else compareResult(plainResultOf(outcome.value, formula), formula, results);
 }
 
-function describeCase({ formula, runs, cuts, skips, uploads, strings }) {
+function describeCase({ formula, runs, cuts, skips, uploads, strings, spoilt }) {
   const columns = columnsIn(formula);
   const lines = runs.map((run) => {
     const rows = rowsOf([run], formula);
@@ -66,7 +74,8 @@ function describeCase({ formula, runs, cuts, skips, uploads, strings }) {
   });
   const manner = `${skips ? 'With' : 'Without'} onError, ${cuts ? `cut at ${text(cuts)}` : 'whole'}`;
   const place = strings ? `, in Arrow with ${text(strings)}` : uploads ? ', uploaded' : '';
-  return [sourceOf(formula).source, ...lines, manner + place].join('\n');
+  const objects = spoilt ? `, as row objects with ${text(spoilt)}` : '';
+  return [sourceOf(formula).source, ...lines, manner + place + objects].join('\n');
 }
 
 function property(name, runs, { cases, check, describe }) {
@@ -109,11 +118,25 @@ function overArrow(shape) {
   return property(`${shape} over Arrow's strings`, 150, { cases, check, describe: describeCase });
 }
 
+function overRows(shape, size) {
+  const cases = fc.record({
+    formula: new Formulas(shape, false),
+    runs: TABLES[size],
+    skips: fc.boolean(),
+    spoilt: spoiling,
+  });
+  const name = `${shape} over ${size} of objects`;
+  return property(name, RUNS[size] / 8, { cases, check, describe: describeCase });
+}
+
 const SHAPES = ['select', 'totals', 'groups'];
 
 module.exports = [
   ...Object.keys(TABLES).flatMap((size) => SHAPES.map((shape) => overTables(shape, size))),
   ...SHAPES.map(overArrow),
-  ...['a few rows', 'several tiles'].map((size) => overTables('running', size)),
+  ...['a few rows', 'several tiles'].flatMap((size) => [
+    overTables('running', size),
+    ...[...SHAPES, 'running'].map((shape) => overRows(shape, size)),
+  ]),
   property('many groups', 4, { ...manyGroups, describe: text }),
 ];

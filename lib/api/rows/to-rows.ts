@@ -63,7 +63,10 @@ export function plainCells(what: string, given: unknown): Cells {
   const column = toPlainColumn(what, given);
   const cells = withNullCells(cellsOfArray(values as object, column.type), column);
   if (!Array.isArray(values)) return cells;
-  const other = (cells as unknown[]).findIndex((cell) => typeof cell !== 'string' && cell !== null);
+  const mayBeNull = cells !== values;
+  const other = (cells as unknown[]).findIndex(
+    (cell) => typeof cell !== 'string' && !(mayBeNull && cell === null),
+  );
   if (other < 0) return cells;
   throw expected(`${what}: element ${other}`, 'a string', cells[other]);
 }

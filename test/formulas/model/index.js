@@ -3,6 +3,7 @@
 // The plain loop that defines a formula's answer: the rows in order and, in each, the filters, the
 // keys and then the outputs. A formula is { filters, keys, outputs }, each a list of nodes. A row is
 // { read(column), known }, where `known` keeps the values of local nodes for when the row comes again.
+// A row that could not be read is { badColumn }.
 
 const { modelOf } = require('../../conformance/model');
 const { failed } = require('../../conformance/model/types');
@@ -92,6 +93,8 @@ function scan({ filters, keys, outputs }, parts, rows, skipFailures) {
   const afterFilters = among(RUNNING, [...keys, ...outputs]);
 
   function take(visit) {
+    const { badColumn } = visit.row;
+    if (badColumn) return { failure: { kind: 'domain', badColumn } };
     for (const [i, filter] of filters.entries()) {
       inFilters[i].forEach(visit.get);
       if (failed(visit.get(filter))) return { failure: visit.get(filter) };

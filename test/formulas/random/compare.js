@@ -80,14 +80,15 @@ function compareOperands(error, { node, operands }) {
 }
 
 function compareError(error, failure, { keys }, lineOf) {
-  const { kind, index, node, output, expression, operands, key } = failure;
+  const { kind, index, node, output, expression, operands, key, badColumn } = failure;
   const wanted = {
     kind,
     code: `ERR_${kind.toUpperCase()}`,
     index,
     file: FILE,
-    line: lineOf.get(node),
+    column: badColumn,
   };
+  if (node) wanted.line = lineOf.get(node);
   if (output) wanted.output = output;
   if (expression && node.op !== 'ensure') wanted.expression = expression;
   const got = Object.fromEntries(Object.keys(wanted).map((field) => [field, error?.[field]]));
@@ -98,7 +99,7 @@ function compareError(error, failure, { keys }, lineOf) {
   }
   assert.ok(error instanceof CLASSES[kind], `${error.name} for ${kind}`);
   if (!output) assert.ok(!error.output, `a filter failed, yet the output is ${error.output}`);
-  if (node.op === 'ensure') assert.ok(error.message.includes(node.message), error.message);
+  if (node?.op === 'ensure') assert.ok(error.message.includes(node.message), error.message);
   if (operands) compareOperands(error, failure);
   if (key?.length > 0) {
     const group = key.map((value, i) => [keyName(i), shown(keys[i].type, value)]);

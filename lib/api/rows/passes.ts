@@ -1,0 +1,132 @@
+// One call's pass over row objects, which it cuts into slices. It rests as it goes, so that the event
+// loop keeps turning however many rows there are.
+
+import { LogicError } from '../../core/errors';
+import { isPromise } from '../../execute/promises';
+import type { Slice, SourceCall } from '../../execute/source';
+import { Pace } from '../../runtime/pace';
+import { READ_ALREADY, type Pass } from '../../streams/passes';
+import type { Slicer } from './slicer';
+
+export interface Slicing extends SourceCall {
+  /** The most rows in a slice. */
+  room: number;
+  newSlicer(room: number): Slicer;
+}
+
+/** The clock is looked at after this many rows. */
+const STRIDE = 128;
+
+/** A slow stream's rows run at least this often, so that a bad one is heard of soon after it came. */
+const LONGEST_WAIT_MS = 100;
+
+function addRows(slicer: Slicer, rows: readonly unknown[], start: number, end: number): Slicer {
+  for (let i = start; i < end; i++) slicer.add(rows[i]);
+  return slicer;
+}
+
+/** The one slice of an array that is too short to hold the event loop up. */
+export const sliceOfAll = (rows: readonly unknown[], slicing: Slicing): Slice =>
+  addRows(slicing.newSlicer(rows.length), rows, 0, rows.length).finish(true);
+
+export async function* slicesOfArray(
+  rows: readonly unknown[],
+  slicing: Slicing,
+): AsyncGenerator<Slice> {
+  const { length } = rows;
+  const pace = new Pace(slicing.signal);
+  for (let start = 0; start < length;) {
+    const end = Math.min(start + slicing.room, length);
+    const slicer = slicing.newSlicer(end - start);
+    for (; start < end; start = Math.min(start + STRIDE, end)) {
+      addRows(slicer, rows, start, Math.min(start + STRIDE, end));
+      if (pace.isDue) await pace.rest();
+    }
+    yield slicer.finish(end === length);
+  }
+}
+
+/**
+ * Rows are taken from the source in a loop of their own, so that a slice can be handed over while that
+ * loop waits. It is no generator, because a generator's `return` would wait for it too.
+ */
+export class SlicesOfPass implements AsyncIterableIterator<Slice, undefined> {
+  private readonly pace: Pace;
+  private slicer: Slicer;
+  private isFilling = false;
+  /** The slice is full, or is the last, or has waited long enough. */
+  private ready!: Promise<void>;
+  private setReady!: () => void;
+  private timer: NodeJS.Timeout | undefined;
+  private hasEnded = false;
+  /** The source's own error, which waits until the rows before it have run. */
+  private failure: { error: unknown } | undefined;
+  /** It has given no row so far, though it had some for an earlier reader. */
+  private seemsSpent: boolean;
+
+  /** `history` is shared by all the passes over one source. */
+  constructor(
+    private readonly pass: Pass,
+    private readonly slicing: Slicing,
+    private readonly history: { hadRows: boolean },
+  ) {
+    this.seemsSpent = pass.wasRead || history.hadRows;
+    this.pace = new Pace(slicing.signal);
+    this.slicer = this.beginSlice();
+  }
+
+  [Symbol.asyncIterator](): this {
+    return this;
+  }
+
+  async next(): Promise<IteratorResult<Slice, undefined>> {
+    if (!this.isFilling) void this.fill();
+    await this.ready;
+    const { slicer, failure } = this;
+    if (failure && slicer.rows === 0) throw failure.error;
+    this.slicer = this.beginSlice();
+    return { done: false, value: slicer.finish(this.hasEnded && !failure) };
+  }
+
+  async return(): Promise<IteratorResult<Slice, undefined>> {
+    const wasOpen = !this.hasEnded;
+    this.hasEnded = true;
+    clearTimeout(this.timer);
+    if (wasOpen) await this.pass.close();
+    return { done: true, value: undefined };
+  }
+
+  private beginSlice(): Slicer {
+    clearTimeout(this.timer);
+    this.ready = new Promise((resolve) => (this.setReady = resolve));
+    return this.slicing.newSlicer(this.slicing.room);
+  }
+
+  private async fill(): Promise<void> {
+    const { pass, pace } = this;
+    this.isFilling = true;
+    try {
+      while (!this.hasEnded && !this.failure && this.slicer.rows < this.slicer.room) {
+        const next = pass.next();
+        const { done, value } = isPromise(next) ? await next : next;
+        if (done) this.hasEnded = true;
+        else if (!this.hasEnded) this.add(value);
+        if (pace.isDue) await pace.rest();
+      }
+      if (this.seemsSpent) throw new LogicError(`${this.slicing.where}: ${READ_ALREADY}`);
+    } catch (error) {
+      this.failure = { error };
+    }
+    this.isFilling = false;
+    this.setReady();
+  }
+
+  private add(row: unknown): void {
+    if (this.slicer.rows === 0) {
+      this.seemsSpent = false;
+      this.history.hadRows = true;
+      this.timer = setTimeout(this.setReady, LONGEST_WAIT_MS);
+    }
+    this.slicer.add(row);
+  }
+}

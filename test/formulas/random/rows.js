@@ -1,0 +1,76 @@
+'use strict';
+
+// From the model's rows to the objects that fromRows reads, of which some have a bad value.
+
+const fc = require('fast-check');
+const safe = require('safe-sycl');
+const { Random } = require('../../conformance/inputs');
+const { BOOL, STRING, decimalText, isDecimal, shown, tenTo } = require('../model/types');
+const { columnsIn } = require('./columns');
+
+/** `badIn` is the number of rows for each bad one, and 0 for none. */
+const spoiling = fc.record({
+  seed: fc.noShrink(fc.nat()),
+  badIn: fc.constantFrom(0, 2, 10, 1000),
+  source: fc.constantFrom('array', 'iterator', 'async generator'),
+});
+
+const ABSENT = Symbol('absent');
+
+function typeOf({ type, nullable }) {
+  const plain = isDecimal(type) ? safe.decimal(type.precision, type.scale) : type.name;
+  return nullable ? safe.nullable(plain) : plain;
+}
+
+/** A value in one of the forms that it may come in. */
+function written(random, type, value) {
+  if (value === null) return random.pick([null, undefined]);
+  if (type === BOOL) return value === 1n;
+  if (type === STRING) return value;
+  if (type.float) return Number.isFinite(value) ? value : String(value);
+  return random.pick([shown(type, value), isDecimal(type) ? shown(type, value) : String(value)]);
+}
+
+function badValueOf(random, { type, nullable }) {
+  const any = [ABSENT, {}, ...(nullable ? [] : [null])];
+  if (type === STRING) return random.pick(any);
+  if (type === BOOL || type.float) return random.pick([...any, 'x', NaN]);
+  const tooLarge = isDecimal(type) ? decimalText(tenTo(type.precision), type.scale) : type.max + 1n;
+  return random.pick([...any, 'x', tooLarge, decimalText(15n, (type.scale ?? 0) + 1)]);
+}
+
+async function* oneByOne(objects) {
+  yield* objects;
+}
+
+/** Gives the `table`, and the model's `rows`, of which a bad one names its `badColumn`. */
+function rowsInputOf(formula, goodRows, { seed, badIn, source }) {
+  const random = new Random(`spoiling ${seed}`);
+  const columns = columnsIn(formula);
+  const objects = [];
+  const rows = goodRows.map((row) => {
+    const cells = columns.map((column) => [
+      column.name,
+      written(random, column.type, row.read(column)),
+    ]);
+    const object = { unused: 'x', ...Object.fromEntries(cells) };
+    objects.push(object);
+    if (columns.length === 0 || badIn === 0 || random.below(badIn) > 0) return row;
+    const column = random.pick(columns);
+    object[column.name] = badValueOf(random, column);
+    if (object[column.name] === ABSENT) delete object[column.name];
+    return { badColumn: column.name };
+  });
+  const schema = {
+    unused: 'i8',
+    ...Object.fromEntries(columns.map((each) => [each.name, typeOf(each)])),
+  };
+  const given = {
+    array: objects,
+    iterator: objects.values(),
+    'async generator': oneByOne(objects),
+  };
+  return { rows, table: safe.fromRows(given[source], schema) };
+}
+
+module.exports = { rowsInputOf, spoiling };
