@@ -11,6 +11,12 @@
 namespace safe_sycl::host::csv {
 namespace {
 
+Text first_bytes(Text text, std::uint32_t size) {
+  text.is_last = text.is_last && size == text.size;
+  text.size = size;
+  return text;
+}
+
 std::uint32_t line_after(const Text& text, std::uint32_t from) {
   const std::uint8_t* const end = text.bytes + text.size;
   const std::uint8_t* const line_end = std::find_if(text.bytes + from, end, Scanner::is_line_end);
@@ -19,13 +25,11 @@ std::uint32_t line_after(const Text& text, std::uint32_t from) {
 }
 
 // The first of a few lines that reads as a good row, since a line inside quotes seldom does.
-std::uint32_t guess_start(Text text, std::uint32_t fields, std::uint32_t from, std::uint32_t to) {
+std::uint32_t guess_start(const Text& text, std::uint32_t fields, std::uint32_t from) {
   constexpr int most_tries = 16;
-  text.size = to;
-  text.is_last = false;
   const std::uint32_t first = line_after(text, from);
   std::uint32_t start = first;
-  for (int i = 0; i < most_tries && start < to; ++i, start = line_after(text, start)) {
+  for (int i = 0; i < most_tries && start < text.size; ++i, start = line_after(text, start)) {
     std::array<std::uint32_t, 2> starts{};
     const Record record = Scanner(text, start).scan(starts);
     if (record.state != Record::State::whole) break;
@@ -95,18 +99,25 @@ std::span<Part> Splitter::split(const Text& text, const Layout& layout, std::uin
   std::vector<std::uint32_t> cuts(count + 1, text.size);
   cuts[0] = 0;
   for (std::uint32_t i = 1; i < count; ++i) {
-    cuts[i] = guess_start(text, layout.fields, i * part_bytes, (i + 1) * part_bytes);
+    cuts[i] = guess_start(first_bytes(text, (i + 1) * part_bytes), layout.fields, i * part_bytes);
   }
-  for_each_task(count, thread_limit(),
-           [&](std::size_t i) { split_part(text, layout, cuts[i], cuts[i + 1], parts_[i]); });
+  // A guess sees little beyond its own part, or every thread might read to the end of one long row.
+  const auto size_for = [&](std::size_t i) { return std::min(text.size, cuts[i + 1] + part_bytes); };
+  for_each_task(count, thread_limit(), [&](std::size_t i) {
+    split_part(first_bytes(text, size_for(i)), layout, cuts[i], cuts[i + 1], parts_[i]);
+  });
 
-  std::size_t taken = 1;
-  for (; taken < count && parts_[taken - 1].stop == Part::Stop::none; ++taken) {
-    const Part& before = parts_[taken - 1];
+  const Part nothing;
+  std::size_t taken = 0;
+  for (const Part* before = &nothing; taken < count && before->stop == Part::Stop::none; ++taken) {
     Part& part = parts_[taken];
-    if (part.start != before.end) split_part(text, layout, before.end, cuts[taken + 1], part);
-    part.rows_before = before.rows_before + before.rows;
-    part.lines_before = before.lines_before + before.lines;
+    const bool saw_too_little = part.stop == Part::Stop::needs_more && size_for(taken) < text.size;
+    if (part.start != before->end || saw_too_little) {
+      split_part(text, layout, before->end, cuts[taken + 1], part);
+    }
+    part.rows_before = before->rows_before + before->rows;
+    part.lines_before = before->lines_before + before->lines;
+    before = &part;
   }
   return {parts_.data(), taken};
 }

@@ -6,7 +6,6 @@
 #include <vector>
 
 // NOLINTBEGIN(bugprone-suspicious-include): a test program is built from one file.
-#include "../../../native/host/system/pages.cpp"
 #include "../../../native/host/system/threads.cpp"
 #include "../../../native/host/text/csv_splitter.cpp"
 // NOLINTEND(bugprone-suspicious-include)
@@ -15,6 +14,11 @@
 #ifndef RUNS
 #define RUNS 800
 #endif
+
+void* safe_sycl::host::take_memory(std::size_t bytes) { return ::operator new(bytes); }
+void safe_sycl::host::return_memory(void* memory, std::size_t /*bytes*/) noexcept {
+  ::operator delete(memory);
+}
 
 namespace {
 
@@ -143,7 +147,6 @@ std::string rows_of(const csv::Part& part, std::size_t wanted, const std::uint8_
 }
 
 std::string by_the_splitter(const File& file) {
-  safe_sycl::host::limit_memory(1 << 28);
   static csv::Splitter splitter;
   safe_sycl::host::limit_threads(below(20) == 0 ? 3 : 1);
   const std::size_t wanted = file.layout.wanted.size();
