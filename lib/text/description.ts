@@ -70,6 +70,7 @@ export function describe(where: string, reading: Reading): Float64Array {
     ...target(reading),
     ...list(aliases.filter(([code]) => code >= 0x80)),
     ...separators(notation),
+    ...text(notation.writtenGroup ?? ''),
     ...(currency?.separators ? [1, ...separators(currency.separators)] : [0]),
     ...list(isTime(type) ? [] : (currency?.symbols ?? []).map(text)),
     ...list(nulls.map(text)),

@@ -15,6 +15,8 @@ export interface Separators {
 export interface Notation extends Separators {
   /** It is undefined in the default notation, which is that of JavaScript and JSON. */
   locale?: string;
+  /** The separator of groups as the locale writes it. */
+  writtenGroup?: string;
   /** Characters that stand for ones of ASCII, such as the locale's own digits. */
   aliases: ReadonlyMap<string, string>;
   /** A number as the locale writes it, for messages. */
@@ -80,7 +82,7 @@ function notationOf(locale: string): Notation {
   const usual = COMMON_ALIASES.get(group) ?? group;
   const separator = " '".includes(usual) ? usual : '.,'.replace(point, '');
   aliases.set(own.group ?? group, separator);
-  return { ...notation, group: separator };
+  return { ...notation, group: separator, writtenGroup: own.group ?? group };
 }
 
 /**

@@ -7,7 +7,7 @@ import { ROUNDINGS, type Rounding } from '../core/operations';
 import type { ColumnType } from '../core/schema';
 import { elementTypeOf, isDecimal } from '../core/value-types';
 import { toCurrency, type Currency } from './currency';
-import { toNotation, type Notation } from './notation';
+import { NO_LOCALE, toNotation, type Notation } from './notation';
 
 export interface ReadOptions {
   /** A language tag such as `'de-DE'`, which says how text writes numbers and dates. */
@@ -45,24 +45,28 @@ function toNulls(what: string, given: unknown): string[] {
   });
 }
 
+const USUAL: ReadSettings = { notation: NO_LOCALE, rounding: undefined, currency: undefined, nulls: [] };
+
 // Recent settings are kept, because asking Intl takes far longer than reading a small batch.
 const recent = new Map<string, ReadSettings>();
 const MOST_RECENT = 64;
+
+const keyOf = (option: unknown): string =>
+  typeof option === 'string' ? `${option.length}:${option}` : typeof option;
 
 export function toReadSettings(
   where: string,
   given: Partial<Record<keyof ReadOptions, unknown>>,
 ): ReadSettings {
   const { locale, currency } = given;
+  if (READ_OPTIONS.every((name) => given[name] === undefined)) return USUAL;
   const rounding =
     given.rounding === undefined
       ? undefined
       : toChoice(`${where}: rounding`, given.rounding, ROUNDINGS);
   const nulls = toNulls(`${where}: nulls`, given.nulls);
   // An option that is no string has a key that is never stored, and is refused below.
-  const keyOf = (option: unknown): string =>
-    typeof option === 'string' ? `'${option}` : typeof option;
-  const key = JSON.stringify([keyOf(locale), keyOf(currency), rounding, nulls]);
+  const key = `${keyOf(locale)} ${keyOf(currency)} ${rounding} ${nulls.map(keyOf).join()}`;
   let settings = recent.get(key);
   if (!settings) {
     const notation = toNotation(`${where}: locale`, locale);

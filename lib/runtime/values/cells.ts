@@ -3,7 +3,7 @@
 
 import type { Texts } from '../../columns/texts';
 import { isTime, type TimeType } from '../../core/value-types';
-import { Form, LONGEST_VALUE } from '../../text/codes';
+import { Form, LONGEST_VALUE, Verdict } from '../../text/codes';
 import type { ReadType } from '../../text/reading';
 import {
   clockTimeOf,
@@ -15,39 +15,16 @@ import {
 
 /** A slice is small enough to stay in the processor's cache until native code has read it. */
 const MOST_CELLS = 4096;
-const BYTES = 2 ** 17;
-/** The longest text still fits while no more than this is used. */
-const FULL = BYTES - 3 * LONGEST_VALUE;
+const MOST_UNITS = 2 ** 16;
+/** The longest text still fits while the others have no more UTF-16 units than this. */
+const FULL = MOST_UNITS - LONGEST_VALUE;
 
-/** Writes a text's UTF-8 from `at` on, and gives where it ends. */
-function writeWide(text: string, bytes: Buffer, at: number): number {
-  let end = at;
-  for (let i = 0; i < text.length; i++) {
-    const unit = text.charCodeAt(i);
-    if (unit < 0x80) {
-      bytes[end++] = unit;
-      continue;
-    }
-    // Half of a pair becomes a replacement character, which no grammar takes.
-    if (unit >= 0xd800 && unit < 0xe000) return at + bytes.write(text, at);
-    if (unit >= 0x800) bytes[end++] = 0xe0 | (unit >> 12);
-    bytes[end++] = unit >= 0x800 ? 0x80 | ((unit >> 6) & 0x3f) : 0xc0 | (unit >> 6);
-    bytes[end++] = 0x80 | (unit & 0x3f);
-  }
-  return end;
-}
+const ALL_VALUES = Buffer.alloc(MOST_CELLS, Verdict.value);
 
-/** For texts as short as values are, this loop is quicker than joining them or a call into Node. */
-function writeText(text: string, bytes: Buffer, at: number): number {
-  const { length } = text;
-  let all = 0;
-  for (let i = 0; i < length; i++) {
-    const unit = text.charCodeAt(i);
-    bytes[at + i] = unit;
-    all |= unit;
-  }
-  return all < 0x80 ? at + length : writeWide(text, bytes, at);
-}
+/** By a byte of UTF-8, the UTF-16 units of the character that it starts. */
+const UNITS = Uint8Array.from({ length: 256 }, (_, byte) =>
+  byte >= 0xf0 ? 2 : Number(byte >> 6 !== 0b10),
+);
 
 /** The milliseconds that a Date stands for in a column of this type, or NaN if it does not say. */
 function timeOf(date: object, type: TimeType): number {
@@ -59,34 +36,61 @@ function timeOf(date: object, type: TimeType): number {
 export class Cells implements Texts {
   count = 0;
   readonly step = 1;
-  readonly bytes = Buffer.alloc(BYTES);
+  readonly bytes = Buffer.alloc(3 * MOST_UNITS);
   readonly bounds = new Uint32Array(MOST_CELLS + 1);
   readonly forms = new Uint8Array(MOST_CELLS);
   readonly words = new Float64Array(MOST_CELLS);
-  readonly verdicts = new Uint8Array(MOST_CELLS);
+  readonly verdicts = Buffer.alloc(MOST_CELLS);
   private readonly bigints = new BigInt64Array(this.words.buffer);
+  private unitEnds: Uint32Array | undefined;
 
   /** Takes as many values from `start` on as there is room for, and sets `count`. */
   gather(list: ArrayLike<unknown>, start: number, end: number, type: ReadType): void {
-    const { bytes, bounds, forms, words } = this;
+    const { bounds, forms, words } = this;
     const most = Math.min(end - start, MOST_CELLS);
+    // Encoding all the texts as one costs far less than a call, or a loop, for each.
+    let joined = '';
+    let units = 0;
     let i = 0;
-    for (let at = 0; i < most && at <= FULL; i++) {
+    for (; i < most && units <= FULL; i++) {
       const value = list[start + i];
-      if (typeof value === 'string' && value.length <= LONGEST_VALUE) {
-        forms[i] = Form.text;
-        at = writeText(value, bytes, at);
-      } else if (typeof value === 'number') {
+      if (typeof value === 'number') {
         forms[i] = Form.number;
         words[i] = value;
       } else {
-        const text = this.putOther(i, value, type);
-        if (text.length > LONGEST_VALUE) forms[i] = Form.too_long;
-        else at = writeText(text, bytes, at);
+        forms[i] = Form.text;
+        const text = typeof value === 'string' ? value : this.putOther(i, value, type);
+        const { length } = text;
+        if (length > LONGEST_VALUE) {
+          forms[i] = Form.too_long;
+        } else if (length > 0) {
+          joined += text;
+          units += length;
+        }
       }
-      bounds[i + 1] = at;
+      bounds[i + 1] = units;
     }
     this.count = i;
+    const written = units > 0 ? this.bytes.write(joined) : 0;
+    if (written !== units) this.countInBytes(written);
+  }
+
+  /** Whether native code has found no null and no bad value among them. */
+  areAllValues(): boolean {
+    return this.verdicts.compare(ALL_VALUES, 0, this.count, 0, this.count) === 0;
+  }
+
+  /** Turns bounds that count UTF-16 units into ones that count bytes. */
+  private countInBytes(written: number): void {
+    const { bytes, bounds, count } = this;
+    const ends = (this.unitEnds ??= new Uint32Array(MOST_UNITS + 2));
+    for (let at = 0, unit = 0; at < written; at++) {
+      // If two texts each have half of a surrogate pair, this cuts its bytes, and both are refused.
+      ends[unit + 1] = at + 1;
+      unit += UNITS[bytes[at]];
+      ends[unit] = at + 1;
+    }
+    for (let i = 1; i <= count; i++) bounds[i] = ends[bounds[i]];
   }
 
   /** Sets the cell's form and word, and gives its text. */
@@ -95,8 +99,6 @@ export class Cells implements Texts {
     forms[i] = Form.other;
     if (value === null || value === undefined) {
       forms[i] = Form.missing;
-    } else if (typeof value === 'string') {
-      return value;
     } else if (typeof value === 'bigint') {
       this.bigints[i] = value;
       const fits = this.bigints[i] === value;

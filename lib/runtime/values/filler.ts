@@ -60,12 +60,14 @@ export class ColumnFiller {
   }
 
   private takeVerdicts(
-    { verdicts, count }: Cells,
+    cells: Cells,
     list: ArrayLike<unknown>,
     from: number,
     onBad: OnBadValue,
   ): void {
     const { validity, rows } = this;
+    if (!validity && cells.areAllValues()) return;
+    const { verdicts, count } = cells;
     for (let i = 0; i < count; i++) {
       const verdict = verdicts[i];
       const row = rows + i;

@@ -17,12 +17,38 @@ using namespace values;
 
 constexpr double most_safe_integer = 9007199254740991.0;
 
+// Whether a number in the column counts whole units. A duration may be given as such a count.
+bool is_exact(const Target& target) {
+  return target.meaning == Meaning::integer || target.meaning == Meaning::decimal ||
+         target.meaning == Meaning::duration;
+}
+
+bool is_instant(const Target& target) {
+  return target.meaning == Meaning::date || target.meaning == Meaning::timestamp;
+}
+
+[[gnu::noinline]] bool read_plain_instant(std::string_view text, const Description& description, std::byte* out) {
+  WrittenTime time;
+  return read_plain_time(text, time) &&
+         write_time(time, description.target, description.zone, out) == Verdict::value;
+}
+
+bool read_plain_groups(std::string_view text, const Description& description, std::byte* out) {
+  const Target& target = description.target;
+  PlainNumeral numeral;
+  if (!read_grouped_numeral(text, description.notation, description.written_separator, numeral)) {
+    return false;
+  }
+  if (is_exact(target)) return write_plain_units(numeral, target, out);
+  return target.meaning == Meaning::floating && write_plain_float(numeral, target, out);
+}
+
 Verdict write_condition(bool is_true, std::byte* out) {
   *out = static_cast<std::byte>(is_true);
   return Verdict::value;
 }
 
-Verdict read_condition(std::string_view text, std::byte* out) {
+[[gnu::noinline]] Verdict read_condition(std::string_view text, std::byte* out) {
   // Each word for false is followed by its word for true.
   constexpr std::array<std::string_view, 12> words{"f",  "t",   "false", "true", "0",   "1",
                                                    "no", "yes", "n",     "y",    "off", "on"};
@@ -63,7 +89,7 @@ bool ValueReader::means_null(std::string_view text) const {
   return std::ranges::find(description_.nulls, text) != description_.nulls.end();
 }
 
-Verdict ValueReader::read(std::string_view text, std::byte* out) const {
+[[gnu::always_inline]] inline Verdict ValueReader::read_text(std::string_view text, std::byte* out) const {
   // The texts for null come first, because they may look like values, as -999 does.
   if (!description_.nulls.empty() && means_null(without_ascii_spaces(text))) {
     return cleared_unless_value(Verdict::null, width(), out);
@@ -72,10 +98,22 @@ Verdict ValueReader::read(std::string_view text, std::byte* out) const {
   return cleared_unless_value(read_any(text, false, out), width(), out);
 }
 
-Verdict ValueReader::read(Form form, std::string_view text, std::int64_t word,
-                          std::byte* out) const {
-  if (form == Form::text) return read(text, out);
-  return cleared_unless_value(read_other(form, text, word, out), width(), out);
+Verdict ValueReader::read(std::string_view text, std::byte* out) const {
+  return read_text(text, out);
+}
+
+void ValueReader::read(const Texts& texts, const Form* forms, const std::int64_t* words,
+                       Verdict* verdicts, std::byte* out) const {
+  for (std::size_t i = 0; i < texts.size(); ++i, out += width()) {
+    const Form form = forms[i];
+    if (form == Form::text) {
+      verdicts[i] = read_text(texts[i], out);
+    } else if (form == Form::number && read_plain_double(std::bit_cast<double>(words[i]), out)) {
+      verdicts[i] = Verdict::value;
+    } else {
+      verdicts[i] = cleared_unless_value(read_other(form, texts[i], words[i], out), width(), out);
+    }
+  }
 }
 
 // The quick way for plain numerals and ISO times. What it fails to read is left to `read_any`.
@@ -83,33 +121,29 @@ Verdict ValueReader::read(Form form, std::string_view text, std::int64_t word,
                                                            std::byte* out) const {
   const Target& target = description_.target;
   PlainNumeral numeral{};
-  switch (target.meaning) {
-    case Meaning::integer:
-    case Meaning::decimal:
-    case Meaning::duration:
-      return read_plain_numeral(text, point, numeral) && write_plain_units(numeral, target, out);
-    case Meaning::floating:
-      return read_plain_numeral(text, point, numeral) && write_plain_float(numeral, target, out);
-    case Meaning::date:
-    case Meaning::timestamp: {
-      WrittenTime time;
-      return read_plain_time(text, time) &&
-             write_time(time, target, description_.zone, out) == Verdict::value;
-    }
-    case Meaning::condition:
-      return read_condition(text, out) == Verdict::value;
-    case Meaning::string:
-      return false;
+  if (is_exact(target)) {
+    return read_plain_numeral(text, point, numeral) && write_plain_units(numeral, target, out);
   }
-  return false;
+  if (target.meaning == Meaning::floating) {
+    return read_plain_numeral(text, point, numeral) && write_plain_float(numeral, target, out);
+  }
+  if (is_instant(target)) return read_plain_instant(text, description_, out);
+  return target.meaning == Meaning::condition && read_condition(text, out) == Verdict::value;
+}
+
+[[gnu::always_inline]] inline bool ValueReader::read_plain_double(double number, std::byte* out) const {
+  const Target& target = description_.target;
+  if (is_exact(target)) return write_short_double(number, target, out);
+  return target.meaning == Meaning::floating && write_nearest(number, target.width, out);
 }
 
 [[gnu::noinline]] Verdict ValueReader::read_any(std::string_view text, bool is_printed,
                                                 std::byte* out) const {
+  const Target& target = description_.target;
+  if (!is_printed && read_plain_groups(text, description_, out)) return Verdict::value;
   TidyRoom room;
   const Verdict tidied = tidy(text, description_.aliases, room);
   if (tidied != Verdict::value) return tidied;
-  const Target& target = description_.target;
   switch (target.meaning) {
     case Meaning::integer:
     case Meaning::decimal:
@@ -147,12 +181,11 @@ Verdict ValueReader::read_numeral(std::string_view text, bool is_printed, std::b
   return verdict == Verdict::value ? write_numeral(numeral, own.target, out) : verdict;
 }
 
-Verdict ValueReader::read_other(Form form, std::string_view text, std::int64_t word,
+[[gnu::noinline]] Verdict ValueReader::read_other(Form form, std::string_view text, std::int64_t word,
                                 std::byte* out) const {
   const Target& target = description_.target;
-  const bool is_instant = target.meaning == Meaning::date || target.meaning == Meaning::timestamp;
   const bool is_condition = target.meaning == Meaning::condition;
-  const bool takes_numbers = !is_instant && target.meaning != Meaning::string;
+  const bool takes_numbers = !is_instant(target) && target.meaning != Meaning::string;
   const auto number = std::bit_cast<double>(word);
   switch (form) {
     case Form::printed:
@@ -164,8 +197,7 @@ Verdict ValueReader::read_other(Form form, std::string_view text, std::int64_t w
     case Form::bigint: {
       if (!takes_numbers) return Verdict::wrong_kind;
       const auto bits = static_cast<std::uint64_t>(word);
-      const bool is_exact = !is_condition && target.meaning != Meaning::floating;
-      if (is_exact && write_plain_units({word < 0, word < 0 ? -bits : bits, 0}, target, out)) {
+      if (is_exact(target) && write_plain_units({word < 0, word < 0 ? -bits : bits, 0}, target, out)) {
         return Verdict::value;
       }
       std::array<char, 20> room{};
@@ -173,7 +205,7 @@ Verdict ValueReader::read_other(Form form, std::string_view text, std::int64_t w
                          out);
     }
     case Form::instant:
-      if (!is_instant || !(std::abs(number) <= most_safe_integer)) return Verdict::wrong_kind;
+      if (!is_instant(target) || !(std::abs(number) <= most_safe_integer)) return Verdict::wrong_kind;
       return write_quarters(__int128_t{static_cast<std::int64_t>(number)} * 4'000'000, target, out);
     case Form::condition:
       return is_condition ? write_condition(number != 0, out) : Verdict::wrong_kind;
@@ -198,18 +230,13 @@ Verdict ValueReader::read_double(double number, std::byte* out) const {
   if (target.meaning == Meaning::condition) {
     return number == 0 || number == 1 ? write_condition(number == 1, out) : Verdict::malformed;
   }
-  const bool is_float = target.meaning == Meaning::floating;
-  if (is_float ? write_nearest(number, target.width, out)
-               : write_short_double(number, target, out)) {
-    return Verdict::value;
-  }
   std::array<char, 32> room{};
   const auto printed =
       std::to_chars(room.data(), &room.back(), number, std::chars_format::scientific);
   Numeral numeral;
   Verdict verdict = values::read_numeral({room.data(), printed.ptr}, {}, {}, numeral);
   if (verdict == Verdict::value) verdict = write_numeral(numeral, target, out);
-  if (verdict != Verdict::value || is_float) return verdict;
+  if (verdict != Verdict::value || target.meaning == Meaning::floating) return verdict;
   if (std::abs(number) > most_safe_integer) return Verdict::unsafe_number;
   const bool is_unsure =
       numeral.count > sure_digits && !target.rounding && is_sparse(std::abs(number), target.scale);

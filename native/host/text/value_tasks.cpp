@@ -21,10 +21,7 @@ void read_values(Task& task) {
   Task::require(count <= std::min({forms.size(), words.size(), verdicts.size()}) &&
                     (first_row + count) * width <= values.size(),
                 "the arrays of the values are too short");
-  std::byte* out = values.data() + first_row * width;
-  for (std::size_t i = 0; i < count; ++i, out += width) {
-    verdicts[i] = reader.read(forms[i], texts[i], words[i], out);
-  }
+  reader.read(texts, forms.data(), words.data(), verdicts.data(), values.data() + first_row * width);
 }
 
 }  // namespace safe_sycl::host

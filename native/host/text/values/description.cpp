@@ -127,6 +127,7 @@ Description::Description(std::span<const double> numbers) {
   target = read_target(in);
   aliases = in.list([&] { return Alias{in.next<char32_t>(0x80, 0x10ffff), in.ascii()}; });
   notation = read_notation(in);
+  written_separator = in.text();
   if (in.next<bool>(0, 1)) money_notation = read_notation(in);
   currency = in.list([&] { return in.text(); });
   nulls = in.list([&] { return in.text(); });

@@ -42,6 +42,11 @@ struct Notation {
   // The sizes of groups: 2 and 3 in India's 12,34,567.
   std::size_t inner = 0;
   std::size_t last = 0;
+
+  // Only a number's first group may be short.
+  [[nodiscard]] bool may_precede_separator(std::size_t digits, bool follows_one) const {
+    return follows_one ? digits == inner : digits >= 1 && digits <= inner;
+  }
 };
 
 struct Spelling {
@@ -80,6 +85,8 @@ struct Description {
   Target target;
   std::vector<Alias> aliases;
   Notation notation;
+  // Its separator as the locale writes that, before aliases are replaced.
+  std::string written_separator;
   // A few locales have other separators for money, which are tried second.
   std::optional<Notation> money_notation;
   // The currency's code and symbols, longest first.

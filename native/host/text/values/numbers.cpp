@@ -1,11 +1,9 @@
 #include "numbers.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <charconv>
 #include <cmath>
 #include <cstdlib>
-#include <limits>
 
 #include "cursor.hpp"
 
@@ -88,21 +86,6 @@ Verdict write_rounded(bool negative, __uint128_t size, Lost lost, const Target& 
     }
   }
   return write_units(negative, size, target, out);
-}
-
-bool write_nearest(double number, std::size_t width, std::byte* out) {
-  if (width == 8) {
-    std::memcpy(out, &number, 8);
-    return std::isfinite(number);
-  }
-  // Each midpoint of two f32 values is a double, so only on one can a second rounding go wrong.
-  const bool is_midpoint = (std::bit_cast<std::uint64_t>(number) & 0x1fffffff) == 0x10000000;
-  const bool is_normal = std::abs(number) >= std::numeric_limits<float>::min() &&
-                         std::abs(number) <= std::numeric_limits<float>::max();
-  if (is_midpoint || !(is_normal || number == 0)) return false;
-  const auto nearest = static_cast<float>(number);
-  std::memcpy(out, &nearest, 4);
-  return true;
 }
 
 Verdict write_numeral(Numeral& numeral, const Target& target, std::byte* out) {

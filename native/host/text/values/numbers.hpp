@@ -2,10 +2,14 @@
 #pragma once
 
 #include <array>
+#include <bit>
+#include <cmath>
 #include <cstring>
+#include <limits>
 
 #include "description.hpp"
 #include "numerals.hpp"
+#include "plain_numerals.hpp"
 
 namespace safe_sycl::host::values {
 
@@ -59,7 +63,20 @@ Verdict write_rounded(bool negative, __uint128_t size, Lost lost, const Target& 
 
 // Writes a float that is nearest to any number that rounds to this double, and fails if no float
 // is, or if it would be zero or infinite.
-bool write_nearest(double number, std::size_t width, std::byte* out);
+inline bool write_nearest(double number, std::size_t width, std::byte* out) {
+  if (width == 8) {
+    std::memcpy(out, &number, 8);
+    return std::isfinite(number);
+  }
+  // Each midpoint of two f32 values is a double, so only on one can a second rounding go wrong.
+  const bool is_midpoint = (std::bit_cast<std::uint64_t>(number) & 0x1fffffff) == 0x10000000;
+  const bool is_normal = std::abs(number) >= std::numeric_limits<float>::min() &&
+                         std::abs(number) <= std::numeric_limits<float>::max();
+  if (is_midpoint || !(is_normal || number == 0)) return false;
+  const auto nearest = static_cast<float>(number);
+  std::memcpy(out, &nearest, 4);
+  return true;
+}
 
 // Each of these fails for a number that takes more than one multiplication or division. That is
 // left to `write_numeral`, as is every refusal.

@@ -60,8 +60,7 @@ bool is_well_grouped(std::string_view whole, const Notation& notation) {
       ++run;
       continue;
     }
-    const bool fits = is_grouped ? run == notation.inner : run >= 1 && run <= notation.inner;
-    if (c != notation.separator || !fits) return false;
+    if (c != notation.separator || !notation.may_precede_separator(run, is_grouped)) return false;
     is_grouped = true;
     run = 0;
   }
