@@ -3,12 +3,12 @@
 
 import type { Column, Result } from '../columns/column';
 import type { Batch } from '../execute/batch';
-import type { ShapeOf } from '../execute/formula';
+import type { ResultForm } from '../execute/formula';
 import type { NamedResults } from '../execute/select';
 import type { StreamReading } from '../execute/stream';
 import type { AnyIterable } from '../streams/passes';
 
-export interface Adapter {
+export interface Adapter extends ResultForm {
   /** What errors call a column, such as `an array`. */
   readonly noun: string;
   /** What errors say that a table is. */
@@ -18,7 +18,6 @@ export interface Adapter {
    * write 0 for a null, and they also take `out`.
    */
   readonly hasOwnNulls: boolean;
-  readonly shapeOf: ShapeOf;
 
   /** The operand of an eager function. Undefined if the value is no column. */
   operandOf(what: string, value: unknown): Column | undefined;

@@ -2,9 +2,10 @@
 
 import { expected } from '../core/arguments';
 import type { DecimalType } from '../core/decimal-type';
-import type { ElementType, UnsignedType } from '../core/element-types';
+import type { ElementType, IntegerType, UnsignedType } from '../core/element-types';
 import type { Rounding } from '../core/operations';
 import type { Scalar } from '../core/scalars';
+import type { TimeKindOf, TimeTypeName } from '../core/time-type';
 import { isElement } from '../core/value-types';
 import type { NoFraction } from '../program/kinds';
 import type { Term } from '../program/terms';
@@ -14,10 +15,11 @@ import * as casts from '../program/typing/casts';
 import * as checks from '../program/typing/checks';
 import { isLiteral, literal } from '../program/typing/literals';
 
-import type { DecimalColumn, NumberArray } from '../runtime/arrays';
+import type { DecimalColumn, NumberArray, TimeColumn } from '../runtime/arrays';
 import type { DecimalScalar, PlacedDecimals } from './decimal-types';
 import { eager } from './eager';
 import { firstResult, type Planning } from './planning';
+import type { PlacedTimes } from './time-types';
 import type { CommonOptions, OutOptions, Placed, RoundingOptions, TypeOf, Values } from './types';
 
 /**
@@ -33,8 +35,13 @@ export const cast: {
     type: DecimalType,
     options?: OutOptions<DecimalColumn> & { rounding?: Rounding },
   ): Promise<PlacedDecimals<A>>;
+  <A extends NumberArray<IntegerType> | TimeColumn, T extends TimeTypeName>(
+    a: A,
+    type: T,
+    options?: OutOptions<TimeColumn> & { rounding?: Rounding },
+  ): Promise<PlacedTimes<A, TimeKindOf<T>>>;
   <
-    A extends NumberArray | DecimalColumn,
+    A extends NumberArray | DecimalColumn | TimeColumn,
     T extends ElementType,
     Out extends NumberArray<T> = never,
   >(
@@ -75,6 +82,11 @@ export const checkBounds: {
   <A extends DecimalColumn, Min extends DecimalScalar, Max extends DecimalScalar>(
     a: A,
     bounds: readonly [min: NoFraction<Min>, max: NoFraction<Max>],
+    options?: CommonOptions,
+  ): Promise<A>;
+  <A extends TimeColumn>(
+    a: A,
+    bounds: readonly [min: Date | string | Scalar, max: Date | string | Scalar],
     options?: CommonOptions,
   ): Promise<A>;
   <A extends NumberArray, Out extends NumberArray<TypeOf<A>> = never>(

@@ -5,6 +5,7 @@ import type { DecimalColumn, NumberArray } from '../runtime/arrays';
 import type { PlacedDecimals } from './decimal-types';
 import { eager } from './eager';
 import { firstResult } from './planning';
+import type { Durations, PlacedTimes } from './time-types';
 import type { OutOptions, TypeOf, Values } from './types';
 
 /**
@@ -13,6 +14,7 @@ import type { OutOptions, TypeOf, Values } from './types';
  */
 export const cumsum: {
   <A extends DecimalColumn>(a: A, options?: OutOptions<DecimalColumn>): Promise<PlacedDecimals<A>>;
+  <A extends Durations>(a: A, options?: OutOptions<Durations>): Promise<PlacedTimes<A, 'duration'>>;
   <A extends NumberArray, Out extends NumberArray<TypeOf<A>> = never>(
     a: A,
     options?: OutOptions<Out>,

@@ -1,4 +1,4 @@
-// The declarations of the eager operations on decimals.
+// The declarations of the eager operations on decimals, which also take the times of time-types.ts.
 
 import type { DecimalArray } from '../columns/decimal-array';
 import type { DecimalType } from '../core/decimal-type';
@@ -6,8 +6,16 @@ import type { IntegerType } from '../core/element-types';
 import type { Rounding } from '../core/operations';
 import type { ScaleOptions } from '../program/expression-types';
 import type { AdviceOnFraction, NoFraction } from '../program/kinds';
-import type { NumberArray, DecimalColumn } from '../runtime/arrays';
+import type { NumberArray, DecimalColumn, TimeColumn } from '../runtime/arrays';
 import type { DeviceArray } from '../runtime/device-array';
+import type {
+  Durations,
+  PlacedTimes,
+  TimeOperand,
+  TimePairs,
+  TimeResults,
+  WithTimes,
+} from './time-types';
 import type { CommonOptions, OutOptions, Placed, WithValidity } from './types';
 
 /** Text such as `'0.05'`, or a whole number. */
@@ -27,19 +35,33 @@ export interface DecimalSumOptions extends CommonOptions {
   type?: DecimalType;
 }
 
-type Options = OutOptions<DecimalColumn>;
+type Options = OutOptions<DecimalColumn | TimeColumn>;
 
 /** The result is `out` if that is given, so that decides where it is. */
-type Deciding<Operands, O> = O extends { out: infer Out extends DecimalColumn } ? Out : Operands;
+type Deciding<Operands, O> = O extends { out: infer Out extends DecimalColumn | TimeColumn }
+  ? Out
+  : Operands;
 
 type Result<Policy, Operands> = Promise<
   Policy extends 'checked' ? WithValidity<PlacedDecimals<Operands>> : PlacedDecimals<Operands>
 >;
 
-type Unary = <A extends DecimalColumn, O extends Options>(
+/** `checked` takes no times. */
+type TimeArguments<Policy, Name extends keyof TimePairs, A, B, O> = Policy extends 'checked'
+  ? never
+  : WithTimes<TimePairs[Name], A, B, O>;
+
+/** The result of an operation on `A` and `B`, which may be times or decimals. */
+type Either<Policy, Name extends keyof TimeResults<A, B>, A, B, O> = [
+  Extract<A | B, TimeColumn>,
+] extends [never]
+  ? Result<Policy, Deciding<A | B, O>>
+  : Promise<PlacedTimes<Deciding<A | B, O>, TimeResults<A, B>[Name]>>;
+
+type Unary = <A extends DecimalColumn | Durations, O extends Options>(
   a: A,
   options?: O,
-) => Result<'throwing', Deciding<A, O>>;
+) => Either<'throwing', 'mul', A, A, O>;
 
 // The forms of an operation are a union of argument lists, and not overloads. Beyond three overloads
 // the compiler explains only the last, which is the one for typed arrays.
@@ -50,34 +72,38 @@ type Spelt<U> = [U][0];
 /** The operand `V`, if it is a `Wanted`. Whichever form the compiler explains, a fraction gets advice. */
 type Only<V, Wanted> = Spelt<(V & Wanted) | AdviceOnFraction<V>>;
 
+type AsExact<V> = Spelt<(V & (ExactColumn | string)) | AdviceOnFraction<V, number>>;
+type Any = Exact | TimeOperand;
+
 /** The arguments of an operation on two operands, of which at least one is a column of decimals. */
 type WithDecimals<A, B, O> =
-  | [a: Only<A, DecimalColumn>, b: NoFraction<B>, options?: O]
-  | [a: NoFraction<A>, b: Only<B, DecimalColumn>, options?: O];
+  | [a: Only<A, DecimalColumn>, b: AsExact<B>, options?: O]
+  | [a: AsExact<A>, b: Only<B, DecimalColumn>, options?: O];
 
 /** The arguments of an operation whose options give the scale, and so make its result a decimal. */
-type WithScale<A, B, O> = [a: NoFraction<A>, b: NoFraction<B>, options: O & ScaleOptions];
+type WithScale<A, B, O> = [a: AsExact<A>, b: AsExact<B>, options: O & ScaleOptions];
 
 type Binary<Policy> = <A extends Exact, B extends Exact, O extends Options>(
   ...args: WithDecimals<A, B, O>
 ) => Result<Policy, Deciding<A | B, O>>;
 
-type Product<Policy> = <
-  A extends Exact,
-  B extends Exact,
-  O extends Options & Partial<ScaleOptions>,
->(
-  ...args: WithDecimals<A, B, O> | WithScale<A, B, O>
-) => Result<Policy, Deciding<A | B, O>>;
+type Sum<Policy, Name extends 'add' | 'sub'> = <A extends Any, B extends Any, O extends Options>(
+  ...args: WithDecimals<A, B, O> | TimeArguments<Policy, Name, A, B, O>
+) => Either<Policy, Name, A, B, O>;
 
-type Quotient<Policy> = <A extends Exact, B extends Exact, O extends Options & ScaleOptions>(
-  ...args: WithScale<A, B, O>
-) => Result<Policy, Deciding<A | B, O>>;
+type Product<Policy> = <A extends Any, B extends Any, O extends Options & Partial<ScaleOptions>>(
+  ...args: WithDecimals<A, B, O> | WithScale<A, B, O> | TimeArguments<Policy, 'mul', A, B, O>
+) => Either<Policy, 'mul', A, B, O>;
 
-type Comparison = <A extends Exact, B extends Exact>(
+type Quotient<Policy> = <A extends Any, B extends Any, O extends Options & Partial<ScaleOptions>>(
+  ...args: WithScale<A, B, O> | TimeArguments<Policy, 'div', A, B, O>
+) => Either<Policy, 'div', A, B, O>;
+
+type Comparison = <A extends Any, B extends Any>(
   ...args:
     | WithDecimals<A, B, CommonOptions>
     | [a: Only<A, ExactColumn>, b: Only<B, ExactColumn>, options?: CommonOptions]
+    | TimeArguments<'throwing', 'compare', A, B, CommonOptions>
 ) => Promise<Placed<A | B, 'bool'>>;
 
 /** For each operation, the calls that it accepts besides those on arrays of one element type. */
@@ -85,8 +111,8 @@ export interface DecimalForms<Policy> extends Record<
   'eq' | 'ne' | 'lt' | 'le' | 'gt' | 'ge',
   Comparison
 > {
-  add: Binary<Policy>;
-  sub: Binary<Policy>;
+  add: Sum<Policy, 'add'>;
+  sub: Sum<Policy, 'sub'>;
   mul: Product<Policy>;
   div: Quotient<Policy>;
   mod: Binary<Policy>;

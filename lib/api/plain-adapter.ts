@@ -11,7 +11,10 @@ import type { Adapter } from './adapter';
 import { ObjectBatch, type ColumnReading } from './object-batch';
 import { arrayColumn, plainLength, toPlainColumn } from './plain-columns';
 
-const COLUMNS: ColumnReading = { toColumn: (what, value) => toPlainColumn(what, value), lengthOf: plainLength };
+const COLUMNS: ColumnReading = {
+  toColumn: (what, value) => toPlainColumn(what, value),
+  lengthOf: plainLength,
+};
 
 /** An array, or `{ values, validity }` if the result is declared to hold nulls or turns out to. */
 function withItsNulls(array: unknown, { rows, validity }: Chunk<Span>, nullable: boolean): unknown {
@@ -40,6 +43,7 @@ export const PLAIN: Adapter = {
   tables: 'an object of columns',
   hasOwnNulls: false,
   shapeOf: flatShape,
+  timesAsText: true,
 
   operandOf: arrayColumn,
   notAnOperand: (what, value, orScalar) =>

@@ -80,7 +80,7 @@ export class Planning {
     readonly adapter: Adapter,
     { operands, parameters, options, out }: Arguments,
   ) {
-    this.formula = new Formula(where, adapter.shapeOf);
+    this.formula = new Formula(where, adapter);
     this.call = new Invocation(where);
     this.names = OPERAND_NAMES[operands.length - 1];
     this.parameters = parameters;

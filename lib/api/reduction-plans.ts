@@ -132,6 +132,6 @@ export function planStatistic(planning: Planning): Finish {
     const element = elementOf(stored.type, total);
     if (mayNotFit && typeof element === 'number')
       throw doesNotFit(site, element, `${String(type)} ${where}`);
-    return element === null ? null : toScalar(type, element, []);
+    return element === null ? null : toScalar(type, element, [], formula.form.timesAsText);
   };
 }

@@ -2,7 +2,7 @@
 
 import type { ElementType, FloatType, IntegerType, Value } from '../core/element-types';
 import type { ScaleOptions } from '../program/expression-types';
-import type { DecimalColumn, NumberArray } from '../runtime/arrays';
+import type { DecimalColumn, NumberArray, TimeColumn } from '../runtime/arrays';
 import type { DecimalSumOptions, ExactColumn } from './decimal-types';
 import { eager } from './eager';
 import { planStatistic, planSum } from './reduction-plans';
@@ -18,6 +18,8 @@ export interface SumOptions<T extends ElementType = ElementType> extends CommonO
 export const sum: {
   /** The exact total of decimals, which must fit 38 digits. With no elements, zero. */
   (a: DecimalColumn, options?: DecimalSumOptions): Promise<string>;
+  /** The exact total of durations, as a count of their unit. */
+  (a: TimeColumn<'duration'>, options?: SumOptions<'i64'>): Promise<bigint>;
   /**
    * For integers the exact total, as a bigint. For floats the exact total rounded once, which is the
    * same on every device. With no elements, zero.
@@ -50,7 +52,7 @@ export const mean: {
 } = eager({ name: 'mean', operands: 1, options: ['scale', 'rounding'], plan: planStatistic });
 
 export interface Extreme {
-  (a: DecimalColumn, options?: CommonOptions): Promise<string | null>;
+  (a: DecimalColumn | TimeColumn, options?: CommonOptions): Promise<string | null>;
   <A extends NumberArray>(a: A, options?: CommonOptions): Promise<Value<TypeOf<A>> | null>;
 }
 

@@ -1,10 +1,9 @@
 // The rows behind a table and its filtered tables, and how a call of one reaches the driver.
 
-import { flatShape } from '../columns/column';
 import { expected, toOptions, toSignal } from '../core/arguments';
 import { CallSite } from '../core/call-site';
 import type { Batch } from '../execute/batch';
-import type { ShapeOf } from '../execute/formula';
+import type { ResultForm } from '../execute/formula';
 import { toPlacement, type Placement } from '../execute/placement';
 import {
   overStream,
@@ -35,7 +34,7 @@ function toListener(what: string, value: unknown): ((value: unknown) => unknown)
 
 /** What a call asks of the driver, apart from its options. */
 export interface Request<Answer> extends Pick<Query<Answer>, 'where' | 'filters' | 'planner'> {
-  shapeOf?: ShapeOf;
+  form?: ResultForm;
   onDevice?: boolean;
 }
 
@@ -124,7 +123,7 @@ export class TableSource {
       const batch = this.rows.flat();
       gathered = { answer: batch && columnsIn(batch), origin: batch?.origin };
     } else {
-      const request = { where: 'upload', filters: [], planner: selectingAll, shapeOf: flatShape };
+      const request = { where: 'upload', filters: [], planner: selectingAll, form: PLAIN };
       gathered = await this.run(request, { jobQueue: undefined, signal }, { site, onError });
     }
     const { answer: columns, origin } = gathered;
@@ -137,11 +136,11 @@ export class TableSource {
   }
 
   private run<Answer>(
-    { where, filters, planner, shapeOf = this.adapter.shapeOf, onDevice }: Request<Answer>,
+    { where, filters, planner, form = this.adapter, onDevice }: Request<Answer>,
     placement: Placement,
     more: Partial<RunSettings>,
   ): Promise<AnswerAndOrigin<Answer>> {
     const settings: RunSettings = { placement, errorFor: rowError, onDevice, ...more };
-    return this.rows.over({ where, filters, planner, shapeOf, settings });
+    return this.rows.over({ where, filters, planner, form, settings });
   }
 }

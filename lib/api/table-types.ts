@@ -152,7 +152,8 @@ type DeviceColumnOf<E> = IfTyped<
       >
 >;
 
-type ScalarOf<T> = IfTyped<
+/** Arrow gives a time as its count of units. */
+type ScalarOf<T, F> = IfTyped<
   T,
   T extends ElementType
     ? Value<T>
@@ -160,14 +161,16 @@ type ScalarOf<T> = IfTyped<
       ? string
       : T extends 'bool'
         ? number
-        : T extends 'duration'
-          ? bigint
-          : bigint | number
+        : F extends 'plain'
+          ? string
+          : T extends 'duration'
+            ? bigint
+            : bigint | number
 >;
 
-export type Scalars<E> = {
+export type Scalars<E, F> = {
   -readonly [K in keyof E]:
-    ScalarOf<ResultKind<E[K]>> | ([NullsOf<E[K]>] extends [never] ? never : null);
+    ScalarOf<ResultKind<E[K]>, F> | ([NullsOf<E[K]>] extends [never] ? never : null);
 } & {};
 
 /** What a table of the expressions `E` is in each format. lib/arrow adds its own. */
@@ -206,7 +209,7 @@ export interface Table<Row, F extends FormatName = 'plain', S extends FormatName
   aggregate<E extends Named>(
     totals: (row: Row) => E,
     options?: FormulaOptions,
-  ): Promise<Scalars<Results<E, Row>>>;
+  ): Promise<Scalars<Results<E, Row>, F>>;
   groupBy<Keys extends Named<Key>>(keys: (row: Row) => Keys): GroupedTable<Row, Keys, F>;
   groupBy<Name extends KeyNames<Row>>(
     ...names: [Name, ...Name[]]

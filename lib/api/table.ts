@@ -70,7 +70,7 @@ class Table {
     const onDevice = source.uploaded !== undefined;
     const adapter = onDevice ? PLAIN : source.adapter;
     const planner = onDevice ? stayingOnDevice(onHost) : onHost;
-    const request = { where, filters, planner, shapeOf: adapter.shapeOf, onDevice };
+    const request = { where, filters, planner, form: adapter, onDevice };
     const { answer, origin } = await source.query(request, options);
     return adapter.tableOf(where, answer, origin);
   }

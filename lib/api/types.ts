@@ -2,11 +2,10 @@
 // different element types do not compile.
 
 import type { NumberArray, TypeOf } from '../runtime/arrays';
-import type { DeviceArray } from '../runtime/device-array';
+import type { DeviceArray, DeviceArrayType } from '../runtime/device-array';
 import type { BoolArray } from '../columns/bool-array';
 import type { Nullable } from '../columns/nullable';
 import type { HostArray } from '../columns/host-arrays';
-import type { DecimalType } from '../core/decimal-type';
 import type { ElementType } from '../core/element-types';
 import type { Queue } from '../runtime/queue';
 import type { Scalar } from '../core/scalars';
@@ -61,7 +60,7 @@ type OutFor<T extends ElementType | 'bool'> = NumberArray<T extends 'bool' ? 'u8
 
 /** On the device if any of the operands is. */
 export type Placed<Operands, T extends ElementType | 'bool'> = [
-  Extract<Operands, DeviceArray | DeviceArray<DecimalType>>,
+  Extract<Operands, DeviceArray<DeviceArrayType>>,
 ] extends [never]
   ? T extends ElementType
     ? HostArray<T>

@@ -72,7 +72,11 @@ function batchOf(table: object, reading = readingWith(), mayBeRow = false): Batc
     .map((name) => fieldOf(table, name))
     .filter(isChunked);
   const isBlank = vectors.some(isUntyped) && vectors.every(({ data }) => lengthOf(data) === 0);
-  return new ObjectBatch(table, reading, { origin: originOf(vectors[0]?.data[0]), isBlank, mayBeRow });
+  return new ObjectBatch(table, reading, {
+    origin: originOf(vectors[0]?.data[0]),
+    isBlank,
+    mayBeRow,
+  });
 }
 
 const NO_BATCH =
@@ -90,6 +94,7 @@ export const ARROW: Adapter = {
   tables: 'a Table, a RecordBatch or an object of vectors',
   hasOwnNulls: true,
   shapeOf: resultShape,
+  timesAsText: false,
 
   operandOf: (what, value) => (isChunked(value) ? vectorColumn(what, value) : undefined),
   notAnOperand: (what, value, orScalar) =>

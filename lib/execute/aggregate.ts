@@ -59,7 +59,8 @@ class Aggregation {
   scalarOf(type: ValueType, { values, validity }: Chunk<Span>, at: number): GroupKeys[string] {
     if (validity && !bitAt(validity.storage.array as Uint8Array, at)) return null;
     const element = (values.storage.array as HostArray).at(at) as number | bigint;
-    return toScalar(type, element, this.rows.strings);
+    const { strings, form } = this.rows;
+    return toScalar(type, element, strings, form.timesAsText);
   }
 
   /** With `directly`, a result that is a total as it stands is left out of the second formula. */
@@ -72,7 +73,7 @@ class Aggregation {
       const node = isGrouped ? rows.fitted(term) : term.stored;
       if (directly && TOTAL_OPS.has(node.op)) return groups.total(node, name);
       current = name;
-      this.second ??= new Formula(rows.where, rows.shapeOf, rows.strings, (each) =>
+      this.second ??= new Formula(rows.where, rows.form, rows.strings, (each) =>
         groups.substitute(each, current),
       );
       this.second.store(name, term, true, this.shapeOf(term), isGrouped ? node : term.node);

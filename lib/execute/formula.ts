@@ -17,8 +17,12 @@ import { ZoneInput, type ZoneUse } from '../program/zone-tables';
 import { operandsOf, type RowFailure } from '../runtime/execution';
 import { Numbering } from './strings/numbering';
 
-/** The shape in which results of a type are handed over. */
-export type ShapeOf = (type: ValueType) => Shape;
+/** How results are handed over. */
+export interface ResultForm {
+  readonly shapeOf: (type: ValueType) => Shape;
+  /** A single time is ISO text, as the element of a TimeArray is, and not its count of units. */
+  readonly timesAsText: boolean;
+}
 
 /** An array that the program fills. */
 export interface OutputArray {
@@ -56,7 +60,7 @@ export class Formula {
   /** With no `substitute`, it is a formula over rows, in which totals are out of place. */
   constructor(
     readonly where: string,
-    readonly shapeOf: ShapeOf,
+    readonly form: ResultForm,
     readonly strings = new Numbering(where),
     substitute: Substitute = (node) => this.refuseStrays(node),
   ) {
@@ -97,7 +101,7 @@ export class Formula {
   }
 
   resultShape(term: Term): Shape {
-    return this.shapeOf(term.isMask ? 'bool' : term.type);
+    return this.form.shapeOf(term.isMask ? 'bool' : term.type);
   }
 
   /** The node that gives a term's values in `shape`, and fails where a decimal does not fit that. */
@@ -146,6 +150,7 @@ export class Formula {
       { kind: failure.kind, expression: failure.message },
       (types) => operandsOf(failure, types),
       this.strings,
+      this.form.timesAsText,
     );
     const [output, site] = [names[failure.sink], node.blame?.call.site];
     const { row: index, origin } = failure;

@@ -3,7 +3,7 @@
 import { formulaError } from '../core/failures';
 import { conditionFrom, type Callback, type Row } from '../program/callbacks';
 import type { Batch } from './batch';
-import { Formula, type ShapeOf } from './formula';
+import { Formula, type ResultForm } from './formula';
 import { commonLength } from './reader';
 import { RowSource } from './row';
 import { Run, type RunResults, type RunSettings } from './run';
@@ -21,7 +21,7 @@ export type Planner<Answer> = (
 
 export interface Query<Answer> {
   where: string;
-  shapeOf: ShapeOf;
+  form: ResultForm;
   filters: readonly Callback[];
   planner: Planner<Answer>;
   settings: RunSettings;
@@ -49,7 +49,7 @@ class QueryRun<Answer> {
   private readonly origin: object | undefined;
 
   constructor(query: Query<Answer>, first: Batch | undefined, streamed: boolean) {
-    const formula = (this.formula = new Formula(query.where, query.shapeOf));
+    const formula = (this.formula = new Formula(query.where, query.form));
     const { row } = (this.source = new RowSource(formula, first, streamed));
     addFilters(formula, query.filters, row);
     this.finish = query.planner(formula, row, first && (streamed ? 'of a stream' : 'whole table'));

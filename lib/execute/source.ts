@@ -116,7 +116,7 @@ export async function overSource<Answer>(
 ): Promise<AnswerAndOrigin<Answer>> {
   const { where, settings } = query;
   const { signal } = settings.placement;
-  const formula = new Formula(where, query.shapeOf);
+  const formula = new Formula(where, query.form);
   const rowSource = new RowSource(formula, batchOfTypes(source.schema), false);
   checkMarks(formula);
   addFilters(formula, query.filters, rowSource.row);
