@@ -42,12 +42,13 @@ type Deciding<Operands, O> = O extends { out: infer Out extends DecimalColumn | 
   ? Out
   : Operands;
 
-type Result<Policy, Operands> = Promise<
-  Policy extends 'checked' ? WithValidity<PlacedDecimals<Operands>> : PlacedDecimals<Operands>
->;
+type Giving<Policy, Values> = Promise<Policy extends 'checked' ? WithValidity<Values> : Values>;
+type Result<Policy, Operands> = Giving<Policy, PlacedDecimals<Operands>>;
 
-/** `checked` takes no times. */
-type TimeArguments<Policy, Name extends keyof TimePairs, A, B, O> = Policy extends 'checked'
+/** The forms for times are left out unless there is one, so that they never hide the advice on fractions. */
+type TimeArguments<Name extends keyof TimePairs, A, B, O> = [Extract<A | B, TimeColumn>] extends [
+  never,
+]
   ? never
   : WithTimes<TimePairs[Name], A, B, O>;
 
@@ -56,7 +57,7 @@ type Either<Policy, Name extends keyof TimeResults<A, B>, A, B, O> = [
   Extract<A | B, TimeColumn>,
 ] extends [never]
   ? Result<Policy, Deciding<A | B, O>>
-  : Promise<PlacedTimes<Deciding<A | B, O>, TimeResults<A, B>[Name]>>;
+  : Giving<Policy, PlacedTimes<Deciding<A | B, O>, TimeResults<A, B>[Name]>>;
 
 type Unary = <A extends DecimalColumn | Durations, O extends Options>(
   a: A,
@@ -88,22 +89,22 @@ type Binary<Policy> = <A extends Exact, B extends Exact, O extends Options>(
 ) => Result<Policy, Deciding<A | B, O>>;
 
 type Sum<Policy, Name extends 'add' | 'sub'> = <A extends Any, B extends Any, O extends Options>(
-  ...args: WithDecimals<A, B, O> | TimeArguments<Policy, Name, A, B, O>
+  ...args: WithDecimals<A, B, O> | TimeArguments<Name, A, B, O>
 ) => Either<Policy, Name, A, B, O>;
 
 type Product<Policy> = <A extends Any, B extends Any, O extends Options & Partial<ScaleOptions>>(
-  ...args: WithDecimals<A, B, O> | WithScale<A, B, O> | TimeArguments<Policy, 'mul', A, B, O>
+  ...args: WithDecimals<A, B, O> | WithScale<A, B, O> | TimeArguments<'mul', A, B, O>
 ) => Either<Policy, 'mul', A, B, O>;
 
 type Quotient<Policy> = <A extends Any, B extends Any, O extends Options & Partial<ScaleOptions>>(
-  ...args: WithScale<A, B, O> | TimeArguments<Policy, 'div', A, B, O>
+  ...args: WithScale<A, B, O> | TimeArguments<'div', A, B, O>
 ) => Either<Policy, 'div', A, B, O>;
 
 type Comparison = <A extends Any, B extends Any>(
   ...args:
     | WithDecimals<A, B, CommonOptions>
     | [a: Only<A, ExactColumn>, b: Only<B, ExactColumn>, options?: CommonOptions]
-    | TimeArguments<'throwing', 'compare', A, B, CommonOptions>
+    | TimeArguments<'compare', A, B, CommonOptions>
 ) => Promise<Placed<A | B, 'bool'>>;
 
 /** For each operation, the calls that it accepts besides those on arrays of one element type. */

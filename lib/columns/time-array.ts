@@ -35,7 +35,7 @@ export class TimeArray<K extends TimeKind = TimeKind> extends UnscaledArray<
   Counts<K>
 > {
   /** Shares the memory of `unscaled`, which counts days or units, from 1970 unless they are durations. */
-  constructor(unscaled: Counts<NoInfer<K>>, type: (K & 'date') | TimeType<K>) {
+  constructor(unscaled: Counts<NoInfer<K>>, type: Extract<K, 'date'> | TimeType<K>) {
     const own = timeTypeOf(type);
     if (!own) {
       const types = "'date', timestamp(unit, zone) or duration(unit)";

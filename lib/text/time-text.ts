@@ -5,12 +5,13 @@ import { types } from 'node:util';
 import { expected, rangeError, shown } from '../core/arguments';
 import { isScalar, toInteger } from '../core/scalars';
 import { NANOSECONDS, type TimeType } from '../core/value-types';
+import { DAYS_IN_CYCLE } from './calendar';
 import { firstInstantOf, toZone } from './zone-offsets';
 
 const INSTANT =
-  /^(\d{4}|[+-]\d{6})-(\d\d)-(\d\d)(?:[T ](\d\d):(\d\d)(?::(\d\d)(?:[.,](\d{1,9}))?)?(?:(Z)|([+-])(\d\d)(?::?(\d\d))?)?)?$/i;
+  /^(\d{4}|[+-]\d{6,12})-(\d\d)-(\d\d)(?:[T ](\d\d):(\d\d)(?::(\d\d)(?:[.,](\d{1,9}))?)?(?:(Z)|([+-])(\d\d)(?::?(\d\d))?)?)?$/i;
 const DURATION =
-  /^([+-]?)P(?=.)(?:(\d{1,20})D)?(?:T(?=.)(?:(\d{1,20})H)?(?:(\d{1,20})M)?(?:(\d{1,20})(?:[.,](\d{1,9}))?S)?)?$/i;
+  /^([+-]?)P(?=.)(?:(-?\d{1,20})D)?(?:T(?=.)(?:(-?\d{1,20})H)?(?:(-?\d{1,20})M)?(?:(-?)(\d{1,20})(?:[.,](\d{1,9}))?S)?)?$/i;
 
 function nanosecondsIn(hours = '0', minutes = '0', seconds = '0', fraction = ''): bigint {
   const whole = (BigInt(hours) * 60n + BigInt(minutes)) * 60n + BigInt(seconds);
@@ -27,7 +28,13 @@ function readInstant(what: string, type: TimeType, value: unknown): bigint {
   if (!match) throw expected(what, "a Date or ISO text such as '2024-03-01T12:00:00Z'", value);
   const [, year, month, day, hours, minutes, seconds, fraction, utc, sign, ...offset] = match;
   const date = new Date(0);
-  date.setUTCFullYear(Number(year), Number(month) - 1, Number(day));
+  // A Date ends near the year 275,000, so a further year is moved by whole cycles of the calendar.
+  const cycles =
+    Math.abs(Number(year)) > 200_000
+      ? Math.trunc(Number(year) / 400) - 500 * Math.sign(Number(year))
+      : 0;
+  const moved = BigInt(cycles * DAYS_IN_CYCLE) * NANOSECONDS.day;
+  date.setUTCFullYear(Number(year) - 400 * cycles, Number(month) - 1, Number(day));
   const exists = date.getUTCMonth() === Number(month) - 1 && date.getUTCDate() === Number(day);
   const beyond = (limit: number, ...parts: string[]): boolean =>
     parts.some((x) => Number(x) > limit);
@@ -36,13 +43,14 @@ function readInstant(what: string, type: TimeType, value: unknown): bigint {
   }
   if (type.zone && !utc && !sign) {
     const zone = toZone(what, type.zone);
-    if (!hours) return BigInt(firstInstantOf(zone, date.getTime() / 1000)) * NANOSECONDS.s;
+    if (!hours) return moved + BigInt(firstInstantOf(zone, date.getTime() / 1000)) * NANOSECONDS.s;
     if (zone !== 0) {
       throw expected(what, `text that ends in Z or an offset, beside a ${String(type)}`, value);
     }
   }
   const ahead = nanosecondsIn(offset[0], offset[1]) * (sign === '-' ? -1n : 1n);
   return (
+    moved +
     BigInt(date.getTime()) * NANOSECONDS.ms +
     nanosecondsIn(hours, minutes, seconds, fraction) -
     ahead
@@ -55,8 +63,10 @@ export const isDurationText = (value: unknown): boolean =>
 function readDuration(what: string, value: unknown): bigint {
   const match = typeof value === 'string' ? DURATION.exec(value.trim()) : null;
   if (!match) throw expected(what, "a duration in ISO text, such as 'P30D' or 'PT1.5S'", value);
-  const [, sign, days = '0', ...time] = match;
-  return (BigInt(days) * NANOSECONDS.day + nanosecondsIn(...time)) * (sign === '-' ? -1n : 1n);
+  const [, sign, days = '0', hours, minutes, signOfSeconds, ...rest] = match;
+  const seconds = nanosecondsIn('0', '0', ...rest) * (signOfSeconds ? -1n : 1n);
+  const total = BigInt(days) * NANOSECONDS.day + nanosecondsIn(hours, minutes) + seconds;
+  return sign === '-' ? -total : total;
 }
 
 /**

@@ -27,7 +27,7 @@ const RUNS = {
   'everyday values': 40,
   'several threads': 5,
 };
-const NAMES = ['from', 'column', 'count', 'decimal', 'lit', 'lookup', 'rowIndex', 'when'];
+const NAMES = 'from column count decimal duration lit lookup rowIndex timestamp when'.split(' ');
 
 /**
  * With `strings`, which are their encodings, the table is Arrow's. With `spoilt`, it is of row objects,

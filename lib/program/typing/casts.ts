@@ -52,7 +52,7 @@ export function toValueType(what: string, value: unknown): ValueType {
 }
 
 /** Converts `value`, which was computed from `x`, to the integer type `to`. An error shows `x`. */
-export function narrowed(call: Invocation, x: Term, value: Node, to: ValueType): Node {
+function narrowed(call: Invocation, x: Term, value: Node, to: ValueType): Node {
   const element = elementTypeOf(to);
   const [from, own] = [FACTS[value.type], FACTS[element]];
   if (own.min <= from.min && own.max >= from.max) return converted(value, element);

@@ -4,15 +4,14 @@
 import { columnOf, flatShape, spanOver } from '../../columns/column';
 import { toChoice, typeError } from '../../core/arguments';
 import { DATE, timeType } from '../../core/time-type';
-import { isTime } from '../../core/value-types';
+import { isTime, type ValueType } from '../../core/value-types';
 import { DAYS_IN_CYCLE, monthsOfCycle, type Month } from '../../text/calendar';
 import { converted, Node, term, type Invocation, type Term } from '../terms';
-import { narrowed } from './casts';
 import { LookupTable } from './columns';
 import { alone, settle } from './literals';
 import { Clock, floored, remainder } from './time-clocks';
 import { computed } from './time-zones';
-import { arithmeticWords, unsupported } from './wording';
+import { arithmeticWords, castWords, unsupported } from './wording';
 
 const PERIODS = ['year', 'quarter', 'month', 'week', 'day', 'hour', 'minute'] as const;
 const FIELDS = ['year', 'month', 'day', 'weekday', 'hour', 'daysInMonth'] as const;
@@ -76,6 +75,15 @@ function toInstant(call: Invocation, operand: Term, part: string, zone: ZoneOpti
 
 const canBeNull = (x: Term, zone: ZoneOption): boolean =>
   x.nullable || (typeof zone === 'object' && zone.nullable);
+
+/** An i64 as a result of 32 bits. If it does not fit, the error shows it as the `type` that it is. */
+function narrowed(call: Invocation, x: Term, value: Node, type: ValueType): Node {
+  return converted(
+    value,
+    'i32',
+    call.blame([term(type, value, false)], castWords(x.type, type, true)),
+  );
+}
 
 function firstDayOf(period: Exclude<Period, 'hour' | 'minute'>, day: Node): Node {
   if (period === 'day') return day;

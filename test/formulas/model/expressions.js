@@ -5,6 +5,7 @@
 const { modelOf, underPolicy } = require('../../conformance/model');
 const { Failure, failed } = require('../../conformance/model/types');
 const decimals = require('./decimals');
+const { onCalendar } = require('./times');
 const { BOOL, MOST_DIGITS, TYPES, decimal, isDecimal, scaleOf } = require('./types');
 
 const TOTALS = ['sum', 'min', 'max', 'mean', 'count'];
@@ -120,12 +121,26 @@ const skippingNulls = (rule) => (node, get) => {
 const relate = (name, a, b, get) =>
   strict((_, x, y) => truth(decimals.compare(name, a.type, x, b.type, y)))({ args: [a, b] }, get);
 
+/** An error shows only the operand that is at fault, so the operands are not compared. */
+const inZone = (node, get) => {
+  const { op, part, timeZone } = node;
+  const rule = strict((_, x, zone = timeZone) => onCalendar(op, part, first(node), x, zone));
+  const outcome = rule(node, get);
+  return outcome?.node === node ? blame(node, outcome) : outcome;
+};
+
 /** Each takes the node, and a function that gives the value of another in the same row. */
 const RULES = {
   literal: ({ value }) => value,
   apply: skippingNulls(strict(apply)),
   decimal: skippingNulls((node, get) => onDecimals(node, (arg) => asDecimal(node, get(arg)))),
   cast: strict((node, x) => decimals.cast(first(node), node.type, x, node.rounding)),
+  shift: strict(({ name }, a, b) => {
+    const outcome = modelOf(name, 'i64')(a, b);
+    return failed(outcome) ? new Failure(outcome.kind) : outcome;
+  }),
+  truncate: inZone,
+  extract: inZone,
   compare: ({ name, args: [a, b] }, get) => relate(name, a, b, get),
   between: ({ args: [x, low, high] }, get) =>
     logic(0n, relate('ge', x, low, get), () => relate('le', x, high, get)),

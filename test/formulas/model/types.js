@@ -6,6 +6,7 @@
 
 const { abs } = require('../../conformance/model/exact');
 const { TYPES } = require('../../conformance/model/types');
+const { timeText } = require('./times');
 
 const MOST_DIGITS = 38;
 const BOOL = { name: 'bool' };
@@ -19,7 +20,7 @@ function decimal(precision, scale) {
 }
 
 const isDecimal = (type) => type.name === 'decimal';
-const isInteger = (type) => type.min !== undefined && !type.float;
+const isInteger = (type) => type.min !== undefined && !type.float && !type.time;
 const scaleOf = (type) => type.scale ?? 0;
 
 function fits(type, value) {
@@ -37,6 +38,7 @@ function decimalText(unscaled, scale) {
 function shown(type, value) {
   if (value === null || type === STRING) return value;
   if (isDecimal(type)) return decimalText(value, type.scale);
+  if (type.time) return timeText(type, value);
   return type.bits >= 64 && !type.float ? value : Number(value);
 }
 

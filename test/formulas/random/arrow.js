@@ -27,7 +27,9 @@ function suitsArrow(formula) {
   const { filters, keys, outputs } = formula;
   const isWide = ({ op, type }) => op !== 'sum' && /^[iu]128$/.test(type.name);
   const nodes = [...nodesOf([...filters, ...keys, ...outputs])];
-  return columnsIn(formula).some(({ type }) => type === STRING) && !nodes.some(isWide);
+  // Arrow shows a single time as its count, and has tests of its own for that.
+  const hasTimes = nodes.some(({ type }) => type.time);
+  return columnsIn(formula).some(({ type }) => type === STRING) && !nodes.some(isWide) && !hasTimes;
 }
 
 function dataTypeOf(type, { text, index }) {

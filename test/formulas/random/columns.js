@@ -2,10 +2,15 @@
 
 // From the model's rows to the package's columns.
 
-const { BoolArray, DecimalArray, decimal } = require('safe-sycl');
+const safe = require('safe-sycl');
 const { bitmap, pack } = require('../../conformance/arrays');
 const { nodesOf } = require('../model/expressions');
 const { BOOL, STRING, isDecimal } = require('../model/types');
+
+const { BoolArray, DecimalArray, TimeArray, decimal } = safe;
+
+const publicTypeOf = ({ time, unit, zone }) =>
+  time === 'date' ? time : safe[time](unit, ...(zone ? [zone] : []));
 
 function columnsIn({ filters, keys, outputs }) {
   const all = [...nodesOf([...filters, ...keys, ...outputs])].filter(({ op }) => op === 'column');
@@ -16,6 +21,7 @@ function columnsIn({ filters, keys, outputs }) {
 function arrayOf({ type, name }, values) {
   if (type === STRING) return values;
   if (type === BOOL) return BoolArray.from(values, Number);
+  if (type.time) return new TimeArray(pack(`i${type.bits}`, values), publicTypeOf(type));
   if (!isDecimal(type)) return pack(type.name, values);
   const storage = type.precision > 18 || name.endsWith('_b') ? 'i128' : 'i64';
   return new DecimalArray(pack(storage, values), decimal(type.precision, type.scale));
@@ -57,4 +63,4 @@ function batchesOf(length, cuts, slice) {
 const inputOf = async (formula, rows, cuts, queue) =>
   batchesOf(rows.length, cuts, await slicerOf(formula, rows, queue));
 
-module.exports = { arrayOf, batchesOf, columnsIn, inputOf };
+module.exports = { arrayOf, batchesOf, columnsIn, inputOf, publicTypeOf };

@@ -7,6 +7,7 @@ const safe = require('safe-sycl');
 const { ARRAYS } = require('../../conformance/arrays');
 const { keyName, outputName } = require('../model');
 const { BOOL, STRING, fits, isDecimal, shown } = require('../model/types');
+const { publicTypeOf } = require('./columns');
 const { text } = require('./source');
 
 const FILE = '/formulas/random.js';
@@ -22,6 +23,10 @@ const same = (a, b) => a === b || Object.is(a, b);
 
 function elementsOf(values, type, name) {
   if (type === STRING) return values;
+  if (type.time) {
+    assert.equal(values.type, publicTypeOf(type));
+    return Array.from(values.unscaled, BigInt);
+  }
   if (!isDecimal(type)) {
     const Kind = type === BOOL ? safe.BoolArray : ARRAYS[type.name];
     assert.ok(values instanceof Kind, `${name} is a ${values.constructor.name}, not ${type.name}`);

@@ -14,6 +14,7 @@ const isUnusual = ({ op, name, type, value, nullable }) =>
   UNUSUAL.includes(op) ||
   (op === 'apply' && !OPERATIONS.includes(name)) ||
   type.float ||
+  type.time ||
   type.scale > 12 ||
   nullable ||
   value === null;

@@ -8,6 +8,7 @@ const { ROUNDINGS } = require('../../conformance/model/exact');
 const { INTEGERS } = require('../../conformance/model/types');
 const { make } = require('../model/expressions');
 const { BOOL, STRING, TYPES, decimal, isDecimal, isInteger, scaleOf } = require('../model/types');
+const { anyTimeType, drawField, drawTime } = require('./times');
 const { SMALL, finiteValueOf, valuesOf } = require('./values');
 
 /** Asks for a decimal of any precision and scale. */
@@ -46,6 +47,7 @@ class Draw {
   floatType = () => this.pick([TYPES.f32, TYPES.f64]);
   exactType = () => (this.oneIn(2) ? DECIMAL : this.integerType());
   numberType = () => (this.oneIn(8) ? this.floatType() : this.exactType());
+  orderedType = () => (this.oneIn(8) ? anyTimeType(this) : this.numberType());
   rounded = () => ({ scale: this.pick(SCALES), rounding: this.pick(ROUNDINGS) });
 
   settled(type) {
@@ -88,6 +90,8 @@ class Draw {
     }
     if (this.oneIn(3)) return this.#general(type, depth);
     if (type === BOOL) return this.#condition(depth);
+    if (type.time) return drawTime(this, type, depth);
+    if (type === TYPES.i32 && this.oneIn(6)) return drawField(this, depth);
     if (this.oneIn(4)) return this.#numeric(type, depth);
     return isDecimal(type) ? this.#decimal(depth) : this.#operation(type, depth);
   }
@@ -123,9 +127,9 @@ class Draw {
   }
 
   #comparison(depth) {
-    const type = this.oneIn(8) ? STRING : this.numberType();
+    const type = this.oneIn(8) ? STRING : this.orderedType();
     const name = this.pick(type === STRING ? ['eq', 'ne'] : Object.keys(RELATIONS));
-    const mixes = type !== STRING && !type.float && this.oneIn(3);
+    const mixes = type !== STRING && !type.float && !type.time && this.oneIn(3);
     const a = this.any(type, depth);
     const b = mixes ? this.any(this.exactType(), depth) : this.operand(type, depth);
     return make('compare', [a, b], { name });
@@ -273,11 +277,12 @@ class Draw {
 
   key(depth) {
     if (this.oneIn(4)) return this.#spread();
+    if (this.oneIn(8)) return this.any(anyTimeType(this), depth);
     return this.any(this.oneIn(3) ? this.pick([STRING, BOOL]) : this.exactType(), depth);
   }
 
   output = (depth) =>
-    this.any(this.oneIn(6) ? this.pick([BOOL, BOOL, STRING]) : this.numberType(), depth);
+    this.any(this.oneIn(6) ? this.pick([BOOL, BOOL, STRING]) : this.orderedType(), depth);
 
   #fold(ops, type, depth) {
     const op = this.pick(ops);
@@ -287,6 +292,7 @@ class Draw {
 
   total(depth) {
     const sums = ['sum', 'sum', 'sum', 'mean', 'min', 'max'];
+    if (this.oneIn(12)) return this.#fold(['min', 'max'], anyTimeType(this), depth);
     const type = this.numberType();
     if (!this.oneIn(4)) return this.#fold(sums, type, depth);
     const count = () => make('count', this.oneIn(2) ? [] : [this.output(depth)]);

@@ -12,8 +12,12 @@ const ONE_LINE = { breakLength: Infinity, maxArrayLength: Infinity, compact: tru
 const text = (value) => inspect(value, ONE_LINE);
 const valueText = (type, value) => text(shown(type, value));
 const listText = (type, values) => text(values.map((value) => shown(type, value)));
-const typeText = (type) =>
-  isDecimal(type) ? `decimal(${type.precision}, ${type.scale})` : `'${type.name}'`;
+
+function typeText(type) {
+  const { name, precision, scale, time, unit, zone } = type;
+  if (unit) return `${time}('${unit}'${zone ? `, '${zone}'` : ''})`;
+  return isDecimal(type) ? `decimal(${precision}, ${scale})` : `'${time ?? name}'`;
+}
 
 function optionsText({ scale, rounding }) {
   if (!rounding) return [];
@@ -31,6 +35,10 @@ function argumentsOf(node, rest) {
   if (op === 'decimal' && name === 'round') return [node.scale, text(node.rounding)];
   if (op === 'isIn') return [listText(args[0].type, node.values)];
   if (op === 'checkBounds') return [node.min, node.max].map((x) => valueText(type, x));
+  if (op === 'truncate' || op === 'extract') {
+    const zone = rest[0] ?? (node.timeZone && text(node.timeZone));
+    return [text(node.part), ...(zone ? [`{ timeZone: ${zone} }`] : [])];
+  }
   if (op === 'ensure') return [...rest, text(node.message)];
   if (op === 'cumsum' || op === 'previous') return rest.map((by) => `{ by: ${by} }`);
   return [...rest, ...optionsText(node)];

@@ -37,9 +37,9 @@ class Row {
       const random = new Random(`${this.runSeed} ${this.seed} ${column.name}`);
       const { limit, signed, nullsInEight } = profileOf(this.runSeed, column);
       const present = random.below(8) >= nullsInEight;
-      const stored = present
-        ? valueOf(random, column.type, limit, signed)
-        : valueOf(random, column.type);
+      const size = present ? [limit, signed] : [];
+      const { type, choices } = column;
+      const stored = choices ? random.pick(choices) : valueOf(random, type, ...size);
       this.#cells.set(column.name, { present, stored });
     }
     return this.#cells.get(column.name);

@@ -5,6 +5,7 @@
 
 const { edges, range } = require('../../conformance/inputs');
 const { SNAN } = require('../../conformance/model/types');
+const { PER_SECOND } = require('../model/times');
 const { STRING, fits, isDecimal, tenTo } = require('../model/types');
 
 const STRINGS = ['', 'a', 'A', 'ab', 'a b', 'b', '10', '9', 'null', 'é', '日本', '__proto__'];
@@ -43,9 +44,18 @@ function float(random, type, limit) {
   return limit > 2n ** 64n && edge !== SNAN && random.below(2) ? edge : random.value(type.name);
 }
 
+/** Moments at which the zones of times.js set their clocks, by half an hour or across midnight. */
+const TRANSITIONS = ['2026-04-04T15:00Z', '2026-10-03T15:30Z', '2006-10-29T02:31Z'];
+
+function nearTransition(random, { unit }) {
+  const seconds = Date.parse(random.pick(TRANSITIONS)) / 1000 + (random.below(17) - 8) * 900;
+  return BigInt(seconds) * PER_SECOND[unit] - BigInt(random.below(2));
+}
+
 /** A value of the type from `-limit` up to just below `limit`, or from 0 if not `signed`. */
 function valueOf(random, type, limit = someLimit(random), signed = true) {
   if (type === STRING) return random.pick(limit < 10n ? STRINGS.slice(0, 3) : STRINGS);
+  if (type.time === 'timestamp' && random.below(2)) return nearTransition(random, type);
   const negative = signed && type.signed !== false && random.below(3) === 0;
   if (type.float) return (negative ? -1 : 1) * float(random, type, limit);
   const most = isDecimal(type) ? tenTo(type.precision ?? 38) : type.max + 1n;
