@@ -6,7 +6,7 @@ const fc = require('fast-check');
 const safe = require('safe-sycl');
 const { Random } = require('../../conformance/inputs');
 const { BOOL, STRING, decimalText, isDecimal, shown, tenTo } = require('../model/types');
-const { columnsIn } = require('./columns');
+const { columnsIn, publicTypeOf } = require('./columns');
 
 /** `badIn` is the number of rows for each bad one, and 0 for none. */
 const spoiling = fc.record({
@@ -18,7 +18,8 @@ const spoiling = fc.record({
 const ABSENT = Symbol('absent');
 
 function typeOf({ type, nullable }) {
-  const plain = isDecimal(type) ? safe.decimal(type.precision, type.scale) : type.name;
+  let plain = isDecimal(type) ? safe.decimal(type.precision, type.scale) : type.name;
+  if (type.time) plain = publicTypeOf(type);
   return nullable ? safe.nullable(plain) : plain;
 }
 
@@ -27,6 +28,7 @@ function written(random, type, value) {
   if (value === null) return random.pick([null, undefined]);
   if (type === BOOL) return value === 1n;
   if (type === STRING) return value;
+  if (type.time) return shown(type, value);
   if (type.float) return Number.isFinite(value) ? value : String(value);
   return random.pick([shown(type, value), isDecimal(type) ? shown(type, value) : String(value)]);
 }
@@ -34,7 +36,7 @@ function written(random, type, value) {
 function badValueOf(random, { type, nullable }) {
   const any = [ABSENT, {}, ...(nullable ? [] : [null])];
   if (type === STRING) return random.pick(any);
-  if (type === BOOL || type.float) return random.pick([...any, 'x', NaN]);
+  if (type === BOOL || type.float || type.time) return random.pick([...any, 'x', NaN]);
   const tooLarge = isDecimal(type) ? decimalText(tenTo(type.precision), type.scale) : type.max + 1n;
   return random.pick([...any, 'x', tooLarge, decimalText(15n, (type.scale ?? 0) + 1)]);
 }
