@@ -5,6 +5,7 @@ import { BoolArray } from '../columns/bool-array';
 import { DecimalArray, decimalParts } from '../columns/decimal-array';
 import type { HostArray } from '../columns/host-arrays';
 import { withNulls, type Nullable } from '../columns/nullable';
+import type { StringArray } from '../columns/string-array';
 import { TimeArray } from '../columns/time-array';
 import {
   expected,
@@ -20,8 +21,10 @@ import { DomainError } from '../core/errors';
 import { toDeclared, type ColumnType, type NullableType, type PlainType } from '../core/schema';
 import { publicTimeType, type TimeKindOf } from '../core/time-type';
 import { isDecimal, isFloat, isTime } from '../core/value-types';
+import { toStringArray } from '../execute/strings/coded';
 import { ColumnFiller } from '../runtime/values/filler';
 import { valueReader } from '../runtime/values/reader';
+import { StringFiller } from '../runtime/values/string-filler';
 import { shownValue } from '../text/causes';
 import { Verdict } from '../text/codes';
 import { READ_OPTIONS, toReadSettings, type ReadOptions } from '../text/reading';
@@ -40,7 +43,9 @@ type ArrayOf<T extends PlainType> = T extends ElementType
     ? DecimalArray
     : T extends 'bool'
       ? BoolArray
-      : TimeArray<TimeKindOf<T>>;
+      : T extends 'string'
+        ? StringArray
+        : TimeArray<TimeKindOf<T>>;
 
 type Numeric = number | bigint | DecimalObject;
 
@@ -109,7 +114,8 @@ function reporter(type: ColumnType, listener: Listener | undefined) {
   };
 }
 
-function arrayOf(type: ColumnType, stored: HostArray): unknown {
+function arrayOf(type: ColumnType, stored: HostArray | string[]): unknown {
+  if (Array.isArray(stored)) return toStringArray('column', stored);
   if (isDecimal(type)) return new DecimalArray(stored as BigInt64Array, type);
   if (isTime(type)) return new TimeArray(stored as BigInt64Array, type);
   return type === 'bool' ? new BoolArray(stored.buffer as ArrayBuffer) : stored;
@@ -159,8 +165,12 @@ export function column(values: unknown, written: unknown, options?: unknown): un
   const list = toList(values);
 
   const reader = valueReader('column', type, settings);
-  const filler = new ColumnFiller('column', reader, list.length, nullable);
-  filler.append(list, 0, list.length, (index, verdict, value) =>
+  const { length } = list;
+  const filler =
+    type === 'string'
+      ? new StringFiller('column', settings.nulls, length, nullable)
+      : new ColumnFiller('column', reader, length, nullable);
+  filler.append(list, 0, length, (index, verdict, value) =>
     report(index, verdict, value, reader.why(verdict, value)),
   );
   const array = arrayOf(type, filler.values);

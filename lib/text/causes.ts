@@ -48,6 +48,7 @@ function excessOf(type: ReadType): string {
 }
 
 function whyWrongKind(value: unknown, type: ReadType): string {
+  if (type === 'string') return 'it is no string';
   if (type === 'bool') return 'it is not a boolean, a string or a number';
   if (!isTime(type) || type.kind === 'duration') return 'it is not a string, a number or a bigint';
   if (typeof value === 'number' || typeof value === 'bigint') {

@@ -27,7 +27,8 @@ export function toCurrency(what: string, code: unknown, notation: Notation): Cur
   const wanted = "a currency's code, such as 'EUR'";
   if (typeof code !== 'string') throw expected(what, wanted, code);
   if (!/^[A-Z]{3}$/.test(code)) throw rangeError(`${what} must be ${wanted} (got ${shown(code)})`);
-  const formats = [notation.locale ?? 'en', 'en'].flatMap((locale) =>
+  // English abroad has symbols such as US$, which files from anywhere may use.
+  const formats = [notation.locale ?? 'en', 'en', 'en-001'].flatMap((locale) =>
     (['symbol', 'narrowSymbol'] as const).map(
       (currencyDisplay) =>
         new Intl.NumberFormat(locale, {

@@ -63,7 +63,9 @@ const causeIn = (causes: Causes, text: string): string | undefined =>
 
 function whyNoNumber(given: string, { currency }: Reading): string {
   const symbol = currency?.symbols.find((written) => given.includes(written));
-  let text = symbol && /\d/.test(given) ? given.replace(symbol, '').trim() : given;
+  // A letter next to the symbol makes it another currency's, as in 'CA$'.
+  const isOwn = symbol && !/\p{L}\0|\0\p{L}/u.test(given.replace(symbol, '\0'));
+  let text = isOwn ? given.replace(symbol, '').trim() : given;
   if (text.startsWith('(') && text.endsWith(')')) text = `-${text.slice(1, -1).trim()}`;
   if (CURRENCY.test(text)) {
     return currency

@@ -45,7 +45,12 @@ function toNulls(what: string, given: unknown): string[] {
   });
 }
 
-const USUAL: ReadSettings = { notation: NO_LOCALE, rounding: undefined, currency: undefined, nulls: [] };
+const USUAL: ReadSettings = {
+  notation: NO_LOCALE,
+  rounding: undefined,
+  currency: undefined,
+  nulls: [],
+};
 
 // Recent settings are kept, because asking Intl takes far longer than reading a small batch.
 const recent = new Map<string, ReadSettings>();

@@ -35,9 +35,8 @@ bool take_off_currency(std::string_view& text, std::span<const std::string> curr
   for (const std::string& symbol : currency) {
     if (symbol.empty()) continue;
     if (text.starts_with(symbol)) {
-      // The stop in 'Rs.500' belongs to the symbol, so taking 'Rs' alone would leave a half.
-      const bool is_word = lower(symbol.back()) >= 'a' && lower(symbol.back()) <= 'z';
-      if (is_word && text.substr(symbol.size()).starts_with('.')) return false;
+      // People write '$.50' for a half, but 'Rs.500' and '₹.500' for five hundred.
+      if (!symbol.ends_with('$') && text.substr(symbol.size()).starts_with('.')) return false;
       text.remove_prefix(symbol.size());
       while (text.starts_with(' ')) text.remove_prefix(1);
       return true;
