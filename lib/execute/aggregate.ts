@@ -1,14 +1,12 @@
 // `aggregate`. Most results are a total as it stands. A second formula computes any other from the totals.
 
 import { bitAt } from '../columns/bitmaps';
-import { FLAT, type Chunk, type Result, type Shape, type Span } from '../columns/column';
+import { FLAT, type Result, type Shape } from '../columns/column';
 import type { HostArray } from '../columns/host-arrays';
 import { recoded } from '../columns/recoding';
-import type { StringTable } from '../columns/string-table';
 import { typeError } from '../core/arguments';
 import type { GroupKeys } from '../core/errors';
 import { formulaError } from '../core/failures';
-import type { ValueType } from '../core/value-types';
 import { namedFrom, type Callback, type Named, type Row } from '../program/callbacks';
 import { toScalar } from '../program/explanation';
 import { TOTAL_OPS } from '../program/format';
@@ -22,6 +20,17 @@ import type { NamedResults } from './select';
 
 /** The keys of a `groupBy`, from the first to sort by to the last. */
 export type Keys = (row: Row) => Named[];
+
+function scalarOf(
+  { form }: Formula,
+  { type, chunks, strings }: Pick<Result, 'type' | 'chunks' | 'strings'>,
+  at: number,
+): GroupKeys[string] {
+  const [{ values, validity }] = chunks;
+  if (validity && !bitAt(validity.storage.array as Uint8Array, at)) return null;
+  const element = (values.storage.array as HostArray).at(at) as number | bigint;
+  return toScalar(type, element, strings, form.timesAsText);
+}
 
 class Aggregation {
   private readonly groups: Groups;
@@ -39,7 +48,7 @@ class Aggregation {
     this.lower(true);
   }
 
-  async results({ totals, groups: count, strings }: RunResults, run: Run): Promise<NamedResults> {
+  async results({ totals, groups: count }: RunResults, run: Run): Promise<NamedResults> {
     const { groups, keys } = this;
     groups.fill(totals);
     // The second formula finds which of the groups and results is the first to fail.
@@ -50,17 +59,10 @@ class Aggregation {
       const source = sources[i];
       const result =
         source instanceof GroupColumn
-          ? this.resultOf(term, source, strings)
+          ? this.resultOf(term, source)
           : (computed as Result[])[source];
       return [name, result];
     });
-  }
-
-  scalarOf(type: ValueType, { values, validity }: Chunk<Span>, at: number): GroupKeys[string] {
-    if (validity && !bitAt(validity.storage.array as Uint8Array, at)) return null;
-    const element = (values.storage.array as HostArray).at(at) as number | bigint;
-    const { strings, form } = this.rows;
-    return toScalar(type, element, strings, form.timesAsText);
   }
 
   /** With `directly`, a result that is a total as it stands is left out of the second formula. */
@@ -86,13 +88,13 @@ class Aggregation {
     return { type: term.type, encoding: FLAT[term.node.type] };
   }
 
-  private resultOf(term: Term, column: GroupColumn, strings: StringTable): Result {
+  private resultOf(term: Term, column: GroupColumn): Result {
     const { type, encoding } = this.shapeOf(term);
     const own = column.chunk();
     const packs = encoding.load === 'load_bits';
     const chunks = [packs ? recoded(own, FLAT.u8, encoding) : own];
     const { nullable } = term;
-    return { type, encoding, nullable, length: own.rows, chunks, strings };
+    return { type, encoding, nullable, length: own.rows, chunks, strings: column.strings };
   }
 
   private async runSecond(second: Formula, groups: number, run: Run): Promise<Result[]> {
@@ -105,10 +107,11 @@ class Aggregation {
   }
 
   private keysOf(group: number): GroupKeys | undefined {
-    const keys = this.keys.map(
-      ([name, { type }], i) =>
-        [name, this.scalarOf(type, this.groups.keys[i].chunk(), group)] as const,
-    );
+    const keys = this.keys.map(([name, { type }], i) => {
+      const key = this.groups.keys[i];
+      const column = { type, chunks: [key.chunk()], strings: key.strings };
+      return [name, scalarOf(this.rows, column, group)] as const;
+    });
     return keys.length > 0 ? Object.fromEntries(keys) : undefined;
   }
 }
@@ -121,7 +124,7 @@ export const totalling =
     return async (ended, run) => {
       const results = await aggregation.results(ended, run);
       return Object.fromEntries(
-        results.map(([name, { type, chunks }]) => [name, aggregation.scalarOf(type, chunks[0], 0)]),
+        results.map(([name, result]) => [name, scalarOf(formula, result, 0)]),
       );
     };
   };

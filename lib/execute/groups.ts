@@ -3,6 +3,7 @@
 import { bitmapOf } from '../columns/bitmaps';
 import { columnOf, FLAT, spanOver, type Chunk, type Column, type Span } from '../columns/column';
 import { arrayOver, type HostArray } from '../columns/host-arrays';
+import { NO_STRINGS, type StringTable } from '../columns/string-table';
 import { typeError } from '../core/arguments';
 import type { ElementType } from '../core/element-types';
 import { KIND } from '../core/failures';
@@ -40,7 +41,15 @@ export class GroupColumn {
   /** A TotalState for each group, unless all are present. */
   states: Uint8Array | undefined;
 
-  constructor(readonly type: ElementType) {}
+  /** With `ranks`, it is a string, and its values are places in the order of the strings. */
+  constructor(
+    readonly type: ElementType,
+    private readonly ranks?: StringRanks,
+  ) {}
+
+  get strings(): StringTable {
+    return this.ranks?.strings ?? NO_STRINGS;
+  }
 
   get hasFailed(): boolean {
     const { overflow, underflow } = TotalState;
@@ -60,7 +69,7 @@ export class GroupColumn {
     const states = new GroupField('u8', () => this.states ?? new Uint8Array(this.values.length));
     const isNot = (state: number): Node =>
       test('ne', states.term.node, constant('u8', BigInt(state)));
-    let b = new GroupField(type, () => this.values).term.node;
+    let b = new GroupField(type, () => this.elements()).term.node;
     if (total?.blame) {
       const { call, total: limit = type } = total.blame;
       const words = arithmeticWords(limit, total.op);
@@ -70,6 +79,12 @@ export class GroupColumn {
       }
     }
     return new Node('choose', type, { a: isNot(TotalState.null), b, c: new Node('null', type) });
+  }
+
+  /** A formula knows a string by its number, and not by its rank. */
+  private elements(): HostArray {
+    const { values, ranks } = this;
+    return ranks ? (values as Uint32Array).map((rank) => ranks.order[rank]) : values;
   }
 }
 
@@ -96,7 +111,7 @@ export class Groups {
       if (term.type === 'string')
         ranks ??= rows.lowering.input({ owner: this.ranks, part: 'table' });
       const column = term.type === 'string' ? ranks : undefined;
-      const key = new GroupColumn(node.type);
+      const key = new GroupColumn(node.type, column === undefined ? undefined : this.ranks);
       this.columns.set(rows.lowering.sink('key', node, name, { column }), key);
       this.keys.push(key);
     }
@@ -127,12 +142,9 @@ export class Groups {
   }
 
   fill(totals: TotalColumn[]): void {
-    const { order } = this.ranks;
     [...this.columns.values()].forEach((column, i) => {
       column.values = arrayOver(column.type, totals[i].values);
       column.states = totals[i].states;
-      if (this.named[i]?.[1].type === 'string')
-        column.values = (column.values as Uint32Array).map((rank) => order[rank]);
     });
   }
 }

@@ -22,10 +22,16 @@ import { Cursor, cut } from './segments';
 import { tableOf, type Numbering } from './strings/numbering';
 import { Unnumbered } from './strings/unnumbered';
 
+const NO_NUMBERS: Uint32Array = new Uint32Array(0);
+/** Stands for the table of ranks, which only native code ever has. */
+const RANKS = spanOver(new Uint32Array(0));
+
 /** The owner of a string key's table, which orders the groups. It is empty until the last batch. */
 export class StringRanks {
   /** By rank: the string's number. */
-  order: Uint32Array = new Uint32Array(0);
+  order = NO_NUMBERS;
+  /** By rank. */
+  strings = NO_STRINGS;
 }
 
 /** The table of an `is_in`, which must ascend. */
@@ -95,18 +101,19 @@ export class Reader {
     this.unnumbered.addTo(job);
   }
 
-  /** Has the last job also order the strings and spell them, now that they will all be known. */
+  /** Has the last job also order the strings or spell them, now that they will all be known. */
   complete(job: Job, last: Segment): void {
     const { lowering, strings, stored } = this.formula;
     const at = lowering.inputs.findIndex(({ owner }) => owner instanceof StringRanks);
     if (at >= 0) {
       const ranks = lowering.inputs[at].owner as StringRanks;
-      const standIn = spanOver(new Uint32Array(0));
-      const task = strings.rank(standIn.storage.array as Uint32Array);
-      job.task(task, ([order]) => (ranks.order = new Uint32Array(order)));
-      last.inputs[at] = standIn;
+      last.inputs[at] = RANKS;
+      job.task(strings.rank(RANKS.storage.array as Uint32Array), (made) => {
+        ranks.strings = tableOf(made);
+        ranks.order = new Uint32Array(made[2]);
+      });
     }
-    if (at >= 0 || stored.some(({ type }) => type === 'string'))
+    if (stored.some(({ type }) => type === 'string'))
       job.task(strings.spell(), (made) => (this.strings = tableOf(made)));
   }
 
@@ -115,7 +122,7 @@ export class Reader {
     // The tables of time zones depend on the rows, and are added before each job.
     if (owner instanceof ZoneInput) return undefined;
     if (owner instanceof ValueList) return tableOfList(owner, strings);
-    if (!(owner instanceof LookupTable)) return spanOver((owner as StringRanks).order);
+    if (!(owner instanceof LookupTable)) return RANKS;
     // Its values and its validity are two inputs, and the table is made once for both.
     const table = this.lookups?.get(owner) ?? this.tableOfLookup(owner);
     return part === 'table' ? table.values : table.validity;

@@ -1,7 +1,6 @@
 // The one driver. It carries out a formula, as one job or several, over the batches that it is given.
 
 import type { Column, Result, Storage, ValidityCheck } from '../columns/column';
-import type { StringTable } from '../columns/string-table';
 import { CallSite } from '../core/call-site';
 import { LogicError, type DeviceError } from '../core/errors';
 import { MOST_FAILURES } from '../program/format';
@@ -48,8 +47,6 @@ export interface RunResults {
   /** One for each key and each total, in the program's order. */
   totals: TotalColumn[];
   groups: number;
-  /** By the numbers that stand for them in results and keys. */
-  strings: StringTable;
 }
 
 export class Run {
@@ -97,8 +94,7 @@ export class Run {
   async end(): Promise<RunResults> {
     try {
       const { rows, totals } = await this.runSegments(true);
-      const { strings } = this.reader;
-      return { results: this.outputs.results(strings), totals, groups: rows, strings };
+      return { results: this.outputs.results(this.reader.strings), totals, groups: rows };
     } catch (error) {
       this.outputs.discard();
       throw error;

@@ -131,9 +131,10 @@ export class Message {
   task({ name, arrays, access, numbers, held }: TaskArguments): void {
     const record = [held?.id ?? NONE, arrays.length, numbers.length];
     arrays.forEach((array, i) => record.push(this.taskRegion(array, access[i])));
+    for (const number of numbers) record.push(number);
     const command = { task: name, at: 0 };
     this.commands.push(command);
-    this.tasks.push({ command, record: record.concat(numbers) });
+    this.tasks.push({ command, record });
   }
 
   private taskRegion(array: ArrayBufferView, access: number): number {
@@ -155,8 +156,8 @@ export class Message {
       at = writeExecution(numbers, at, attached);
     }
     for (const { command, record } of this.tasks) {
-      numbers.set(record, (command.at = at));
-      at += record.length;
+      command.at = at;
+      for (const number of record) numbers[at++] = number;
     }
     return numbers;
   }

@@ -12,7 +12,7 @@ import { Message, type TaskArguments } from './message';
 export type TaskName =
   // Strings.
   | 'numberStrings'
-  | 'renumber'
+  | 'numberRepeatedStrings'
   | 'rankStrings'
   | 'spellStrings'
   | 'writeUtf8'

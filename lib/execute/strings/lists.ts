@@ -3,7 +3,7 @@
 
 import { pieceOf, type ListedStrings } from '../../columns/strings';
 import { encodeTexts } from '../../columns/texts';
-import { Task } from '../../runtime/task';
+import type { Task } from '../../runtime/task';
 import type { Numbering } from './numbering';
 
 /** These keep a slice to a few milliseconds, even if its strings are long or scattered in memory. */
@@ -15,6 +15,9 @@ const SLOT_BITS = 10;
 const SLOTS = 2 ** SLOT_BITS;
 /** A string of one character below this has a slot of its own, and needs no comparing. */
 const LETTERS = 128;
+
+/** Undefined while it is in use, since a getter in a list could make another call. */
+let spareSlots: Uint16Array | undefined;
 
 /** The strings of the rows up to `end`. */
 interface Slice {
@@ -33,7 +36,8 @@ function slotOf(text: string): number {
 /** Leaves out most repeats, and writes each row's place among the strings that are left. */
 function withoutRepeats({ list, onOther }: ListedStrings, from: number, places: Uint32Array): Slice {
   const strings = [''];
-  const slots = new Uint16Array(SLOTS + LETTERS);
+  const slots = spareSlots?.fill(0) ?? new Uint16Array(SLOTS + LETTERS);
+  spareSlots = undefined;
   const to = Math.min(from + MOST_ROWS, places.length);
   let units = 0;
   let row = from;
@@ -54,6 +58,7 @@ function withoutRepeats({ list, onOther }: ListedStrings, from: number, places: 
     }
     places[row] = place;
   }
+  spareSlots = slots;
   return { strings, end: row };
 }
 
@@ -79,9 +84,7 @@ export function* tasksOfList(
   listed: ListedStrings,
   numbers: Uint32Array,
   adds: boolean,
-): Generator<Task[], void> {
-  const numberInto = (target: Uint32Array, strings: string[]): Task =>
-    numbering.number(target, adds, [{ piece: pieceOf(encodeTexts(strings), 'wtf8'), at: 0 }]);
+): Generator<Task, void> {
   const rows = numbers.length;
   /** Where most strings differ, looking for repeats is a waste, and is not tried again before here. */
   let nextTry = 0;
@@ -91,13 +94,11 @@ export function* tasksOfList(
       ? withoutRepeats(listed, from, numbers)
       : withRepeats(listed, from, rows);
     const own = end - from === rows ? numbers : numbers.subarray(from, end);
-    if (looks) {
-      const table = new Uint32Array(strings.length);
-      if (2 * strings.length > own.length) nextTry = end + MOST_ROWS;
-      yield [numberInto(table, strings), new Task('renumber').write(own).read(table)];
-    } else {
-      yield [numberInto(own, strings)];
-    }
+    const texts = encodeTexts(strings);
+    if (looks && 2 * texts.count > own.length) nextTry = end + MOST_ROWS;
+    yield looks
+      ? numbering.numberRepeated(own, adds, texts)
+      : numbering.number(own, adds, [{ piece: pieceOf(texts, 'wtf8'), at: 0 }]);
     from = end;
   }
 }

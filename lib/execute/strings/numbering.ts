@@ -3,7 +3,7 @@
 
 import { StringTable } from '../../columns/string-table';
 import { pieceOf, type Piece, type StringBytes } from '../../columns/strings';
-import { encodeTexts } from '../../columns/texts';
+import { encodeTexts, type Texts } from '../../columns/texts';
 import { Task, TaskState, type TaskName } from '../../runtime/task';
 
 /** In the order of Form in native/host/text/string_tasks.cpp. */
@@ -27,7 +27,7 @@ function addBytes(task: Task, strings: StringBytes): void {
   }
 }
 
-/** From what the task of `spell` has made. */
+/** From what the task of `spell` or `rank` has made. */
 export function tableOf([ends, bytes]: ArrayBuffer[]): StringTable {
   const bounds = new Uint32Array(ends);
   const count = bounds.length - 1;
@@ -57,9 +57,14 @@ export class Numbering {
     return task;
   }
 
+  /** `numbers` must hold each row's place among `texts`, which came from JavaScript. */
+  numberRepeated(numbers: Uint32Array, adds: boolean, texts: Texts): Task {
+    return this.task('numberRepeatedStrings').write(numbers).number(Number(adds)).texts(texts);
+  }
+
   /**
    * A later program of the same job reads each number's place in the order of the strings, wherever
-   * it has `standIn` as a table. The task makes the numbers in that order.
+   * it has `standIn` as a table. The task spells the strings in that order, and then makes their numbers.
    */
   rank(standIn: Uint32Array): Task {
     return this.task('rankStrings').read(standIn);

@@ -21,7 +21,7 @@ export interface StringReader {
   now(what: string, strings: Strings, rows: number): Span;
 }
 
-type Slices = Iterator<Task[], void>;
+type Slices = Iterator<Task, void>;
 
 /** One array for the numbers of many small chunks, which one task then shares among the threads. */
 interface Room {
@@ -51,11 +51,11 @@ export function numberNow(
   adds = true,
 ): Uint32Array {
   const numbers = newResultArray(what, 'u32', rows);
-  const slices =
+  const tasks =
     'list' in strings
       ? tasksOfList(numbering, strings, numbers, adds)
-      : [[numbering.number(numbers, adds, place([], strings.pieces, 0))]];
-  for (const tasks of slices) for (const task of tasks) task.runNow(what);
+      : [numbering.number(numbers, adds, place([], strings.pieces, 0))];
+  for (const task of tasks) task.runNow(what);
   return numbers;
 }
 
@@ -65,7 +65,7 @@ function addSlices(job: Job, lists: Slices[], pace: Pace): boolean {
     if (pace.isDue) return true;
     const next = lists[0].next();
     if (next.done) lists.shift();
-    else for (const task of next.value) job.task(task);
+    else job.task(next.value);
   }
   return false;
 }

@@ -1,10 +1,12 @@
 // The rows are taken in rounds. In each, all the threads first look their rows up, while nothing
-// changes. The strings that were missing are then added, a set to a thread. So no lock is needed.
+// changes. The strings that were missing are then added, a shard to a thread. So no lock is needed.
 #include "numbering.hpp"
 
 #include <algorithm>
+#include <array>
+#include <atomic>
+#include <limits>
 #include <new>
-#include <numeric>
 #include <utility>
 #include <vector>
 
@@ -19,15 +21,7 @@ namespace {
 constexpr std::size_t stretch_rows = 8192;
 constexpr std::size_t block_rows = 128;
 constexpr std::size_t stretches_for_a_thread = 8;
-// Fewer strings than this are added sooner than another thread could wake.
-constexpr std::size_t least_shared = 4096;
-
-struct Missing {
-  std::string_view text;
-  std::uint64_t hash;
-  std::uint32_t row;
-  StringSet::Entry entry;
-};
+constexpr std::size_t longest_string = std::numeric_limits<std::uint32_t>::max();
 
 // The latest short string for each of a few places. Flags, codes and names repeat, and are found
 // here several times as fast as in a set.
@@ -56,35 +50,29 @@ struct Numbering::Stretch {
   const Unnumbered* part;
   std::size_t first;
   std::span<std::uint32_t> numbers;
-  List<Missing> missing{};                              // in the order of their sets
-  std::array<std::uint32_t, set_count + 1> starts{};  // of each set's, among those
-  bool has_halves = false;
-
-  std::span<Missing> missing_from(std::size_t set) {
-    return std::span(missing).subspan(starts[set], starts[set + 1] - starts[set]);
-  }
 };
 
 // Looks up the rows of one stretch.
 class Numbering::Finder {
  public:
-  Finder(const Numbering& numbering, Stretch& stretch, bool adds)
+  Finder(const Numbering& numbering, const Stretch& stretch, bool adds)
       : numbering_(numbering), stretch_(stretch), adds_(adds) {}
 
-  void run() {
+  // Gives the strings that have yet to be added.
+  std::span<const HashedString> run() {
     std::array<std::string_view, block_rows> room;
     for (std::size_t first = 0; first < stretch_.numbers.size(); first += block_rows) {
       const std::span texts(room.data(), std::min(block_rows, stretch_.numbers.size() - first));
       stretch_.part->locate(stretch_.first + first, texts);
-      find_in_sets(find_in_recent(texts, first));
+      find_in_set(find_in_recent(texts, stretch_.numbers.data() + first));
     }
-    sort_by_set();
+    return missing_;
   }
 
  private:
   // Gives the rows that are left.
-  std::span<Missing> find_in_recent(std::span<const std::string_view> texts, std::size_t first) {
-    std::uint32_t* const numbers = stretch_.numbers.data() + first;
+  std::span<HashedString> find_in_recent(std::span<const std::string_view> texts,
+                                         std::uint32_t* numbers) {
     std::size_t left = 0;
     for (std::size_t i = 0; i < texts.size(); ++i) {
       const std::string_view text = texts[i];
@@ -96,28 +84,23 @@ class Numbering::Finder {
           continue;
         }
       }
-      block_[left].text = text;
-      block_[left++].row = static_cast<std::uint32_t>(first + i);
+      block_[left++] = {text, 0, numbers + i};
     }
     return {block_.data(), left};
   }
 
   // Each pass prefetches what the next one reads.
-  void find_in_sets(std::span<Missing> rows) {
+  void find_in_set(std::span<HashedString> rows) {
     const StringHash& hash_of = StringHash::of_process();
-    const auto& sets = numbering_.sets_;
-    for (Missing& row : rows) {
-      row.hash = hash_of(row.text);
-      sets[set_of(row.hash)].prefetch_slot(static_cast<std::uint32_t>(row.hash));
-    }
-    for (const Missing& row : rows) {
-      sets[set_of(row.hash)].prefetch_entry(static_cast<std::uint32_t>(row.hash), row.text.size());
-    }
-    for (const Missing& row : rows) {
+    const StringSet& strings = numbering_.strings_;
+    for (HashedString& row : rows) strings.prefetch_slot(row.hash = hash_of(row.text));
+    for (const HashedString& row : rows) strings.prefetch_entry(row);
+    for (const HashedString& row : rows) {
       const std::uint32_t number = number_of(row);
-      stretch_.numbers[row.row] = number;
+      *row.number = number;
       if (number == unknown && adds_) {
-        note_missing(row);
+        if (missing_.empty()) missing_.reserve(stretch_.numbers.size());
+        missing_.push_back(row);
       } else if (row.text.size() <= ShortString::most_bytes) {
         const ShortString key(row.text);
         recent_.place_of(key) = {key, static_cast<std::uint32_t>(row.text.size()), number};
@@ -125,47 +108,27 @@ class Numbering::Finder {
     }
   }
 
-  [[nodiscard]] std::uint32_t number_of(const Missing& row) const {
+  [[nodiscard]] std::uint32_t number_of(const HashedString& row) const {
     if (row.text.empty()) return 0;
-    const StringSet& set = numbering_.sets_[set_of(row.hash)];
-    const StringSet::Entry entry = set.find(row.text, static_cast<std::uint32_t>(row.hash));
-    const bool is_known = entry != StringSet::none;
-    const bool is_trusted = stretch_.part->is_wtf8 || (is_known && !numbering_.has_halves_);
+    if (row.text.size() > longest_string) throw std::bad_alloc();
+    const std::uint32_t found = numbering_.strings_.find(row);
+    const bool is_trusted = stretch_.part->is_wtf8 || (found != 0 && !numbering_.has_halves_);
     if (!is_trusted && !is_utf8(row.text)) return invalid;
-    return is_known ? set.number_at(entry) : unknown;
-  }
-
-  void note_missing(const Missing& row) {
-    if (stretch_.part->is_wtf8 && !is_utf8(row.text)) stretch_.has_halves = true;
-    if (missing_.empty()) missing_.reserve(stretch_.numbers.size() - row.row);
-    missing_.push_back(row);
-    ++stretch_.starts[set_of(row.hash) + 1];
-  }
-
-  void sort_by_set() {
-    std::partial_sum(stretch_.starts.begin(), stretch_.starts.end(), stretch_.starts.begin());
-    auto next = stretch_.starts;
-    stretch_.missing.resize(missing_.size());
-    for (const Missing& row : missing_) stretch_.missing[next[set_of(row.hash)]++] = row;
+    return found != 0 ? found : unknown;
   }
 
   const Numbering& numbering_;
-  Stretch& stretch_;
+  const Stretch& stretch_;
   const bool adds_;
   RecentStrings recent_;
-  std::array<Missing, block_rows> block_{};
-  List<Missing> missing_;
+  std::array<HashedString, block_rows> block_{};
+  List<HashedString> missing_;
 };
 
 void Numbering::number(std::span<const Unnumbered> parts, bool adds, const Task& task) {
+  if (is_spoiled_) throw std::bad_alloc();
   std::vector<Stretch> round;
   std::size_t rows = 0;
-  const auto run_round = [&] {
-    task.for_each(round.size(), [&](std::size_t i) { Finder(*this, round[i], adds).run(); });
-    if (!task.is_cancelled()) add_missing(round);
-    rows_seen_ += std::exchange(rows, 0);
-    round.clear();
-  };
   const std::size_t most_rows = stretch_rows * stretches_for_a_thread * thread_limit();
   for (const Unnumbered& part : parts) {
     for (std::size_t first = 0; first < part.numbers.size() && !task.is_cancelled();) {
@@ -174,62 +137,31 @@ void Numbering::number(std::span<const Unnumbered> parts, bool adds, const Task&
       const std::size_t count = std::min({part.numbers.size() - first, stretch_rows, wanted});
       round.push_back({&part, first, part.numbers.subspan(first, count)});
       first += count;
-      if ((rows += count) >= wanted) run_round();
+      rows += count;
+      if (rows < wanted) continue;
+      run_round(std::exchange(round, {}), adds, task);
+      rows_seen_ += std::exchange(rows, 0);
     }
   }
-  run_round();
+  run_round(round, adds, task);
+  rows_seen_ += rows;
 }
 
-void Numbering::add_missing(std::span<Stretch> round) {
-  std::size_t count = 0;
-  for (const Stretch& stretch : round) {
-    count += stretch.missing.size();
-    has_halves_ |= stretch.has_halves;
-  }
-  if (count == 0) return;
-  const std::size_t threads = count >= least_shared ? thread_limit() : 1;
-
-  for_each_task(set_count, threads, [&](std::size_t set) {
-    for (Stretch& stretch : round) {
-      const std::span<Missing> rows = stretch.missing_from(set);
-      for (const Missing& row : rows) {
-        __builtin_prefetch(row.text.data());
-        sets_[set].prefetch_slot(static_cast<std::uint32_t>(row.hash));
-      }
-      for (Missing& row : rows) {
-        row.entry = sets_[set].add(row.text, static_cast<std::uint32_t>(row.hash));
-      }
+void Numbering::run_round(std::span<const Stretch> round, bool adds, const Task& task) {
+  std::vector<StringSet::Additions> additions(round.size());
+  std::atomic<bool> has_halves = has_halves_;
+  task.for_each(round.size(), [&](std::size_t i) {
+    Finder finder(*this, round[i], adds);
+    const std::span<const HashedString> missing = finder.run();
+    additions[i] = StringSet::Additions(missing);
+    if (round[i].part->is_wtf8 && !std::ranges::all_of(missing, is_utf8, &HashedString::text)) {
+      has_halves = true;
     }
   });
-
-  // Each set's new strings get a run of numbers.
-  std::array<std::size_t, set_count + 1> starts{size()};
-  for (std::size_t set = 0; set < set_count; ++set) {
-    starts[set + 1] = starts[set] + sets_[set].size() - numbered_[set].count;
-  }
-  if (starts.back() > invalid) throw std::bad_alloc();
-  places_.resize(starts.back() - 1);
-
-  for_each_task(set_count, threads, [&](std::size_t set) {
-    StringSet& strings = sets_[set];
-    StringSet::Entry entry = numbered_[set].next;
-    for (std::size_t number = starts[set]; number < starts[set + 1]; ++number) {
-      strings.set_number(entry, static_cast<std::uint32_t>(number));
-      places_[number - 1] = {static_cast<std::uint32_t>(set), entry};
-      entry = strings.after(entry);
-    }
-    numbered_[set] = {entry, strings.size()};
-    for (Stretch& stretch : round) {
-      for (const Missing& row : stretch.missing_from(set)) {
-        stretch.numbers[row.row] = strings.number_at(row.entry);
-      }
-    }
-  });
-}
-
-std::size_t Numbering::weight() const {
-  return std::accumulate(sets_.begin(), sets_.end(), std::size_t{0},
-                         [](std::size_t sum, const StringSet& set) { return sum + set.bytes(); });
+  has_halves_ = has_halves;
+  is_spoiled_ = true;
+  strings_.add(additions);
+  is_spoiled_ = false;
 }
 
 }  // namespace safe_sycl::host

@@ -2,14 +2,12 @@
 // compares and groups the numbers. Which string gets which number is otherwise left open.
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
 #include <span>
 #include <string_view>
 
-#include "../system/pages.hpp"
 #include "string_set.hpp"
 #include "task.hpp"
 
@@ -33,46 +31,25 @@ class Numbering final : public TaskState {
   // that are not UTF-8 get `invalid`.
   void number(std::span<const Unnumbered> parts, bool adds, const Task& task);
 
-  [[nodiscard]] std::size_t size() const { return places_.size() + 1; }
+  [[nodiscard]] std::size_t size() const { return strings_.size() + 1; }
 
   std::string_view operator[](std::size_t number) const {
-    if (number == 0) return {};
-    const Place place = places_[number - 1];
-    return sets_[place.set].text_at(place.entry);
+    return number == 0 ? std::string_view() : strings_[number];
   }
 
-  [[nodiscard]] std::size_t weight() const override;
+  [[nodiscard]] std::size_t weight() const override { return strings_.bytes(); }
 
  private:
-  // The strings are divided among the sets by their hashes, so that threads can add to different
-  // sets at once, and each set's table stays in the cache while it grows.
-  static constexpr int set_bits = 5;
-  static constexpr std::size_t set_count = std::size_t{1} << set_bits;
-
-  struct Place {
-    std::uint32_t set;
-    StringSet::Entry entry;
-  };
-
-  // How far a set's strings have been given numbers.
-  struct Numbered {
-    StringSet::Entry next = StringSet::first;
-    std::size_t count = 0;
-  };
-
   struct Stretch;
   class Finder;
 
-  static std::size_t set_of(std::uint64_t hash) { return hash >> (64 - set_bits); }
+  void run_round(std::span<const Stretch> round, bool adds, const Task& task);
 
-  void add_missing(std::span<Stretch> round);
-
-  std::array<StringSet, set_count> sets_;
-  std::array<Numbered, set_count> numbered_;
-  List<Place> places_;  // by number, from 1
+  StringSet strings_;
   std::size_t rows_seen_ = 0;
   // Some string may have half of a surrogate pair, whose bytes no string from outside may match.
   bool has_halves_ = false;
+  bool is_spoiled_ = false;  // memory ran out while strings were being added
 };
 
 }  // namespace safe_sycl::host

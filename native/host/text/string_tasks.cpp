@@ -1,6 +1,7 @@
 #include "string_tasks.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cstring>
 #include <limits>
 #include <vector>
@@ -53,14 +54,19 @@ struct ViewedTexts {
   }
 };
 
-// Whatever lies beneath a null is not looked at, and counts as the empty string.
+using Locator = decltype(Unnumbered::locate);
+
 template <class Source>
-auto locator(Source source, std::size_t count, Task& task) -> decltype(Unnumbered::locate) {
-  if (task.count(1) == 0) {
-    return [source](std::size_t first, std::span<std::string_view> texts) {
-      for (std::size_t i = 0; i < texts.size(); ++i) texts[i] = source[first + i];
-    };
-  }
+Locator locator(Source source) {
+  return [source](std::size_t first, std::span<std::string_view> texts) {
+    for (std::size_t i = 0; i < texts.size(); ++i) texts[i] = source[first + i];
+  };
+}
+
+// Reads the validity, if there is one. Whatever lies beneath a null is not looked at, and counts as the empty string.
+template <class Source>
+Locator locator(Source source, std::size_t count, Task& task) {
+  if (task.count(1) == 0) return locator(std::move(source));
   const std::span<const std::uint8_t> validity = task.read<std::uint8_t>();
   const std::size_t start = task.count();
   Task::require(start + count <= 8 * validity.size(), "a validity is shorter than its rows");
@@ -72,7 +78,7 @@ auto locator(Source source, std::size_t count, Task& task) -> decltype(Unnumbere
   };
 }
 
-auto read_locator(Form form, std::size_t count, Task& task) {
+Locator read_locator(Form form, std::size_t count, Task& task) {
   if (form == Form::large_utf8) {
     const LargeTexts texts{task.text(), task.text()};
     Task::require(count < texts.offsets.size() / 8, "a column of texts has too few offsets");
@@ -97,10 +103,10 @@ void for_each_share(const Task& task, std::size_t count, Work work) {
   });
 }
 
-// Gives the bounds of text_at(0) to text_at(count - 1), and then their bytes.
+// Gives the bounds of text_at(0) to text_at(count - 1), and then their bytes, unless those would be
+// more than `most_bytes`.
 template <class TextAt>
-void give_end_to_end(Task& task, std::size_t count, TextAt text_at, std::uint64_t most_bytes,
-                     const Fault& too_many) {
+bool give_end_to_end(Task& task, std::size_t count, TextAt text_at, std::uint64_t most_bytes) {
   Pages bounds_memory((count + 1) * sizeof(std::uint32_t));
   auto* const bounds = bounds_memory.as<std::uint32_t>();
   std::uint64_t total = bounds[0] = 0;
@@ -108,15 +114,32 @@ void give_end_to_end(Task& task, std::size_t count, TextAt text_at, std::uint64_
     total += text_at(i).size();
     bounds[i + 1] = static_cast<std::uint32_t>(total);
   }
-  if (total > most_bytes) throw Fault(too_many);
+  if (total > most_bytes) return false;
   Pages bytes(total);
   for_each_share(task, count, [&](std::size_t first, std::size_t end) {
-    for (std::size_t i = first; i < end; ++i) {
-      text_at(i).copy(bytes.as<char>() + bounds[i], bounds[i + 1] - bounds[i]);
+    // The texts may lie anywhere, so many are located before any is copied.
+    std::array<std::string_view, 32> texts;
+    for (; first < end; first += texts.size()) {
+      const std::size_t some = std::min(texts.size(), end - first);
+      for (std::size_t i = 0; i < some; ++i) {
+        texts[i] = text_at(first + i);
+        __builtin_prefetch(texts[i].data());
+      }
+      for (std::size_t i = 0, row = first; i < some; ++i, ++row) {
+        texts[i].copy(bytes.as<char>() + bounds[row], bounds[row + 1] - bounds[row]);
+      }
     }
   });
   task.give(std::move(bounds_memory));
   task.give(std::move(bytes));
+  return true;
+}
+
+template <class TextAt>
+void give_spelling(Task& task, std::size_t count, TextAt text_at) {
+  if (!give_end_to_end(task, count, text_at, std::numeric_limits<std::uint32_t>::max())) {
+    throw Fault(Fault::Code::out_of_memory, "no room for 4 GiB of different strings in a result");
+  }
 }
 
 }  // namespace
@@ -136,10 +159,14 @@ void number_strings(Task& task) {
   task.state<Numbering>().number(parts, adds, task);
 }
 
-void renumber(Task& task) {
+void number_repeated_strings(Task& task) {
   const std::span<std::uint32_t> numbers = task.write<std::uint32_t>();
-  const std::span<const std::uint32_t> table = task.read<std::uint32_t>();
-  for_each_share(task, numbers.size(), [=](std::size_t first, std::size_t end) {
+  const bool adds = task.count(1) != 0;
+  const Texts texts = task.texts();
+  List<std::uint32_t> of_texts(texts.size());
+  const Unnumbered part{locator(texts), of_texts, true};
+  task.state<Numbering>().number({&part, 1}, adds, task);
+  for_each_share(task, numbers.size(), [numbers, table = std::span(of_texts)](std::size_t first, std::size_t end) {
     for (std::size_t i = first; i < end; ++i) {
       const std::uint32_t position = numbers[i];
       numbers[i] = position < table.size() ? table[position] : 0;
@@ -148,9 +175,11 @@ void renumber(Task& task) {
 }
 
 void rank_strings(Task& task) {
-  const List<std::uint32_t> order = string_order(task.state<Numbering>(), task);
+  const Numbering& strings = task.state<Numbering>();
+  const List<std::uint32_t> order = string_order(strings, task);
   const std::span<std::uint32_t> ranks = task.provide<std::uint32_t>(order.size());
   for (std::uint32_t rank = 0; rank < order.size(); ++rank) ranks[order[rank]] = rank;
+  give_spelling(task, order.size(), [&](std::size_t rank) { return strings[order[rank]]; });
   task.give(std::span(order));
 }
 
@@ -158,10 +187,7 @@ void spell_strings(Task& task) {
   const Numbering& strings = task.state<Numbering>();
   const std::size_t first = std::min(task.count(), strings.size());
   const std::size_t count = std::min(task.count(), strings.size() - first);
-  give_end_to_end(
-      task, count, [&](std::size_t i) { return strings[first + i]; },
-      std::numeric_limits<std::uint32_t>::max(),
-      {Fault::Code::out_of_memory, "no room for 4 GiB of different strings in a result"});
+  give_spelling(task, count, [&](std::size_t i) { return strings[first + i]; });
 }
 
 void write_utf8(Task& task) {
@@ -178,8 +204,9 @@ void write_utf8(Task& task) {
       if (!is_utf8(text_of(row))) return task.give(numbers.subspan(row, 1));
     }
   }
-  give_end_to_end(task, numbers.size(), text_of, std::numeric_limits<std::int32_t>::max(),
-                  {Fault::Code::limit, "a Utf8 result cannot hold 2 GiB; use a stream of batches"});
+  if (!give_end_to_end(task, numbers.size(), text_of, std::numeric_limits<std::int32_t>::max())) {
+    throw Fault(Fault::Code::limit, "a Utf8 result cannot hold 2 GiB; use a stream of batches");
+  }
 }
 
 }  // namespace safe_sycl::host

@@ -8,11 +8,11 @@ namespace safe_sycl::host {
 // Writes the number of each string of some pieces.
 void number_strings(Task& task);
 
-// Replaces each element k of an array by element k of a table.
-void renumber(Task& task);
+// Writes the numbers of some rows, which beforehand hold their strings' places among some texts.
+void number_repeated_strings(Task& task);
 
 // Provides the table that a program orders its keys by: each number's place in the order of the
-// strings. Gives the numbers in that order.
+// strings. Gives the bounds, the bytes and the numbers of the strings in that order.
 void rank_strings(Task& task);
 
 // Gives the bounds and the bytes of the strings of a range of numbers, end to end.

@@ -18,7 +18,7 @@ struct NamedTask {
 const std::initializer_list<NamedTask> tasks{
     // Strings.
     {"numberStrings", number_strings},
-    {"renumber", renumber},
+    {"numberRepeatedStrings", number_repeated_strings},
     {"rankStrings", rank_strings},
     {"spellStrings", spell_strings},
     {"writeUtf8", write_utf8},

@@ -12,12 +12,14 @@
 
 namespace safe_sycl::host {
 
+[[noreturn, gnu::cold, gnu::noinline]] inline void refuse_bounds() {
+  throw Fault(Fault::Code::limit, "there is a string outside its text");
+}
+
 // The text from `start` to `end`. Throws unless that lies within `bytes`.
 inline std::string_view text_between(std::string_view bytes, std::uint64_t start,
                                      std::uint64_t end) {
-  if (start > end || end > bytes.size()) [[unlikely]] {
-    throw Fault(Fault::Code::limit, "there is a string outside its text");
-  }
+  if (start > end || end > bytes.size()) refuse_bounds();
   return {bytes.data() + start, end - start};
 }
 
