@@ -21,10 +21,14 @@ const FIELDS = { weekday: 'narrow', timeZoneName: 'longOffset' } as const;
 const formatsByZone = new Map<string, Intl.DateTimeFormat>();
 const zonesByName = new Map<string, Zone>();
 
-function resolve(name: string): Zone | undefined {
+/** Undefined unless the name is an offset or one of UTC's. It does not start Intl, which is slow. */
+export function writtenOffset(name: string): number | undefined {
   if (UTC.test(name)) return 0;
   const [, sign, hours, minutes = '0'] = OFFSET.exec(name) ?? [];
-  if (sign) return Number(sign + hours) * 3600 + Number(sign + minutes) * 60;
+  return sign ? Number(sign + hours) * 3600 + Number(sign + minutes) * 60 : undefined;
+}
+
+function resolve(name: string): Zone | undefined {
   if (ABBREVIATION.test(name) || !POSSIBLE_NAME.test(name)) return undefined;
   try {
     const format = new Intl.DateTimeFormat('en-US', { timeZone: name, ...FIELDS });
@@ -40,7 +44,7 @@ function resolve(name: string): Zone | undefined {
 /** All the names of a zone give the same value. It is undefined if the name is not known. */
 export function zoneNamed(name: string): Zone | undefined {
   const key = name.toLowerCase();
-  const zone = zonesByName.get(key) ?? resolve(name);
+  const zone = zonesByName.get(key) ?? writtenOffset(name) ?? resolve(name);
   if (zone !== undefined) zonesByName.set(key, zone);
   return zone;
 }

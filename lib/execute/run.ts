@@ -138,9 +138,9 @@ export class Run {
   private async surveyZones(segments: Segment[]): Promise<void> {
     const { formula, firstRow } = this;
     const { placement, timing } = this.settings;
-    // This settles the device and the caller's line, while the call is still on the stack.
-    if (!this.first) void this.newJob(segments).site;
-    this.surveys ??= formula.zones.map((use) => new Survey(formula, use));
+    // The device follows from all of the formula's columns, and a survey reads only some.
+    if (!this.first) this.newJob(segments);
+    this.surveys ??= formula.zones.map((use) => new Survey(formula, use, this.site));
     const run: RunSurvey = async (survey) => {
       const job = this.newJob();
       this.reader.prepare(job);

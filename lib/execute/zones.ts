@@ -4,14 +4,13 @@
 
 import { spanOver } from '../columns/column';
 import { typeError } from '../core/arguments';
-import { zoneNamed } from '../core/zone-names';
-import type { ValueId } from '../program/program';
+import type { CallSite } from '../core/call-site';
+import { toZone, zoneNamed, type Zone } from '../core/zone-names';
 import { excerptOf, type Excerpt } from '../program/excerpt';
 import { PAGES, ZoneInput, ZoneTables, type ZoneUse } from '../program/zone-tables';
 import type { Execution, Outcome, Segment } from '../runtime/execution';
 import { Pace } from '../runtime/pace';
 import type { Formula } from './formula';
-import { rowsIn } from './segments';
 
 /** Runs a program as a job of the formula's own run. */
 export type RunSurvey = (survey: Pick<Execution, 'program' | 'segments'>) => Promise<Outcome>;
@@ -46,56 +45,77 @@ export function giveWholeZones(formula: Formula, segments: Segment[]): void {
     giveTables(formula, use, wholeZone(use.zone as string), segments);
 }
 
+/** Groups the rows by some values. A row in which one is null or fails has the key 0, which does no harm. */
+function addKeys({ program, values }: Excerpt): void {
+  for (const value of values) {
+    // A narrow key finds its group with no hashing.
+    const isNarrow = program.typeOf(value) === 'u32';
+    const a = isNarrow ? value : program.emit('apply', 'u32', { rule: 'convert_to_u32', a: value });
+    program.emit('key', 'u32', { a: program.emit('or_null', 'u32', { a }) });
+  }
+  program.emit('count', 'i64');
+}
+
 /** One use of zones in one run. */
 export class Survey {
-  private readonly tables: ZoneTables;
-  /** Undefined if there is nothing that a survey could find out. */
-  private readonly excerpt: Excerpt | undefined;
+  private tables: ZoneTables | undefined;
+  private readonly excerpt: Excerpt;
   /** False if the times depend on a running value, which only the formula itself can compute. */
   private readonly findsPages: boolean;
 
   constructor(
     private readonly formula: Formula,
     private readonly use: ZoneUse,
+    private readonly site: CallSite,
   ) {
     const { where, lowering } = formula;
-    const { zone } = use;
-    const zoneKey = typeof zone === 'string' ? [] : [lowering.value(zone)];
-    const excerpt = (keys: ValueId[]): Excerpt | undefined => excerptOf(lowering.program, keys);
-    const withPages = excerpt([...zoneKey, lowering.value(use.page)]);
+    const { zone, page } = use;
+    const strings = typeof zone === 'string' ? [] : [lowering.value(zone)];
+    const withPages = excerptOf(lowering.program, [...strings, lowering.value(page)]);
+    const excerpt = withPages ?? excerptOf(lowering.program, strings);
+    if (!excerpt) throw typeError(`${where}: a timeZone cannot depend on previous() or cumsum()`);
+    addKeys(excerpt);
+    this.excerpt = excerpt;
     this.findsPages = withPages !== undefined;
-    this.excerpt = withPages ?? (zoneKey.length > 0 ? excerpt(zoneKey) : undefined);
-    if (zoneKey.length > 0 && !this.excerpt)
-      throw typeError(`${where}: a timeZone cannot depend on previous() or cumsum()`);
-    this.tables = new ZoneTables(typeof zone === 'string' ? zone : undefined);
   }
 
   /** Gives the segments their tables. Those of the formula's earlier uses must be there already. */
   async fill(segments: Segment[], run: RunSurvey, signal: AbortSignal | undefined): Promise<void> {
-    const { formula, use, tables, excerpt } = this;
-    if (rowsIn(segments) > 0) {
-      const own = segments.map(({ rows, inputs }) => ({
-        rows,
-        inputs: excerpt?.inputs.map((at) => inputs[at]) ?? [],
-      }));
-      const found = excerpt && (await run({ program: excerpt.program, segments: own }));
-      await this.learn(found ?? { rows: 1, totals: [] }, new Pace(signal));
-    }
-    giveTables(formula, use, tables, segments);
+    const { formula, use, excerpt } = this;
+    const own = segments.map(({ rows, inputs }) => ({
+      rows,
+      inputs: excerpt.inputs.map((at) => inputs[at]),
+    }));
+    const found = await run({ program: excerpt.program, segments: own });
+    const pace = new Pace(signal);
+    this.tables ??= this.newTables();
+    await this.learn(this.tables, found, pace);
+    giveTables(formula, use, this.tables, segments);
   }
 
-  /** A null key, which stands for the rows that are null or fail, has the value 0 and does no harm. */
-  private async learn({ rows: groups, totals }: Outcome, pace: Pace): Promise<void> {
-    const { formula, use, tables, findsPages } = this;
-    const numbers = typeof use.zone === 'string' ? undefined : new Uint32Array(totals[0].values);
-    const pages = findsPages ? new BigInt64Array(totals[numbers ? 1 : 0].values) : undefined;
+  private newTables(): ZoneTables {
+    const { formula, use, site } = this;
+    try {
+      return new ZoneTables(typeof use.zone === 'string' ? toZone(formula.where, use.zone) : 0);
+    } catch (error) {
+      throw site.claim(error as Error);
+    }
+  }
+
+  private async learn(
+    tables: ZoneTables,
+    { rows: groups, totals }: Outcome,
+    pace: Pace,
+  ): Promise<void> {
+    const { formula, use, findsPages } = this;
+    const zoneOf = (number: number): Zone | undefined =>
+      zoneNamed(formula.strings.at(number) as string);
+    const isColumn = typeof use.zone !== 'string';
+    const keys = totals.map(({ values }) => new Uint32Array(values));
     for (let group = 0; group < groups; group++) {
-      const number = numbers?.[group];
-      const zoneOf = (): ReturnType<typeof zoneNamed> =>
-        zoneNamed(formula.strings.at(number as number) as string);
-      const start = number === undefined ? 0 : tables.addString(number, zoneOf);
-      const first = pages ? Number(pages[group]) : 0;
-      for (let page = first; page < (pages ? first + 1 : PAGES); page++) {
+      const start = isColumn ? tables.addString(keys[0][group], zoneOf) : 0;
+      const first = findsPages ? keys[Number(isColumn)][group] : 0;
+      for (let page = first; page < (findsPages ? first + 1 : PAGES); page++) {
         if (pace.isDue) await pace.rest();
         tables.addPage(start, page);
       }

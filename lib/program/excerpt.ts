@@ -1,4 +1,4 @@
-// Cuts out of a program the instructions that some of its values need, to find what those values are.
+// Cuts out of a program the instructions that some of its values need.
 
 import { NONE, Op, SEQUENTIAL_OPS } from './format';
 import { Program, type ValueId } from './program';
@@ -7,15 +7,14 @@ export interface Excerpt {
   program: Program;
   /** By its own input: the input of the whole program. */
   inputs: number[];
+  /** The wanted values, as it numbers them. */
+  values: ValueId[];
 }
 
 const OPERANDS = ['a', 'b', 'c', 'low', 'high'] as const;
 const RUNNING = [...SEQUENTIAL_OPS].map((name): number => Op[name as keyof typeof Op]);
 
-/**
- * A program whose groups are the different combinations of `values`, over all rows, with null in place
- * of a failure. Undefined if one depends on a running value, since that follows the filters and sinks.
- */
+/** Undefined if a value depends on a running one, since that follows the filters and sinks. */
 export function excerptOf(whole: Program, values: ValueId[]): Excerpt | undefined {
   const needed = new Set(values);
   for (const id of needed) {
@@ -37,10 +36,5 @@ export function excerptOf(whole: Program, values: ValueId[]): Excerpt | undefine
     }
     ids.set(id, program.instructions.push(copy) - 1);
   }
-  for (const id of values) {
-    const type = whole.typeOf(id);
-    program.emit('key', type, { a: program.emit('or_null', type, { a: ids.get(id) }) });
-  }
-  program.emit('count', 'i64');
-  return { program, inputs };
+  return { program, inputs, values: values.map((id) => ids.get(id) as ValueId) };
 }

@@ -76,7 +76,7 @@ export class ZoneTables {
   private made: ZoneArrays | undefined;
 
   /** `first` starts at 0 in `pages`. With a column of zones, it stands in for every unknown name. */
-  constructor(first: Zone = 0) {
+  constructor(first: Zone) {
     this.append(first);
   }
 
@@ -96,10 +96,10 @@ export class ZoneTables {
   }
 
   /** Where the zone of a string starts in `pages`. `zoneOf` is called only for a number that is new. */
-  addString(number: number, zoneOf: () => Zone | undefined): number {
+  addString(number: number, zoneOf: (number: number) => Zone | undefined): number {
     this.zones = withRoom(this.zones, number + 1);
     if (this.zones[number] === ABSENT) {
-      const zone = zoneOf();
+      const zone = zoneOf(number);
       if (zone !== undefined && !this.starts.has(zone)) this.starts.set(zone, this.append(zone));
       this.zones[number] = zone === undefined ? 0 : (this.starts.get(zone) as number);
       this.made = undefined;

@@ -31,29 +31,20 @@ export function dateOfDay(days: number): CalendarDate {
   };
 }
 
-/** A month, with the days on which it, its quarter and its year start. */
-export interface Month {
-  year: number;
-  month: number;
-  days: number;
-  start: number;
-  quarterStart: number;
-  yearStart: number;
-}
+export const isLeapYear = (year: number): boolean =>
+  year % 4 === 0 && (year % 100 !== 0 || year % 400 === 0);
 
-const DAYS_IN_MONTHS = [31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31];
-
-/** The months of the 400 years from 1970. */
-export function monthsOfCycle(): Month[] {
-  const months: Month[] = [];
-  for (let year = 1970, start = 0; start < DAYS_IN_CYCLE; year++) {
-    const isLeap = year % 4 === 0 && (year % 100 !== 0 || year % 400 === 0);
-    for (let month = 1, yearStart = start, quarterStart = start; month <= 12; month++) {
-      const days = DAYS_IN_MONTHS[month - 1] + Number(isLeap && month === 2);
-      if (month % 3 === 1) quarterStart = start;
-      months.push({ year, month, days, start, quarterStart, yearStart });
-      start += days;
-    }
-  }
-  return months;
-}
+export const monthLengths = (isLeap: boolean): number[] => [
+  31,
+  isLeap ? 29 : 28,
+  31,
+  30,
+  31,
+  30,
+  31,
+  31,
+  30,
+  31,
+  30,
+  31,
+];

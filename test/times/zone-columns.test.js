@@ -2,7 +2,7 @@
 
 // A `timeZone` that is a column, which gives each row a zone of its own.
 
-const { count, from, fromRows, TimeArray, timestamp, when } = require('safe-sycl');
+const { column, count, from, fromRows, TimeArray, timestamp, when } = require('safe-sycl');
 const { Random } = require('../conformance/inputs');
 const { failureOf } = require('../failure');
 const { onCalendar, timeType } = require('../formulas/model/times');
@@ -87,11 +87,11 @@ test('the zones may be any expression that has no running value', async () => {
   await expect(hourIn((r) => r.zone.previous())).rejects.toThrow(/cannot depend on previous/);
 });
 
-test('a key may be the zone of a total, in a table of columns or of rows', async () => {
+test('a key may be the zone of a total, and a StringArray or rows may hold the zones', async () => {
   const zones = ['UTC', 'Asia/Tokyo', 'UTC'];
   const schema = { at: timestamp('ms', 'UTC'), zone: 'string' };
   for (const table of [
-    from({ at: noons(3), zone: zones }),
+    from({ at: noons(3), zone: column(zones, 'string') }),
     fromRows(
       zones.map((zone) => ({ at: NOON, zone })),
       schema,

@@ -5,7 +5,7 @@ import { columnOf, flatShape, spanOver } from '../../columns/column';
 import { toChoice, typeError } from '../../core/arguments';
 import { DATE, timeType } from '../../core/time-type';
 import { isTime, type ValueType } from '../../core/value-types';
-import { DAYS_IN_CYCLE, monthsOfCycle, type Month } from '../../text/calendar';
+import { DAYS_IN_CYCLE, isLeapYear, monthLengths } from '../../text/calendar';
 import { converted, Node, term, type Invocation, type Term } from '../terms';
 import { LookupTable } from './columns';
 import { alone, settle } from './literals';
@@ -22,29 +22,38 @@ export type CalendarField = (typeof FIELDS)[number];
 /** No type of time reaches an earlier day. */
 const LEAST_DAY = -(2 ** 47);
 
-/** For each table: its value on the first of a month, and what each further day adds. */
-const TABLES = {
-  year: [({ year }) => year, 0],
-  month: [({ month }) => month, 0],
-  day: [() => 1, 1],
-  daysInMonth: [({ days }) => days, 0],
-  'days into the month': [() => 0, 1],
-  'days into the quarter': [({ start, quarterStart }) => start - quarterStart, 1],
-  'days into the year': [({ start, yearStart }) => start - yearStart, 1],
-} satisfies Record<string, [(month: Month) => number, number]>;
+/** What each table holds for a day, from the lengths of its year's months. Months and days count from 0. */
+const WITHIN_YEAR = {
+  month: (_, month) => month + 1,
+  day: (_, __, day) => day + 1,
+  daysInMonth: (lengths, month) => lengths[month],
+  'days into the month': (_, __, day) => day,
+  'days into the quarter': (lengths, month, day) =>
+    sumOf(lengths.slice(month - (month % 3), month)) + day,
+  'days into the year': (lengths, month, day) => sumOf(lengths.slice(0, month)) + day,
+} satisfies Record<string, (lengths: number[], month: number, day: number) => number>;
 
-type TableName = keyof typeof TABLES;
+const sumOf = (numbers: number[]): number => numbers.reduce((sum, x) => sum + x, 0);
+
+type TableName = keyof typeof WITHIN_YEAR | 'year';
 const tables = new Map<TableName, LookupTable>();
 
+/** A value for each day of the 400 years from 1970. */
 function tableOf(name: TableName): LookupTable {
-  const [onFirst, step] = TABLES[name];
+  const [common, leap] = [monthLengths(false), monthLengths(true)].map((lengths) =>
+    Int16Array.from(
+      lengths.flatMap((length, month) =>
+        Array.from({ length }, (_, day) =>
+          name === 'year' ? 0 : WITHIN_YEAR[name](lengths, month, day),
+        ),
+      ),
+    ),
+  );
   const values = new Int16Array(DAYS_IN_CYCLE);
-  const counting = Int16Array.from({ length: 366 }, (_, i) => i);
-  for (const month of monthsOfCycle()) {
-    const { start, days } = month;
-    const first = onFirst(month);
-    if (step === 0) values.fill(first, start, start + days);
-    else values.set(counting.subarray(first, first + days), start);
+  for (let year = 1970, start = 0; start < DAYS_IN_CYCLE; year++) {
+    const days = isLeapYear(year) ? leap : common;
+    values.set(name === 'year' ? days.fill(year) : days, start);
+    start += days.length;
   }
   const chunk = { rows: DAYS_IN_CYCLE, values: spanOver(values), validity: undefined };
   return new LookupTable(columnOf(flatShape('i16'), chunk));

@@ -3,7 +3,7 @@
 
 import { typeError } from '../../core/arguments';
 import { NANOSECONDS, type TimeType } from '../../core/time-type';
-import { toZone } from '../../core/zone-names';
+import { writtenOffset } from '../../core/zone-names';
 import { constant, converted, Node, test, type Invocation, type Term } from '../terms';
 import { ZONING_REMEDY } from './time';
 import {
@@ -115,7 +115,8 @@ export class Clock {
   private place(given: string | Term): void {
     const { call, x } = this;
     const isNamed = typeof given === 'string';
-    const zone = isNamed ? toZone(call.name, given) : given.node;
+    // The driver looks a name up, in a turn of the event loop that need not also build the formula.
+    const zone = isNamed ? (writtenOffset(given) ?? given) : given.node;
     if (typeof zone === 'number') {
       if (zone !== 0) this.offset = whole(zone);
       return;

@@ -42,6 +42,27 @@ bool convert_small(Node& node, const Tile& tile) {
   return true;
 }
 
+// Gives nothing unless the node is an integer constant that fits i64.
+std::optional<std::int64_t> small_constant(Node& node, const Tile& tile) {
+  const std::int64_t* const small = node.constant ? tile.small(node) : nullptr;
+  return small != nullptr ? std::optional(*small) : std::nullopt;
+}
+
+// The result is no larger than the dividend, so it fits the node's type.
+bool divide_by(Node& divisor, Part part, Node& node, const Tile& tile) {
+  const std::optional<std::int64_t> value = small_constant(divisor, tile);
+  const std::int64_t* const a = value ? tile.small(*node.a) : nullptr;
+  const bool is_64 = bytes_of(node.type()) == sizeof *a;
+  std::int64_t* const result = is_64 ? node.buffer<std::int64_t>() : node.small_buffer;
+  if (!value || a == nullptr || !divide_by_constant(a, *value, part, tile.rows, result)) return false;
+  give_small(node, result, Value::unknown);
+  return true;
+}
+
+bool is_floored_division(const Node& node, const Tile& tile) {
+  return rounding_of(*node.instruction) == rounding::floor && small_constant(*node.b, tile) == 1;
+}
+
 bool divide_quickly(Node& node, const Tile& tile) {
   if (is_float(node.type()) || node.b == nullptr) return false;
   Node& divisor = node.c != nullptr ? *node.c : *node.b;
@@ -84,8 +105,13 @@ bool take_shortcut(Node& node, const Tile& tile) {
     case Rule::convert_to_i128:
       return convert_small(node, tile);
     case Rule::div:
+      return divide_by(*node.b, Part::quotient, node, tile) || divide_quickly(node, tile);
+    case Rule::mod:
+      return divide_by(*node.b, Part::remainder, node, tile);
     case Rule::mul_div:
-      return divide_quickly(node, tile);
+      return (is_floored_division(node, tile) &&
+              divide_by(*node.c, Part::floored_quotient, node, tile)) ||
+             divide_quickly(node, tile);
     default:
       return is_comparison(rule_of(*node.instruction)) && compare_small(node, tile);
   }

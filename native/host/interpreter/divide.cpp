@@ -58,17 +58,24 @@ Seen divide_rows(const std::int64_t* a, const std::int64_t* b, const std::int64_
   return {estimates, rests};
 }
 
+// As integer_shift, for values of either sign that are within short_bits.
+constexpr double signed_shift = 1.5 * integer_shift;
+constexpr auto signed_shift_bits = std::bit_cast<std::uint64_t>(signed_shift);
+
+SAFE_NUMBERS_INLINE double exactly(std::int64_t x) {
+  return std::bit_cast<double>(static_cast<std::uint64_t>(x) + signed_shift_bits) - signed_shift;
+}
+
+SAFE_NUMBERS_INLINE std::int64_t unshifted(double shifted) {
+  return static_cast<std::int64_t>(std::bit_cast<std::uint64_t>(shifted) - signed_shift_bits);
+}
+
 // For a product and a divisor within short_bits, which are exact as doubles and need no correction.
 // Their true quotient is either a multiple of a half, or so far from one that the rounded quotient
 // lies on the same side of it.
 template <rounding Mode, bool Uniform>
 Seen divide_short_rows(const std::int64_t* a, const std::int64_t* b, const std::int64_t* c,
                        std::size_t rows, std::int64_t* __restrict result) {
-  constexpr double shift = 1.5 * integer_shift;
-  constexpr auto shift_bits = std::bit_cast<std::uint64_t>(shift);
-  const auto exactly = [](std::int64_t x) {
-    return std::bit_cast<double>(static_cast<std::uint64_t>(x) + shift_bits) - shift;
-  };
   const double first_b = exactly(b[0]);
   const double first_c = exactly(c[0]);
   std::uint64_t changes = 0;
@@ -76,19 +83,39 @@ Seen divide_short_rows(const std::int64_t* a, const std::int64_t* b, const std::
   for (std::size_t i = 0; i < rows; ++i) {
     const double quotient =
         exactly(a[i]) * (Uniform ? first_b : exactly(b[i])) / (Uniform ? first_c : exactly(c[i]));
-    double shifted = quotient + shift;
-    const double rest = quotient - (shifted - shift);
+    double shifted = quotient + signed_shift;
+    const double rest = quotient - (shifted - signed_shift);
     const double outward = std::copysign(1.0, quotient);
     if constexpr (Mode == rounding::floor) shifted -= rest < 0 ? 1 : 0;
     if constexpr (Mode == rounding::ceiling) shifted += rest > 0 ? 1 : 0;
     if constexpr (Mode == rounding::toward_zero) shifted -= rest * outward < 0 ? outward : 0;
     if constexpr (Mode == rounding::half_away_from_zero)
       shifted += rest * outward == 0.5 ? outward : 0;
-    result[i] = static_cast<std::int64_t>(std::bit_cast<std::uint64_t>(shifted) - shift_bits);
+    result[i] = unshifted(shifted);
     changes |= sign_changes(result[i]);
     rests |= std::bit_cast<std::uint64_t>(rest);
   }
   return {changes >> 1, rests << 1};
+}
+
+// Moving the dividend by half of the largest remainder makes the wanted quotient the nearest
+// integer. Within short_bits, multiplying by a rounded reciprocal errs too little to change that.
+template <Part Wanted>
+bool divide_rows_by(const std::int64_t* a, double divisor, std::size_t rows,
+                    std::int64_t* __restrict result) {
+  const double reciprocal = 1 / divisor;
+  const double half = (divisor - 1) / 2;
+  std::uint64_t sizes = 0;
+  for (std::size_t i = 0; i < rows; ++i) {
+    sizes |= static_cast<std::uint64_t>(a[i]) + (std::uint64_t{1} << short_bits);
+    const double x = exactly(a[i]);
+    const double moved = x - (Wanted == Part::floored_quotient ? half : std::copysign(half, x));
+    double shifted = moved * reciprocal + signed_shift;
+    if constexpr (Wanted == Part::remainder)
+      shifted = x - (shifted - signed_shift) * divisor + signed_shift;
+    result[i] = unshifted(shifted);
+  }
+  return sizes >> (short_bits + 1) == 0;
 }
 
 template <rounding Mode>
@@ -112,6 +139,17 @@ std::optional<Quotients> divide_small(const Division& division, std::size_t rows
   const auto bits = static_cast<int>(std::bit_width(seen.estimates));
   if (bits > most_quotient_bits) return std::nullopt;
   return Quotients{bits, seen.rests == 0};
+}
+
+bool divide_by_constant(const std::int64_t* a, std::int64_t divisor, Part part, std::size_t rows,
+                        std::int64_t* result) {
+  constexpr std::array loops{vectorised<divide_rows_by<Part::quotient>>,
+                             vectorised<divide_rows_by<Part::floored_quotient>>,
+                             vectorised<divide_rows_by<Part::remainder>>};
+  constexpr std::int64_t limit = std::int64_t{1} << short_bits;
+  // The values of a column are mostly of one size, so its first spares a pass that would fail.
+  if (divisor <= 0 || divisor > limit || a[0] > limit || a[0] < -limit) return false;
+  return loops.at(static_cast<std::size_t>(part))(a, static_cast<double>(divisor), rows, result);
 }
 
 }  // namespace safe_sycl::host

@@ -31,4 +31,11 @@ struct Quotients {
 std::optional<Quotients> divide_small(const Division& division, std::size_t rows,
                                       std::int64_t* result);
 
+enum class Part : std::uint8_t { quotient, floored_quotient, remainder };
+
+// A quicker division by one positive `divisor`, whose remainder has the sign of `a`. It returns
+// false if that or any of `a` is beyond short_bits, and `result` is then not valid.
+bool divide_by_constant(const std::int64_t* a, std::int64_t divisor, Part part, std::size_t rows,
+                        std::int64_t* result);
+
 }  // namespace safe_sycl::host
