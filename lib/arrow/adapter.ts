@@ -11,7 +11,7 @@ import { resultShape } from './data-types';
 import { Dictionaries } from './dictionaries';
 import { libraryOf, requiredLibrary, type Loader } from './library';
 import { newTable, newVector } from './results';
-import { isChunked, isUntyped, lengthOf, vectorColumn, type Chunked } from './vectors';
+import { isChunked, isUntyped, lengthOf, vectorColumn, VectorReader, type Chunked } from './vectors';
 
 type Tabular = Table | RecordBatch;
 
@@ -27,17 +27,18 @@ const UNTYPED = columnOf(flatShape('unknown'), NO_ROWS, true);
 const originOf = (data: Data | undefined): object | undefined =>
   data && { constructor: data.constructor };
 
-/** In a stream, `dictionariesOf` gives those of the column that has a name. */
-function readingWith(dictionariesOf?: (name: string) => Dictionaries): ColumnReading {
+/** In a stream, `readerOf` gives the reader of the column that has a name. */
+function readingWith(readerOf?: (name: string) => VectorReader): ColumnReading {
   return {
     lengthOf: (what, value) => (isChunked(value) ? lengthOf(value.data) : plainLength(what, value)),
     toColumn(what, value, name) {
-      if (isChunked(value) && isUntyped(value)) return UNTYPED;
-      const column = isChunked(value)
-        ? vectorColumn(what, value, dictionariesOf?.(name))
-        : toPlainColumn(what, value, 'an Arrow vector, ');
-      // Any of Arrow's columns may have nulls in a later batch.
-      return dictionariesOf ? { ...column, nullable: true } : column;
+      if (!isChunked(value)) {
+        const column = toPlainColumn(what, value, 'an Arrow vector, ');
+        // A later batch may have a vector here, with nulls.
+        return readerOf ? { ...column, nullable: true } : column;
+      }
+      if (isUntyped(value)) return UNTYPED;
+      return readerOf ? readerOf(name).columnOf(what, value) : vectorColumn(what, value);
     },
   };
 }
@@ -111,10 +112,11 @@ export const ARROW: Adapter = {
     const isList = Object.prototype.toString.call(stream) === '[object Array Iterator]';
     // Only a generator or the like can write to its earlier batches.
     const mayRefill = !isReader && !isList && !Array.isArray(stream);
-    const dictionaries = new Map<string, Dictionaries>();
+    const readers = new Map<string, VectorReader>();
     const reading = readingWith((name) => {
-      if (!dictionaries.has(name)) dictionaries.set(name, new Dictionaries(mayRefill));
-      return dictionaries.get(name) as Dictionaries;
+      let reader = readers.get(name);
+      if (!reader) readers.set(name, (reader = new VectorReader(new Dictionaries(mayRefill), true)));
+      return reader;
     });
     return {
       isStable: isSync === true || isList,

@@ -52,8 +52,10 @@ const notHeld = (what: string, element: ElementType): TypeError =>
 function storageIn(what: string, buffer: unknown, array: ElementType, type: ElementType): Storage {
   const storage = hostStorage(what, buffer);
   if (storage?.type !== array) throw notHeld(what, type);
-  const length = Math.floor((storage.length * FACTS[array].bytes) / FACTS[type].bytes);
-  return { ...storage, type, length };
+  if (type === array) return storage;
+  storage.length = Math.floor((storage.length * FACTS[array].bytes) / FACTS[type].bytes);
+  storage.type = type;
+  return storage;
 }
 
 /** How many values a chunk has room for, which may be more or fewer than its rows. */

@@ -2,6 +2,7 @@
 
 import { formulaError } from '../core/failures';
 import { conditionFrom, type Callback, type Row } from '../program/callbacks';
+import { Pace } from '../runtime/pace';
 import type { Batch } from './batch';
 import { Formula, type ResultForm } from './formula';
 import { commonLength } from './reader';
@@ -97,24 +98,36 @@ export async function overStream<Answer>(
   stream: Stream,
 ): Promise<AnswerAndOrigin<Answer>> {
   let running: QueryRun<Answer> | undefined;
+  let flushing: Promise<void> | undefined;
   try {
     let batch = stream.next();
     // A stream that does not wait is not awaited, so that its first job keeps its place in line.
     if (batch instanceof Promise) batch = await batch;
     if (!batch) return await overTable(query, stream.blank);
     running = new QueryRun(query, batch, true);
+    const pace = new Pace(query.settings.placement.signal);
     let waiting = 0;
     while (batch) {
       waiting += running.add(batch, ` of batch ${stream.count - 1}`);
       if (waiting >= stream.rowsInAJob) {
-        // It ends before the next batch is pulled, since a generator may reuse its arrays.
-        await running.run.flush();
+        if (flushing) await flushing;
+        flushing = running.run.flush();
+        // A generator may reuse its arrays, so only a stable stream is read while a job runs.
+        if (stream.isStable) flushing.catch(() => {});
+        else await flushing;
+        // Jobs that end quickly are heard of one after another, with no turn of the event loop between.
+        if (pace.isDue) await pace.rest();
         waiting = 0;
       }
       batch = stream.next();
       if (batch instanceof Promise) batch = await batch;
     }
+    if (flushing) await flushing;
     return await running.end();
+  } catch (error) {
+    // A bad row of the job that is running comes before anything that is wrong with a later batch.
+    await flushing;
+    throw error;
   } finally {
     running?.close();
     await stream.close();

@@ -34,10 +34,14 @@ export class Stream<Item extends object = Batch> {
     this.whyEmpty = reading.whyEmpty ?? (this.pass.wasRead ? READ_ALREADY : undefined);
   }
 
+  get isStable(): boolean {
+    return this.reading.isStable;
+  }
+
   /** How many rows may wait for later batches, to share a job with them. */
   get rowsInAJob(): number {
     if (Array.isArray(this.source)) return Infinity;
-    return this.reading.isStable ? 2 ** 17 : 0;
+    return this.isStable ? 2 ** 17 : 0;
   }
 
   /** Undefined at the end. It gives a promise only if the stream does. */
