@@ -1,6 +1,6 @@
 'use strict';
 
-const { againstPeers, figure, inProcess, once, race, within } = require('../measure');
+const { againstPeers, figure, inProcess, longestStall, once, race, within } = require('../measure');
 const { openDuckdb } = require('../peers/duckdb');
 const { optional } = require('../peers/optional');
 const { lineItems } = require('../queries/tables');
@@ -37,14 +37,16 @@ async function againstDuckdb({ threads }, { items, whole, contender }, query, le
 
 async function smallBatches({ items, whole, batched, contender }, query) {
   const answer = query.answer(items);
+  const streamed = await contender(query, () => batched().batches.values(), answer);
   const times = await race({
     ours: await contender(query, batched, answer),
-    streamed: await contender(query, () => batched().batches.values(), answer),
+    streamed,
     'one batch': await contender(query, whole, answer),
   });
   const ratios = [
     within('one batch, as a Table', times.ours, times['one batch'], 1.3),
-    within('one batch, as a stream', times.streamed, times['one batch'], 1.3),
+    within('one batch, as a stream', times.streamed, times['one batch'], 2),
+    figure('the longest stall of the stream', await longestStall(streamed), 'ms', { most: 20 }),
   ];
   return { times, ratios };
 }

@@ -20,7 +20,7 @@ import {
   typeError,
 } from '../core/arguments';
 import { LogicError } from '../core/errors';
-import { columnOfStringArray } from '../execute/strings/coded';
+import { codedColumn } from '../execute/strings/coded';
 import { storageOf, toStorage, valueTypeOf } from '../runtime/arrays';
 import { waiting } from '../runtime/binding';
 import type { DeviceArray } from '../runtime/device-array';
@@ -137,7 +137,7 @@ export function toPlainColumn(what: string, given: unknown, others = ''): Column
   const { values, validity } = nullable ? given : { values: given, validity: undefined };
   if (Array.isArray(values)) return { ...stringColumn(what, values, validity), nullable };
   const strings = stringParts(values);
-  const column = strings ? columnOfStringArray(strings) : arrayColumn(what, values);
+  const column = strings ? codedColumn(strings) : arrayColumn(what, values);
   if (!column) throw expectedArray(what, others + COLUMNS, values);
   return nullable ? { ...withValidity(`${what}: validity`, column, validity), nullable } : column;
 }

@@ -143,6 +143,12 @@ export function hostBytes({ storage }: Span, why: string): Uint8Array {
 
 export const isSpan = (values: Span | Strings): values is Span => 'storage' in values;
 
+/** The dictionary of a column of strings, if it has just one, whose strings ascend. */
+export function sortedDictionary({ chunks }: Column): StringTable | undefined {
+  const values = chunks.length === 1 ? chunks[0].dictionary?.[0]?.values : undefined;
+  return values && 'pieces' in values ? values.sorted : undefined;
+}
+
 export const hasValidity = ({ chunks }: Pick<Column, 'chunks'>): boolean =>
   chunks.some(({ validity }) => validity);
 

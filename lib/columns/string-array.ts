@@ -6,7 +6,7 @@ import { inspectItems } from './inspection';
 import type { StringTable } from './string-table';
 
 export interface StringParts {
-  /** Each row's place in the table. */
+  /** Each row's place in the table, whose strings ascend. */
   readonly codes: Uint8Array | Uint16Array | Uint32Array;
   readonly table: StringTable;
 }

@@ -1,6 +1,7 @@
 // The strings of a chunk as they came. A program sees only the numbers that a call gives them.
 
 import type { Bits } from './bitmaps';
+import type { StringTable } from './string-table';
 import type { Texts } from './texts';
 
 /** The number of bytes that are not valid UTF-8. A program fails the rows that have it. */
@@ -26,7 +27,13 @@ export interface ListedStrings {
   onOther: (row: number, value: unknown) => void;
 }
 
-export type Strings = ListedStrings | { pieces: readonly Piece[] };
+export interface EncodedStrings {
+  pieces: readonly Piece[];
+  /** Set if they are just these, which ascend. A row's place among them then serves as its key. */
+  sorted?: StringTable;
+}
+
+export type Strings = ListedStrings | EncodedStrings;
 
 export const pieceOf = (texts: Texts, form: 'wtf8' | 'utf8'): Piece => ({
   rows: texts.count,

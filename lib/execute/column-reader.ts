@@ -30,23 +30,26 @@ interface KnownTable {
 export class ColumnReader {
   private known: KnownTable | undefined;
 
+  /** Unless the program `looksUp` the positions in their dictionary, that is not read. */
   constructor(
     private readonly to: Encoding,
     private readonly strings: StringReader,
+    private readonly looksUp = true,
   ) {}
 
   partsOf(what: string, chunk: Chunk, from: Encoding): Parts {
     const { to } = this;
-    if (!from.index && !to.index) return recoded(this.numbered(what, chunk, 'later'), from, to);
+    if (!from.index && !to.index) return recoded(this.numbered(what, chunk, 'rows'), from, to);
+    if (to.index && !this.looksUp) return this.positionsIn(chunk, from);
     // A chunk that has no dictionary serves as its own.
-    const table = this.tableOf(what, chunk.dictionary ?? [chunk], from, to.index ? 'later' : 'now');
+    const table = this.tableOf(what, chunk.dictionary ?? [chunk], from, to.index ? 'table' : 'now');
     const positions = this.positionsIn(chunk, from);
     if (to.index) return { table: table.values, tableValidity: table.validity, ...positions };
     return recoded(gathered(positions, table, what), FLAT[to.element], to);
   }
 
   /** A whole column as one array to look in. The reader must have been made for no `index`. */
-  tableOfColumn(what: string, { chunks, encoding }: Column, when: When = 'later'): Chunk<Span> {
+  tableOfColumn(what: string, { chunks, encoding }: Column, when: When = 'table'): Chunk<Span> {
     if (!encoding.index) return this.tableOf(what, chunks, encoding, when);
     const decoded = chunks.map((chunk) => this.partsOf(what, chunk, encoding) as Chunk<Span>);
     return this.tableOf(what, decoded, this.to, when);

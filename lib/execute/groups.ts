@@ -15,7 +15,7 @@ import { Field } from '../program/typing/columns';
 import { arithmeticWords } from '../program/typing/wording';
 import type { TotalColumn } from '../runtime/execution';
 import type { Formula } from './formula';
-import { StringRanks } from './reader';
+import { ranksOf, StringRanks, type Ranks } from './strings/ranks';
 
 /** A column of the second formula, which gets its array once the rows have been read. */
 class GroupField extends Field {
@@ -43,9 +43,13 @@ export class GroupColumn {
 
   /** With `ranks`, it is a string, and its values are places in the order of the strings. */
   constructor(
-    readonly type: ElementType,
-    private readonly ranks?: StringRanks,
+    private readonly computedAs: ElementType,
+    private readonly ranks?: Ranks,
   ) {}
+
+  get type(): ElementType {
+    return this.ranks ? 'u32' : this.computedAs;
+  }
 
   get strings(): StringTable {
     return this.ranks?.strings ?? NO_STRINGS;
@@ -54,6 +58,13 @@ export class GroupColumn {
   get hasFailed(): boolean {
     const { overflow, underflow } = TotalState;
     return this.states?.some((state) => state === overflow || state === underflow) ?? false;
+  }
+
+  fill({ values, states }: TotalColumn): void {
+    const { type, computedAs } = this;
+    const array = arrayOver(computedAs, values);
+    this.values = type === computedAs ? array : new Uint32Array(array as Uint8Array);
+    this.states = states;
   }
 
   chunk(): Chunk<Span> {
@@ -83,8 +94,8 @@ export class GroupColumn {
 
   /** A formula knows a string by its number, and not by its rank. */
   private elements(): HostArray {
-    const { values, ranks } = this;
-    return ranks ? (values as Uint32Array).map((rank) => ranks.order[rank]) : values;
+    const order = this.ranks?.order;
+    return order ? (this.values as Uint32Array).map((rank) => order[rank]) : this.values;
   }
 }
 
@@ -108,12 +119,16 @@ export class Groups {
     let ranks: number | undefined;
     for (const [name, term] of named) {
       const node = rows.fitted(term);
-      if (term.type === 'string')
+      const owner = term.stored.column?.owner;
+      if (owner instanceof Field && owner.sorted && owner.term.node === node) {
+        // The rows' places in the dictionary are in order already, and need not be looked up.
+        this.addKey(name, term.stored.a as Node, ranksOf(owner.sorted, rows.strings));
+      } else if (term.type === 'string') {
         ranks ??= rows.lowering.input({ owner: this.ranks, part: 'table' });
-      const column = term.type === 'string' ? ranks : undefined;
-      const key = new GroupColumn(node.type, column === undefined ? undefined : this.ranks);
-      this.columns.set(rows.lowering.sink('key', node, name, { column }), key);
-      this.keys.push(key);
+        this.addKey(name, node, this.ranks, ranks);
+      } else {
+        this.addKey(name, node);
+      }
     }
   }
 
@@ -142,9 +157,12 @@ export class Groups {
   }
 
   fill(totals: TotalColumn[]): void {
-    [...this.columns.values()].forEach((column, i) => {
-      column.values = arrayOver(column.type, totals[i].values);
-      column.states = totals[i].states;
-    });
+    [...this.columns.values()].forEach((column, i) => column.fill(totals[i]));
+  }
+
+  private addKey(name: string, node: Node, ranks?: Ranks, column?: number): void {
+    const key = new GroupColumn(node.type, ranks);
+    this.columns.set(this.rows.lowering.sink('key', node, name, { column }), key);
+    this.keys.push(key);
   }
 }

@@ -43,13 +43,10 @@ export function firstJob(
   return new Job(where, shared.jobQueue, device, signal);
 }
 
-export const jobLike = ({ where, jobQueue, device, signal }: Job): Job =>
-  new Job(where, jobQueue, device, signal);
-
 /** Totals have come to the host, so work on them stays there unless it reads a device array. */
 export function jobOnTotals(earlier: Job, segments: Segment[]): Job {
-  if (homeOf(segments)) return jobLike(earlier);
+  if (homeOf(segments)) return earlier.sibling();
   // A queue that is disposed of still finishes the calls that it has begun.
   const { jobQueue } = earlier.jobQueue.closed ? sharedJobQueue() : earlier;
-  return new Job(earlier.where, jobQueue, hostDevice(), earlier.signal);
+  return earlier.sibling(jobQueue, hostDevice());
 }

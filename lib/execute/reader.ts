@@ -20,19 +20,11 @@ import { ColumnReader } from './column-reader';
 import type { Formula } from './formula';
 import { Cursor, cut } from './segments';
 import { tableOf, type Numbering } from './strings/numbering';
-import { Unnumbered } from './strings/unnumbered';
+import { StringRanks } from './strings/ranks';
+import { Unnumbered, type TakenStrings } from './strings/unnumbered';
 
-const NO_NUMBERS: Uint32Array = new Uint32Array(0);
 /** Stands for the table of ranks, which only native code ever has. */
 const RANKS = spanOver(new Uint32Array(0));
-
-/** The owner of a string key's table, which orders the groups. It is empty until the last batch. */
-export class StringRanks {
-  /** By rank: the string's number. */
-  order = NO_NUMBERS;
-  /** By rank. */
-  strings = NO_STRINGS;
-}
 
 /** The table of an `is_in`, which must ascend. */
 function tableOfList({ type, values }: ValueList, strings: Numbering): Span {
@@ -75,10 +67,11 @@ export class Reader {
     const { fields, lowering, strings } = formula;
     const unnumbered = (this.unnumbered = new Unnumbered(strings));
     // The strings of a column that is only compared with literals need not be kept.
-    this.columns = fields.map(
-      ({ encoding, label, term }) =>
-        new ColumnReader(encoding, unnumbered.readerFor(label, lowering.has(term.node))),
-    );
+    this.columns = fields.map((field) => {
+      const reader = unnumbered.readerFor(field.label, lowering.has(field.term.node));
+      const looksUp = lowering.inputs.some(({ owner, part }) => owner === field && part === 'table');
+      return new ColumnReader(field.encoding, reader, looksUp);
+    });
     // Tables are read now, so that their strings have numbers before any row's is looked up.
     this.sources = lowering.inputs.map((input) =>
       input.owner instanceof Field ? fields.indexOf(input.owner) : this.tableFor(input),
@@ -96,9 +89,9 @@ export class Reader {
     cut(segments, rows, cursors, lowering.inputs, this.sources);
   }
 
-  /** Adds the commands that go before a job's program, which number the strings that have been read. */
-  prepare(job: Job): void {
-    this.unnumbered.addTo(job);
+  /** The strings that have been read since this was last called, if there are any. */
+  takeStrings(): TakenStrings | undefined {
+    return this.unnumbered.take();
   }
 
   /** Has the last job also order the strings or spell them, now that they will all be known. */

@@ -1,6 +1,6 @@
 // The row that a callback is given, and the columns that it has named.
 
-import { encodingOf, hasValidity, typeInFormulas, type Column } from '../columns/column';
+import { encodingOf, hasValidity, sortedDictionary, typeInFormulas, type Column } from '../columns/column';
 import { shown, typeError } from '../core/arguments';
 import { sameType } from '../core/value-types';
 import type { Row } from '../program/callbacks';
@@ -107,6 +107,7 @@ export class RowSource implements ProxyHandler<Row> {
     const widens = streamed && first.encoding.index;
     const encoding = widens ? encodingOf({ ...first.encoding, index: 'i32' }) : first.encoding;
     const field = formula.open(label, { type, encoding, nullable }, streamed || hasValidity(first));
+    if (!streamed) field.sorted = sortedDictionary(first);
     this.opened.set(field, { name, first });
     return field.term;
   }

@@ -15,10 +15,11 @@ import {
 import type { Job } from '../runtime/job';
 import type { FailedRow, Formula } from './formula';
 import { Outputs } from './outputs';
-import { firstJob, jobLike, jobOnTotals, type Placement } from './placement';
+import { firstJob, jobOnTotals, type Placement } from './placement';
 import { tellEach } from './promises';
 import { Reader } from './reader';
 import { emptyLike, rowsIn, windowsOf } from './segments';
+import type { TakenStrings } from './strings/unnumbered';
 import { addStages, type FormulaTiming } from './timing';
 import { giveWholeZones, Survey, type RunSurvey } from './zones';
 
@@ -56,6 +57,8 @@ export class Run {
   private segments: Segment[] = [];
   /** For a last job that has no rows left to read. */
   private noRows: Segment | undefined;
+  /** Those of the segments that are running. */
+  private strings: TakenStrings | undefined;
   private firstRow = 0;
   private reported = 0;
   /** Native room for totals and running values, if there is more than one job. */
@@ -111,15 +114,21 @@ export class Run {
   /** Every job of a run goes where its first did. */
   newJob(segments: Segment[] = []): Job {
     const { first, earlier, formula, settings } = this;
-    if (first) return jobLike(first);
+    if (first) return first.sibling();
     return (this.first = earlier
       ? jobOnTotals(earlier.first as Job, segments)
       : firstJob(formula.where, settings.placement, segments, settings.out));
   }
 
-  private async runSegments(last: boolean): Promise<Outcome> {
+  private runSegments(last: boolean): Promise<Outcome> {
     const segments = this.segments.length > 0 ? this.segments : [this.noRows as Segment];
     this.segments = [];
+    const strings = (this.strings = this.reader.takeStrings());
+    const running = this.runAll(segments, last);
+    return strings ? strings.recycledAfter(running) : running;
+  }
+
+  private async runAll(segments: Segment[], last: boolean): Promise<Outcome> {
     const { onError, isEager } = this.settings;
     if (this.formula.zones.length > 0) {
       if (isEager) giveWholeZones(this.formula, segments);
@@ -143,7 +152,7 @@ export class Run {
     this.surveys ??= formula.zones.map((use) => new Survey(formula, use, this.site));
     const run: RunSurvey = async (survey) => {
       const job = this.newJob();
-      this.reader.prepare(job);
+      this.strings?.numberIn(job);
       job.execute({ ...survey, outputs: [], firstRow, timed: timing !== undefined });
       const outcome = await job.run();
       if (timing) addStages(timing, outcome.stages ?? []);
@@ -179,7 +188,7 @@ export class Run {
     const { formula, settings, reader, firstRow } = this;
     const job = this.newJob(segments);
     const rows = rowsIn(segments);
-    reader.prepare(job);
+    this.strings?.numberIn(job);
     if (last) reader.complete(job, segments[segments.length - 1]);
     else this.carry ??= job.jobQueue.openCarry();
     const { carry } = this;

@@ -12,6 +12,7 @@ import {
   type Storage,
 } from '../columns/column';
 import { wholeOf } from '../columns/joining';
+import type { StringParts } from '../columns/string-array';
 import { termOf } from '../program/expression';
 import type { Term } from '../program/terms';
 import { storageOf } from '../runtime/arrays';
@@ -20,22 +21,17 @@ import type { Job } from '../runtime/job';
 import type { Batch } from './batch';
 import { Sending } from './device-columns';
 import type { Planner } from './query';
-import { withOwnDictionary } from './strings/coded';
-import { Numbering } from './strings/numbering';
-import { numberNow } from './strings/unnumbered';
+import { codedColumn, codedResult, codedStrings } from './strings/coded';
 import { isReadable, type HeldColumns } from './uploaded-table';
 
-/** A device gets a code for each row of a column of strings. */
-function withCodes(what: string, column: Column): Column {
-  const { rows, values } = column.chunks[0];
-  if (isSpan(values)) return column;
-  const numbering = new Numbering('upload');
-  try {
-    const numbers = numberNow(numbering, what, values, rows);
-    return withOwnDictionary(column, numbers, numbering.table().texts);
-  } finally {
-    numbering.close();
-  }
+/** A device gets a code for each row of a column of strings, in place of its one chunk's values. */
+function withCodes(column: Column, parts: StringParts): Column {
+  const { encoding, chunks } = codedColumn(parts, parts.codes.includes(parts.table.length));
+  return {
+    ...column,
+    encoding: encodingOf({ ...encoding, masked: column.encoding.masked }),
+    chunks: [{ ...chunks[0], validity: column.chunks[0].validity }],
+  };
 }
 
 /** The columns of a batch in which each is one chunk that starts where its arrays do. */
@@ -44,7 +40,9 @@ export function columnsIn(batch: Batch): HeldColumns {
   for (const name of batch.names()) {
     try {
       const what = `upload: column '${name}'`;
-      columns.set(name, withCodes(what, batch.column(what, name)));
+      const column = batch.column(what, name);
+      const { rows, values } = column.chunks[0];
+      columns.set(name, isSpan(values) ? column : withCodes(column, codedStrings(what, values, rows)));
     } catch (error) {
       // Running out of memory is no fault of the column's.
       if ((error as { code?: string }).code === 'ERR_OUT_OF_MEMORY') throw error;
@@ -62,7 +60,8 @@ function asOneChunk(result: Result, { isMask }: Term): Column {
     { rows, values, validity: hasNulls || result.nullable ? validity : undefined },
   );
   if (result.type !== 'string') return column;
-  return withOwnDictionary(column, values.storage.array as Uint32Array, result.strings.texts);
+  const numbers = values.storage.array as Uint32Array;
+  return withCodes(column, codedResult('upload', numbers, result.strings.texts));
 }
 
 /** Selects every column that can be read, which joins the chunks and batches of any source.

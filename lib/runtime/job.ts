@@ -25,7 +25,6 @@ export interface LaunchSettings {
 }
 
 export class Job {
-  private caller: CallSite | undefined;
   private readonly message: Message;
   /** By command. */
   private readonly explanations: (((failure: never) => Error) | undefined)[] = [];
@@ -41,6 +40,7 @@ export class Job {
     readonly jobQueue: JobQueue,
     readonly device: Device,
     readonly signal?: AbortSignal,
+    private caller?: CallSite,
   ) {
     jobQueue.requireOpen(where);
     this.message = new Message(jobQueue);
@@ -49,6 +49,11 @@ export class Job {
   /** Known from the first time it is asked for, which must be within the user's call. */
   get site(): CallSite {
     return (this.caller ??= new CallSite());
+  }
+
+  /** Another job of the same call, which need not capture the stack again. */
+  sibling(jobQueue = this.jobQueue, device = this.device): Job {
+    return new Job(this.where, jobQueue, device, this.signal, this.caller);
   }
 
   get isEmpty(): boolean {

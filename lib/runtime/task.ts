@@ -14,6 +14,7 @@ export type TaskName =
   | 'numberStrings'
   | 'numberRepeatedStrings'
   | 'rankStrings'
+  | 'rankRows'
   | 'spellStrings'
   | 'writeUtf8'
 

@@ -1,7 +1,7 @@
 'use strict';
 
 const safe = require('safe-sycl');
-const { againstPeers, figure, inProcess, once, race, within } = require('../../measure');
+const { againstPeers, figure, inProcess, longestStall, once, race, within } = require('../../measure');
 const { openDuckdb } = require('../../peers/duckdb');
 const { fromCents, loadPolars, onBothEngines } = require('../../peers/polars');
 const { assertOurs } = require('../../queries/answer');
@@ -41,19 +41,34 @@ async function compare({ queue }, { items, duckdb, tables, pl, frame }, query, l
   return { times, ratios: againstPeers(times, { DuckDB: least }), note: pl && POLARS_ROUNDS };
 }
 
+const lettersOf = (items) =>
+  mapColumns(LETTERS, (letters, name) => Array.from(items[name], (x) => letters[x]));
+
+const stallOf = async (call) =>
+  figure('the longest stall', await longestStall(call), 'ms', { most: 20 });
+
 async function stringKeys({ queue }, { items, duckdb }) {
   const answer = Q1.answer(items);
-  const strings = mapColumns(LETTERS, (letters, name) =>
-    Array.from(items[name], (x) => letters[x]),
-  );
+  const columns = { ...withDecimals(items), ...lettersOf(items) };
+  const ours = await checkedFormula(queue, Q1, columns, answer);
   await duckdb?.execute(`CREATE TABLE strings AS
     SELECT * REPLACE (flag::VARCHAR AS flag, status::VARCHAR AS status) FROM lettered`);
-  const times = await race({
-    ours: await checkedFormula(queue, Q1, { ...withDecimals(items), ...strings }, answer),
-    DuckDB: await duckdb?.contender(Q1.sql('strings'), answer),
-  });
+  const times = await race({ ours, DuckDB: await duckdb?.contender(Q1.sql('strings'), answer) });
   const note = 'We read arrays of JavaScript strings, and DuckDB its own VARCHAR.';
-  return { times, ratios: againstPeers(times), note };
+  return { times, ratios: [...againstPeers(times, { DuckDB: 1.5 }), await stallOf(ours)], note };
+}
+
+async function stringArrayKeys({ queue }, { items }) {
+  const [answer, numbers] = [Q1.answer(items), withDecimals(items)];
+  const keys = mapColumns(lettersOf(items), (list) => safe.column(list, 'string'));
+  const ours = await checkedFormula(queue, Q1, { ...numbers, ...keys }, answer);
+  const times = await race({
+    ours,
+    'integer keys': await checkedFormula(queue, Q1, numbers, answer),
+  });
+  // The target is the same time, and the margin is for noise.
+  const ratio = within('integer keys', times.ours, times['integer keys'], 1.05);
+  return { times, ratios: [ratio, await stallOf(ours)] };
 }
 
 // The larger is ten times the usual table, since a tenth of that would fit in the last cache.
@@ -73,6 +88,7 @@ module.exports = async function tpch(bench, rows) {
   await bench.row('TPC-H Q1', async () => compare(bench, await load(), Q1, 5));
   await bench.row('TPC-H Q6', async () => compare(bench, await load(), Q6, 3));
   await bench.row('TPC-H Q1, string keys', async () => stringKeys(bench, await load()));
+  await bench.row('TPC-H Q1, StringArray keys', async () => stringArrayKeys(bench, await load()));
   loaded?.duckdb?.close();
   await bench.row('ten times the rows of Q1', () => tenTimes(bench, rows));
 };

@@ -13,10 +13,12 @@ const MOST_UNITS = 2 ** 20;
 
 const SLOT_BITS = 10;
 const SLOTS = 2 ** SLOT_BITS;
-/** A string of one character below this has a slot of its own, and needs no comparing. */
-const LETTERS = 128;
 
-/** Undefined while it is in use, since a getter in a list could make another call. */
+/** By code. Numbering them all is worth it only for many rows. */
+const LETTERS = Array.from({ length: 0x80 }, (_, code) => String.fromCharCode(code));
+const LEAST_FOR_LETTERS = 2 ** 12;
+
+/** By slot: the place of the latest string. Undefined while in use, as a getter could make another call. */
 let spareSlots: Uint16Array | undefined;
 
 /** The strings of the rows up to `end`. */
@@ -28,35 +30,48 @@ interface Slice {
 /** It looks at a few characters only. Strings that share a slot are merely encoded more often. */
 function slotOf(text: string): number {
   const { length } = text;
+  if (length < 2) return length && text.charCodeAt(0) % SLOTS;
   const end = (text.charCodeAt(length - 1) << 8) + (text.charCodeAt(length - 2) << 16);
   const rest = text.charCodeAt(0) * 977 + (text.charCodeAt(length >> 1) << 22);
   return Math.imul(length + end + rest, 0x9e3779b1) >>> (32 - SLOT_BITS);
 }
 
+/** Flags are common enough to have a loop of their own. It stops at a row that is no ASCII letter. */
+function placeLetters(
+  list: readonly unknown[],
+  from: number,
+  to: number,
+  places: Uint32Array,
+): number {
+  for (let row = from; row < to; row++) {
+    const text = list[row];
+    if (typeof text !== 'string' || text.length !== 1) return row;
+    const code = text.charCodeAt(0);
+    if (code > 0x7f) return row;
+    places[row] = code;
+  }
+  return to;
+}
+
 /** Leaves out most repeats, and writes each row's place among the strings that are left. */
 function withoutRepeats({ list, onOther }: ListedStrings, from: number, places: Uint32Array): Slice {
-  const strings = [''];
-  const slots = spareSlots?.fill(0) ?? new Uint16Array(SLOTS + LETTERS);
-  spareSlots = undefined;
   const to = Math.min(from + MOST_ROWS, places.length);
-  let units = 0;
-  let row = from;
-  for (; row < to && strings.length < SLOTS && units < MOST_UNITS; row++) {
+  let row = to - from >= LEAST_FOR_LETTERS ? placeLetters(list, from, to, places) : from;
+  const strings = row > from ? [...LETTERS] : [];
+  const empty = strings.push('') - 1;
+  const slots = (spareSlots ?? new Uint16Array(SLOTS)).fill(empty);
+  spareSlots = undefined;
+  for (let units = 0; row < to && strings.length < SLOTS && units < MOST_UNITS; row++) {
     const text = list[row];
-    let place = 0;
-    if (typeof text !== 'string') {
-      onOther(row, text);
-    } else if (text.length > 1) {
+    if (typeof text === 'string') {
       const slot = slotOf(text);
-      place = slots[slot];
-      if (strings[place] !== text) slots[slot] = place = strings.push(text) - 1;
+      if (strings[slots[slot]] !== text) slots[slot] = strings.push(text) - 1;
+      places[row] = slots[slot];
       units += text.length;
-    } else if (text.length === 1) {
-      const code = text.charCodeAt(0);
-      if (code < LETTERS) place = slots[SLOTS + code] ||= strings.push(text) - 1;
-      else place = strings.push(text) - 1;
+    } else {
+      onOther(row, text);
+      places[row] = empty;
     }
-    places[row] = place;
   }
   spareSlots = slots;
   return { strings, end: row };

@@ -70,6 +70,11 @@ export class Numbering {
     return this.task('rankStrings').read(standIn);
   }
 
+  /** Replaces numbers by their places in the order of the strings, and spells those in that order. */
+  rankRows(numbers: Uint32Array): Task {
+    return this.task('rankRows').write(numbers);
+  }
+
   spell(first = 0, most = 2 ** 32): Task {
     return this.task('spellStrings').number(first).number(most);
   }

@@ -2,31 +2,40 @@
 // that job. JavaScript's strings must first be encoded on this thread; if that takes long, the job
 // keeps its place in line and waits, while they are encoded in slices and numbered on another queue.
 
-import { spanOver, type Span } from '../../columns/column';
+import { spanOf, spanOver, type Span } from '../../columns/column';
 import type { Piece, Strings } from '../../columns/strings';
 import { hostDevice } from '../../runtime/host';
-import { Job } from '../../runtime/job';
+import type { Job } from '../../runtime/job';
 import { JobQueue } from '../../runtime/job-queue';
 import { Pace } from '../../runtime/pace';
 import { newResultArray } from '../../runtime/results';
 import type { Task } from '../../runtime/task';
 import { tasksOfList } from './lists';
+import { giveBack, lendNumbers } from './lent-numbers';
 import type { Numbering, Placed } from './numbering';
+
+type Read = (what: string, strings: Strings, rows: number) => Span;
 
 /** Gives the numbers of a chunk's strings. `what` is how errors name the chunk. */
 export interface StringReader {
-  /** They are written just before the run's next program reads them. */
-  later(what: string, strings: Strings, rows: number): Span;
+  /** They are written just before the run's next program, and last until its rows have run. */
+  rows: Read;
+  /** They are written then too, and last for as long as they are held. */
+  table: Read;
   /** For numbers that JavaScript has to read. */
-  now(what: string, strings: Strings, rows: number): Span;
+  now: Read;
 }
 
 type Slices = Iterator<Task, void>;
 
-/** One array for the numbers of many small chunks, which one task then shares among the threads. */
-interface Room {
+/** How errors name some strings, and whether the numbering keeps them. */
+interface Use {
   what: string;
   adds: boolean;
+}
+
+/** One array for the numbers of many small chunks, which one task then shares among the threads. */
+interface Room extends Use {
   whole: Span;
   used: number;
   pieces: Placed[];
@@ -72,11 +81,11 @@ function addSlices(job: Job, lists: Slices[], pace: Pace): boolean {
 
 let sideQueue: JobQueue | undefined;
 
-async function numberAside({ where, signal }: Job, lists: Slices[], pace: Pace): Promise<void> {
+async function numberAside(waiting: Job, lists: Slices[], pace: Pace): Promise<void> {
   let earlier: Promise<unknown> | undefined;
   for (let hasMore = true; hasMore;) {
     await pace.rest();
-    const job = new Job(where, (sideQueue ??= new JobQueue(hostDevice())), hostDevice(), signal);
+    const job = waiting.sibling((sideQueue ??= new JobQueue(hostDevice())), hostDevice());
     hasMore = addSlices(job, lists, pace);
     const running = job.run();
     // If the call ends for another reason, this is never awaited.
@@ -88,50 +97,80 @@ async function numberAside({ where, signal }: Job, lists: Slices[], pace: Pace):
   await earlier;
 }
 
+/** The strings of the rows that run together. */
+export class TakenStrings {
+  private readonly rooms: Room[] = [];
+  private readonly lists: Slices[] = [];
+  private readonly lent: Uint32Array[] = [];
+  /** By column. */
+  private readonly latestRooms = new Map<Use, Room>();
+
+  constructor(private readonly numbering: Numbering) {}
+
+  /** The strings' numbers will be at the start of `numbers`. */
+  add(numbers: Uint32Array, { what, adds }: Use, strings: Strings, rows = numbers.length): Span {
+    const whole = spanOver(numbers);
+    if ('list' in strings) this.lists.push(tasksOfList(this.numbering, strings, numbers, adds));
+    else this.rooms.push({ what, adds, whole, used: rows, pieces: place([], strings.pieces, 0) });
+    return spanOf(whole.storage, rows);
+  }
+
+  /** The next chunk of a column. */
+  addRows(column: Use, what: string, strings: Strings, rows: number): Span {
+    const room = 'pieces' in strings ? this.latestRooms.get(column) : undefined;
+    if ('pieces' in strings && room && room.used + rows <= room.whole.length) {
+      room.what = column.what;
+      place(room.pieces, strings.pieces, room.used);
+      room.used += rows;
+      return { storage: room.whole.storage, start: room.used - rows, length: rows };
+    }
+    const ahead = Math.min(4 * (room?.whole.length ?? 0), LARGEST_SHARED_ROOM);
+    const numbers = lendNumbers(what, Math.max(rows, ahead));
+    this.lent.push(numbers);
+    const span = this.add(numbers, { what, adds: column.adds }, strings, rows);
+    if ('pieces' in strings) this.latestRooms.set(column, this.rooms[this.rooms.length - 1]);
+    return span;
+  }
+
+  /** Has the job number them before its next command, unless an earlier job has done so. */
+  numberIn(job: Job): void {
+    for (const { what, adds, whole, pieces } of this.rooms.splice(0)) {
+      const task = this.numbering.number(whole.storage.array as Uint32Array, adds, pieces);
+      job.task(task, undefined, what);
+    }
+    const [lists, pace] = [this.lists.splice(0), new Pace(job.signal)];
+    if (addSlices(job, lists, pace)) job.waitFor(() => numberAside(job, lists, pace));
+  }
+
+  /** If `running` fails, a job may still be writing the numbers, so they are left to the collector. */
+  async recycledAfter<T>(running: Promise<T>): Promise<T> {
+    const outcome = await running;
+    this.lent.forEach(giveBack);
+    return outcome;
+  }
+}
+
 export class Unnumbered {
-  private rooms: Room[] = [];
-  private lists: Slices[] = [];
+  private next: TakenStrings | undefined;
 
   constructor(private readonly numbering: Numbering) {}
 
   /** For one column. See `Numbering.number` for `adds`. */
   readerFor(label: string, adds: boolean): StringReader {
     const { numbering } = this;
-    let room: Room | undefined;
+    const column = { what: `${numbering.where}: ${label}`, adds };
+    const next = (): TakenStrings => (this.next ??= new TakenStrings(numbering));
     return {
+      rows: (what, strings, rows) => next().addRows(column, what, strings, rows),
+      table: (what, strings, rows) =>
+        next().add(newResultArray(what, 'u32', rows), { what, adds }, strings),
       now: (what, strings, rows) => spanOver(numberNow(numbering, what, strings, rows, adds)),
-      later: (what, strings, rows) => {
-        if ('list' in strings) {
-          const numbers = newResultArray(what, 'u32', rows);
-          this.lists.push(tasksOfList(numbering, strings, numbers, adds));
-          return spanOver(numbers);
-        }
-        // A room that a job has taken has no pieces, and is not used again.
-        const earlier = room?.pieces.length ? room.whole.length : 0;
-        if (room && earlier > 0 && room.used + rows <= earlier) {
-          room.what = `${numbering.where}: ${label}`;
-        } else {
-          const length = Math.max(rows, Math.min(4 * earlier, LARGEST_SHARED_ROOM));
-          const whole = spanOver(newResultArray(what, 'u32', length));
-          this.rooms.push((room = { what, adds, whole, used: 0, pieces: [] }));
-        }
-        place(room.pieces, strings.pieces, room.used);
-        room.used += rows;
-        return { storage: room.whole.storage, start: room.used - rows, length: rows };
-      },
     };
   }
 
-  /** Has the job number all that has been read, before its next command. */
-  addTo(job: Job): void {
-    const { rooms, lists, numbering } = this;
-    if (rooms.length === 0 && lists.length === 0) return;
-    [this.rooms, this.lists] = [[], []];
-    for (const { what, adds, whole, pieces } of rooms) {
-      const task = numbering.number(whole.storage.array as Uint32Array, adds, pieces.splice(0));
-      job.task(task, undefined, what);
-    }
-    const pace = new Pace(job.signal);
-    if (addSlices(job, lists, pace)) job.waitFor(() => numberAside(job, lists, pace));
+  take(): TakenStrings | undefined {
+    const { next } = this;
+    this.next = undefined;
+    return next;
   }
 }

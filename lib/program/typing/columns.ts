@@ -1,6 +1,7 @@
 // The terms that read columns: row by row, or at an index.
 
 import { typeInFormulas, type Column, type Encoding, type Shape } from '../../columns/column';
+import type { StringTable } from '../../columns/string-table';
 import { INVALID_TEXT } from '../../columns/strings';
 import { MAX_PRECISION } from '../../core/decimal-type';
 import { KIND } from '../../core/failures';
@@ -74,6 +75,8 @@ export class Field implements Shape {
   readonly type: Shape['type'];
   readonly encoding: Encoding;
   readonly term: Term;
+  /** Set if every row has a place among these strings, which ascend. */
+  sorted: StringTable | undefined;
 
   /** `label` is how errors name it. With `hasValidity`, the program reads one, if there is one. */
   constructor(

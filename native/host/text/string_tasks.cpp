@@ -142,6 +142,26 @@ void give_spelling(Task& task, std::size_t count, TextAt text_at) {
   }
 }
 
+// Gives the strings in their order, and returns their numbers in that order.
+List<std::uint32_t> give_in_order(Task& task, std::span<std::uint32_t> ranks) {
+  const Numbering& strings = task.state<Numbering>();
+  List<std::uint32_t> order = string_order(strings, task);
+  for (std::uint32_t rank = 0; rank < order.size(); ++rank) ranks[order[rank]] = rank;
+  give_spelling(task, order.size(), [&](std::size_t rank) { return strings[order[rank]]; });
+  return order;
+}
+
+// Replaces each element k by element k of the table, or by `otherwise` if there is none.
+void replace_each(const Task& task, std::span<std::uint32_t> elements,
+                  std::span<const std::uint32_t> table, std::uint32_t otherwise) {
+  for_each_share(task, elements.size(), [=](std::size_t first, std::size_t end) {
+    for (std::uint32_t& element : elements.subspan(first, end - first)) {
+      const std::uint32_t k = element;
+      element = k < table.size() ? table[k] : otherwise;
+    }
+  });
+}
+
 }  // namespace
 
 void number_strings(Task& task) {
@@ -166,21 +186,20 @@ void number_repeated_strings(Task& task) {
   List<std::uint32_t> of_texts(texts.size());
   const Unnumbered part{locator(texts), of_texts, true};
   task.state<Numbering>().number({&part, 1}, adds, task);
-  for_each_share(task, numbers.size(), [numbers, table = std::span(of_texts)](std::size_t first, std::size_t end) {
-    for (std::size_t i = first; i < end; ++i) {
-      const std::uint32_t position = numbers[i];
-      numbers[i] = position < table.size() ? table[position] : 0;
-    }
-  });
+  replace_each(task, numbers, of_texts, Numbering::invalid);
 }
 
 void rank_strings(Task& task) {
   const Numbering& strings = task.state<Numbering>();
-  const List<std::uint32_t> order = string_order(strings, task);
-  const std::span<std::uint32_t> ranks = task.provide<std::uint32_t>(order.size());
-  for (std::uint32_t rank = 0; rank < order.size(); ++rank) ranks[order[rank]] = rank;
-  give_spelling(task, order.size(), [&](std::size_t rank) { return strings[order[rank]]; });
+  const List<std::uint32_t> order = give_in_order(task, task.provide<std::uint32_t>(strings.size()));
   task.give(std::span(order));
+}
+
+void rank_rows(Task& task) {
+  const std::span<std::uint32_t> numbers = task.write<std::uint32_t>();
+  List<std::uint32_t> ranks(task.state<Numbering>().size());
+  give_in_order(task, ranks);
+  replace_each(task, numbers, ranks, static_cast<std::uint32_t>(ranks.size()));
 }
 
 void spell_strings(Task& task) {

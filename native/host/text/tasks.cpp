@@ -20,6 +20,7 @@ const std::initializer_list<NamedTask> tasks{
     {"numberStrings", number_strings},
     {"numberRepeatedStrings", number_repeated_strings},
     {"rankStrings", rank_strings},
+    {"rankRows", rank_rows},
     {"spellStrings", spell_strings},
     {"writeUtf8", write_utf8},
 

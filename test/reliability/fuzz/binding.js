@@ -13,6 +13,7 @@ const { Program } = require('../../../dist/program/program');
 const { offset } = require('../tools');
 const { programs } = require('./programs');
 const { generator } = require('./random');
+const { stringJobs } = require('./strings');
 
 const [seed, steps] = process.argv.slice(2).map(Number);
 const random = generator(seed);
@@ -20,6 +21,7 @@ const { below, pick, oneIn, junk, mostly } = random;
 const { grow, jobOf, mutated } = programs(random);
 
 const addon = binding();
+const stringJob = stringJobs(random, addon);
 const device = kernelDevice('fuzz', hostDevice());
 const kernel = packs.nativeKernel('fuzz', packs.resolveKernel('fuzz', offset), device);
 const arena = new ArrayBuffer(2048);
@@ -149,6 +151,9 @@ async function stream() {
 const onDevice = (queue) =>
   run(queue, RUN_ON.device, spoiled(queue, jobOf(deviceProgram(), [someRows()])));
 
+const onStrings = (queue) =>
+  run(queue, pick([RUN_ON.host, RUN_ON.now]), spoiled(queue, stringJob()));
+
 function region(queue) {
   const bytes = size();
   const memory = pick([
@@ -197,7 +202,7 @@ function missingKernel(queue) {
 
 const ANY_ARGUMENTS =
   `start hostDevice syclDevices attach closeQueue allocate closeCarry resultBuffer
-  defineKernel run begin cancel warmUp`.split(/\s+/);
+  defineKernel run begin cancel warmUp closeState runNow`.split(/\s+/);
 
 function housekeeping(queue) {
   return pick([
@@ -222,7 +227,8 @@ const WRONG_TYPE =
 
 async function outcome() {
   const queue = pick(queues);
-  const act = pick([onHost, onHost, onHost, stream, onDevice, otherSteps, housekeeping]);
+  const others = [stream, onDevice, onStrings, otherSteps, housekeeping];
+  const act = pick([onHost, onHost, onHost, ...others]);
   try {
     return nameOf(await act(queue));
   } catch (error) {
