@@ -1,56 +1,53 @@
 'use strict';
 
-// Totals delay times distance over 200,000 flights, by time of day: first in the columns' own 16 bits,
-// where a product does not fit, and then in 32. The data is from the U.S. Bureau of Transportation
-// Statistics, as published in the vega-datasets package.
+// Totals 10,000 reports of flights that struck wildlife, from a CSV file. The energy of a strike grows
+// with the square of the speed. That is first computed in 16 bits, where it does not fit, and then in 32.
+// The data is from the FAA Wildlife Strike Database, as published in the vega-datasets package.
 
-const { readFileSync } = require('node:fs');
 const path = require('node:path');
-const { tableFromIPC } = require('apache-arrow');
-const { count, from, OverflowError } = require('safe-sycl');
+const { count, decimal, fromCsv, nullable, OverflowError, toRows } = require('safe-sycl');
 
 // The package exports no path to its data.
-const FILE = path.join(__dirname, '../node_modules/vega-datasets/data/flights-200k.arrow');
+const FILE = path.join(__dirname, '../node_modules/vega-datasets/data/birdstrikes.csv');
 
-function lateFlightsByHour(flights, type) {
-  return from(flights)
-    .filter((r) => r.delay.gt(0))
-    .groupBy((r) => ({ hour: r.time.cast('u8', { rounding: 'floor' }).div(4).mul(4) }))
-    .aggregate((r) => ({
-      flights: count(),
-      meanDelay: r.delay.mean({ scale: 2, rounding: 'half_to_even' }),
-      minuteMiles: r.delay.cast(type).mul(r.distance.cast(type)).sum(),
-    }));
-}
+const strikes = fromCsv(FILE, {
+  'Flight Date': 'date',
+  'Phase of flight': 'string',
+  'Cost Total $': decimal(12, 2),
+  'Speed IAS in knots': nullable('u16'),
+});
 
-function printRow(cells) {
-  console.log(cells.map((cell) => String(cell).padStart(13)).join(''));
+function costlyStrikesByPhase(type) {
+  return strikes
+    .filter((r) => r['Cost Total $'].gt(0))
+    .groupBy((r) => ({ phase: r['Phase of flight'] }))
+    .aggregate((r) => {
+      const speed = r['Speed IAS in knots'].cast(type);
+      return {
+        strikes: count(),
+        latest: r['Flight Date'].max(),
+        cost: r['Cost Total $'].sum(),
+        meanSpeedSquared: speed.mul(speed).mean({ scale: 1, rounding: 'half_to_even' }),
+      };
+    });
 }
 
 async function main() {
-  const table = tableFromIPC(readFileSync(FILE));
-  const flights = Object.fromEntries(
-    ['delay', 'distance', 'time'].map((name) => [name, table.getChild(name).toArray()]),
-  );
-  console.log(`Loaded ${table.numRows} flights: delay in minutes and distance in miles, as i16`);
-
-  console.log('\nLate flights by time of day, with delay * distance in 16 bits');
+  console.log('Strikes that cost money, by phase of flight, with speed * speed in 16 bits');
   try {
-    await lateFlightsByHour(flights, 'i16');
+    await costlyStrikesByPhase('u16');
   } catch (error) {
     if (!(error instanceof OverflowError)) throw error;
-    const [delay, distance] = error.operands;
     console.log(`  ${error}`);
-    console.log(`  Row ${error.index}, for ${error.output}: delay ${delay}, distance ${distance}`);
+    console.log(`  Line ${error.lineNumber} of the file has a speed of ${error.operands[0]} knots`);
   }
 
   console.log('\nThe same in 32 bits');
   const start = performance.now();
-  const totals = await lateFlightsByHour(flights, 'i32');
+  const totals = toRows(await costlyStrikesByPhase('u32'));
   const milliseconds = performance.now() - start;
-  printRow(Object.keys(totals));
-  totals.hour.forEach((_, row) => printRow(Object.values(totals).map((column) => column.at(row))));
-  console.log(`\nFiltered, grouped and totalled in ${milliseconds.toFixed(1)} ms`);
+  console.table(totals);
+  console.log(`Read, filtered, grouped and totalled in ${milliseconds.toFixed(1)} ms`);
 }
 
 main().catch((error) => {

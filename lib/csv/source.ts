@@ -1,10 +1,7 @@
 // A CSV file as the source of a table: one call's pass over it, from bytes to slices.
 
 import type { SchemaColumn } from '../core/schema';
-import { isTime } from '../core/value-types';
-import { toZone } from '../core/zone-names';
 import type { Slice, Source, SourceCall } from '../execute/source';
-import { learnZone } from '../runtime/learn-zone';
 import { valueReader } from '../runtime/values/reader';
 import type { Chunks } from '../streams/bytes';
 import type { ReadSettings } from '../text/reading';
@@ -50,10 +47,6 @@ export class CsvSource implements Source {
     const blocks = new Blocks(asUtf8(this.open(), settings.encoding), call.signal);
     try {
       const layout = await readLayout(blocks, settings);
-      for (const { type } of columns) {
-        if (isTime(type) && type.zone)
-          await learnZone(toZone('fromCsv', type.zone), undefined, undefined, call.signal);
-      }
       const wanted = columns.map((column) => ({
         column,
         reader: valueReader('fromCsv', column.type, settings.values),

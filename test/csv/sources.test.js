@@ -86,6 +86,12 @@ test("the whole rows before a source's error are read first, and the cut one is 
   expect(heard).toEqual([2]);
 });
 
+test('bytes that are transferred during a call do not pass for its end', async () => {
+  const bytes = new Uint8Array(Buffer.from(`n,note\nx,a\n${'1,a\n'.repeat(400_000)}`));
+  const onError = () => structuredClone(bytes.buffer, { transfer: [bytes.buffer] });
+  await expect(totalOf(fromCsv(bytes, SCHEMA), { onError })).rejects.toThrow(/taken away/);
+});
+
 test('a slow stream may be cut anywhere', async () => {
   const text = 'n,note\r\n1,"é\r\n"""\r\nx,b\r\n';
   const bytes = Buffer.from(text);

@@ -4,15 +4,19 @@ const { execFile } = require('node:child_process');
 const { readFileSync } = require('node:fs');
 const path = require('node:path');
 const { promisify } = require('node:util');
-const { tableFromIPC } = require('apache-arrow');
+const { parse } = require('csv-parse/sync');
 
 const root = path.resolve(__dirname, '../..');
-const file = path.join(root, 'node_modules/vega-datasets/data/flights-200k.arrow');
-const flights = tableFromIPC(readFileSync(file));
-const [delay, distance, time] = ['delay', 'distance', 'time'].map((name) => [
-  ...flights.getChild(name),
-]);
-const late = [...delay.keys()].filter((row) => delay[row] > 0);
+const file = path.join(root, 'node_modules/vega-datasets/data/birdstrikes.csv');
+const costly = parse(readFileSync(file), { columns: true, info: true })
+  .map(({ record, info }) => ({
+    line: info.lines,
+    phase: record['Phase of flight'],
+    date: record['Flight Date'],
+    cost: BigInt(record['Cost Total $']),
+    speed: record['Speed IAS in knots'],
+  }))
+  .filter(({ cost }) => cost > 0);
 
 let output;
 beforeAll(async () => {
@@ -20,20 +24,29 @@ beforeAll(async () => {
   output = (await promisify(execFile)(process.execPath, [script])).stdout;
 });
 
-test('reports the first late flight whose product does not fit 16 bits', () => {
-  const row = late.find((i) => delay[i] * distance[i] > 32767);
-  expect(output).toMatch(new RegExp(`OverflowError: .*\\b${row}\\b.*flights.js:\\d+`));
-  expect(output).toContain(
-    `Row ${row}, for minuteMiles: delay ${delay[row]}, distance ${distance[row]}\n`,
-  );
+test('reports the first costly strike whose squared speed does not fit 16 bits', () => {
+  const { line, speed } = costly.find(({ speed }) => speed ** 2 > 65535);
+  expect(output).toMatch(new RegExp(`OverflowError: .*row ${line - 2}\\b.*flights.js:\\d+`));
+  expect(output).toContain(`Line ${line} of the file has a speed of ${speed} knots\n`);
 });
 
-test('gives exact totals for each four hours of the day', () => {
-  const wanted = [0, 4, 8, 12, 16, 20].map((hour) => {
-    const rows = late.filter((i) => time[i] >= hour && time[i] < hour + 4);
-    const sum = (value) => rows.reduce((total, i) => total + value(i), 0);
-    const mean = sum((i) => delay[i]) / rows.length;
-    return [hour, rows.length, mean.toFixed(2), sum((i) => delay[i] * distance[i])].map(String);
+/** The mean to one place, half to even. */
+function meanOf(values) {
+  if (values.length === 0) return 'null';
+  const [tenths, count] = [10n * values.reduce((a, b) => a + b), BigInt(values.length)];
+  const [whole, twice] = [tenths / count, 2n * (tenths % count)];
+  const rounded = whole + (twice + (whole % 2n) > count ? 1n : 0n);
+  return `${rounded / 10n}.${rounded % 10n}`;
+}
+
+test('gives exact totals for each phase of flight', () => {
+  const wanted = [...new Set(costly.map(({ phase }) => phase))].sort().map((phase) => {
+    const rows = costly.filter((row) => row.phase === phase);
+    const latest = rows.reduce((last, { date }) => (date > last ? date : last), '');
+    const cost = rows.reduce((total, row) => total + row.cost, 0n);
+    const squares = rows.filter(({ speed }) => speed).map(({ speed }) => BigInt(speed) ** 2n);
+    return [phase, String(rows.length), latest, `${cost}.00`, meanOf(squares)];
   });
-  expect(output.match(/^[ \d.]+$/gm).map((line) => line.trim().split(/ +/))).toEqual(wanted);
+  const cellsOf = (line) => line.split('│').map((cell) => cell.replaceAll("'", '').trim());
+  expect(output.match(/^│ \d.*$/gm).map((line) => cellsOf(line).slice(2, -1))).toEqual(wanted);
 });
