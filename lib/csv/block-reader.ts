@@ -78,11 +78,10 @@ export class BlockReader {
 
   /** Takes whole rows from the start of `bytes`, and changes those that have doubled quotes. */
   async read(bytes: Buffer, isLast: boolean): Promise<Taken> {
-    const { where, signal } = this.call;
     this.makeRoom(this.density * bytes.length);
     for (;;) {
       const task = this.taskFor(bytes, isLast);
-      const [summary, bad] = await runTask(where, { jobQueue: undefined, signal }, task);
+      const [summary, bad] = await runTask(this.call.where, this.call, task);
       const [rows, taken, lines, stop] = new Uint32Array(summary);
       if (rows > this.marks.length) {
         this.makeRoom(rows);

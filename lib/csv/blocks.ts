@@ -9,7 +9,7 @@ import type { Chunks } from '../streams/bytes';
 
 /** Blocks start small and grow, so that a small file takes little memory. */
 const FIRST_BLOCK_BYTES = 2 ** 18;
-const mostBlockBytes = (): number => 2 ** 21 * Math.min(hostDevice().computeUnits, 8);
+const mostBlockBytes = (): number => 2 ** 22 * Math.min(hostDevice().computeUnits, 4);
 
 /** The room before a block, for the unfinished row of the block before. */
 const HEADROOM = 2 ** 16;
@@ -67,7 +67,7 @@ export class Blocks {
     this.current = block;
     this.isLast = block.isLast;
     if (block.isLast || block.failure) return;
-    if (end === buffer.length) this.size = Math.min(4 * this.size, mostBlockBytes());
+    if (end === buffer.length) this.size = Math.min(8 * this.size, mostBlockBytes());
     this.ahead = this.read(spent?.buffer);
   }
 

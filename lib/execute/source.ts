@@ -13,6 +13,7 @@ import { learnZone } from '../runtime/learn-zone';
 import { shownValue } from '../text/causes';
 import type { Batch } from './batch';
 import { Formula } from './formula';
+import type { Placement } from './placement';
 import { addFilters, type AnswerAndOrigin, type Query } from './query';
 import { RowSource } from './row';
 import { Run, type RunSettings } from './run';
@@ -43,9 +44,8 @@ export interface Slice {
   isLast?: boolean;
 }
 
-export interface SourceCall {
+export interface SourceCall extends Placement {
   where: string;
-  signal: AbortSignal | undefined;
 }
 
 export interface Source {
@@ -115,7 +115,7 @@ export async function overSource<Answer>(
   source: Source,
 ): Promise<AnswerAndOrigin<Answer>> {
   const { where, settings } = query;
-  const { signal } = settings.placement;
+  const { jobQueue, signal } = settings.placement;
   const formula = new Formula(where, query.form);
   const rowSource = new RowSource(formula, batchOfTypes(source.schema), false);
   checkMarks(formula);
@@ -125,7 +125,7 @@ export async function overSource<Answer>(
   const wanted = source.schema.filter(({ name }) => names.includes(name));
   const places = names.map((name) => wanted.findIndex((column) => column.name === name));
 
-  const call = { where, signal };
+  const call = { where, jobQueue, signal };
   for (const { type } of wanted)
     if (isTime(type) && type.zone && !learnt.has(type)) await learnZoneOf(type, call);
 

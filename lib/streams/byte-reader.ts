@@ -47,8 +47,7 @@ export class ByteReader {
   /** Everything that is left, after the bytes of `start`. */
   async readAll(start: Uint8Array): Promise<Uint8Array> {
     const pieces = [start];
-    while (!(await this.isAtEnd()))
-      pieces.push(await this.fill(Buffer.alloc(this.left)));
+    while (!(await this.isAtEnd())) pieces.push(await this.fill(Buffer.alloc(this.left)));
     return Buffer.concat(pieces);
   }
 }

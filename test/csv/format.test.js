@@ -54,7 +54,11 @@ test.each([
 
 test.each([
   ['is empty', '', /no header with 'name', 'day', 'price': the source is empty/],
-  ['lacks a column', CLEAN.replace('price', 'cost'), /with 'price'\. Line 1 has 'name', 'day', 'cost'/],
+  [
+    'lacks a column',
+    CLEAN.replace('price', 'cost'),
+    /with 'price'\. Line 1 has 'name', 'day', 'cost'/,
+  ],
   ['has no header', NO_HEADER, /no header with 'name', 'day', 'price'.*`header`/],
   ['has another separator', CLEAN.replaceAll(',', '^'), /no header.*`separator`/],
   ['has a name twice', `x\n${CLEAN.replace('\n', ',Day\n')}`, /line 2 has 'day' more than once/],

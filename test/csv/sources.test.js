@@ -97,7 +97,12 @@ test('a slow stream may be cut anywhere', async () => {
   const bytes = Buffer.from(text);
   const cutAt = (at) => {
     const sizes = [bytes.length, at];
-    return sorted(fromCsv(inChunks(bytes, () => sizes.pop(), 80), SCHEMA));
+    return sorted(
+      fromCsv(
+        inChunks(bytes, () => sizes.pop(), 80),
+        SCHEMA,
+      ),
+    );
   };
   for (const { rows, errors } of await Promise.all([...bytes.keys()].map(cutAt))) {
     expect(rows).toEqual([{ n: '1', note: 'é\r\n"' }]);

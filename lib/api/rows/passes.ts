@@ -8,7 +8,7 @@ import { Pace } from '../../runtime/pace';
 import { READ_ALREADY, type Pass } from '../../streams/passes';
 import type { Slicer } from './slicer';
 
-export interface Slicing extends SourceCall {
+export interface Slicing extends Omit<SourceCall, 'jobQueue'> {
   /** The most rows in a slice. */
   room: number;
   newSlicer(room: number): Slicer;

@@ -167,9 +167,11 @@ class Scanner {
 
   // Whether the record from `start` to `next` holds nothing but separators and spaces.
   [[nodiscard]] bool is_blank(std::uint32_t start, std::uint32_t next) const {
-    return std::all_of(text_.bytes + start, text_.bytes + next, [&](std::uint8_t c) {
-      return c == text_.separator || is_space(c) || is_line_end(c);
-    });
+    for (; start < next; ++start) {
+      const std::uint8_t c = text_.bytes[start];
+      if (c != text_.separator && !is_space(c) && !is_line_end(c)) return false;
+    }
+    return true;
   }
 
   static bool is_line_end(std::uint8_t c) { return c == '\n' || c == '\r'; }

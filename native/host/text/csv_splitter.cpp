@@ -102,7 +102,9 @@ std::span<Part> Splitter::split(const Text& text, const Layout& layout, std::uin
     cuts[i] = guess_start(first_bytes(text, (i + 1) * part_bytes), layout.fields, i * part_bytes);
   }
   // A guess sees little beyond its own part, or every thread might read to the end of one long row.
-  const auto size_for = [&](std::size_t i) { return std::min(text.size, cuts[i + 1] + part_bytes); };
+  const auto size_for = [&](std::size_t i) {
+    return std::min(text.size, cuts[i + 1] + part_bytes);
+  };
   for_each_task(count, thread_limit(), [&](std::size_t i) {
     split_part(first_bytes(text, size_for(i)), layout, cuts[i], cuts[i + 1], parts_[i]);
   });

@@ -34,9 +34,9 @@ struct alignas(128) Part {
   enum class Stop : std::uint8_t { none, needs_more, too_long, full } stop = Stop::none;
 
   // These two may be longer than the rows need.
-  List<Field> fields;            // the wanted ones, row after row
-  List<std::uint32_t> line_of;   // by row, counted from 0 within the part
-  List<std::uint32_t> doubled;   // the rows in which a field has doubled quotes
+  List<Field> fields;           // the wanted ones, row after row
+  List<std::uint32_t> line_of;  // by row, counted from 0 within the part
+  List<std::uint32_t> doubled;  // the rows in which a field has doubled quotes
   List<BadLine> bad_lines;
 };
 

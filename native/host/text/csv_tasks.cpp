@@ -61,8 +61,8 @@ class BlockReader {
     Task::require(layout_.fields > 0 && lines_.size() >= marks_.size(), "no room for the lines");
     for (std::size_t left = task.count(layout_.fields); left > 0; --left) {
       layout_.wanted.push_back(static_cast<std::uint32_t>(task.count(layout_.fields - 1)));
-      outputs_.push_back({ValueReader(task.read<double>()), task.write<std::byte>(),
-                          task.write<std::uint8_t>()});
+      outputs_.push_back(
+          {ValueReader(task.read<double>()), task.write<std::byte>(), task.write<std::uint8_t>()});
       const Output& output = outputs_.back();
       Task::require(output.values.size() / output.width() >= room() &&
                         (output.validity.empty() || output.validity.size() * 8 >= room()),
@@ -101,8 +101,12 @@ class BlockReader {
                    lines_.data() + part.rows_before,
                    [before = part.lines_before](std::uint32_t line) { return before + line; });
     csv::undouble_quotes(part, outputs_.size(), bytes_.data());
+    const auto is_strings = [](const Output& output) { return output.is_strings(); };
+    // One pass over all the bytes is quicker than one over each string.
+    const bool is_plain = std::any_of(outputs_.begin(), outputs_.end(), is_strings) &&
+                          is_ascii(text_of({part.start, part.end, false}));
     for (std::uint32_t column = 0; column < outputs_.size(); ++column) {
-      read_column(part, column, bad);
+      read_column(part, column, is_plain, bad);
     }
     std::sort(bad.begin(), bad.end(), [](const auto& a, const auto& b) { return a.row < b.row; });
     return bad;
@@ -114,7 +118,8 @@ class BlockReader {
     marks_[row.row] = 1;
   }
 
-  void read_column(const csv::Part& part, std::uint32_t column, List<BadRow>& bad) const {
+  void read_column(const csv::Part& part, std::uint32_t column, bool is_plain,
+                   List<BadRow>& bad) const {
     const Output& output = outputs_[column];
     const std::size_t width = output.width();
     const std::size_t wanted = outputs_.size();
@@ -123,8 +128,8 @@ class BlockReader {
       const csv::Field field = part.fields[i * wanted + column];
       const std::uint32_t row = part.rows_before + i;
       std::byte* const out = output.values.data() + row * width;
-      const Verdict verdict =
-          is_strings ? read_string(output, field, out) : output.reader.read(text_of(field), out);
+      const Verdict verdict = is_strings ? read_string(output, field, is_plain, out)
+                                         : output.reader.read(text_of(field), out);
       if (verdict == Verdict::value) [[likely]] {
         continue;
       }
@@ -138,13 +143,13 @@ class BlockReader {
     }
   }
 
-  // As in PostgreSQL's CSV, an empty field is a null, and a pair of quotes an empty string. A column
-  // that has no nulls takes both for an empty string.
-  Verdict read_string(const Output& output, csv::Field field, std::byte* out) const {
+  // As in PostgreSQL's CSV, an empty field is a null, and a pair of quotes an empty string. A
+  // column that has no nulls takes both for an empty string.
+  Verdict read_string(const Output& output, csv::Field field, bool is_plain, std::byte* out) const {
     const std::string_view text = text_of(field);
     const bool is_null = (text.empty() && !field.is_quoted && !output.validity.empty()) ||
                          output.reader.means_null(text);
-    Verdict verdict = is_utf8(text) ? Verdict::value : Verdict::not_utf8;
+    Verdict verdict = is_plain || is_utf8(text) ? Verdict::value : Verdict::not_utf8;
     if (is_null) verdict = Verdict::null;
     const std::array bounds{field.start, verdict == Verdict::value ? field.end : field.start};
     std::memcpy(out, bounds.data(), sizeof bounds);

@@ -103,7 +103,8 @@ class Model {
 
 std::string by_the_model(const File& file) {
   const std::string& text = file.text;
-  const std::string blanks = std::string(" \t\r\n") + static_cast<char>(std::max(file.separator, 9));
+  const std::string blanks =
+      std::string(" \t\r\n") + static_cast<char>(std::max(file.separator, 9));
   std::string found;
   for (std::size_t at = 0, line = 0; at < text.size();) {
     Model record(text.substr(at, file.longest), file.separator);

@@ -51,13 +51,18 @@ async function checkedCall(queue, length) {
 
 /** A file of several parts with a few bytes spoilt, whose buffer may be taken away. */
 function readCsv(options) {
-  const bytes = new Uint8Array(Buffer.from(`a,b\n${'"x""\ny",12\n,\t7\r\n'.repeat(pick([1, 20_000]))}`));
+  const bytes = new Uint8Array(
+    Buffer.from(`a,b\n${'"x""\ny",12\n,\t7\r\n'.repeat(pick([1, 20_000]))}`),
+  );
   for (let i = 0; i < 3; i++) bytes[below(bytes.length)] = pick([0, 10, 13, 34, 44, 255]);
   if (oneIn(5)) setImmediate(takeAway, bytes);
   return tools
     .fromCsv(mostly(bytes), { a: tools.nullable('string'), b: 'u8' })
     .groupBy('a')
-    .aggregate((r) => ({ sum: r.b.sum() }), { ...options, onError() {} });
+    .aggregate((r) => ({ sum: r.b.sum() }), { ...options, onError() {} })
+    .catch((error) => {
+      if (!/no header|taken away/.test(error.message)) throw error;
+    });
 }
 
 function step() {
