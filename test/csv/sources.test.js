@@ -87,7 +87,7 @@ test("the whole rows before a source's error are read first, and the cut one is 
 });
 
 test('bytes that are transferred during a call do not pass for its end', async () => {
-  const bytes = new Uint8Array(Buffer.from(`n,note\nx,a\n${'1,a\n'.repeat(400_000)}`));
+  const bytes = new Uint8Array(Buffer.from(`n,note\nx,a\n${'1,a\n'.repeat(1_000_000)}`));
   const onError = () => structuredClone(bytes.buffer, { transfer: [bytes.buffer] });
   await expect(totalOf(fromCsv(bytes, SCHEMA), { onError })).rejects.toThrow(/taken away/);
 });
