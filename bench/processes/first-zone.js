@@ -11,7 +11,8 @@ async function main(zones) {
   await timesIn(['UTC']).countByMonth();
   const began = performance.now();
   let [last, stall] = [began, 0];
-  const turn = () => ([stall, last] = [Math.max(stall, performance.now() - last), performance.now()]);
+  const turn = () =>
+    ([stall, last] = [Math.max(stall, performance.now() - last), performance.now()]);
   const timer = setInterval(turn, 1);
   const result = await countByMonth().finally(() => clearInterval(timer));
   turn();

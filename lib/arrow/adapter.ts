@@ -11,7 +11,14 @@ import { resultShape } from './data-types';
 import { Dictionaries } from './dictionaries';
 import { libraryOf, requiredLibrary, type Loader } from './library';
 import { newTable, newVector } from './results';
-import { isChunked, isUntyped, lengthOf, vectorColumn, VectorReader, type Chunked } from './vectors';
+import {
+  isChunked,
+  isUntyped,
+  lengthOf,
+  vectorColumn,
+  VectorReader,
+  type Chunked,
+} from './vectors';
 
 type Tabular = Table | RecordBatch;
 
@@ -115,7 +122,8 @@ export const ARROW: Adapter = {
     const readers = new Map<string, VectorReader>();
     const reading = readingWith((name) => {
       let reader = readers.get(name);
-      if (!reader) readers.set(name, (reader = new VectorReader(new Dictionaries(mayRefill), true)));
+      if (!reader)
+        readers.set(name, (reader = new VectorReader(new Dictionaries(mayRefill), true)));
       return reader;
     });
     return {

@@ -69,7 +69,9 @@ export class Reader {
     // The strings of a column that is only compared with literals need not be kept.
     this.columns = fields.map((field) => {
       const reader = unnumbered.readerFor(field.label, lowering.has(field.term.node));
-      const looksUp = lowering.inputs.some(({ owner, part }) => owner === field && part === 'table');
+      const looksUp = lowering.inputs.some(
+        ({ owner, part }) => owner === field && part === 'table',
+      );
       return new ColumnReader(field.encoding, reader, looksUp);
     });
     // Tables are read now, so that their strings have numbers before any row's is looked up.

@@ -6,7 +6,8 @@ import { expected, rangeError, shown } from '../core/arguments';
 import { isScalar, toInteger } from '../core/scalars';
 import { NANOSECONDS, type TimeType } from '../core/value-types';
 import { DAYS_IN_CYCLE } from './calendar';
-import { firstInstantOf, toZone } from './zone-offsets';
+import { toZone } from '../core/zone-names';
+import { firstInstantOf } from './zone-offsets';
 
 const INSTANT =
   /^(\d{4}|[+-]\d{6,12})-(\d\d)-(\d\d)(?:[T ](\d\d):(\d\d)(?::(\d\d)(?:[.,](\d{1,9}))?)?(?:(Z)|([+-])(\d\d)(?::?(\d\d))?)?)?$/i;

@@ -25,8 +25,6 @@ export interface Transition {
   after: number;
 }
 
-export { toZone } from '../core/zone-names';
-
 function parseOffset(text: string): number {
   const match = /GMT([+\u2212-])(\d\d):(\d\d)(?::(\d\d))?/.exec(text);
   if (!match) return 0;

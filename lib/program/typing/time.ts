@@ -16,7 +16,7 @@ import {
 import { timeType } from '../../core/time-type';
 import { settle, valuesOf } from './literals';
 import { isDurationText, toNanoseconds } from '../../text/time-text';
-import { toZone } from '../../text/zone-offsets';
+import { toZone } from '../../core/zone-names';
 import { instantAt, inUnit } from './time-zones';
 import { arithmeticWords, nameOf, rangeWords } from './wording';
 

@@ -54,7 +54,8 @@ bool divide_by(Node& divisor, Part part, Node& node, const Tile& tile) {
   const std::int64_t* const a = value ? tile.small(*node.a) : nullptr;
   const bool is_64 = bytes_of(node.type()) == sizeof *a;
   std::int64_t* const result = is_64 ? node.buffer<std::int64_t>() : node.small_buffer;
-  if (!value || a == nullptr || !divide_by_constant(a, *value, part, tile.rows, result)) return false;
+  if (!value || a == nullptr || !divide_by_constant(a, *value, part, tile.rows, result))
+    return false;
   give_small(node, result, Value::unknown);
   return true;
 }
