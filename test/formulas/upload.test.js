@@ -205,7 +205,7 @@ describe.each(['host:0', syclCpu()])('on %s', (id) => {
       key: ['x', 'x'],
       text: ['6', '6'],
       paid: [null, 0],
-      day: [6, 5],
+      day: ['1970-01-07', '1970-01-06'],
       price: ['0.24', '0.21'],
     });
     expect((await failureOf(() => ours.select((r) => ({ x: r.tags })))).message).toMatch(
