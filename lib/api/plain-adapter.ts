@@ -7,6 +7,7 @@ import { untypedColumn, withNulls } from '../columns/nullable';
 import { expected, expectedArray, isRecord } from '../core/arguments';
 import { listOf } from '../execute/strings/results';
 import { arrayOf } from '../runtime/arrays';
+import { Pace } from '../runtime/pace';
 import type { Adapter } from './adapter';
 import { ObjectBatch, type ColumnReading } from './object-batch';
 import { arrayColumn, plainLength, toPlainColumn } from './plain-columns';
@@ -67,7 +68,10 @@ export const PLAIN: Adapter = {
   }),
   async tableOf(where, results) {
     const columns: [string, unknown][] = [];
+    const pace = new Pace();
     for (const [name, result] of results) {
+      // The chunks of a stream are copied into one array.
+      if (result.chunks.length > 1 && pace.isDue) await pace.rest();
       const isText = result.type === 'string';
       columns.push([name, isText ? await stringsToUsers(where, result) : toUsers(where, result)]);
     }

@@ -3,6 +3,7 @@
 
 import { columnOf, flatShape, spanOver, type Column } from '../columns/column';
 import { newHostArray } from '../columns/host-arrays';
+import { CallSite } from '../core/call-site';
 import { formulaError, KIND } from '../core/failures';
 import type { SchemaColumn } from '../core/schema';
 import { publicTimeType, type TimeType } from '../core/time-type';
@@ -10,13 +11,14 @@ import { isTime } from '../core/value-types';
 import { toZone } from '../core/zone-names';
 import { constant, Node, test } from '../program/terms';
 import { learnZone } from '../runtime/learn-zone';
+import { isIterable } from '../streams/passes';
 import { shownValue } from '../text/causes';
 import type { Batch } from './batch';
 import { Formula } from './formula';
 import type { Placement } from './placement';
 import { addFilters, type AnswerAndOrigin, type Query } from './query';
 import { RowSource } from './row';
-import { Run, type RunSettings } from './run';
+import { Run } from './run';
 import { Stream } from './stream';
 
 /** Why a row could not be read. It has no `column` if the row as a whole is at fault. */
@@ -50,8 +52,11 @@ export interface SourceCall extends Placement {
 
 export interface Source {
   readonly schema: readonly SchemaColumn[];
-  /** Begins one call's pass over the rows. `wanted` is in the schema's order, and may be empty. */
-  read(wanted: readonly SchemaColumn[], call: SourceCall): Iterable<Slice> | AsyncIterable<Slice>;
+  /**
+   * Begins one call's pass over the rows. `wanted` is in the schema's order, and may be empty.
+   * A source that has all its rows at hand may give them as one slice.
+   */
+  read(wanted: readonly SchemaColumn[], call: SourceCall): Slice | Iterable<Slice> | AsyncIterable<Slice>;
 }
 
 export function badValue({ name, type }: SchemaColumn, value: unknown, cause: string): BadRow {
@@ -59,6 +64,7 @@ export function badValue({ name, type }: SchemaColumn, value: unknown, cause: st
   return { column: name, expression };
 }
 
+const SLICES = { batchOf: (_: string, value: unknown) => value as Slice, isStable: false };
 const NO_BITS = spanOver(new Uint8Array(0));
 const MARKS = { ...flatShape('u8'), nullable: false };
 
@@ -126,12 +132,17 @@ export async function overSource<Answer>(
   const places = names.map((name) => wanted.findIndex((column) => column.name === name));
 
   const call = { where, jobQueue, signal };
+  /** The caller's stack is gone after a wait. It is slow to capture, so a call that never waits does not. */
+  const waitFor = <T>(promise: Promise<T>): Promise<T> => {
+    settings.site ??= new CallSite();
+    return promise;
+  };
   for (const { type } of wanted)
-    if (isTime(type) && type.zone && !learnt.has(type)) await learnZoneOf(type, call);
+    if (isTime(type) && type.zone && !learnt.has(type)) await waitFor(learnZoneOf(type, call));
 
   let slice: Slice | undefined;
   let firstRow = 0;
-  const errorFor: RunSettings['errorFor'] = (site, failed) => {
+  settings.errorFor = (site, failed) => {
     const { index } = failed;
     const row = index - firstRow;
     const lineNumber = slice?.lineNumberOf?.(row);
@@ -139,18 +150,19 @@ export async function overSource<Answer>(
       return formulaError(failed.site ?? site, { ...failed, lineNumber }, failed.output);
     return formulaError(site, { kind: KIND.domain, index, lineNumber, ...slice.bad.describe(row) });
   };
-  const run = new Run(formula, { ...settings, errorFor });
+  const run = new Run(formula, settings);
   const add = (each: Slice): Run =>
     run.add([marksOf(each), ...places.map((at) => each.columns[at])], each.rows);
 
-  const reading = { batchOf: (_: string, value: unknown) => value as Slice, isStable: false };
-  const slices = new Stream(where, source.read(wanted, call), reading, signal);
+  const given = source.read(wanted, call);
+  const slices = isIterable(given) ? new Stream(where, given, SLICES, signal) : undefined;
+  if (!slices) slice = given as Slice;
   try {
-    for (;;) {
+    while (slices) {
       const next = slices.next();
-      slice = next instanceof Promise ? await next : next;
+      slice = next instanceof Promise ? await waitFor(next) : next;
       if (!slice || slice.isLast) break;
-      await add(slice).flush();
+      await waitFor(add(slice).flush());
       firstRow += slice.rows;
     }
     add(slice ?? { rows: 0, columns: wanted.map(emptyColumn) });
@@ -158,6 +170,7 @@ export async function overSource<Answer>(
   } finally {
     run.close();
     formula.strings.close();
-    await slices.close();
+    formula.strings.close();
+    if (slices) await slices.close();
   }
 }

@@ -2,6 +2,7 @@
 
 // The kinds of source that fromRows reads, and how it leaves them.
 
+const assert = require('node:assert');
 const { Readable } = require('node:stream');
 const { count, decimal, fromRows, LogicError, nullable, toRows } = require('safe-sycl');
 const { decimalText } = require('../formulas/model/types');
@@ -82,7 +83,22 @@ test.each(Object.entries(ONE_WAY))('a %s serves one call', async (_, make) => {
   await expect(fromRows(source, SCHEMA).aggregate(total)).rejects.toThrow(LogicError);
 });
 
-test('so does an iterable that hides a spent iterator', async () => {
+test('a block of long strings lies between blocks of short ones', async () => {
+  const keyOf = (i) => (i % 9 === 0 ? null : i === 3001 ? 'é'.repeat(300_000) : `key ${i % 3}`);
+  const rows = Array.from({ length: 5000 }, (_, i) => ({ key: keyOf(i), amount: '1.00' }));
+  expect(toRows(await fromRows(rows, SCHEMA).select())).toEqual(rows);
+});
+
+test("a getter's error comes after a bad row of an earlier slice", async () => {
+  const thrown = new Error('not loaded');
+  const rows = Array(2 ** 17 + 1).fill(row(1));
+  rows[2 ** 17] = Object.defineProperty({}, 'amount', { get: () => assert.fail(thrown) });
+  await expect(fromRows(rows, SCHEMA).aggregate(total)).rejects.toThrow('not loaded');
+  rows[5] = row('?');
+  await expect(fromRows(rows, SCHEMA).aggregate(total)).rejects.toMatchObject({ index: 5 });
+});
+
+test('an iterable that hides a spent iterator serves one call', async () => {
   const inner = generated([row('1')]);
   const table = fromRows({ [Symbol.iterator]: () => generated(inner) }, SCHEMA);
   expect(await table.aggregate(counted)).toEqual({ n: 1n });
@@ -176,13 +192,13 @@ test.each([
   const slow = {
     get amount() {
       seen.add(turns);
-      for (const began = performance.now(); performance.now() - began < 0.005;);
+      for (const began = performance.now(); performance.now() - began < 0.003;);
       return 1;
     },
   };
   turn();
-  const totals = await fromRows(make(Array(8000).fill(slow)), SCHEMA).aggregate(total);
+  const totals = await fromRows(make(Array(12_000).fill(slow)), SCHEMA).aggregate(total);
   clearImmediate(timer);
-  expect(totals).toEqual({ total: '8000.00' });
+  expect(totals).toEqual({ total: '12000.00' });
   expect(seen.size).toBeGreaterThan(3);
 });

@@ -1,6 +1,7 @@
 'use strict';
 
 const safe = require('safe-sycl');
+const { runNodeSync } = require('../node');
 const { NULLABLE_SCHEMA, ROWS, ROWS_WITH_NULLS, SCHEMA } = require('./every-type');
 
 const { BoolArray, count, decimal, from, fromRows, Queue, toRows } = safe;
@@ -57,6 +58,19 @@ test('awkward names are properties like any other', async () => {
   const back = toRows(await fromRows(rows, schema).select());
   expect(JSON.stringify(back)).toBe(text);
   expect(Object.getPrototypeOf(back[0])).toBe(Object.prototype);
+});
+
+test('names that look like code are only names', async () => {
+  const rows = [{ '"]; throw 1; //': 1, '`${a}`': 2, '\\': 3, '\n\u2028': 4, list0: 5, '\ud800': 6 }];
+  const schema = Object.fromEntries(Object.keys(rows[0]).map((name) => [name, 'i32']));
+  expect(toRows(await fromRows(rows, schema).select())).toEqual(rows);
+});
+
+test('rows go in and out in a process that may not compile code', () => {
+  const script = `const { fromRows, toRows } = require('safe-sycl');
+    fromRows([{ a: '1', b: 'x' }], { a: 'u8', b: 'string' }).select().then(toRows).then(console.log);`;
+  const { stdout } = runNodeSync(['--disallow-code-generation-from-strings', '-e', script]);
+  expect(stdout).toBe("[ { a: 1, b: 'x' } ]\n");
 });
 
 test('totals with no groups are one row, which is read back', async () => {

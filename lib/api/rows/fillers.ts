@@ -1,14 +1,15 @@
 // One column of a slice of rows, made from JavaScript's values a block at a time.
 
-import { bitmapOf } from '../../columns/bitmaps';
-import { columnOf, flatShape, spanOver, type Column } from '../../columns/column';
-import { stringsOfList } from '../../columns/strings';
+import { columnOf, FLAT, flatShape, spanOver, type Chunk, type Column } from '../../columns/column';
+import { pieceOf, stringsOfList, type Strings } from '../../columns/strings';
+import { encodeTexts } from '../../columns/texts';
 import type { Declared } from '../../core/schema';
 import { isFloat } from '../../core/value-types';
-import { ColumnFiller } from '../../runtime/values/filler';
-import { valueReader } from '../../runtime/values/reader';
-import type { ReadSettings } from '../../text/reading';
+import { ColumnFiller, type OnBadValue } from '../../runtime/values/filler';
+import { valueReader, type ValueReader } from '../../runtime/values/reader';
+import { StringFiller } from '../../runtime/values/string-filler';
 import { Verdict } from '../../text/codes';
+import type { ReadSettings } from '../../text/reading';
 
 export interface Filler {
   /** Takes the first `count` values as the next rows. */
@@ -24,70 +25,55 @@ export interface Filling {
   onBad: (row: number, value: unknown, cause: () => string) => void;
 }
 
-const MAKE_NULLABLE = '; make its type nullable(...) to read it as null';
-
 /** As `toRows` writes them. The numbers themselves stay bad, since a failed conversion gives those. */
 const NOT_FINITE: unknown[] = ['NaN', 'Infinity', '-Infinity'];
 
-function valueFiller({ type, nullable }: Declared, { settings, room, onBad }: Filling): Filler {
-  const reader = valueReader('fromRows', type, settings);
+/** The most UTF-16 units that are encoded in one go. */
+const MOST_ENCODED = 2 ** 18;
+
+function valueFiller(reader: ValueReader, nullable: boolean, room: number, onBad: OnBadValue): Filler {
   const filler = new ColumnFiller('fromRows', reader, room, nullable);
-  const tell = (row: number, verdict: number, value: unknown): void => {
-    if (isFloat(type) && NOT_FINITE.includes(value)) {
-      (filler.values as Float64Array)[row] = Number(value);
-      if (filler.validity) filler.validity[row >> 3] |= 1 << (row & 7);
-      return;
-    }
-    const remedy = verdict === Verdict.null ? MAKE_NULLABLE : '';
+  const { values, validity } = filler;
+  const orNotFinite: OnBadValue = (row, verdict, value) => {
+    if (!isFloat(reader.type) || !NOT_FINITE.includes(value)) return onBad(row, verdict, value);
+    (values as Float64Array)[row] = Number(value);
+    if (validity) validity[row >>> 3] |= 1 << (row & 7);
+  };
+  return {
+    append: (block, count) => filler.append(block, 0, count, orNotFinite),
+    finish: (rows) => columnOf(flatShape(reader.type), { rows, values: spanOver(values, rows), validity: validity && spanOver(validity, rows) }),
+  };
+}
+
+/** A block is encoded while its strings are still in the cache. Long ones are left to the job, which takes a few at a time. */
+function stringsOf(list: string[]): Strings {
+  let units = 0;
+  for (const text of list) units += text.length;
+  return units > MOST_ENCODED ? stringsOfList(list) : { pieces: [pieceOf(encodeTexts(list), 'wtf8')] };
+}
+
+function stringFiller({ nulls }: ReadSettings, nullable: boolean, onBad: OnBadValue): Filler {
+  const chunks: Chunk[] = [];
+  let first = 0;
+  return {
+    append(block, rows) {
+      const filler = new StringFiller('fromRows', nulls, rows, nullable);
+      filler.append(block, 0, rows, (row, verdict, value) => onBad(first + row, verdict, value));
+      const validity = filler.validity && spanOver(filler.validity, rows);
+      chunks.push({ rows, values: stringsOf(filler.values), validity });
+      first += rows;
+    },
+    finish: (length) => ({ type: 'string', encoding: FLAT.u32, nullable, length, chunks }),
+  };
+}
+
+export function fillerOf({ type, nullable }: Declared, { settings, room, onBad }: Filling): Filler {
+  const reader = valueReader('fromRows', type, settings);
+  const tell: OnBadValue = (row, verdict, value) => {
+    const remedy = verdict === Verdict.null ? '; make its type nullable(...) to read it as null' : '';
     onBad(row, value, () => reader.why(verdict, value) + remedy);
   };
-  return {
-    append: (values, count) => filler.append(values, 0, count, tell),
-    finish(rows) {
-      const validity = filler.validity && spanOver(filler.validity, rows);
-      return columnOf(flatShape(type), { rows, values: spanOver(filler.values, rows), validity });
-    },
-  };
+  return type === 'string'
+    ? stringFiller(settings, nullable, tell)
+    : valueFiller(reader, nullable, room, tell);
 }
-
-function stringFiller({ nullable }: Declared, { settings, room, onBad }: Filling): Filler {
-  const { nulls } = settings;
-  const list = new Array<string>(room);
-  const isNull = nullable ? new Uint8Array(room) : undefined;
-  let next = 0;
-
-  function standIn(row: number, value: unknown): string {
-    const isText = typeof value === 'string';
-    if (!isText && value !== null && value !== undefined)
-      onBad(row, value, () => 'it is no string');
-    else if (isNull) isNull[row] = 1;
-    else
-      onBad(row, value, () => `it is ${isText ? 'one of the `nulls`' : 'missing'}${MAKE_NULLABLE}`);
-    return '';
-  }
-
-  return {
-    append(values, count) {
-      const first = next;
-      for (let i = 0; i < count; i++) {
-        const value = values[i];
-        const isGood = typeof value === 'string' && !(nulls.length > 0 && nulls.includes(value));
-        list[first + i] = isGood ? value : standIn(first + i, value);
-      }
-      next += count;
-    },
-    finish(rows) {
-      list.length = rows;
-      const validity =
-        isNull &&
-        spanOver(
-          bitmapOf(rows, (row) => !isNull[row]),
-          rows,
-        );
-      return columnOf(flatShape('string'), { rows, values: stringsOfList(list), validity });
-    },
-  };
-}
-
-export const fillerOf = (declared: Declared, filling: Filling): Filler =>
-  (declared.type === 'string' ? stringFiller : valueFiller)(declared, filling);

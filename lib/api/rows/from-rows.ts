@@ -59,9 +59,9 @@ export function fromRows(rows: unknown, schema: unknown, options?: unknown): unk
       where,
       signal,
       room: Math.ceil(VALUES_IN_A_SLICE / width),
-      newSlicer: (room) => new Slicer(wanted, settings, room, !isArray),
+      newSlicer: (room) => new Slicer(wanted, settings, room),
     };
-    if (isArray && input.length * width <= VALUES_AT_ONCE) return [sliceOfAll(input, slicing)];
+    if (isArray && input.length * width <= VALUES_AT_ONCE) return sliceOfAll(input, slicing);
     if (isArray) return slicesOfArray(input, slicing);
     const pass = isIterable(input) ? passOver(where, input) : passOverCursor(where, input);
     return new SlicesOfPass(pass, slicing, history);

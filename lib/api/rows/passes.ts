@@ -14,36 +14,48 @@ export interface Slicing extends Omit<SourceCall, 'jobQueue'> {
   newSlicer(room: number): Slicer;
 }
 
-/** The clock is looked at after this many rows. */
-const STRIDE = 128;
+/** A look at the clock can take as long as reading a row, so it comes after this many. */
+const STRIDE = 16;
 
 /** A slow stream's rows run at least this often, so that a bad one is heard of soon after it came. */
 const LONGEST_WAIT_MS = 100;
 
-function addRows(slicer: Slicer, rows: readonly unknown[], start: number, end: number): Slicer {
-  for (let i = start; i < end; i++) slicer.add(rows[i]);
-  return slicer;
+/** The one slice of an array that is too short to hold the event loop up. */
+export function sliceOfAll(rows: readonly unknown[], slicing: Slicing): Slice {
+  const { length } = rows;
+  const slicer = slicing.newSlicer(length);
+  while (slicer.rows < length) slicer.addBlock(rows, slicer.rows);
+  return slicer.finish(true);
 }
 
-/** The one slice of an array that is too short to hold the event loop up. */
-export const sliceOfAll = (rows: readonly unknown[], slicing: Slicing): Slice =>
-  addRows(slicing.newSlicer(rows.length), rows, 0, rows.length).finish(true);
-
-export async function* slicesOfArray(
-  rows: readonly unknown[],
-  slicing: Slicing,
-): AsyncGenerator<Slice> {
+/** Each slice is gathered while native code runs the one before. */
+export async function* slicesOfArray(rows: readonly unknown[], slicing: Slicing): AsyncGenerator<Slice> {
   const { length } = rows;
   const pace = new Pace(slicing.signal);
-  for (let start = 0; start < length;) {
-    const end = Math.min(start + slicing.room, length);
-    const slicer = slicing.newSlicer(end - start);
-    for (; start < end; start = Math.min(start + STRIDE, end)) {
-      addRows(slicer, rows, start, Math.min(start + STRIDE, end));
+  async function sliceFrom(start: number): Promise<Slice> {
+    // This lets the job of the slice before begin.
+    if (start > 0) await pace.rest();
+    const slicer = slicing.newSlicer(Math.min(slicing.room, length - start));
+    while (slicer.rows < slicer.room) {
+      slicer.addBlock(rows, start + slicer.rows);
       if (pace.isDue) await pace.rest();
     }
-    yield slicer.finish(end === length);
+    return slicer.finish(start + slicer.rows === length);
   }
+
+  let slice = await sliceFrom(0);
+  for (let start = slice.rows; !slice.isLast; start += slice.rows) {
+    const next = sliceFrom(start);
+    // Its error counts only if the slice before has none.
+    const settled = next.catch(() => {});
+    try {
+      yield slice;
+    } finally {
+      await settled;
+    }
+    slice = await next;
+  }
+  yield slice;
 }
 
 /**
@@ -111,7 +123,7 @@ export class SlicesOfPass implements AsyncIterableIterator<Slice, undefined> {
         const { done, value } = isPromise(next) ? await next : next;
         if (done) this.hasEnded = true;
         else if (!this.hasEnded) this.add(value);
-        if (pace.isDue) await pace.rest();
+        if (this.slicer.rows % STRIDE === 0 && pace.isDue) await pace.rest();
       }
       if (this.seemsSpent) throw new LogicError(`${this.slicing.where}: ${READ_ALREADY}`);
     } catch (error) {

@@ -7,17 +7,14 @@ import { listed } from '../../execute/row';
 import { badValue, type BadRow, type Slice } from '../../execute/source';
 import type { ReadSettings } from '../../text/reading';
 import { fillerOf, type Filler } from './fillers';
+import { isRow, mustBeOwn, pluckerOf, type Plucker } from './properties';
 
 type Row = Record<string, unknown>;
 
 /** Values are converted this many rows at a time, while those rows are still in the cache. */
-export const BLOCK_ROWS = 1024;
-
-const isRow = (value: unknown): value is Row =>
-  typeof value === 'object' &&
-  value !== null &&
-  !Array.isArray(value) &&
-  !ArrayBuffer.isView(value);
+const MOST_BLOCK_ROWS = 2048;
+/** A wide table has shorter blocks, since the event loop gets no turn within one. */
+const MOST_BLOCK_VALUES = 8192;
 
 function notARow(value: unknown): BadRow {
   let remedy = '';
@@ -43,44 +40,53 @@ export class Slicer {
   rows = 0;
   /** By column, the values of the rows that have yet to be converted. */
   private readonly block: unknown[][];
+  private readonly blockRows: number;
   private inBlock = 0;
   private fillers: Filler[] | undefined;
   private faults: Map<number, Fault> | undefined;
-  private readonly names: string[];
-  /** A name such as `constructor`, which every object inherits, counts only as a row's own. */
+  private pluck: Plucker | undefined;
   private readonly mustBeOwn: boolean[];
 
-  /** With `mayChange`, the source may alter a row, or a Date in it, to make the next one. */
   constructor(
     private readonly wanted: readonly SchemaColumn[],
     private readonly settings: ReadSettings,
     readonly room: number,
-    private readonly mayChange: boolean,
   ) {
-    this.block = wanted.map(() => new Array<unknown>(Math.min(room, BLOCK_ROWS)).fill(null));
-    this.names = wanted.map(({ name }) => name);
-    this.mustBeOwn = this.names.map((name) => name in Object.prototype);
+    this.blockRows = Math.min(MOST_BLOCK_ROWS, Math.ceil(MOST_BLOCK_VALUES / wanted.length));
+    this.block = wanted.map(() => new Array<unknown>(Math.min(room, this.blockRows)).fill(null));
+    this.mustBeOwn = wanted.map(({ name }) => mustBeOwn(name));
   }
 
+  /** Adds a row of a source that may then change it, or a Date in it, to make the next one. */
   add(row: unknown): void {
-    const { block, names, mustBeOwn, inBlock } = this;
-    if (isRow(row)) {
-      for (let at = 0; at < names.length; at++) {
-        const value = row[names[at]];
-        const isPlain = typeof value !== 'object' && value !== undefined && !mustBeOwn[at];
-        block[at][inBlock] = isPlain ? value : this.checked(row, at, value);
-      }
-    } else {
-      for (const values of block) values[inBlock] = null;
-      this.note(this.rows, -1, () => notARow(row));
+    const { block, wanted, inBlock } = this;
+    const isGood = isRow(row);
+    if (!isGood) this.note(this.rows, -1, () => notARow(row));
+    for (let at = 0; at < wanted.length; at++) {
+      const value = isGood ? this.valueIn(row, at) : null;
+      block[at][inBlock] = typeof value === 'object' && types.isDate(value) ? new Date(value) : value;
     }
     this.rows++;
-    if (++this.inBlock === BLOCK_ROWS) this.convert(this.room);
+    if (++this.inBlock === this.blockRows) this.convert(this.room);
+  }
+
+  /** Adds a block of an array's rows, or as many as there is room for. */
+  addBlock(rows: readonly unknown[], start: number): void {
+    const count = Math.min(this.room - this.rows, this.blockRows);
+    this.pluck ??= pluckerOf(this.wanted.map(({ name }) => name));
+    if (!this.pluck?.(rows, start, count, this.block)) {
+      for (let i = 0; i < count; i++) this.add(rows[start + i]);
+      return;
+    }
+    this.rows += count;
+    this.inBlock = count;
+    this.convert(this.room);
   }
 
   finish(isLast: boolean): Slice {
     const { rows } = this;
-    const columns = this.convert(rows).map((filler) => filler.finish(rows));
+    if (this.inBlock > 0 || !this.fillers) this.convert(rows);
+    const columns = (this.fillers as Filler[]).map((filler) => filler.finish(rows));
     const { faults } = this;
     if (!faults) return { rows, columns, isLast };
     const marks = new Uint8Array(rows);
@@ -89,13 +95,12 @@ export class Slicer {
     return { rows, columns, isLast, bad: { marks, describe } };
   }
 
-  private checked(row: Row, at: number, value: unknown): unknown {
-    const name = this.names[at];
-    if (this.mustBeOwn[at] ? !Object.hasOwn(row, name) : value === undefined && !(name in row)) {
-      this.note(this.rows, at, () => missing(this.wanted[at], row));
-      return null;
-    }
-    return this.mayChange && value && types.isDate(value) ? new Date(value) : value;
+  private valueIn(row: Row, at: number): unknown {
+    const { name } = this.wanted[at];
+    const value = row[name];
+    if (this.mustBeOwn[at] ? Object.hasOwn(row, name) : value !== undefined || name in row) return value;
+    this.note(this.rows, at, () => missing(this.wanted[at], row));
+    return null;
   }
 
   private note(row: number, at: number, describe: Fault['describe']): void {
@@ -104,7 +109,7 @@ export class Slicer {
   }
 
   /** The columns are made at the first block, so that those of a short source have no spare `room`. */
-  private convert(room: number): Filler[] {
+  private convert(room: number): void {
     this.fillers ??= this.wanted.map((column, at) =>
       fillerOf(column, {
         settings: this.settings,
@@ -114,6 +119,5 @@ export class Slicer {
     );
     this.fillers.forEach((filler, at) => filler.append(this.block[at], this.inBlock));
     this.inBlock = 0;
-    return this.fillers;
   }
 }

@@ -19,6 +19,7 @@ import { isPromise } from '../../execute/promises';
 import { commonLength } from '../../execute/reader';
 import { allocationOf } from '../../runtime/device-array';
 import { toPlainColumn } from '../plain-columns';
+import { newRows } from './properties';
 import type { RowsOf } from './row-types';
 
 /** A column's values as a row has them. */
@@ -73,15 +74,7 @@ export function plainCells(what: string, given: unknown): Cells {
 
 export function rowsOfCells(names: string[], columns: Cells[]): object[] {
   if (names.length === 0) return [];
-  const rows = new Array<object>(commonLength('toRows', columns, (i) => `column '${names[i]}'`));
-  // A copy of this has each name as its own property, so `__proto__` is written like any other.
-  const blank: Record<string, unknown> = Object.fromEntries(names.map((name) => [name, null]));
-  for (let i = 0; i < rows.length; i++) {
-    const row = { ...blank };
-    for (let c = 0; c < names.length; c++) row[names[c]] = columns[c][i];
-    rows[i] = row;
-  }
-  return rows;
+  return newRows(names, columns, commonLength('toRows', columns, (i) => `column '${names[i]}'`));
 }
 
 const isScalar = (value: unknown): boolean =>
