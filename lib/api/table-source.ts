@@ -76,7 +76,9 @@ export function rowsOfData(adapter: Adapter, data: unknown): Rows {
   throw expected('from: the table', `${adapter.tables}, or a stream of them`, data);
 }
 
-export const rowsOfSource = (source: Source): Rows => ({ over: (query) => overSource(query, source) });
+export const rowsOfSource = (source: Source): Rows => ({
+  over: (query) => overSource(query, source),
+});
 
 export class TableSource {
   /** `home` is the queue of an `uploaded` table. */

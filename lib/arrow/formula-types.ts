@@ -47,11 +47,8 @@ export type RowOfTypes<T> = IfTyped<
 >;
 
 /** The kind of a vector, or of one of this package's columns. */
-type KindOfColumn<C> = C extends Arrow.Vector<infer T>
-  ? ArrowKind<T>
-  : C extends TableColumn
-    ? ColumnKind<C>
-    : never;
+type KindOfColumn<C> =
+  C extends Arrow.Vector<infer T> ? ArrowKind<T> : C extends TableColumn ? ColumnKind<C> : never;
 
 type Readable = Arrow.Vector | TableColumn | null;
 

@@ -39,7 +39,8 @@ function cellsOfColumn(what: string, column: Column): Cells {
   numbering.close();
   const numbers = withNullCells(values as Uint32Array, flat);
   return Array.from(numbers, (number, index) => {
-    if (number === INVALID_TEXT) throw new DomainError(`${what} is not UTF-8 in row ${index}`, { index });
+    if (number === INVALID_TEXT)
+      throw new DomainError(`${what} is not UTF-8 in row ${index}`, { index });
     return number === null ? null : strings.at(number as number);
   });
 }

@@ -5,14 +5,7 @@
 import { rangeError } from '../core/arguments';
 import { FACTS, type ElementType } from '../core/element-types';
 import { bitAt, bitmapOf } from './bitmaps';
-import {
-  FLAT,
-  hostBytes,
-  spanOver,
-  type Chunk,
-  type Encoding,
-  type Span,
-} from './column';
+import { FLAT, hostBytes, spanOver, type Chunk, type Encoding, type Span } from './column';
 import { arrayOver, newHostArray, snapshot } from './host-arrays';
 
 /** Bytes in a value. */

@@ -1,6 +1,12 @@
 // The row that a callback is given, and the columns that it has named.
 
-import { encodingOf, hasValidity, sortedDictionary, typeInFormulas, type Column } from '../columns/column';
+import {
+  encodingOf,
+  hasValidity,
+  sortedDictionary,
+  typeInFormulas,
+  type Column,
+} from '../columns/column';
 import { shown, typeError } from '../core/arguments';
 import { sameType } from '../core/value-types';
 import type { Row } from '../program/callbacks';

@@ -56,7 +56,10 @@ export interface Source {
    * Begins one call's pass over the rows. `wanted` is in the schema's order, and may be empty.
    * A source that has all its rows at hand may give them as one slice.
    */
-  read(wanted: readonly SchemaColumn[], call: SourceCall): Slice | Iterable<Slice> | AsyncIterable<Slice>;
+  read(
+    wanted: readonly SchemaColumn[],
+    call: SourceCall,
+  ): Slice | Iterable<Slice> | AsyncIterable<Slice>;
 }
 
 export function badValue({ name, type }: SchemaColumn, value: unknown, cause: string): BadRow {

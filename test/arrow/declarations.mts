@@ -132,3 +132,16 @@ ops.fromIPC(new URL('file:///sales.arrows')).aggregate((r) => ({ total: r.anythi
 ops.fromIPC<Sales>(new Uint8Array(8)).select((r) => ({ x: r.prise }));
 // @ts-expect-error: text is no stream of bytes
 ops.fromIPC(['first.arrows', 'second.arrows']);
+
+{
+  const { column, decimal, from, toArrow, toRows } = await import('safe-sycl/arrow');
+  const columns = { price: column(['1.50'], decimal(9, 2)), units: Int32Array.of(2) };
+  const table = await toArrow(columns);
+  const rows: { price: string | null; units: number | null }[] = toRows(table);
+  const plain: { price: string; units: number }[] = toRows(columns);
+  const due = await from(columns).select((r) => ({ due: r.price.mul(r.units) }));
+  const texts: (string | null)[] = toRows(due).map((row) => row.due);
+  void [rows, plain, texts];
+  // @ts-expect-error A decimal is no number.
+  void (toRows(due)[0].due satisfies number | null);
+}

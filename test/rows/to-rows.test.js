@@ -61,7 +61,9 @@ test('awkward names are properties like any other', async () => {
 });
 
 test('names that look like code are only names', async () => {
-  const rows = [{ '"]; throw 1; //': 1, '`${a}`': 2, '\\': 3, '\n\u2028': 4, list0: 5, '\ud800': 6 }];
+  const rows = [
+    { '"]; throw 1; //': 1, '`${a}`': 2, '\\': 3, '\n\u2028': 4, list0: 5, '\ud800': 6 },
+  ];
   const schema = Object.fromEntries(Object.keys(rows[0]).map((name) => [name, 'i32']));
   expect(toRows(await fromRows(rows, schema).select())).toEqual(rows);
 });

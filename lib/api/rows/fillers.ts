@@ -31,7 +31,12 @@ const NOT_FINITE: unknown[] = ['NaN', 'Infinity', '-Infinity'];
 /** The most UTF-16 units that are encoded in one go. */
 const MOST_ENCODED = 2 ** 18;
 
-function valueFiller(reader: ValueReader, nullable: boolean, room: number, onBad: OnBadValue): Filler {
+function valueFiller(
+  reader: ValueReader,
+  nullable: boolean,
+  room: number,
+  onBad: OnBadValue,
+): Filler {
   const filler = new ColumnFiller('fromRows', reader, room, nullable);
   const { values, validity } = filler;
   const orNotFinite: OnBadValue = (row, verdict, value) => {
@@ -41,7 +46,12 @@ function valueFiller(reader: ValueReader, nullable: boolean, room: number, onBad
   };
   return {
     append: (block, count) => filler.append(block, 0, count, orNotFinite),
-    finish: (rows) => columnOf(flatShape(reader.type), { rows, values: spanOver(values, rows), validity: validity && spanOver(validity, rows) }),
+    finish: (rows) =>
+      columnOf(flatShape(reader.type), {
+        rows,
+        values: spanOver(values, rows),
+        validity: validity && spanOver(validity, rows),
+      }),
   };
 }
 
@@ -49,7 +59,9 @@ function valueFiller(reader: ValueReader, nullable: boolean, room: number, onBad
 function stringsOf(list: string[]): Strings {
   let units = 0;
   for (const text of list) units += text.length;
-  return units > MOST_ENCODED ? stringsOfList(list) : { pieces: [pieceOf(encodeTexts(list), 'wtf8')] };
+  return units > MOST_ENCODED
+    ? stringsOfList(list)
+    : { pieces: [pieceOf(encodeTexts(list), 'wtf8')] };
 }
 
 function stringFiller({ nulls }: ReadSettings, nullable: boolean, onBad: OnBadValue): Filler {
@@ -70,7 +82,8 @@ function stringFiller({ nulls }: ReadSettings, nullable: boolean, onBad: OnBadVa
 export function fillerOf({ type, nullable }: Declared, { settings, room, onBad }: Filling): Filler {
   const reader = valueReader('fromRows', type, settings);
   const tell: OnBadValue = (row, verdict, value) => {
-    const remedy = verdict === Verdict.null ? '; make its type nullable(...) to read it as null' : '';
+    const remedy =
+      verdict === Verdict.null ? '; make its type nullable(...) to read it as null' : '';
     onBad(row, value, () => reader.why(verdict, value) + remedy);
   };
   return type === 'string'

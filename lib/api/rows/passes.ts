@@ -29,7 +29,10 @@ export function sliceOfAll(rows: readonly unknown[], slicing: Slicing): Slice {
 }
 
 /** Each slice is gathered while native code runs the one before. */
-export async function* slicesOfArray(rows: readonly unknown[], slicing: Slicing): AsyncGenerator<Slice> {
+export async function* slicesOfArray(
+  rows: readonly unknown[],
+  slicing: Slicing,
+): AsyncGenerator<Slice> {
   const { length } = rows;
   const pace = new Pace(slicing.signal);
   async function sliceFrom(start: number): Promise<Slice> {

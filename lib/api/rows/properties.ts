@@ -9,12 +9,20 @@ type Lists = ArrayLike<unknown>[];
  * Copies the properties of `count` rows to `lists`. It gives up, and returns false, at a value that is
  * undefined and at anything that is no row.
  */
-export type Plucker = (rows: readonly unknown[], start: number, count: number, lists: Lists) => boolean;
+export type Plucker = (
+  rows: readonly unknown[],
+  start: number,
+  count: number,
+  lists: Lists,
+) => boolean;
 
 type RowMaker = (rows: object[], lists: Lists) => void;
 
 export const isRow = (value: unknown): value is Record<string, unknown> =>
-  typeof value === 'object' && value !== null && !Array.isArray(value) && !ArrayBuffer.isView(value);
+  typeof value === 'object' &&
+  value !== null &&
+  !Array.isArray(value) &&
+  !ArrayBuffer.isView(value);
 
 /** A name such as `constructor`, which every object inherits, counts only as a row's own. */
 export const mustBeOwn = (name: string): boolean => name in Object.prototype;
@@ -24,7 +32,9 @@ const MOST_REMEMBERED = 256;
 const MOST_NAMES = 128;
 
 /** `textOf` is given the names in quotes. The result is undefined where the slow way must be taken. */
-function compiler<F>(textOf: (quoted: string[], lists: string) => string): (names: readonly string[]) => F | undefined {
+function compiler<F>(
+  textOf: (quoted: string[], lists: string) => string,
+): (names: readonly string[]) => F | undefined {
   const known = new Map<string, F | undefined>();
   function compile(names: readonly string[]): F | undefined {
     if (names.length > MOST_NAMES || names.some(mustBeOwn)) return undefined;
@@ -75,6 +85,8 @@ export function newRows(names: readonly string[], lists: Lists, count: number): 
   const rows = new Array<object>(count);
   const make = rowMakerOf(names);
   if (make) make(rows, lists);
-  else for (let i = 0; i < count; i++) rows[i] = Object.fromEntries(names.map((name, at) => [name, lists[at][i]]));
+  else
+    for (let i = 0; i < count; i++)
+      rows[i] = Object.fromEntries(names.map((name, at) => [name, lists[at][i]]));
   return rows;
 }

@@ -64,7 +64,8 @@ export class Slicer {
     if (!isGood) this.note(this.rows, -1, () => notARow(row));
     for (let at = 0; at < wanted.length; at++) {
       const value = isGood ? this.valueIn(row, at) : null;
-      block[at][inBlock] = typeof value === 'object' && types.isDate(value) ? new Date(value) : value;
+      block[at][inBlock] =
+        typeof value === 'object' && types.isDate(value) ? new Date(value) : value;
     }
     this.rows++;
     if (++this.inBlock === this.blockRows) this.convert(this.room);
@@ -98,7 +99,8 @@ export class Slicer {
   private valueIn(row: Row, at: number): unknown {
     const { name } = this.wanted[at];
     const value = row[name];
-    if (this.mustBeOwn[at] ? Object.hasOwn(row, name) : value !== undefined || name in row) return value;
+    if (this.mustBeOwn[at] ? Object.hasOwn(row, name) : value !== undefined || name in row)
+      return value;
     this.note(this.rows, at, () => missing(this.wanted[at], row));
     return null;
   }

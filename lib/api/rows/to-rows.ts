@@ -74,7 +74,11 @@ export function plainCells(what: string, given: unknown): Cells {
 
 export function rowsOfCells(names: string[], columns: Cells[]): object[] {
   if (names.length === 0) return [];
-  return newRows(names, columns, commonLength('toRows', columns, (i) => `column '${names[i]}'`));
+  return newRows(
+    names,
+    columns,
+    commonLength('toRows', columns, (i) => `column '${names[i]}'`),
+  );
 }
 
 const isScalar = (value: unknown): boolean =>
