@@ -7,7 +7,9 @@ import { requiredLibrary } from './library';
 
 export { column } from '../api/column';
 export { decimal } from '../core/decimal-type';
+export { fromCsv } from '../api/sources/from-csv';
 export { fromRows } from '../api/rows/from-rows';
+export { duration, timestamp } from '../core/time-type';
 export { nullable } from '../core/schema';
 export { count, lit, rowIndex, when } from '../api/formulas';
 export { lookup } from './formulas';

@@ -13,7 +13,8 @@ const { NULLABLE_SCHEMA, ROWS_WITH_NULLS } = require('../rows/every-type');
 const { chunked, nameOf, readTable, scattered } = require('./vectors');
 
 /** Arrow has no integers of 128 bits. */
-const inArrow = ({ i128: _, u128: __, ...others }) => others;
+const inArrow = (row) =>
+  Object.fromEntries(Object.entries(row).filter(([name]) => !name.endsWith('128')));
 const [SCHEMA, ROWS] = [inArrow(NULLABLE_SCHEMA), ROWS_WITH_NULLS.map(inArrow)];
 const everyType = async () => toArrow(await fromRows(ROWS, SCHEMA).select());
 
@@ -52,7 +53,11 @@ test('toRows reads any chunks, widths and dictionaries', () => {
   const flags = some(() => random.below(2) === 1);
   const prices = cents.map((x) => (x === null ? null : decimalText(x, 2)));
   const coded = (type) => new arrow.Dictionary(type, new arrow.Int16());
+  const days = some(() => BigInt(random.below(9)));
+  const dates = days.map((day) => (day === null ? null : `1970-01-0${day + 1n}`));
   const cases = [
+    [new arrow.DateDay(), days, dates],
+    [new arrow.DateMillisecond(), days.map((day) => day && day * 86_400_000n), dates],
     ...[32, 64, 128, 256].map((bits) => [new arrow.Decimal(2, 9, bits), cents, prices]),
     [coded(new arrow.Decimal(2, 9, 128)), cents, prices],
     ...[new arrow.Utf8(), new arrow.LargeUtf8(), coded(new arrow.Utf8())].map((type) => [

@@ -83,6 +83,12 @@ describe('every type', () => {
     expect(toRows(await (await open()).select())).toEqual(ROWS_WITH_NULLS);
   });
 
+  test('is read from COPY in a row of only nulls, if those are spelt', async () => {
+    const sql = `COPY (SELECT ${NAMES} FROM every_type ORDER BY place) TO STDOUT (FORMAT csv, HEADER, NULL '\\N', FORCE_QUOTE *)`;
+    const table = fromCsv(client.query(copyTo(sql)), NULLABLE_SCHEMA, { nulls: ['\\N'] });
+    expect(toRows(await table.select())).toEqual(ROWS_WITH_NULLS);
+  });
+
   test('is read from the Dates that pg makes, to the millisecond', async () => {
     const { rows } = await client.query(EVERY_TYPE);
     const schema = { day: nullable('date'), at: nullable(timestamp('ms', 'UTC')) };

@@ -30,7 +30,7 @@ async function startPostgres() {
   const remove = () => fs.rmSync(folder, { recursive: true, force: true });
   try {
     const [programs, data] = [path.join(folder, 'programs'), path.join(folder, 'data')];
-    installFromConda(programs, ['postgresql']);
+    installFromConda(programs, ['postgresql=18']);
     if (OWNER) fs.chownSync(folder, OWNER.uid, OWNER.gid);
     const options = { ...OWNER, cwd: folder, env: { LC_ALL: 'C' } };
     execFileSync(

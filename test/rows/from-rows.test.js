@@ -73,9 +73,7 @@ test('a filter does not hide a bad value, as it could not be judged', async () =
 test('only the properties that the formula uses are read', async () => {
   const read = [];
   const row = new Proxy(order('a', 'bad', 2), { get: (own, name) => read.push(name) && own[name] });
-  const totals = await fromRows([row], ORDER).aggregate(({ price: _, units }) => ({
-    n: units.sum(),
-  }));
+  const totals = await fromRows([row], ORDER).aggregate((r) => ({ n: { ...r }.units.sum() }));
   expect([totals, read]).toEqual([{ n: 2n }, ['units']]);
 });
 

@@ -36,7 +36,7 @@ function mapped<T>(list: ArrayLike<T>, change: (value: T) => unknown): unknown[]
 
 /** The cells of one of this package's host arrays, which holds `type`. */
 export function cellsOfArray(values: object, type: ValueType): Cells {
-  if (Array.isArray(values)) return values;
+  if (Array.isArray(values)) return values as string[];
   if (type === 'bool') return mapped(values as Uint8Array, (bit) => bit !== 0);
   if (isFloat(type)) return mapped(values as Float64Array, floatCell);
   if (isElement(type) && FACTS[type].bytes <= 4) return values as Int32Array;
