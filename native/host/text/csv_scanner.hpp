@@ -6,14 +6,10 @@
 #pragma once
 
 #include <algorithm>
-#include <bit>
 #include <cstdint>
-#include <cstring>
 #include <span>
 
-#ifdef __SSE2__
-#include <emmintrin.h>
-#endif
+#include "csv_marks.hpp"
 
 namespace safe_sycl::host::csv {
 
@@ -49,117 +45,39 @@ struct Field {
   bool is_quoted;
 };
 
-// Walks over the separators, quotes and line ends, which it finds 64 bytes at a time.
-class Marks {
- public:
-  Marks(const Text& text, std::uint32_t from)
-      : bytes_(text.bytes),
-        size_(text.size),
-        separator_(static_cast<std::uint8_t>(text.separator < 0 ? '\n' : text.separator)) {
-    seek(from);
-  }
-
-  void seek(std::uint32_t to) {
-    base_ = to;
-    bits_ = to < size_ ? load() : 0;
-  }
-
-  // Gives the size of the text when no mark is left.
-  std::uint32_t next() {
-    while (bits_ == 0) {
-      if (size_ - base_ <= width) return size_;
-      base_ += width;
-      bits_ = load();
-    }
-    const auto at = base_ + static_cast<std::uint32_t>(std::countr_zero(bits_));
-    bits_ &= bits_ - 1;
-    return at;
-  }
-
- private:
-  static constexpr std::uint32_t width = 64;
-  using Bytes = std::uint8_t __attribute__((vector_size(16)));
-
-  // The top bit of each byte.
-  static std::uint64_t bits_of(Bytes found) {
-#ifdef __SSE2__
-    return static_cast<std::uint64_t>(_mm_movemask_epi8(std::bit_cast<__m128i>(found)));
-#else
-    struct Halves {
-      std::uint64_t low, high;
-    };
-    const auto gathered = [](std::uint64_t half) {
-      return ((half & 0x8080808080808080U) * 0x0002040810204081U) >> 56;
-    };
-    const auto [low, high] = std::bit_cast<Halves>(found);
-    return gathered(low) | gathered(high) << 8;
-#endif
-  }
-
-  [[nodiscard]] std::uint64_t marks_in(const std::uint8_t* bytes) const {
-    std::uint64_t bits = 0;
-    for (std::uint32_t i = 0; i < width; i += sizeof(Bytes)) {
-      Bytes some;
-      std::memcpy(&some, bytes + i, sizeof some);
-      const auto found = (some == separator_) | (some == '"') | (some == '\n') | (some == '\r');
-      bits |= bits_of(std::bit_cast<Bytes>(found)) << i;
-    }
-    return bits;
-  }
-
-  [[nodiscard]] std::uint64_t load() const {
-    const std::uint32_t left = size_ - base_;
-    if (left >= width) [[likely]] {
-      return marks_in(bytes_ + base_);
-    }
-    std::uint8_t padded[width] = {};
-    std::memcpy(padded, bytes_ + base_, left);
-    return marks_in(padded) & ((std::uint64_t{1} << left) - 1);
-  }
-
-  const std::uint8_t* bytes_;
-  std::uint32_t size_;
-  std::uint8_t separator_;
-  std::uint32_t base_ = 0;
-  std::uint64_t bits_ = 0;
-};
-
 // Reads one record after another. It cannot go on after one that is not whole.
 class Scanner {
  public:
-  Scanner(const Text& text, std::uint32_t from) : text_(text), marks_(text, from), at_(from) {}
+  // `places` has one for each field that may be asked for, and Starts::spare more.
+  [[gnu::always_inline]] Scanner(const Text& text, std::uint32_t from, std::span<std::uint32_t> places) : text_(text), starts_(places), marks_({text.bytes, text.size}, static_cast<std::uint8_t>(text.separator < 0 ? '\n' : text.separator), from), at_(from) {}
 
   [[nodiscard]] std::uint32_t position() const { return at_; }
+  // If so, all the records so far are ASCII.
+  [[nodiscard]] bool is_ascii() const { return marks_.is_ascii(); }
 
-  // Field i then lies from starts[i] up to starts[i + 1] - 1. `starts` has at least two places, and
-  // fields for which it has no room are only counted.
-  [[gnu::always_inline]] Record scan(std::span<std::uint32_t> starts) {
-    const std::size_t last = starts.size() - 1;
+  [[gnu::always_inline]] Record scan() {
     limit_ = at_ + std::min(text_.longest, text_.size - at_);
     Record record;
-    std::uint32_t start = starts[0] = at_;
+    // Rows of like length then take as many windows each, which the processor can predict.
+    marks_.seek(at_);
+    starts_.restart(at_);
     for (;;) {
-      const std::uint32_t mark = marks_.next();
-      if (mark < limit_ && text_.bytes[mark] == text_.separator) [[likely]] {
-        starts[std::min<std::size_t>(++record.fields, last)] = start = mark + 1;
-      } else if (mark >= limit_ || text_.bytes[mark] != '"') {
-        starts[std::min<std::size_t>(++record.fields, last)] = mark + 1;
+      const std::uint32_t mark = marks_.next(&starts_);
+      if (mark >= limit_ || text_.bytes[mark] != '"') {
+        record.fields = static_cast<std::uint32_t>(starts_.count());
+        starts_.add(mark + 1);
         end_at(mark, record);
         return record;
-      } else if (skip_spaces(start, mark) == mark) {
-        pass_quoted(mark, record);
-        if (record.state != Record::State::whole) return record;
-      } else {
-        // No later quote opens this field either, so its leading spaces are not read again.
-        start = mark;
       }
+      if (starts_field(mark)) pass_quoted(mark, record);
+      if (record.state != Record::State::whole) return record;
     }
   }
 
-  // A field of a record that has no flaw, without its quotes or the spaces around it.
-  [[nodiscard]] Field field(std::span<const std::uint32_t> starts, std::size_t i) const {
-    std::uint32_t end = starts[i + 1] - 1;
-    const std::uint32_t start = skip_spaces(starts[i], end);
+  // A field of the last record, which must have no flaw, without its quotes or the spaces around it.
+  [[nodiscard, gnu::always_inline]] Field field(std::size_t i) const {
+    std::uint32_t end = starts_[i + 1] - 1;
+    const std::uint32_t start = skip_spaces(starts_[i], end);
     while (end > start && is_space(text_.bytes[end - 1])) --end;
     if (end - start >= 2 && text_.bytes[start] == '"') return {start + 1, end - 1, true};
     return {start, end, false};
@@ -186,6 +104,12 @@ class Scanner {
     return from;
   }
 
+  // It is asked only outside quotes, where any separator before `at` is a real one.
+  [[nodiscard]] bool starts_field(std::uint32_t at) const {
+    while (at > at_ && is_space(text_.bytes[at - 1])) --at;
+    return at == at_ || text_.bytes[at - 1] == text_.separator;
+  }
+
   // Whether more bytes could still become part of this record, or tell that it is too long.
   [[nodiscard]] bool may_grow() const { return limit_ == text_.size && !text_.is_last; }
 
@@ -193,10 +117,7 @@ class Scanner {
     record.next = mark + 1;
     // A carriage return ends a line by itself only if no line feed follows it.
     const bool is_return = mark < limit_ && text_.bytes[mark] == '\r';
-    if (is_return && mark + 1 < text_.size && text_.bytes[mark + 1] == '\n') {
-      marks_.next();
-      ++record.next;
-    }
+    if (is_return && mark + 1 < text_.size && text_.bytes[mark + 1] == '\n') ++record.next;
     if (record.next > limit_ || (is_return && mark + 1 == limit_)) [[unlikely]] {
       if (may_grow()) record.state = Record::State::needs_more;
       if (record.next > limit_ && limit_ < text_.size) record.state = Record::State::too_long;
@@ -236,7 +157,7 @@ class Scanner {
 
   // A record with an unclosed quote ends with the line on which that quote opens, so that the rows
   // after it are not swallowed.
-  void give_up(std::uint32_t open, Record& record) {
+  [[gnu::always_inline]] void give_up(std::uint32_t open, Record& record) {
     record.flaw = Flaw::unclosed_quote;
     const std::uint8_t* const end =
         std::find_if(text_.bytes + open, text_.bytes + limit_, is_line_end);
@@ -244,6 +165,7 @@ class Scanner {
   }
 
   Text text_;
+  Starts starts_;
   Marks marks_;
   std::uint32_t at_;
   std::uint32_t limit_ = 0;  // the record being read must end by here

@@ -30,8 +30,8 @@ std::uint32_t guess_start(const Text& text, std::uint32_t fields, std::uint32_t 
   const std::uint32_t first = line_after(text, from);
   std::uint32_t start = first;
   for (int i = 0; i < most_tries && start < text.size; ++i, start = line_after(text, start)) {
-    std::array<std::uint32_t, 2> starts{};
-    const Record record = Scanner(text, start).scan(starts);
+    std::array<std::uint32_t, Starts::spare> places{};
+    const Record record = Scanner(text, start, places).scan();
     if (record.state != Record::State::whole) break;
     if (record.flaw == Flaw::none && record.fields == fields) return start;
   }
@@ -45,8 +45,8 @@ void split_part(const Text& text, const Layout& layout, std::uint32_t from, std:
   // A good row has a byte for each field. Only short bad lines can come to more rows than this,
   // and their empty fields would take memory out of all proportion to the text.
   const std::size_t most_rows = (from < to ? to - from : 0) / std::max<std::size_t>(wanted, 1) + 1;
-  List<std::uint32_t> starts(std::size_t{layout.fields} + 1);
-  Scanner scanner(text, from);
+  List<std::uint32_t> places(layout.fields + Starts::spare);
+  Scanner scanner(text, from, places);
   std::uint32_t rows = 0;
   std::uint32_t lines = 0;
   std::uint32_t at = from;
@@ -64,7 +64,7 @@ void split_part(const Text& text, const Layout& layout, std::uint32_t from, std:
       if (part.line_of.size() < room) part.line_of.resize(room);
       if (part.fields.size() < room * wanted) part.fields.resize(room * wanted);
     }
-    Record record = scanner.scan(starts);
+    Record record = scanner.scan();
     if (record.state != Record::State::whole) {
       const bool is_long = record.state == Record::State::too_long;
       part.stop = is_long ? Part::Stop::too_long : Part::Stop::needs_more;
@@ -76,7 +76,7 @@ void split_part(const Text& text, const Layout& layout, std::uint32_t from, std:
 
     Field* const fields = part.fields.data() + rows * wanted;
     if (record.flaw == Flaw::none && record.fields == layout.fields) [[likely]] {
-      for (std::size_t i = 0; i < wanted; ++i) fields[i] = scanner.field(starts, layout.wanted[i]);
+      for (std::size_t i = 0; i < wanted; ++i) fields[i] = scanner.field(layout.wanted[i]);
       if (record.has_doubled_quotes) part.doubled.push_back(std::uint32_t{rows});
     } else {
       if (record.flaw == Flaw::none) record.flaw = Flaw::field_count;
@@ -89,6 +89,7 @@ void split_part(const Text& text, const Layout& layout, std::uint32_t from, std:
   part.end = at;
   part.rows = rows;
   part.lines = lines;
+  part.is_ascii = scanner.is_ascii();
 }
 
 }  // namespace
@@ -106,7 +107,7 @@ std::span<Part> Splitter::split(const Text& text, const Layout& layout, std::uin
     return std::min(text.size, cuts[i + 1] + part_bytes);
   };
   for_each_task(count, thread_limit(), [&](std::size_t i) {
-    split_part(first_bytes(text, size_for(i)), layout, cuts[i], cuts[i + 1], parts_[i]);
+    vectorised<split_part>(first_bytes(text, size_for(i)), layout, cuts[i], cuts[i + 1], parts_[i]);
   });
 
   const Part nothing;
@@ -115,7 +116,7 @@ std::span<Part> Splitter::split(const Text& text, const Layout& layout, std::uin
     Part& part = parts_[taken];
     const bool saw_too_little = part.stop == Part::Stop::needs_more && size_for(taken) < text.size;
     if (part.start != before->end || saw_too_little) {
-      split_part(text, layout, before->end, cuts[taken + 1], part);
+      vectorised<split_part>(text, layout, before->end, cuts[taken + 1], part);
     }
     part.rows_before = before->rows_before + before->rows;
     part.lines_before = before->lines_before + before->lines;

@@ -28,6 +28,7 @@ struct alignas(128) Part {
   std::uint32_t end = 0;
   std::uint32_t lines = 0;
   std::uint32_t rows = 0;
+  bool is_ascii = false;  // if so, its strings need no check
   // The rows and the lines of the parts before this one.
   std::uint32_t rows_before = 0;
   std::uint32_t lines_before = 0;

@@ -101,12 +101,8 @@ class BlockReader {
                    lines_.data() + part.rows_before,
                    [before = part.lines_before](std::uint32_t line) { return before + line; });
     csv::undouble_quotes(part, outputs_.size(), bytes_.data());
-    const auto is_strings = [](const Output& output) { return output.is_strings(); };
-    // One pass over all the bytes is quicker than one over each string.
-    const bool is_plain = std::any_of(outputs_.begin(), outputs_.end(), is_strings) &&
-                          is_ascii(text_of({part.start, part.end, false}));
     for (std::uint32_t column = 0; column < outputs_.size(); ++column) {
-      read_column(part, column, is_plain, bad);
+      read_column(part, column, bad);
     }
     std::sort(bad.begin(), bad.end(), [](const auto& a, const auto& b) { return a.row < b.row; });
     return bad;
@@ -118,7 +114,7 @@ class BlockReader {
     marks_[row.row] = 1;
   }
 
-  void read_column(const csv::Part& part, std::uint32_t column, bool is_plain,
+  void read_column(const csv::Part& part, std::uint32_t column,
                    List<BadRow>& bad) const {
     const Output& output = outputs_[column];
     const std::size_t width = output.width();
@@ -127,8 +123,11 @@ class BlockReader {
     for (std::uint32_t i = 0; i < part.rows; ++i) {
       const csv::Field field = part.fields[i * wanted + column];
       const std::uint32_t row = part.rows_before + i;
+      // The bytes have left the nearest caches since they were split.
+      const std::size_t later = std::min(i + 16, part.rows - 1);
+      if (!is_strings) __builtin_prefetch(bytes_.data() + part.fields[later * wanted + column].start);
       std::byte* const out = output.values.data() + row * width;
-      const Verdict verdict = is_strings ? read_string(output, field, is_plain, out)
+      const Verdict verdict = is_strings ? read_string(output, field, part.is_ascii, out)
                                          : output.reader.read(text_of(field), out);
       if (verdict == Verdict::value) [[likely]] {
         continue;
@@ -145,11 +144,11 @@ class BlockReader {
 
   // As in PostgreSQL's CSV, an empty field is a null, and a pair of quotes an empty string. A
   // column that has no nulls takes both for an empty string.
-  Verdict read_string(const Output& output, csv::Field field, bool is_plain, std::byte* out) const {
+  Verdict read_string(const Output& output, csv::Field field, bool is_ascii, std::byte* out) const {
     const std::string_view text = text_of(field);
     const bool is_null = (text.empty() && !field.is_quoted && !output.validity.empty()) ||
                          output.reader.means_null(text);
-    Verdict verdict = is_plain || is_utf8(text) ? Verdict::value : Verdict::not_utf8;
+    Verdict verdict = is_ascii || is_utf8(text) ? Verdict::value : Verdict::not_utf8;
     if (is_null) verdict = Verdict::null;
     const std::array bounds{field.start, verdict == Verdict::value ? field.end : field.start};
     std::memcpy(out, bounds.data(), sizeof bounds);
@@ -178,15 +177,15 @@ struct SplitterState : TaskState {
 // quoted. Gives nothing if the record is not whole.
 void split_csv_line(Task& task) {
   const csv::Text text = take_text(task, task.read<std::uint8_t>());
-  List<std::uint32_t> starts(2);
-  const csv::Record record = csv::Scanner(text, 0).scan(starts);
+  List<std::uint32_t> places(csv::Starts::spare);
+  const csv::Record record = csv::Scanner(text, 0, places).scan();
   if (record.state != csv::Record::State::whole) return;
   List<std::uint32_t> numbers{record.next, record.lines};
-  starts.resize(record.fields + 1);
-  csv::Scanner scanner(text, 0);
-  if (scanner.scan(starts) == record && record.flaw == csv::Flaw::none) {
+  places.resize(record.fields + csv::Starts::spare);
+  csv::Scanner scanner(text, 0, places);
+  if (scanner.scan() == record && record.flaw == csv::Flaw::none) {
     for (std::uint32_t i = 0; i < record.fields; ++i) {
-      const csv::Field field = scanner.field(starts, i);
+      const csv::Field field = scanner.field(i);
       numbers.insert(numbers.end(), {field.start, field.end, field.is_quoted ? 1U : 0U});
     }
   }

@@ -141,6 +141,7 @@ std::string rows_of(const csv::Part& part, std::size_t wanted, const std::uint8_
     found += heading(first_line + part.lines_before + part.line_of[row],
                      is_bad ? bad++->record.flaw : Flaw::none);
     for (const csv::Field& field : std::span(part.fields).subspan(row * wanted, wanted)) {
+      EXPECT(!part.is_ascii || std::count(bytes + field.start, bytes + field.end, 0xff) == 0);
       found += shown({bytes + field.start, bytes + field.end}, field.is_quoted);
     }
   }
@@ -148,6 +149,8 @@ std::string rows_of(const csv::Part& part, std::size_t wanted, const std::uint8_
 }
 
 std::string by_the_splitter(const File& file) {
+  using safe_sycl::host::Vectors;
+  safe_sycl::host::vectors_in_use = below(2) == 0 ? Vectors::baseline : safe_sycl::host::widest_vectors();
   static csv::Splitter splitter;
   safe_sycl::host::limit_threads(below(20) == 0 ? 3 : 1);
   const std::size_t wanted = file.layout.wanted.size();
