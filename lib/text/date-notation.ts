@@ -48,7 +48,10 @@ function monthNames(formats: Intl.DateTimeFormat[]): Spelling[] {
     const names = formats.flatMap((format) => partsOf(format, Date.UTC(2026, i, 15), 'month'));
     // Intl shortens September to 'Sept' in Britain, where most programs write 'Sep'.
     if (names.some((name) => name.toLowerCase().startsWith(english))) names.push(english);
-    return names.map((name): Spelling => [name, i + 1]);
+    // Korean names a month by its number and a word, which is then only a filler.
+    return names.map((name): Spelling =>
+      /^\d+\p{L}$/u.test(name) ? [name.slice(-1), Word.filler] : [name, i + 1],
+    );
   });
 }
 

@@ -14,7 +14,7 @@ const ANY_TYPE: Causes = [
   [/^[+-]?(?:inf|infinity|∞)$/i, 'it is infinite'],
   [
     /^(?:n\/?a|null|none|nil|\\N|-+|—)$/i,
-    'it marks a missing value; list it in the `nulls` option, with a nullable type',
+    'it marks a missing value; pass null or list it in `nulls`, with a nullable type',
   ],
   [/^["'“‘]|["”]$/, 'it has quotes, which must be taken off first'],
 ];

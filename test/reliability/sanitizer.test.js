@@ -6,6 +6,7 @@
 const { execFileSync } = require('node:child_process');
 const fs = require('node:fs');
 const path = require('node:path');
+const { Verdict } = require('../../dist/text/codes');
 const { findCompiler } = require('../../dist/tools/toolchain');
 const { buildNative } = require('../../dist/tools/toolchain/native-build');
 const { syclCpu } = require('../conformance/sycl-cpu');
@@ -76,6 +77,11 @@ test('the host gives the right results, and touches no memory but its own', asyn
   const { stdout, ...ending } = await sanitized(['../conformance/run.js', '--filter', filter]);
   expect(stdout).toMatch(/\(host:0\)\n[1-9]\d+ passed, 0 failed\n$/);
   expect(ending).toEqual({ status: 0, stderr: '' });
+});
+
+test('the reader of values gives a verdict on any bytes', async () => {
+  const seen = await fuzz('values', FULL ? '300000' : '10000');
+  expect(seen).toEqual([...Object.keys(Verdict), 'refused description'].sort());
 });
 
 const COPIES = { SAFE_SYCL_COPY_BUFFERS: '1', SAFE_SYCL_COPY_HOST_ARRAYS: '1' };
