@@ -27,12 +27,6 @@ bool is_instant(const Target& target) {
   return target.meaning == Meaning::date || target.meaning == Meaning::timestamp;
 }
 
-[[gnu::noinline]] bool read_plain_instant(std::string_view text, const Description& description, std::byte* out) {
-  WrittenTime time;
-  return read_plain_time(text, time) &&
-         write_time(time, description.target, description.zone, out) == Verdict::value;
-}
-
 bool read_plain_groups(std::string_view text, const Description& description, std::byte* out) {
   const Target& target = description.target;
   PlainNumeral numeral;
@@ -127,7 +121,7 @@ void ValueReader::read(const Texts& texts, const Form* forms, const std::int64_t
   if (target.meaning == Meaning::floating) {
     return read_plain_numeral(text, point, numeral) && write_plain_float(numeral, target, out);
   }
-  if (is_instant(target)) return read_plain_instant(text, description_, out);
+  if (is_instant(target)) return write_plain_time(text, target, description_.zone, out);
   return target.meaning == Meaning::condition && read_condition(text, out) == Verdict::value;
 }
 

@@ -85,6 +85,7 @@ Target read_target(Numbers& in) {
   const auto precision = in.next<std::size_t>(0, 38);
   target.scale = in.next<int>(0, 38);
   target.unit = in.next(1, day * 1'000'000'000);
+  target.units_in_second = 1'000'000'000 / target.unit;
   const std::int64_t rounding = in.next(-1, engine::rounding_count - 1);
   if (rounding >= 0) target.rounding = static_cast<safe_numbers::rounding>(rounding);
   require(has_usable_width(target));

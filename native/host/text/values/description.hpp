@@ -24,8 +24,9 @@ struct Target {
   // The largest sizes of a positive and of a negative value, unless the type is a float.
   __uint128_t most_positive = 0;
   __uint128_t most_negative = 0;
-  // The nanoseconds in a time's unit.
+  // The nanoseconds in a time's unit, and how many of those units a second has.
   std::int64_t unit = 1;
+  std::int64_t units_in_second = 0;
   Rounding rounding;
 };
 

@@ -6,28 +6,6 @@
 namespace safe_sycl::host::values {
 namespace {
 
-// Takes Z, or an offset such as +01, +0530, +05:30 or +05:53:28, if one comes next. It fails for an
-// offset that is broken.
-bool take_offset(Cursor& in, WrittenTime& time) {
-  if (in.take_word("z")) {
-    time.offset = 0;
-    return true;
-  }
-  const int sign = in.take_sign();
-  if (sign == 0) return true;
-  const std::string_view digits = in.take_digits();
-  if (digits.size() != 2 && digits.size() != 4) return false;
-  const int hours = value_of<int>(digits.substr(0, 2));
-  int minutes = value_of<int>(digits.substr(2));
-  int seconds = 0;
-  if (digits.size() == 2 && in.take(':')) {
-    if (!in.take_number(2, 2, minutes)) return false;
-    if (in.take(':') && !in.take_number(2, 2, seconds)) return false;
-  }
-  time.offset = sign * (hours * 3600 + minutes * 60 + seconds);
-  return hours < 24 && minutes < 60 && seconds < 60;
-}
-
 // Takes 2026-03-01 or 2026/03/01. With dashes the year may be longer, and may have a sign.
 bool take_year_first(Cursor& in, const Calendar& calendar, WrittenTime& time) {
   const int sign = in.take_sign();
@@ -163,33 +141,6 @@ class TimeGrammar {
 };
 
 }  // namespace
-
-bool read_plain_time(std::string_view text, WrittenTime& time) {
-  if (text.size() < 10 || text.size() > 40 || text[4] != '-' || text[7] != '-') return false;
-  bool is_broken = false;
-  const auto pair_at = [&](std::size_t at) {
-    const unsigned tens = static_cast<unsigned char>(text[at]) - unsigned{'0'};
-    const unsigned ones = static_cast<unsigned char>(text[at + 1]) - unsigned{'0'};
-    is_broken |= tens > 9 || ones > 9;
-    return static_cast<int>(tens * 10 + ones);
-  };
-  time.year = pair_at(0) * 100 + pair_at(2);
-  time.month = pair_at(5);
-  time.day = pair_at(8);
-  if (text.size() == 10) return !is_broken;
-
-  if (text.size() < 19 || (text[10] != 'T' && text[10] != ' ') || text[13] != ':' ||
-      text[16] != ':') {
-    return false;
-  }
-  time.has_clock = true;
-  time.hour = pair_at(11);
-  time.minute = pair_at(14);
-  time.second = pair_at(17);
-  Cursor in(text.substr(19));
-  take_fraction(in, time.fraction);
-  return take_offset(in, time) && in.at_end() && !is_broken;
-}
 
 Verdict read_time(std::string_view text, const Calendar& calendar, WrittenTime& time) {
   return TimeGrammar(text, calendar, time).read();

@@ -54,9 +54,27 @@ struct WrittenTime {
   std::optional<int> offset;
 };
 
-// Reads '2026-03-01' and '2026-03-01T12:00:00' by their fixed places, with any fraction and offset.
-// It fails for other text, which `read_time` then reads or refuses.
-bool read_plain_time(std::string_view text, WrittenTime& time);
+// Takes Z, or an offset such as +01, +0530, +05:30 or +05:53:28, if one comes next. It fails for an
+// offset that is broken.
+inline bool take_offset(Cursor& in, WrittenTime& time) {
+  if (in.take_word("z")) {
+    time.offset = 0;
+    return true;
+  }
+  const int sign = in.take_sign();
+  if (sign == 0) return true;
+  const std::string_view digits = in.take_digits();
+  if (digits.size() != 2 && digits.size() != 4) return false;
+  const int hours = value_of<int>(digits.substr(0, 2));
+  int minutes = value_of<int>(digits.substr(2));
+  int seconds = 0;
+  if (digits.size() == 2 && in.take(':')) {
+    if (!in.take_number(2, 2, minutes)) return false;
+    if (in.take(':') && !in.take_number(2, 2, seconds)) return false;
+  }
+  time.offset = sign * (hours * 3600 + minutes * 60 + seconds);
+  return hours < 24 && minutes < 60 && seconds < 60;
+}
 
 // The text of these two must be tidy. A duration is given in quarters of a nanosecond.
 Verdict read_time(std::string_view text, const Calendar& calendar, WrittenTime& time);

@@ -56,9 +56,51 @@ Verdict write_count(__int128_t count, const Target& target, std::byte* out) {
   return write_units(count < 0, static_cast<__uint128_t>(count < 0 ? -count : count), target, out);
 }
 
+// Eight characters, of which a pattern such as "00:00:00" says which are digits and what the rest are.
+class Fields {
+ public:
+  Fields(const char* text, const char* pattern)
+      : word_(word_at<std::uint64_t>(text) ^ word_at<std::uint64_t>(pattern)) {
+    // Adding this sets the top bit of a byte that is no digit, or is not the pattern's character.
+    std::uint64_t room = 0;
+    for (int i = 0; i < 8; ++i) room |= std::uint64_t{pattern[i] == '0' ? 0x76U : 0x7fU} << i * 8;
+    matches_ = (((word_ + room) | word_) & in_each_byte(0x80)) == 0;
+  }
+
+  [[nodiscard]] bool match() const { return matches_; }
+  [[nodiscard]] int pair_at(int at) const {
+    return static_cast<int>(((word_ * 10 + (word_ >> 8)) >> at * 8) & 0xff);
+  }
+
+ private:
+  std::uint64_t word_;
+  bool matches_;
+};
+
+bool read_plain_time(std::string_view text, WrittenTime& time) {
+  if (text.size() < 10 || text.size() > 40) return false;
+  const Fields year(text.data(), "0000-00-");
+  const Fields date(&text[2], "00-00-00");
+  time.year = year.pair_at(0) * 100 + year.pair_at(2);
+  time.month = date.pair_at(3);
+  time.day = date.pair_at(6);
+  if (!year.match() || !date.match()) return false;
+  if (text.size() == 10) return true;
+
+  if (text.size() < 19 || (text[10] != 'T' && text[10] != ' ')) return false;
+  const Fields clock(&text[11], "00:00:00");
+  time.has_clock = true;
+  time.hour = clock.pair_at(0);
+  time.minute = clock.pair_at(3);
+  time.second = clock.pair_at(6);
+  Cursor in(text.substr(19));
+  take_fraction(in, time.fraction);
+  return clock.match() && take_offset(in, time) && in.at_end();
+}
+
 }  // namespace
 
-Verdict write_quarters(__int128_t quarters, const Target& target, std::byte* out) {
+[[gnu::noinline]] Verdict write_quarters(__int128_t quarters, const Target& target, std::byte* out) {
   const auto size = static_cast<__uint128_t>(quarters < 0 ? -quarters : quarters);
   const auto half = static_cast<std::uint64_t>(target.unit) * 2;
   const __uint128_t count = size / (half * 2);
@@ -92,12 +134,17 @@ Verdict write_time(const WrittenTime& time, const Target& target, const Zone& zo
     const auto unit = static_cast<std::uint32_t>(target.unit);
     const auto [nanoseconds, lost] = time.fraction;
     if (lost == Lost::nothing && nanoseconds % unit == 0) {
-      const std::uint32_t in_second = std::uint32_t{nanoseconds_in_second} / unit;
-      return write_count(seconds * in_second + nanoseconds / unit, target, out);
+      return write_count(seconds * target.units_in_second + nanoseconds / unit, target, out);
     }
   }
   const __int128_t quarters = seconds * nanoseconds_in_second * 4 + time.fraction.quarters();
   return write_quarters(quarters, target, out);
+}
+
+[[gnu::flatten]] bool write_plain_time(std::string_view text, const Target& target, const Zone& zone,
+                                       std::byte* out) {
+  WrittenTime time;
+  return read_plain_time(text, time) && write_time(time, target, zone, out) == Verdict::value;
 }
 
 }  // namespace safe_sycl::host::values
