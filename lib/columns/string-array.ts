@@ -14,12 +14,10 @@ export interface StringParts {
 /** Undefined unless the value is a StringArray. No subclass or look-alike can alter the answer. */
 export let stringParts: (value: unknown) => StringParts | undefined;
 
-let given: StringParts | undefined;
+export let newStringArray: (parts: StringParts) => StringArray;
 
-export function newStringArray(parts: StringParts): StringArray {
-  given = parts;
-  return new StringArray();
-}
+/** Only this module can make a StringArray, since formulas rely on the order of its table. */
+const KEY = Symbol('key');
 
 export const isStringArray = (value: unknown): value is StringArray =>
   stringParts(value) !== undefined;
@@ -37,13 +35,12 @@ export class StringArray implements Iterable<string> {
   static {
     stringParts = (value) =>
       typeof value === 'object' && value !== null && #parts in value ? value.#parts : undefined;
+    newStringArray = (parts) => new StringArray(KEY, parts);
   }
 
-  /** @internal */
-  constructor() {
-    if (!given) throw typeError("StringArray: make one with column(values, 'string')");
-    this.#parts = given;
-    given = undefined;
+  private constructor(key: symbol, parts: StringParts) {
+    if (key !== KEY) throw typeError("StringArray: make one with column(values, 'string')");
+    this.#parts = parts;
     Object.defineProperty(this, 'type', { value: 'string', enumerable: true });
     // Deep equality sees only own properties, and would otherwise find any two of these equal.
     Object.defineProperty(this, 'strings', { get: () => this.toJSON(), enumerable: true });

@@ -14,16 +14,15 @@ export interface Texts {
   step: number;
 }
 
-/** Strings are joined only up to this length, which is well within what V8 allows. */
-const MOST_JOINED = 2 ** 26;
+/** A longer string would get pages of its own from V8, which doubles the time of encoding it. */
+const MOST_JOINED = 2 ** 15;
 
 function newBytes(length: number): Buffer {
-  if (length < 2 ** 32) return Buffer.allocUnsafe(length);
-  throw new RuntimeError('no room for 4 GiB of text at once', { code: 'ERR_OUT_OF_MEMORY' });
+  if (length < 2 ** 31) return Buffer.allocUnsafe(length);
+  throw new RuntimeError('no room for 2 GiB of text at once', { code: 'ERR_OUT_OF_MEMORY' });
 }
 
-/** Writes a string that has half of a surrogate pair, and gives where it ends. */
-function writeIllFormed(text: string, bytes: Buffer, at: number): number {
+function writeWithHalves(text: string, bytes: Buffer, at: number): void {
   for (const part of text.split(/(\p{Surrogate})/u)) {
     if (part.isWellFormed()) {
       at += bytes.write(part, at);
@@ -33,53 +32,55 @@ function writeIllFormed(text: string, bytes: Buffer, at: number): number {
       at += 3;
     }
   }
-  return at;
 }
 
-function encodeEach(list: readonly string[], bounds: Uint32Array): Buffer {
-  // A replacement character has three bytes too, so Node's count is right for WTF-8.
-  const bytes = newBytes(list.reduce((sum, text) => sum + Buffer.byteLength(text), 0));
-  let at = 0;
-  list.forEach((text, i) => {
-    at = text.isWellFormed() ? at + bytes.write(text, at) : writeIllFormed(text, bytes, at);
-    bounds[i + 1] = at;
-  });
-  return bytes;
-}
-
-/** Changes bounds among the code units of `joined` to bounds among its bytes. False if it has a half. */
-function countBytes(joined: string, bounds: Uint32Array): boolean {
-  for (let i = 1, at = 0, bytes = 0; i < bounds.length; i++) {
-    for (const end = bounds[i]; at < end; at++) {
-      const unit = joined.charCodeAt(at);
-      if (unit >> 11 !== 0x1b) bytes += unit < 0x80 ? 1 : unit < 0x800 ? 2 : 3;
-      else if (unit < 0xdc00 && ++at < end && joined.charCodeAt(at) >> 10 === 0x37) bytes += 4;
-      else return false;
+/** Gives how many bytes were written. One call for many strings is far quicker than one for each. */
+function writeJoined(list: readonly string[], from: number, to: number, bytes: Buffer): number {
+  let [joined, at] = ['', 0];
+  for (let i = from; i < to; i++) {
+    const text = list[i];
+    if (joined.length + text.length > MOST_JOINED) {
+      at += bytes.write(joined, at);
+      joined = '';
     }
-    bounds[i] = bytes;
+    joined += text;
   }
-  return true;
+  return at + bytes.write(joined, at);
 }
 
-/** Every element must be a string. It takes some 50 ns for each, so give a long list in slices. */
+/** Writes the bounds among the bytes. False if a string has half of a surrogate pair. */
+function countBytes(list: readonly string[], from: number, bounds: Uint32Array): boolean {
+  let isWellFormed = true;
+  for (let i = 1, bytes = 0; i < bounds.length; i++) {
+    const text = list[from + i - 1];
+    for (let at = 0; at < text.length; at++) {
+      const point = text.codePointAt(at) as number;
+      bytes += point < 0x80 ? 1 : point < 0x800 ? 2 : point < 0x10000 ? 3 : 4;
+      if (point >= 0x10000) at++;
+      else if (point >= 0xd800 && point <= 0xdfff) isWellFormed = false;
+    }
+    // A count that is too large must stay so, to be refused.
+    bounds[i] = Math.min(bytes, 2 ** 31);
+  }
+  return isWellFormed;
+}
+
+/** Every element must be a string. It takes some 30 ns for each, so give a long list in slices. */
 export function encodeTexts(list: readonly string[], from = 0, to = list.length): Texts {
   const count = to - from;
   const bounds = newHostArray('text', 'u32', count + 1);
-  // One call for all the strings is several times as fast as one for each, and `+` beats `join`.
-  let joined = '';
   let units = 0;
-  for (let i = 0; i < count && units <= MOST_JOINED; i++) {
-    const text = list[from + i];
-    bounds[i + 1] = units += text.length;
-    if (units <= MOST_JOINED) joined += text;
-  }
-  if (units <= MOST_JOINED) {
-    // With room for one more character, only ASCII is written as just as many bytes as it has units.
-    const room = newBytes(units + 4);
-    if (room.write(joined) === units) return { count, bytes: room.subarray(0, units), bounds, step: 1 };
-    if (countBytes(joined, bounds)) return { count, bytes: Buffer.from(joined), bounds, step: 1 };
-  }
-  return { count, bytes: encodeEach(list.slice(from, to), bounds), bounds, step: 1 };
+  for (let i = 0; i < count; i++) bounds[i + 1] = units += list[from + i].length;
+  // With room for one more character, only ASCII is written as just as many bytes as it has units.
+  const room = newBytes(units + 4);
+  if (writeJoined(list, from, to, room) === units)
+    return { count, bytes: room.subarray(0, units), bounds, step: 1 };
+
+  const isWellFormed = countBytes(list, from, bounds);
+  const bytes = newBytes(bounds[count]);
+  if (isWellFormed) writeJoined(list, from, to, bytes);
+  else for (let i = 0; i < count; i++) writeWithHalves(list[from + i], bytes, bounds[i]);
+  return { count, bytes, bounds, step: 1 };
 }
 
 export function textAt({ bytes, bounds, step }: Texts, i: number): string {

@@ -11,7 +11,7 @@ const EXPORTS = `
   devices Queue defaultQueue DeviceArray DeviceErrorContext Int128Array Uint128Array
   DeviceError OverflowError UnderflowError DomainError InvalidArgumentError RuntimeError LogicError
   saturating wrapping overflowing checked widening
-  decimal BoolArray DecimalArray column
+  decimal BoolArray DecimalArray StringArray column
   fromCsv
   nullable fromRows toRows
   from lit when count rowIndex lookup

@@ -3,11 +3,12 @@
 const assert = require('node:assert');
 const { inspect } = require('node:util');
 const { add, column, count, from, lookup, StringArray, toRows } = require('safe-sycl');
+const { toArrow } = require('safe-sycl/arrow');
 const { lists, range } = require('../formulas/support');
 
 const NAMES = ['west', 'east', '', 'west', '\ud800', '😀'];
 
-test('it reads as the list that it was made of', () => {
+test('it reads as the list that it was made of', async () => {
   const names = column(NAMES, 'string');
   expect(names).toBeInstanceOf(StringArray);
   expect([names.type, names.length, names.at(-2), names.at(6)]).toEqual([
@@ -20,6 +21,8 @@ test('it reads as the list that it was made of', () => {
   expect([[...names.slice(1, 3)], [...names.subarray(-1)]]).toEqual([['east', ''], ['😀']]);
   expect(inspect(names.slice(0, 2))).toBe("StringArray(2) [ 'west', 'east' ]");
   expect(toRows({ names }).map((row) => row.names)).toEqual(NAMES);
+  const table = await toArrow({ names: names.slice(0, 4) });
+  expect([...table.getChild('names')]).toEqual(NAMES.slice(0, 4));
 });
 
 test('two are deeply equal only if their strings are', () => {

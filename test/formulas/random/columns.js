@@ -17,9 +17,9 @@ function columnsIn({ filters, keys, outputs }) {
   return [...new Map(all.map((column) => [column.name, column])).values()];
 }
 
-/** A decimal of few digits may be stored in either width. */
+/** A decimal of few digits may be stored in either width, and strings in either kind of array. */
 function arrayOf({ type, name }, values) {
-  if (type === STRING) return values;
+  if (type === STRING) return name.endsWith('_b') ? safe.column(values, 'string') : values;
   if (type === BOOL) return BoolArray.from(values, Number);
   if (type.time) return new TimeArray(pack(`i${type.bits}`, values), publicTypeOf(type));
   if (!isDecimal(type)) return pack(type.name, values);
