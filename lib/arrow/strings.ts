@@ -15,7 +15,8 @@ const NO_STRINGS: StringBytes = { form: 'views', views: new Uint8Array(0), buffe
 
 const isView = ({ type }: Data): boolean => typeIdOf(type) === TYPE_ID.utf8View;
 
-const notText = (what: string): TypeError => typeError(`${what} has a chunk that does not hold text`);
+const notText = (what: string): TypeError =>
+  typeError(`${what} has a chunk that does not hold text`);
 
 function toBytes(what: string, bytes: unknown): Uint8Array {
   if (hostFacts(what, bytes)?.type === 'u8') return bytes as Uint8Array;

@@ -91,7 +91,8 @@ const LOADS = ['load', 'load_bits', 'load_wide'];
 export function encodingOf(given: Partial<Encoding> & Pick<Encoding, 'element'>): Encoding {
   const { element, load = 'load', masked = false, index, utf8 = false, countsAsU8 = false } = given;
   // Each column of each batch comes here, and a number is a far quicker key than a string.
-  const types = 16 * ELEMENT_TYPES.indexOf(element) + (index ? ELEMENT_TYPES.indexOf(index) + 1 : 0);
+  const types =
+    16 * ELEMENT_TYPES.indexOf(element) + (index ? ELEMENT_TYPES.indexOf(index) + 1 : 0);
   const key = 32 * types + 8 * LOADS.indexOf(load) + 4 * +masked + 2 * +utf8 + +countsAsU8;
   if (!encodings.has(key)) encodings.set(key, { element, load, masked, index, utf8, countsAsU8 });
   return encodings.get(key) as Encoding;

@@ -42,7 +42,10 @@ export function columnsIn(batch: Batch): HeldColumns {
       const what = `upload: column '${name}'`;
       const column = batch.column(what, name);
       const { rows, values } = column.chunks[0];
-      columns.set(name, isSpan(values) ? column : withCodes(column, codedStrings(what, values, rows)));
+      columns.set(
+        name,
+        isSpan(values) ? column : withCodes(column, codedStrings(what, values, rows)),
+      );
     } catch (error) {
       // Running out of memory is no fault of the column's.
       if ((error as { code?: string }).code === 'ERR_OUT_OF_MEMORY') throw error;

@@ -97,7 +97,9 @@ export class Lowering {
 
   private constant({ type, value }: Node): ValueId {
     const element =
-      typeof value === 'string' ? BigInt(this.strings.numbersOf([value])[0]) : (value as number | bigint);
+      typeof value === 'string'
+        ? BigInt(this.strings.numbersOf([value])[0])
+        : (value as number | bigint);
     const key = `${type} ${Object.is(element, -0) ? '-0' : element}`;
     if (!this.constants.has(key))
       this.constants.set(key, this.checked(this.program.constant(type, element)));

@@ -89,7 +89,8 @@ export interface ProgramEnding extends Timed {
 }
 
 /** How a job ended. A number is the `rows` of a program that has nothing else to tell. */
-export type Ending = number | ProgramEnding | KernelFailure | (Fault & Timed & { command?: number });
+export type Ending =
+  number | ProgramEnding | KernelFailure | (Fault & Timed & { command?: number });
 
 /** Where a job runs. `now` is the host too, on the caller's own thread if the job is small. */
 export const RUN_ON = { device: 0, host: 1, now: 2 } as const;

@@ -166,18 +166,10 @@ export class JobQueue {
     const place = builtin ? RUN_ON.device : mayRunNow ? RUN_ON.now : RUN_ON.host;
     const { memories, commands } = message;
     const ending = native(where, () =>
-      binding().run(
-        this.id,
-        job,
-        place,
-        memories,
-        message.numbers(),
-        commands,
-        builtin,
-        isHeld,
-      ),
+      binding().run(this.id, job, place, memories, message.numbers(), commands, builtin, isHeld),
     );
-    if (ending === undefined) return this.follow(where, job, onHost, signal, commands, prerequisite);
+    if (ending === undefined)
+      return this.follow(where, job, onHost, signal, commands, prerequisite);
     jobsInThisTurn++;
     return ending;
   }

@@ -114,7 +114,10 @@ test('a stream keeps no strings that it only compares, and runs out of memory cl
     }
     const wanted = (r) => r.k.eq('39 7'.padEnd(400));
     const counting = () => ({ n: count() });
-    const kept = await from(batches()).groupBy('k').aggregate(counting).catch((error) => error);
+    const kept = await from(batches())
+      .groupBy('k')
+      .aggregate(counting)
+      .catch((error) => error);
     const { n } = await from(batches()).filter(wanted).aggregate(counting);
     return [kept.code, Number(n)];
   };
@@ -122,22 +125,23 @@ test('a stream keeps no strings that it only compares, and runs out of memory cl
   expect(inChild(scenario, { env }).value).toEqual(['ERR_OUT_OF_MEMORY', 1]);
 });
 
-test.each([{ SAFE_SYCL_COPY_BUFFERS: '1' }, { SAFE_SYCL_THREADS: '1' }, { SAFE_SYCL_THREADS: '7' }])(
-  'many keys are grouped, in order with other calls, under %j',
-  (env) => {
-    const scenario = async ({ add, from }) => {
-      const k = Array.from({ length: 200_000 }, (_, i) => `key ${(i * 7919) % 50_000}`);
-      const v = new Int32Array(k.length);
-      const [, groups] = await Promise.all([
-        add(v, 1, { out: v }),
-        from({ k, v })
-          .groupBy('k')
-          .aggregate((r) => ({ total: r.v.sum() })),
-        add(v, 1, { out: v }),
-      ]);
-      const isOrdered = groups.k.join() === [...new Set(k)].sort().join();
-      return [isOrdered, [...new Set(groups.total)].map(Number)];
-    };
-    expect(inChild(scenario, { env }).value).toEqual([true, [4]]);
-  },
-);
+test.each([
+  { SAFE_SYCL_COPY_BUFFERS: '1' },
+  { SAFE_SYCL_THREADS: '1' },
+  { SAFE_SYCL_THREADS: '7' },
+])('many keys are grouped, in order with other calls, under %j', (env) => {
+  const scenario = async ({ add, from }) => {
+    const k = Array.from({ length: 200_000 }, (_, i) => `key ${(i * 7919) % 50_000}`);
+    const v = new Int32Array(k.length);
+    const [, groups] = await Promise.all([
+      add(v, 1, { out: v }),
+      from({ k, v })
+        .groupBy('k')
+        .aggregate((r) => ({ total: r.v.sum() })),
+      add(v, 1, { out: v }),
+    ]);
+    const isOrdered = groups.k.join() === [...new Set(k)].sort().join();
+    return [isOrdered, [...new Set(groups.total)].map(Number)];
+  };
+  expect(inChild(scenario, { env }).value).toEqual([true, [4]]);
+});

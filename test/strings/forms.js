@@ -8,7 +8,11 @@ const { bitmap } = require('../conformance/arrays');
 /** A Data of byte strings. Beneath a null lie bytes that are not UTF-8, as Arrow allows. */
 function dataOf(type, values) {
   const parts = values.map((value) => Buffer.from(value ?? [0xff]));
-  const common = { type, length: values.length, nullBitmap: bitmap(values.length, (i) => values[i] !== null) };
+  const common = {
+    type,
+    length: values.length,
+    nullBitmap: bitmap(values.length, (i) => values[i] !== null),
+  };
   const offsets = [0];
   for (const part of parts) offsets.push(offsets.at(-1) + part.length);
   const data = new Uint8Array(Buffer.concat(parts));

@@ -51,7 +51,9 @@ const cells = (result, name) => (result.getChild ? [...result.getChild(name)] : 
 async function check(api, open, { rows, literals }, options) {
   const [a, b] = [0, 1].map((i) => rows.map((row) => row[i]));
   const wanted = [...literals, b[0]];
-  const groups = await (await open())
+  const groups = await (
+    await open()
+  )
     .groupBy('a')
     .aggregate((r) => ({ n: api.count(), isFirst: r.a.eq(b[0]) }), options);
   const expected = groupsOf(a);

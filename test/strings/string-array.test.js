@@ -51,7 +51,9 @@ test('it is a key beside plain strings, is named in errors, and serves a lookup'
   const region = column(['west', 'east', 'west'], 'string');
   const table = from({ region, city: ['b', 'west', 'a'], units: Int8Array.of(1, 0, 2) });
   const grouped = table.groupBy('region', 'city');
-  expect(lists(await grouped.aggregate((r) => ({ again: r.region, same: r.city.eq('west') })))).toEqual({
+  expect(
+    lists(await grouped.aggregate((r) => ({ again: r.region, same: r.city.eq('west') }))),
+  ).toEqual({
     region: ['east', 'west', 'west'],
     city: ['west', 'a', 'b'],
     again: ['east', 'west', 'west'],

@@ -1,7 +1,15 @@
 'use strict';
 
 const safe = require('safe-sycl');
-const { againstPeers, figure, inProcess, longestStall, once, race, within } = require('../../measure');
+const {
+  againstPeers,
+  figure,
+  inProcess,
+  longestStall,
+  once,
+  race,
+  within,
+} = require('../../measure');
 const { openDuckdb } = require('../../peers/duckdb');
 const { fromCents, loadPolars, onBothEngines } = require('../../peers/polars');
 const { assertOurs } = require('../../queries/answer');

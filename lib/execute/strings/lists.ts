@@ -54,7 +54,11 @@ function placeLetters(
 }
 
 /** Leaves out most repeats, and writes each row's place among the strings that are left. */
-function withoutRepeats({ list, onOther }: ListedStrings, from: number, places: Uint32Array): Slice {
+function withoutRepeats(
+  { list, onOther }: ListedStrings,
+  from: number,
+  places: Uint32Array,
+): Slice {
   const to = Math.min(from + MOST_ROWS, places.length);
   let row = to - from >= LEAST_FOR_LETTERS ? placeLetters(list, from, to, places) : from;
   const strings = row > from ? [...LETTERS] : [];

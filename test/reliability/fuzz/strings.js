@@ -28,10 +28,16 @@ function stringJobs({ below, pick, oneIn }, addon) {
     if (form === 2) task.read(texts.bytes).read(BigInt64Array.from(texts.bounds, BigInt));
     if (form === 3) {
       const views = Uint32Array.from({ length: 4 * rows }, (_, i) => (i % 4 ? 0 : below(20)));
-      task.read(views).number(1).read(bytesOf(below(40)));
+      task
+        .read(views)
+        .number(1)
+        .read(bytesOf(below(40)));
     }
     if (oneIn(2)) return task.number(0);
-    return task.number(1).read(bytesOf((rows >> 3) + 1)).number(below(9));
+    return task
+      .number(1)
+      .read(bytesOf((rows >> 3) + 1))
+      .number(below(9));
   }
 
   function someTask() {
@@ -40,10 +46,16 @@ function stringJobs({ below, pick, oneIn }, addon) {
     const into = (name) => named(name).write(numbersOf(rows));
     return pick([
       () => addPiece(into('numberStrings').number(below(2)).number(1), rows),
-      () => into('numberRepeatedStrings').number(below(2)).texts(textsOf(below(9))),
+      () =>
+        into('numberRepeatedStrings')
+          .number(below(2))
+          .texts(textsOf(below(9))),
       () => into('rankRows'),
       () => named('rankStrings').read(new Uint32Array(below(2))),
-      () => named('spellStrings').number(below(20)).number(pick([0, 1, 2 ** 32])),
+      () =>
+        named('spellStrings')
+          .number(below(20))
+          .number(pick([0, 1, 2 ** 32])),
       () => new Task('writeUtf8').texts(textsOf(3)).read(numbersOf(rows)),
     ])();
   }
