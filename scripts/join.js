@@ -8,7 +8,7 @@ const { createRequire } = require('node:module');
 const path = require('node:path');
 
 /** The folders that lib/arrow imports from. It gets them from the main file, so each class exists once. */
-const SHARED = ['api', 'execute', 'runtime', 'program', 'columns', 'text', 'core'];
+const SHARED = ['api', 'execute', 'streams', 'runtime', 'program', 'columns', 'text', 'core'];
 const SHARED_IMPORT = /require\("(?:\.\.\/)+([\w/-]+)"\)/g;
 
 /** A test may be loading the file, so one that is up to date is left alone. */
