@@ -11,6 +11,8 @@ const { totalUsage } = require('../queries/usage-file');
 
 async function main(files) {
   const calls = files.map((file) => () => totalUsage(file, 'meter'));
+  // Compiling the code that runs for each block takes V8 some megabytes, once, so that comes first.
+  for (let turn = 0; turn < 30; turn++) await calls[0]();
   const taken = await watchMemory();
   const [peaks, cents] = [[], []];
   for (const [i, call] of calls.entries()) {

@@ -69,7 +69,7 @@ module.exports = async function csv(bench) {
       compare(bench, data(), 'month', 3),
     );
     await bench.row('CSV by 200,000 UUIDs and month in a zone', () =>
-      compare(bench, data(), 'invoice', 3),
+      compare(bench, data(), 'invoice'),
     );
     await bench.row('CSV ten times as long', () => tenTimes(data()));
   } finally {

@@ -3,6 +3,7 @@
 
 import { unlessAborted } from '../execute/promises';
 import { hostDevice } from '../runtime/host';
+import { giveBack, lendArray } from '../runtime/lent-arrays';
 import { Pace } from '../runtime/pace';
 import { ByteReader } from '../streams/byte-reader';
 import type { Chunks } from '../streams/bytes';
@@ -42,6 +43,7 @@ export class Blocks {
   private waiting: Promise<boolean> | undefined;
   private current: Block | undefined;
   private ahead: Promise<Block> | undefined;
+  private readonly lent: Uint8Array[] = [];
   private size = FIRST_BLOCK_BYTES;
   private isClosed = false;
 
@@ -69,18 +71,22 @@ export class Blocks {
     if (block.isLast || block.failure) return;
     if (end === buffer.length) this.size = Math.min(8 * this.size, mostBlockBytes());
     this.ahead = this.read(spent?.buffer);
+    // If the call ends first, this is never awaited.
+    this.ahead.catch(() => {});
   }
 
   /** A generator closes only once its pending read has ended, which may be never. */
   async close(): Promise<void> {
     this.isClosed = true;
+    // After an early end, a read or a task may still be writing to the buffers.
+    if (this.isLast && this.bytes.length === 0) this.lent.splice(0).forEach(giveBack);
     await withPatience((late) => Promise.race([this.chunks.close(), late]));
   }
 
-  /** It never rejects, since the rows that came before a failure are read first. */
+  /** The source's failure is kept in the block, since the rows that came before it are read first. */
   private async read(spare?: Buffer): Promise<Block> {
     const length = HEADROOM + this.size;
-    const buffer = spare?.length === length ? spare : Buffer.allocUnsafeSlow(length);
+    const buffer = spare?.length === length ? spare : this.newBuffer(length);
     const block: Block = { buffer, end: HEADROOM, isLast: false };
     try {
       await withPatience((late) => this.fill(block, late));
@@ -88,6 +94,12 @@ export class Blocks {
       block.failure = { error };
     }
     return block;
+  }
+
+  private newBuffer(length: number): Buffer {
+    const array = lendArray('fromCsv', 'u8', length);
+    this.lent.push(array);
+    return Buffer.from(array.buffer, 0, length);
   }
 
   private async fill(block: Block, late: Promise<'late'>): Promise<void> {

@@ -20,6 +20,7 @@ async function* slicesOf(blocks: Blocks, reader: BlockReader): AsyncGenerator<Sl
   try {
     for (;;) {
       const { slice, bytes, stop } = await reader.read(blocks.bytes, blocks.isLast);
+      blocks.drop(bytes);
       const isLast = blocks.isLast && stop === 'none';
       if (slice.rows > 0) yield { ...slice, isLast };
       if (isLast) return;
@@ -27,7 +28,6 @@ async function* slicesOf(blocks: Blocks, reader: BlockReader): AsyncGenerator<Sl
         const { lineNumber } = reader;
         throw badCsv(`line ${lineNumber} is longer than ${inMiB(LONGEST_ROW)}`, lineNumber);
       }
-      blocks.drop(bytes);
       if (stop !== 'full') await blocks.extend();
     }
   } finally {

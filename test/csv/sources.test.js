@@ -92,6 +92,12 @@ test('bytes that are transferred during a call do not pass for its end', async (
   await expect(totalOf(fromCsv(bytes, SCHEMA), { onError })).rejects.toThrow(/taken away/);
 });
 
+test('a call keeps its strings when the next uses its buffers again', async () => {
+  const noteOf = (note) => fromCsv(Buffer.from(`n,note\n1,${note}\n`), SCHEMA).select();
+  const results = [await noteOf('first'), await noteOf('other')];
+  expect(results.map(({ note }) => note)).toEqual([['first'], ['other']]);
+});
+
 test('a slow stream may be cut anywhere', async () => {
   const text = 'n,note\r\n1,"é\r\n"""\r\nx,b\r\n';
   const bytes = Buffer.from(text);

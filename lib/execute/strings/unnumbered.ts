@@ -7,11 +7,11 @@ import type { Piece, Strings } from '../../columns/strings';
 import { hostDevice } from '../../runtime/host';
 import type { Job } from '../../runtime/job';
 import { JobQueue } from '../../runtime/job-queue';
+import { giveBack, lendArray } from '../../runtime/lent-arrays';
 import { Pace } from '../../runtime/pace';
 import { newResultArray } from '../../runtime/results';
 import type { Task } from '../../runtime/task';
 import { tasksOfList } from './lists';
-import { giveBack, lendNumbers } from './lent-numbers';
 import type { Numbering, Placed } from './numbering';
 
 type Read = (what: string, strings: Strings, rows: number) => Span;
@@ -125,7 +125,7 @@ export class TakenStrings {
       return { storage: room.whole.storage, start: room.used - rows, length: rows };
     }
     const ahead = Math.min(4 * (room?.whole.length ?? 0), LARGEST_SHARED_ROOM);
-    const numbers = lendNumbers(what, Math.max(rows, ahead));
+    const numbers = lendArray(what, 'u32', Math.max(rows, ahead));
     this.lent.push(numbers);
     const span = this.add(numbers, { what, adds: column.adds }, strings, rows);
     if ('pieces' in strings) this.latestRooms.set(column, this.rooms[this.rooms.length - 1]);
