@@ -33,6 +33,7 @@ jobs:
       - run: node scripts/build-packs.js
       - run: node test/conformance/run.js "$DEVICE"
       - run: node test/formulas/run.js "$DEVICE"
+      - run: FORMULA_RUNS=0.1 node test/formulas/run.js "$DEVICE" --compiled
       - run: npm run bench -- --device "$DEVICE"
       - uses: actions/upload-artifact@v7
         with:

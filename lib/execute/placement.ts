@@ -43,10 +43,8 @@ export function firstJob(
   return new Job(where, shared.jobQueue, device, signal);
 }
 
-/** Totals have come to the host, so work on them stays there unless it reads a device array. */
+/** Work on a call's totals. If its queue has been disposed of meanwhile, the host finishes the call. */
 export function jobOnTotals(earlier: Job, segments: Segment[]): Job {
-  if (homeOf(segments)) return earlier.sibling();
-  // A queue that is disposed of still finishes the calls that it has begun.
-  const { jobQueue } = earlier.jobQueue.closed ? sharedJobQueue() : earlier;
-  return earlier.sibling(jobQueue, hostDevice());
+  if (homeOf(segments) || !earlier.jobQueue.closed) return earlier.sibling();
+  return earlier.sibling(sharedJobQueue().jobQueue, hostDevice());
 }

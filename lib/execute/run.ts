@@ -66,7 +66,7 @@ export class Run {
   private first: Job | undefined;
   private surveys: Survey[] | undefined;
 
-  /** With `earlier`, it works on that run's totals, which have come to the host. */
+  /** With `earlier`, it works on that run's totals. */
   constructor(
     private readonly formula: Formula,
     readonly settings: RunSettings,

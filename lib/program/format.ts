@@ -154,6 +154,7 @@ export interface ExecutionRecord {
   carry: number;
   last: number;
   timed: number;
+  compiles: number;
 }
 
 export const newExecutionRecord = (): ExecutionRecord => ({
@@ -166,9 +167,10 @@ export const newExecutionRecord = (): ExecutionRecord => ({
   carry: NONE,
   last: 1,
   timed: 0,
+  compiles: 1,
 });
 
-export const EXECUTION_RECORD_SIZE = 9;
+export const EXECUTION_RECORD_SIZE = 10;
 
 export function writeExecutionRecord(
   to: Float64Array,
@@ -184,7 +186,8 @@ export function writeExecutionRecord(
   to[at + 6] = record.carry;
   to[at + 7] = record.last;
   to[at + 8] = record.timed;
-  return at + 9;
+  to[at + 9] = record.compiles;
+  return at + 10;
 }
 
 export interface OutputRecord {

@@ -5,7 +5,7 @@ import { dirname, join } from 'node:path';
 import { RuntimeError } from '../core/errors';
 import { PACKAGE_ROOT } from '../core/package';
 import type { Fault } from '../core/failures';
-import type { FailureColumns, TimedStage, TotalColumn } from './execution';
+import type { FailureColumns, StageTiming, TotalColumn } from './execution';
 
 export interface NativeDevice {
   /** Such as `'host:0'`, `'opencl:0'` or `'cuda:1'`. */
@@ -61,8 +61,8 @@ export type Command =
   | { probe: number; to?: number };
 
 interface Timed {
-  /** Only for a program that was `timed`: the routes that it took, in the order of first use. */
-  stages?: TimedStage[];
+  /** Only for a program that was `timed`: its stages, in the order of first use. */
+  stages?: StageTiming[];
 }
 
 /** A failed check, as a user's kernel recorded it. */
@@ -118,6 +118,8 @@ export interface Binding {
   cudaDevices(): NativeDevice[];
   syclDevices(setup: SyclSetup): NativeDevice[];
   /** A job that does the slow part of `cudaDevices`, `syclDevices` or `attach` ahead of them. */
+  /** Of formulas' kernels, in the whole process. They are done in the order of asking. */
+  compilations(): { asked: number; done: number };
   warmUp(queue: number, job: number, what: WarmUp): void;
   /** A queue can always use the host, and also one other device once that is attached. */
   openQueue(): number;

@@ -91,16 +91,15 @@ export function exactTotal({ values }: TotalColumn): bigint {
   return BigInt.asIntN(8 * values.byteLength, bits);
 }
 
-/**
- * How rows were computed: by the host's interpreter, by the kernel of a single operation, by one
- * kernel for the whole program, or by a kernel for each instruction.
- */
-export type Route = 'tiles' | 'single' | 'one-pass' | 'stepwise';
-
-/** All the time that a program spent on one route. `tiles` is always on `'host:0'`. */
-export interface TimedStage {
+export interface StageTiming {
+  /** A `program` is a pass over the rows. A `sort` orders a device's groups, and finishes them. */
+  kind: 'program' | 'sort';
+  /** The id of the device that ran it. Work that goes through the host is a stage on `host:0`. */
   device: string;
-  route: Route;
+  /** It ran as code that was compiled for just this work, and was not interpreted. */
+  compiled: boolean;
+  /** Why a device that compiles formulas will go on interpreting this one. */
+  refusal?: string;
   ms: number;
 }
 
@@ -117,5 +116,5 @@ export interface Outcome {
   /** One for each key and each total, in the program's order, once the last batch has run. */
   totals: TotalColumn[];
   /** Only if it was `timed`. */
-  stages?: TimedStage[];
+  stages?: StageTiming[];
 }

@@ -68,6 +68,7 @@ function builtinsFor(device: Device): (name: string) => KernelDefinition {
 
 export class JobQueue {
   closed = false;
+  compilesFormulas = true;
   listener: Listener | undefined;
   /** Settles, and never rejects, when all the jobs so far have ended. */
   latest: Promise<unknown> = Promise.resolve();

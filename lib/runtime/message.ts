@@ -48,7 +48,12 @@ function sizeOf({ program, outputs, segments }: Execution): number {
   );
 }
 
-function writeExecution(to: Float64Array, at: number, { execution, regions }: Attached): number {
+function writeExecution(
+  to: Float64Array,
+  at: number,
+  { execution, regions }: Attached,
+  compiles: boolean,
+): number {
   const { program, outputs, segments } = execution;
   at = format.writeExecutionRecord(to, at, {
     instructions: program.instructions.length,
@@ -60,6 +65,7 @@ function writeExecution(to: Float64Array, at: number, { execution, regions }: At
     carry: execution.carry ?? NONE,
     last: execution.last === false ? 0 : 1,
     timed: execution.timed ? 1 : 0,
+    compiles: compiles ? 1 : 0,
   });
   for (const instruction of program.instructions) at = format.writeInstruction(to, at, instruction);
   let next = 0;
@@ -89,7 +95,7 @@ export class Message {
   private readonly tasks: AttachedTask[] = [];
 
   /** `jobQueue` is the one that its device arrays must belong to. */
-  constructor(private readonly jobQueue: object | undefined) {}
+  constructor(private readonly jobQueue: { compilesFormulas: boolean } | undefined) {}
 
   region(memory: Memory, bytes: number, access: number): number {
     this.memories.push(memory);
@@ -153,7 +159,7 @@ export class Message {
     for (const region of this.regions) at = format.writeRegionRecord(numbers, at, region);
     for (const attached of this.executions) {
       this.commands[attached.command] = at;
-      at = writeExecution(numbers, at, attached);
+      at = writeExecution(numbers, at, attached, this.jobQueue?.compilesFormulas ?? false);
     }
     for (const { command, record } of this.tasks) {
       command.at = at;

@@ -14,6 +14,7 @@ import type { TimeArray } from '../columns/time-array';
 import type { TimeKind, TimeTypeName } from '../core/time-type';
 import { onAbort } from './abort';
 import { arrayOf, copyToDevice, storageOf, toStorage, valueTypeOf, type TypeOf } from './arrays';
+import { binding } from './binding';
 import { newDeviceArray, type DeviceArray } from './device-array';
 import type { HostArray } from '../columns/host-arrays';
 import { JobQueue } from './job-queue';
@@ -48,6 +49,14 @@ export function jobQueueOf(what: string, queue: unknown): JobQueue {
 
 const own = (queue: unknown): JobQueue => jobQueueOf('the receiver', queue);
 
+export interface QueueOptions {
+  /** With `false`, an NVIDIA card only interprets this queue's formulas. */
+  compileFormulas?: boolean;
+}
+
+/** How often `compiled` looks at the compiler, which takes a tenth of a second or more a formula. */
+const COMPILER_LOOK_MS = 5;
+
 /**
  * Runs work on one device, in the order it was asked for, off the event loop. Until a call has
  * settled, leave the typed arrays that it was given alone.
@@ -57,8 +66,13 @@ const own = (queue: unknown): JobQueue => jobQueueOf('the receiver', queue);
  */
 export class Queue {
   /** With no selector: the device that SAFE_SYCL_DEVICE names, else the best one. */
-  constructor(selector?: DeviceSelector) {
-    jobQueues.set(this, adopted ?? new JobQueue(selectDevice(selector)));
+  constructor(selector?: DeviceSelector, options?: QueueOptions) {
+    const { compileFormulas = true } = toOptions('Queue', options, ['compileFormulas']);
+    if (typeof compileFormulas !== 'boolean')
+      throw expected('Queue: compileFormulas', 'true or false', compileFormulas);
+    const jobQueue = adopted ?? new JobQueue(selectDevice(selector));
+    jobQueue.compilesFormulas = compileFormulas;
+    jobQueues.set(this, jobQueue);
   }
 
   get device(): Device {
@@ -155,6 +169,21 @@ export class Queue {
     }
     if (signal?.aborted) throw signal.reason;
     await latest;
+  }
+
+  /**
+   * Resolves when all work so far has ended, and its formulas have been compiled or refused. Only an
+   * NVIDIA card compiles them. Other calls go on meanwhile.
+   */
+  async compiled(options?: { signal?: AbortSignal }): Promise<void> {
+    refuseExtra('compiled', arguments, 1);
+    const signal = toSignal('compiled', toOptions('compiled', options, ['signal']).signal);
+    await this.wait({ signal });
+    const { asked } = binding().compilations();
+    while (binding().compilations().done < asked) {
+      await new Promise((wake) => setTimeout(wake, COMPILER_LOOK_MS));
+      if (signal?.aborted) throw signal.reason;
+    }
   }
 
   /** How the device lays out sub-groups, or null if it could not be measured. */

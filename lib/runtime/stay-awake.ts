@@ -4,7 +4,7 @@
 import { setImmediate } from 'node:timers';
 import type { NativeDevice } from './binding';
 
-const AWAKE_MS = 1.5;
+const AWAKE_MS = 5;
 
 // The monotonic clock, without the cost of loading perf_hooks.
 const now = (): number => process.uptime() * 1000;

@@ -4,6 +4,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <safe_numbers/detail/error_record.hpp>
@@ -52,6 +53,7 @@ struct Kernel {
   Form form = Form::single_task;
   std::size_t dimensions = 0;
   std::vector<Parameter> parameters;
+  std::shared_ptr<void> loaded{};  // what Stream::load gave, which is then launched instead
 };
 
 struct Dispatch {
@@ -91,6 +93,12 @@ class Stream : public Allocator {
   virtual std::optional<device_error> take_error() = 0;
   // Compiles the kernel, as its first launch otherwise would. Follow it with take_error().
   virtual void prepare(const Kernel& kernel) = 0;
+  // Compiles the kernel's PTX as `rewrite` changes it. Any thread may call it, and any stream of
+  // the device that is not isolated may launch the result.
+  using Rewrite = std::function<std::string(std::string)>;
+  virtual std::shared_ptr<void> load(const Kernel& /*kernel*/, const Rewrite& /*rewrite*/) {
+    throw Fault(Fault::Code::feature, "this device takes no PTX");
+  }
   // What a launch that is still running has recorded so far. One other thread may ask, and does not
   // wait for the launch. The answer may lag by a call, or be only partly written.
   virtual std::optional<device_error> peek_error() = 0;

@@ -12,6 +12,7 @@
 
 #include "../backends/devices.hpp"
 #include "../device/execute.hpp"
+#include "../device/formula/compiler.hpp"
 #include "../host/carry.hpp"
 #include "../runtime/queue.hpp"
 #include "../runtime/shutdown.hpp"
@@ -100,6 +101,7 @@ class Addon : public Napi::Addon<Addon> {
                           method<&Addon::cancel>("cancel"),
                           method<&Addon::peek>("peek"),
                           method<&Addon::abandon>("abandon"),
+                          method<&Addon::count_compilations>("compilations"),
                           method<&Addon::warm_up>("warmUp")});
   }
 
@@ -185,6 +187,14 @@ class Addon : public Napi::Addon<Addon> {
     Queue& queue = *queue_for(info).queue;
     const std::uint64_t id = to_job_id(info[1]);
     completions_->submit(info.Env(), queue, id, to_warm_up(info[2]));
+  }
+
+  Napi::Value count_compilations(Info info) {
+    const auto [asked, done] = device::compilations();
+    auto counts = Napi::Object::New(info.Env());
+    counts.Set("asked", static_cast<double>(asked));
+    counts.Set("done", static_cast<double>(done));
+    return counts;
   }
 
   Napi::Value open_queue(Info info) {

@@ -104,12 +104,14 @@ Napi::Value from_failures(Napi::Env env, std::span<const RowFailure> failures) {
 }
 
 Napi::Array from_stages(Napi::Env env, const std::vector<Stage>& stages) {
-  constexpr std::array routes{"tiles", "single", "one-pass", "stepwise"};
+  constexpr std::array kinds{"program", "sort"};
   auto array = Napi::Array::New(env);
   for (std::uint32_t i = 0; i < stages.size(); ++i) {
     auto object = Napi::Object::New(env);
+    object.Set("kind", kinds.at(static_cast<std::size_t>(stages[i].kind)));
     object.Set("device", stages[i].device);
-    object.Set("route", routes.at(static_cast<std::size_t>(stages[i].route)));
+    object.Set("compiled", stages[i].compiled);
+    if (!stages[i].refusal.empty()) object.Set("refusal", stages[i].refusal);
     object.Set("ms", stages[i].ms);
     array.Set(i, object);
   }

@@ -46,6 +46,7 @@ void Call::launch(std::uint64_t items, std::uint64_t group) const {
       words.add_scalar(parameter, given->bits.low, given->bits.high);
     }
   }
+  dispatch.words.insert(dispatch.words.end(), appended_.begin(), appended_.end());
   device_.stream->launch(kernel_, dispatch);
 }
 

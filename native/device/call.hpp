@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string_view>
 #include <type_traits>
 #include <vector>
@@ -34,6 +35,11 @@ class Call {
     return scalar(name, static_cast<std::uint64_t>(value));
   }
 
+  // Words that follow all the named arguments.
+  void append(std::span<const std::uint64_t> words) {
+    appended_.insert(appended_.end(), words.begin(), words.end());
+  }
+
   // For a kernel over a plain range, `group` is the least that is worth a core of its own.
   void launch(std::uint64_t items, std::uint64_t group) const;
 
@@ -54,6 +60,7 @@ class Call {
   const Kernel& kernel_;
   const OpenDevice& device_;
   std::vector<Given> given_;
+  std::vector<std::uint64_t> appended_;
 };
 
 }  // namespace safe_sycl::device

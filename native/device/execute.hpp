@@ -16,7 +16,7 @@ namespace safe_sycl::device {
 std::vector<std::string> kernels_for(const Execution& execution, std::span<const Region> regions,
                                      const DeviceInfo& device);
 
-// As host::execute. It gives `timer` a lap for each route that it takes.
+// As host::execute. It gives `timer` a lap for each stage.
 Outcome execute(const Execution& execution, std::span<const Region> regions,
                 const OpenDevice& device, const std::atomic<bool>& cancelled, StageTimer& timer);
 

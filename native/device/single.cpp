@@ -182,7 +182,7 @@ std::optional<Single> as_single(const Execution& execution, std::span<const Regi
 std::optional<Outcome> run_single(const Single& single, const Context& context) {
   const Pieces pieces(context.execution, context.regions, context.device);
   Workspace space(context);
-  const Piece piece = space.bring(segment_piece(context.execution, pieces.regions(), 0), true);
+  const Piece piece = space.bring(segment_piece(context.execution, pieces.regions(), 0), 1);
   if (single.kind == Single::Kind::reduction) return run_reduction(single, piece, space);
   return single.kind == Single::Kind::scan ? run_scan(single, piece, space)
                                            : run_elementwise(single, piece, space);

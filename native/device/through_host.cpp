@@ -5,6 +5,7 @@
 #include <iterator>
 #include <utility>
 
+#include "../host/device.hpp"
 #include "../host/execute.hpp"
 #include "../host/system/bitmaps.hpp"
 
@@ -22,7 +23,8 @@ ThroughHost::ThroughHost(const Context& context, const std::atomic<bool>& cancel
       cancelled_(cancelled),
       carry_(context.execution.carry ? context.execution.carry : std::make_shared<host::Carry>()),
       own_{context.execution.program, context.execution.record, {}} {
-  // A batch of no rows makes the totals and running values, or checks them against the program.
+  if (!context.execution.carry && !own_.program.is_sequential()) return;
+  // A batch of no rows makes the running values, or checks the stream's against the program.
   std::vector<Region> regions;
   execute({0, 0, std::vector<Column>(own_.program.inputs().size())}, carry_, false, regions);
 }
@@ -34,6 +36,18 @@ bool ThroughHost::has_stopped() const {
 bool ThroughHost::carries_a_failure() const {
   const std::lock_guard lock(carry_->in_use);
   return std::ranges::any_of(carry_->running, [](const auto& x) { return x->carried.any(); });
+}
+
+std::vector<host::RunningState> ThroughHost::running_states() const {
+  const std::lock_guard lock(carry_->in_use);
+  std::vector<host::RunningState> states(carry_->running.size());
+  std::ranges::transform(carry_->running, states.begin(), &host::Running::state);
+  return states;
+}
+
+void ThroughHost::set_running_states(const std::vector<host::RunningState>& states) {
+  const std::lock_guard lock(carry_->in_use);
+  for (std::size_t i = 0; i < states.size(); ++i) carry_->running.at(i)->set_state(states[i]);
 }
 
 // The outputs come first among the regions.
@@ -92,6 +106,10 @@ void ThroughHost::write_output(std::size_t index, const Region& made, std::uint6
   if (!output.block) std::memcpy(to, from.address(), bytes);
 }
 
+void ThroughHost::lap() const {
+  context_.timer.lap({Stage::Kind::program, host::device_id, false});
+}
+
 void ThroughHost::run(const Piece& piece) {
   constexpr std::uint64_t most_rows = std::uint64_t{1} << 22;
   for (std::uint64_t done = 0; done < piece.rows && !has_stopped(); done += most_rows) {
@@ -102,7 +120,7 @@ void ThroughHost::run(const Piece& piece) {
     for (std::size_t i = 0; i < own_.outputs.size(); ++i) write_output(i, regions[i], rows);
     outcome_.rows += rows;
   }
-  context_.lap(Route::tiles);
+  lap();
 }
 
 void ThroughHost::explain(const Piece& piece) {
@@ -111,28 +129,38 @@ void ThroughHost::explain(const Piece& piece) {
     throw Fault(Fault::Code::backend,
                 "a row failed on the device, but not when the host took it again");
   }
-  context_.lap(Route::tiles);
+  lap();
 }
 
 Outcome ThroughHost::finish() {
   const Execution& whole = context_.execution;
-  if (has_stopped() || whole.record.last == 0) return std::move(outcome_);
-  // Of the last segment's inputs, only the ranks of keys are still needed.
-  Piece last = segment_piece(whole, context_.regions, whole.segments.size() - 1);
-  Piece ranks{whole.rows, 0, std::vector<Column>(last.inputs.size())};
-  for (const Instruction& instruction : whole.program.code()) {
+  if (has_stopped() || whole.record.last == 0 || !whole.program.has_totals())
+    return std::move(outcome_);
+  std::vector<Region> regions;
+  Outcome end = execute(ranks_of_keys(whole, context_.regions), carry_, true, regions);
+  outcome_.rows = end.rows;
+  outcome_.totals = std::move(end.totals);
+  lap();
+  return std::move(outcome_);
+}
+
+Outcome run_on_host(const Context& context, const std::atomic<bool>& cancelled) {
+  ThroughHost host(context, cancelled);
+  Pieces pieces(context.execution, context.regions, context.device);
+  while (const std::optional<Piece> piece = host.has_stopped() ? std::nullopt : pieces.next())
+    host.run(*piece);
+  return host.finish();
+}
+
+Piece ranks_of_keys(const Execution& execution, std::span<const Region> regions) {
+  const Piece last = segment_piece(execution, regions, execution.segments.size() - 1);
+  Piece ranks{execution.rows, 0, std::vector<Column>(last.inputs.size())};
+  for (const Instruction& instruction : execution.program.code()) {
     const auto input = static_cast<std::size_t>(instruction.column);
     if (instruction.op == Op::key && instruction.column != none)
       ranks.inputs[input] = last.inputs[input];
   }
-  std::vector<Region> regions;
-  Outcome end = execute(ranks, carry_, true, regions);
-  if (whole.program.has_totals()) {
-    outcome_.rows = end.rows;
-    context_.lap(Route::tiles);
-  }
-  outcome_.totals = std::move(end.totals);
-  return std::move(outcome_);
+  return ranks;
 }
 
 }  // namespace safe_sycl::device

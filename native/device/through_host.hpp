@@ -1,5 +1,5 @@
-// The host's part in a program that runs on a device. It keeps the totals and running values, finds
-// out what failed in a tile, and takes the rows that must be gone through one by one.
+// The host's part in a program that runs on a device. It keeps the running values, finds out what
+// failed in a tile, and takes the rows that must be gone through one by one.
 #pragma once
 
 #include <atomic>
@@ -15,13 +15,15 @@ class ThroughHost {
  public:
   ThroughHost(const Context& context, const std::atomic<bool>& cancelled);
 
-  [[nodiscard]] host::Carry& carry() const { return *carry_; }
   // Its `rows` are those written so far.
   [[nodiscard]] Outcome& outcome() { return outcome_; }
   // There is no need to go on.
   [[nodiscard]] bool has_stopped() const;
   // Whether a running value has a failure to pass on to later rows.
   [[nodiscard]] bool carries_a_failure() const;
+  // Those of the running values, in the order of their instructions.
+  [[nodiscard]] std::vector<host::RunningState> running_states() const;
+  void set_running_states(const std::vector<host::RunningState>& states);
 
   // Does all the work of these rows.
   void run(const Piece& piece);
@@ -32,6 +34,7 @@ class ThroughHost {
  private:
   Outcome execute(const Piece& piece, const std::shared_ptr<host::Carry>& carry, bool last,
                   std::vector<Region>& regions);
+  void lap() const;
   void write_output(std::size_t index, const Region& made, std::uint64_t rows) const;
 
   const Context& context_;
@@ -40,5 +43,11 @@ class ThroughHost {
   Execution own_;
   Outcome outcome_;
 };
+
+// Does all the work of an execution whose arrays may be on a device.
+Outcome run_on_host(const Context& context, const std::atomic<bool>& cancelled);
+
+// A piece of no rows, with only the tables that rank keys. The last segment has them.
+Piece ranks_of_keys(const Execution& execution, std::span<const Region> regions);
 
 }  // namespace safe_sycl::device

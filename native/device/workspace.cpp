@@ -28,6 +28,18 @@ Array Workspace::filled(std::uint64_t bytes, std::uint8_t byte) {
   return array;
 }
 
+Array Workspace::scratch(std::uint64_t bytes) {
+  if (scratch_.bytes < bytes) scratch_ = temporary(bytes);
+  return scratch_;
+}
+
+Array Workspace::replace(std::shared_ptr<const Block>& memory, std::uint64_t bytes) {
+  blocks_.push_back(memory);
+  const Array array = filled(bytes);
+  memory = blocks_.back();
+  return array;
+}
+
 Array Workspace::uploaded(const void* data, std::uint64_t bytes) {
   const Array array = temporary(bytes);
   if (bytes == 0) return array;
@@ -41,16 +53,15 @@ bool Workspace::reaches(const std::byte* address, bool on_device, std::uint64_t 
          reinterpret_cast<std::uintptr_t>(address) % alignment == 0;
 }
 
-Piece Workspace::bring(Piece piece, bool chunked) {
+Piece Workspace::bring(Piece piece, std::uint64_t rows_at_once) {
   for (std::size_t i = 0; i < piece.inputs.size(); ++i) {
     Column& column = piece.inputs[i];
     const Use& use = program().inputs()[i];
     if (column.data == nullptr) continue;
     const auto [data, bytes, skipped] = extent_of(column, use);
     std::uint64_t alignment = std::clamp<std::uint64_t>(use.bits / 8, 1, on_nvidia() ? 16 : 8);
-    if (chunked && !use.table && use.covers == none) {
-      alignment = std::max<std::uint64_t>(alignment, chunk_length_for(on_nvidia(), 1));
-    }
+    if (on_nvidia() && !use.table && use.bits != 1)
+      alignment = std::max<std::uint64_t>(chunk_length_for(true, 1), rows_at_once * use.bits / 8);
     column.data = data;
     column.start = skipped;
     if (reaches(data, column.on_device, alignment)) continue;

@@ -7,7 +7,6 @@
 #include <string>
 #include <vector>
 
-#include "../host/device.hpp"
 #include "../host/stage_timer.hpp"
 #include "call.hpp"
 #include "pieces.hpp"
@@ -24,11 +23,6 @@ struct Context {
   std::span<const Region> regions;
   const OpenDevice& device;
   StageTimer& timer;
-
-  // Counts the time since the last lap as spent on that route.
-  void lap(Route route) const {
-    timer.lap(route == Route::tiles ? host::device_id : device.info.id.c_str(), route);
-  }
 };
 
 class Workspace {
@@ -44,13 +38,24 @@ class Workspace {
   [[nodiscard]] const DeviceInfo& info() const { return context_.device.info; }
   [[nodiscard]] bool on_nvidia() const { return info().backend == "cuda"; }
   [[nodiscard]] Stream& stream() const { return *context_.device.stream; }
-  [[nodiscard]] Call call(const std::string& kernel) const {
-    return {*execution().kernels.at(kernel), context_.device};
+  [[nodiscard]] const OpenDevice& device() const { return context_.device; }
+  [[nodiscard]] const std::shared_ptr<const Kernel>& kernel(const std::string& name) const {
+    return execution().kernels.at(name);
+  }
+  [[nodiscard]] Call call(const std::string& name) const { return {*kernel(name), device()}; }
+  // Of a kernel that must stay loaded until the device is done with it.
+  Call call_held(std::shared_ptr<const Kernel> kernel) {
+    return {*kernels_.emplace_back(std::move(kernel)), device()};
   }
 
   // Its contents are left over from earlier use.
   Array temporary(std::uint64_t bytes);
   Array filled(std::uint64_t bytes, std::uint8_t byte = 0);
+  // For one launch to use by itself. The next launch may be given the same memory.
+  Array scratch(std::uint64_t bytes);
+  // Zeros that outlast the workspace, in `memory`. What that held before lasts as the workspace
+  // does.
+  Array replace(std::shared_ptr<const Block>& memory, std::uint64_t bytes);
   // Of a copy, which lasts as long as the workspace.
   Array uploaded(const void* data, std::uint64_t bytes);
   template <class T>
@@ -65,9 +70,9 @@ class Workspace {
     return {pages.as<T>(), array.bytes / sizeof(T)};
   }
 
-  // The piece with every input where kernels can read it: in whole chunks, if `chunked`. Only a
-  // bitmap then has a `start`.
-  Piece bring(Piece piece, bool chunked);
+  // The piece with every input where kernels can read it. A column is aligned to `rows_at_once` of
+  // its elements, and to the card's widest load. Only a bitmap then has a `start`.
+  Piece bring(Piece piece, std::uint64_t rows_at_once);
   // The input of a piece that has been brought. Empty for `none`, or if it is left out.
   [[nodiscard]] Array input(const Piece& piece, std::int64_t index) const;
 
@@ -91,6 +96,8 @@ class Workspace {
   std::vector<std::shared_ptr<const Block>> blocks_;
   std::vector<host::Pages> pages_;
   std::vector<Detour> detours_;
+  std::vector<std::shared_ptr<const Kernel>> kernels_;
+  Array scratch_;
 };
 
 inline std::uint64_t address_of(Array array) {

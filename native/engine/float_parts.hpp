@@ -32,9 +32,4 @@ constexpr FloatParts parts_of(T x) {
   return parts_of_bits<T>(bits_in(x));
 }
 
-// An exact sum of floats has digits of 32 bits. The lowest is below the least product of two
-// doubles.
-inline constexpr int lowest_float_digit = -2176;
-inline constexpr std::size_t float_digits = (1024 - lowest_float_digit) / 32 + 1;
-
 }  // namespace safe_sycl::engine

@@ -86,6 +86,8 @@ struct ExecutionRecord {
   std::int64_t last = 1;
   // If 1, the job's ending says which devices and routes ran the program, and for how long.
   std::int64_t timed = 0;
+  // If 0, a device that could compile the program only interprets it.
+  std::int64_t compiles = 1;
 };
 
 // An output has room for the rows of all the segments, end to end.

@@ -112,10 +112,13 @@ constexpr unsigned_t<To> nearest_bits(ExactQuotient value) {
 // The float nearest to the quotient.
 template <raw_float To>
 To nearest_quotient(raw::i256 dividend, raw::u128 divisor) {
+#ifndef __SYCL_DEVICE_ONLY__
+  // Some devices have no doubles.
   constexpr int digits = std::numeric_limits<To>::digits;
   if (bit_length(magnitude(dividend)) <= digits && bit_length(divisor) <= digits) {
     return static_cast<To>(static_cast<std::int64_t>(dividend)) / static_cast<To>(divisor.low);
   }
+#endif
   return std::bit_cast<To>(nearest_bits<To>(exact_quotient(dividend, divisor)));
 }
 

@@ -10,12 +10,17 @@
 #include "groups/totals.hpp"
 #include "interpreter/running.hpp"
 
+namespace safe_sycl::device {
+class Groups;
+}
+
 namespace safe_sycl::host {
 
 class Carry {
  public:
   std::mutex in_use;  // guards everything else
   std::unique_ptr<Totals> totals;
+  std::shared_ptr<device::Groups> on_device;      // instead of `totals`, if a device adds them up
   std::vector<std::unique_ptr<Running>> running;  // in the order of their instructions
 
   // Makes the totals and running values for a first batch, and checks that a later one has the same
@@ -23,12 +28,6 @@ class Carry {
   // batch that failed or was cancelled part of the way through.
   void begin_batch(const Execution& execution);
   void allow_next_batch() { takes_batch_ = true; }
-
-  // Throws if the totals have been finished and handed over.
-  [[nodiscard]] Totals& open_totals() const {
-    if (!totals) throw Fault(Fault::Code::argument, "the stream's totals have been finished");
-    return *totals;
-  }
 
  private:
   std::optional<Program> program_;  // of a stream's first batch

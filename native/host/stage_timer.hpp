@@ -1,23 +1,24 @@
-// Measures how long a program spends on each route, so that a caller can see what ran where.
+// Measures how long a program spends in each stage, so that a caller can see what ran where.
 #pragma once
 
 #include <algorithm>
 #include <chrono>
 #include <cstdint>
 #include <string>
-#include <string_view>
 #include <utility>
 #include <vector>
 
 namespace safe_sycl {
 
-// How rows are computed. `tiles` is the host's interpreter, and the others run on another device.
-enum class Route : std::uint8_t { tiles, single, one_pass, stepwise };
-
+// lib/ describes these fields, in its StageTiming.
 struct Stage {
+  enum class Kind : std::uint8_t { program, sort };
+
+  Kind kind;
   std::string device;
-  Route route;
-  double ms;
+  bool compiled;
+  std::string refusal{};
+  double ms = 0;
 };
 
 class StageTimer {
@@ -28,18 +29,20 @@ class StageTimer {
     last_lap_ = Clock::now();
   }
 
-  // Adds the time since the last lap, or since the start, to the stage of that route.
-  void lap(std::string_view device, Route route) {
+  // Adds the time since the last lap, or since the start, to the stage that is like this one.
+  void lap(const Stage& like) {
     if (!started_) return;
-    auto stage = std::ranges::find(stages_, route, &Stage::route);
-    if (stage == stages_.end()) stage = stages_.insert(stage, {std::string(device), route, 0});
+    auto stage = std::ranges::find_if(stages_, [&](const Stage& x) {
+      return x.kind == like.kind && x.device == like.device && x.compiled == like.compiled;
+    });
+    if (stage == stages_.end()) stage = stages_.insert(stage, like);
     const Clock::time_point now = Clock::now();
     stage->ms +=
         std::chrono::duration<double, std::milli>(now - std::exchange(last_lap_, now)).count();
   }
 
   [[nodiscard]] bool has_started() const { return started_; }
-  // One for each route that was taken, in the order of their first use.
+  // In the order of their first use.
   [[nodiscard]] const std::vector<Stage>& stages() const { return stages_; }
 
  private:

@@ -110,7 +110,7 @@ class Runner {
       ending_.outcome = device::execute(execution, job_.regions, device(), cancelled_, timer);
     } else {
       ending_.outcome = host::execute(execution, job_.regions, cancelled_);
-      timer.lap(host::device_id, Route::tiles);
+      timer.lap({Stage::Kind::program, host::device_id, false});
     }
   }
 
@@ -195,7 +195,9 @@ void spoil_unfilled(const Job& job, const Fault& fault) {
 }  // namespace
 
 bool runs_on_device(const Job& job, const Execution& execution) {
-  if (!job.device || execution.rows == 0) return false;
+  // A stream's last batch may be empty, and still has the device's groups to finish.
+  const bool has_groups = execution.carry && execution.program.has_totals();
+  if (!job.device || (execution.rows == 0 && !has_groups)) return false;
   const auto is_on_device = [&](const auto& column) {
     return column.region != engine::none &&
            job.regions[static_cast<std::size_t>(column.region)].block;

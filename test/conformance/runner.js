@@ -4,8 +4,8 @@
 
 const { Queue } = require('safe-sycl');
 
-async function allPass({ selector, cases, explain }) {
-  const queue = new Queue(selector);
+async function allPass({ selector, options, cases, explain }) {
+  const queue = new Queue(selector, options);
   console.log(`Device: ${queue.device.name} (${queue.device.id})`);
   let failures = 0;
   for (const { name, run } of cases) {
@@ -23,7 +23,7 @@ async function allPass({ selector, cases, explain }) {
 
 /**
  * Runs cases in turn on one device, and sets the exit code. `choose` reads the command line and gives
- * the device's `selector`, the `cases`, and `explain`, which words a case's error.
+ * the queue's `selector` and `options`, the `cases`, and `explain`, which words a case's error.
  */
 async function runCases(choose) {
   // Set first, so that a case that never settles cannot end the process as a success.

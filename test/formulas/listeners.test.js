@@ -117,11 +117,10 @@ test('a call with onError outlives its table and its queue', async () => {
 describe('onTiming', () => {
   const a = Int32Array.from(range(50_000));
   const revenue = (r) => ({ sum: r.a.mul(3).add(r.a).sum(), n: count() });
-  const stage = (device, route) => ({
+  const stage = (device, compiled = false) => ({
     kind: 'program',
     device,
-    route,
-    compiled: route === 'single',
+    compiled,
     ms: expect.any(Number),
   });
 
@@ -140,24 +139,24 @@ describe('onTiming', () => {
     })();
     for (const table of [from({ a }), from(batches)]) {
       const stages = await stagesOf((options) => table.aggregate(revenue, options));
-      expect(stages).toEqual([stage('host:0', 'tiles')]);
+      expect(stages).toEqual([stage('host:0')]);
     }
   });
 
-  test('shows that a device takes an everyday formula in one pass', async () => {
+  test('shows that a device takes a formula, and orders its groups', async () => {
     const table = (await from({ a }).upload(queue)).filter((r) => r.a.gt(9));
     const stages = await stagesOf((options) => table.aggregate(revenue, options));
-    expect(stages.filter(({ device }) => device !== 'host:0')).toEqual([
-      stage('opencl:0', 'one-pass'),
-    ]);
+    expect(stages).toEqual([stage('opencl:0')]);
+    const grouped = await stagesOf((options) => table.groupBy('a').aggregate(revenue, options));
+    expect(grouped).toEqual([stage('opencl:0'), { ...stage('opencl:0', true), kind: 'sort' }]);
   });
 
   test("shows that one operation has its own kernel, and that the host explains a device's failure", async () => {
     const add = (options) => from({ a }).select((r) => ({ x: r.a.add(1) }), options);
-    expect(await stagesOf(add, { queue })).toEqual([stage('opencl:0', 'single')]);
+    expect(await stagesOf(add, { queue })).toEqual([stage('opencl:0', true)]);
     const failing = (options) =>
       from({ a }).aggregate((r) => ({ x: r.a.mul(r.a).add(1).sum() }), options);
-    expect(await stagesOf(failing, { queue })).toContainEqual(stage('host:0', 'tiles'));
+    expect(await stagesOf(failing, { queue })).toContainEqual(stage('host:0'));
   });
 
   test("is awaited, and its error gives way to the call's own", async () => {

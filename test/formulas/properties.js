@@ -83,9 +83,15 @@ function property(name, runs, { cases, check, describe }) {
     seed: new Random(name + FORMULA_SEED).below(2 ** 31),
     numRuns: Math.ceil(runs * Number(FORMULA_RUNS)),
   };
-  async function run(queue) {
+  async function run(queue, compiled) {
+    async function checkCase(one) {
+      await check(queue, one);
+      if (!compiled) return;
+      await queue.compiled();
+      await check(queue, one);
+    }
     const { failed, counterexample, errorInstance, numRuns } = await fc.check(
-      fc.asyncProperty(cases, (one) => check(queue, one)),
+      fc.asyncProperty(cases, checkCase),
       settings,
     );
     if (!failed) return;
@@ -93,7 +99,12 @@ function property(name, runs, { cases, check, describe }) {
       errorInstance.code === 'ERR_ASSERTION' ? errorInstance.message : errorInstance.stack;
     throw new Error(`Run ${numRuns}:\n${describe(counterexample[0])}\n${cause}`);
   }
-  return { name, run };
+  /** Runs so many cases, and heeds neither their results nor their errors. */
+  async function submit(queue, numRuns) {
+    for (const one of fc.sample(cases, { ...settings, numRuns }))
+      await check(queue, one).catch(() => {});
+  }
+  return { name, run, submit };
 }
 
 function overTables(shape, size) {

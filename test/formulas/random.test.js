@@ -14,13 +14,13 @@ const USUAL = [
   ['host:0', {}, 1],
   ['host:0', { SAFE_SYCL_THREADS: '5' }, 0.4],
   ['host:0', { SAFE_SYCL_VECTORS: 'baseline' }, 0.3],
-  // This device compiles a kernel for each new operation and type, which takes most of its time.
-  ['opencl:0', {}, FULL ? 0.25 : 0.02],
+  // This device runs the same interpreter as a GPU.
+  ['opencl:0', {}, FULL ? 1 : 0.5],
 ];
 const MORE = [
   ['host:0', { SAFE_SYCL_THREADS: '1' }, 0.2],
   ['host:0', { SAFE_SYCL_VECTORS: 'avx2' }, 0.3],
-  ['opencl:0', { SAFE_SYCL_COPY_HOST_ARRAYS: '1' }, 0.05],
+  ['opencl:0', { SAFE_SYCL_COPY_HOST_ARRAYS: '1' }, 0.2],
 ];
 const SETTINGS = FULL ? [...USUAL, ...MORE] : USUAL;
 
@@ -32,9 +32,7 @@ test.each(SETTINGS)(
       FORMULA_RUNS: String(share * Number(FORMULA_RUNS)),
       FORMULA_SEED: FORMULA_SEED + Object.values(variables).join(),
     };
-    const filter =
-      FULL || device === 'host:0' ? '' : '(select|totals|groups) over a few rows|many groups';
-    const args = [path.join(__dirname, 'run.js'), device, '--filter', filter];
+    const args = [path.join(__dirname, 'run.js'), device];
     const { status, stdout, stderr } = runNodeSync(args, { env });
     expect(stdout + stderr).toMatch(/^Device: .*\n\d+ passed, 0 failed\n$/);
     expect(status).toBe(0);

@@ -18,10 +18,10 @@ function free(answer) {
 }
 
 /** What `onTiming` shows that makes a time other than what its name says. */
-function surprisesIn(stages, mode, { mayUseHost }) {
-  const surprises = stages.flatMap(({ device, route, compiled }) => {
-    if (device === 'host:0') return mayUseHost ? [] : `The ${mode} call USED THE HOST.`;
-    if (route === 'single' || compiled === (mode === 'compiled')) return [];
+function surprisesIn(stages, mode, { isSingle }) {
+  const surprises = stages.flatMap(({ kind, device, compiled }) => {
+    if (device === 'host:0') return `The ${mode} call USED THE HOST.`;
+    if (kind === 'sort' || isSingle || compiled === (mode === 'compiled')) return [];
     return `The ${mode} call had a stage that was ${compiled ? 'COMPILED' : 'NOT COMPILED'}.`;
   });
   return [...new Set(surprises)];

@@ -125,7 +125,6 @@ const QUERIES = {
   '100 groups, f64 sums': {
     reads: ['store', 'weight'],
     formula: byStore((r) => r.weight),
-    mayUseHost: true,
     peer: 'floats',
     standIn: { reads: ['store', 'weight'], why: "PyTorch's sums are not correctly rounded." },
     targets: HEAVY,
@@ -168,6 +167,7 @@ const QUERIES = {
   'a running total of a column': {
     reads: ['cents'],
     formula: (table, options) => table.select((r) => ({ total: r.cents.cumsum() }), options),
+    isSingle: true,
     peer: 'running total',
     targets: {},
   },

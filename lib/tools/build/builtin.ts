@@ -10,6 +10,12 @@ import { announce } from '../toolchain/run';
 import { buildPack } from './index';
 
 const KERNELS_DIR = join(PACKAGE_ROOT, 'native/kernels');
+const WRITTEN_SOURCES = [
+  'formula/interpreter.cpp',
+  'formula/pasting.cpp',
+  'formula/finish.cpp',
+  'probe.cpp',
+];
 
 /**
  * Smaller files would keep more cores busy, but each file costs several seconds for reading SYCL's
@@ -54,10 +60,7 @@ async function main(workDir: string, out: string): Promise<void> {
     return join(workDir, name);
   });
   await buildPack({
-    sources: [
-      ...generated,
-      ...['formulas.cpp', 'one_pass.cpp', 'probe.cpp'].map((name) => join(KERNELS_DIR, name)),
-    ],
+    sources: [...generated, ...WRITTEN_SOURCES.map((name) => join(KERNELS_DIR, name))],
     out,
     workDir,
     includes: [KERNELS_DIR],

@@ -29,6 +29,12 @@ function parse(ptx: string): Item[] {
   });
 }
 
+/** No attribute reaches the launcher's kernel, so a body asks for a limit with a comment in its PTX. */
+function withRegisterLimit(text: string): string {
+  const most = /\/\/ safe_numbers: at most (\d+) registers/.exec(text)?.[1];
+  return most ? text.replace(/^\{$/m, `.maxnreg ${most}\n{`) : text;
+}
+
 /** Maps each kernel's symbol to a module that holds the kernel and all that it refers to. */
 export function splitPtx(source: string): Map<string, string> {
   const ptx = repair(source).replace(/_ZN12safe_numbers6detail\w+13device_recordE/g, RECORD);
@@ -45,7 +51,8 @@ export function splitPtx(source: string): Map<string, string> {
   for (const { name } of items.filter((item) => item.isKernel)) {
     const needed = new Set([name]);
     for (const known of needed) mentions.get(known)?.forEach((other) => needed.add(other));
-    const kept = withStrides(items.filter((item) => needed.has(item.name))).map(withoutComments);
+    const own = withStrides(items.filter((item) => needed.has(item.name)));
+    const kept = own.map(withRegisterLimit).map(withoutComments);
     modules.set(name, [header, ...kept, ''].join('\n'));
   }
   return modules;

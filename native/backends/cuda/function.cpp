@@ -5,6 +5,7 @@
 #include <fstream>
 #include <iterator>
 #include <string>
+#include <utility>
 
 namespace safe_sycl::cuda {
 namespace {
@@ -18,10 +19,11 @@ constexpr int max_threads_attribute = 0;     // CU_FUNC_ATTRIBUTE_MAX_THREADS_PE
 constexpr int static_shared_attribute = 1;   // CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES
 constexpr int dynamic_shared_attribute = 8;  // CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES
 
-Owned load_module(const Kernel& kernel, Handle context) {
+Owned load_module(const Kernel& kernel, Handle context, const Stream::Rewrite& rewrite) {
   std::ifstream file(kernel.ptx);
-  const std::string text{std::istreambuf_iterator<char>(file), {}};
+  std::string text{std::istreambuf_iterator<char>(file), {}};
   if (text.empty()) throw Fault(Fault::Code::pack, "cannot read " + kernel.ptx);
+  if (rewrite) text = rewrite(std::move(text));
 
   std::array<char, 2048> log{};
   std::array<int, 2> options{5, 6};  // CU_JIT_ERROR_LOG_BUFFER, and its size
@@ -54,8 +56,9 @@ int cache_setting(cache_preference preference) {
 
 }  // namespace
 
-Function::Function(const Kernel& kernel, Handle context, std::uint64_t device_local_bytes)
-    : module_(load_module(kernel, context)) {
+Function::Function(const Kernel& kernel, Handle context, std::uint64_t device_local_bytes,
+                   const Stream::Rewrite& rewrite)
+    : module_(load_module(kernel, context, rewrite)) {
   require(driver().cuModuleGetFunction(&function_, module_.get(), kernel.symbol.c_str()),
           "finding a kernel");
   const auto attribute = [&](int which) {

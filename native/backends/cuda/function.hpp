@@ -10,7 +10,8 @@ namespace safe_sycl::cuda {
 
 class Function {
  public:
-  Function(const Kernel& kernel, Handle context, std::uint64_t device_local_bytes);
+  Function(const Kernel& kernel, Handle context, std::uint64_t device_local_bytes,
+           const Stream::Rewrite& rewrite = {});
 
   // Where the kernel looks for the address of its error record; null if it never does.
   [[nodiscard]] void* record_pointer() const;

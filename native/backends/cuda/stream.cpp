@@ -1,6 +1,7 @@
 #include "stream.hpp"
 
 #include <cstddef>
+#include <mutex>
 #include <string>
 #include <unordered_map>
 #include <utility>
@@ -19,6 +20,12 @@ Owned make_record(Handle context) {
   require(driver().cuMemAlloc(&record, sizeof(error_record)), "allocating the error record");
   return {record, {context, driver().cuMemFree}};
 }
+
+// A kernel that every stream of the card may launch.
+struct SharedFunction {
+  std::mutex in_use;
+  Function function;
+};
 
 class CudaStream final : public Stream {
  public:
@@ -69,6 +76,10 @@ class CudaStream final : public Stream {
   void launch(const Kernel& kernel, const Dispatch& dispatch) override {
     if (!record_is_sound_) clear_record();
     const Current current = begin_work();
+    if (auto* const shared = static_cast<SharedFunction*>(kernel.loaded.get())) {
+      const std::lock_guard lock(shared->in_use);
+      return shared->function.launch(kernel, dispatch, stream_.get(), multiprocessors_);
+    }
     Function& function = function_for(kernel);
     // A work-item that left early could keep its group waiting at a barrier or a shuffle.
     const bool trap = dispatch.trap && kernel.form != Kernel::Form::nd_range;
@@ -102,6 +113,12 @@ class CudaStream final : public Stream {
     if (!record_is_sound_) clear_record();
     const Current current = begin_work();
     function_for(kernel);
+  }
+
+  std::shared_ptr<void> load(const Kernel& kernel, const Rewrite& rewrite) override {
+    const Current current(context_.get());
+    return std::shared_ptr<SharedFunction>(
+        new SharedFunction{{}, Function(kernel, context_.get(), local_bytes_, rewrite)});
   }
 
   // Into ordinary memory, since pinning some would wait for the kernel.

@@ -14,7 +14,7 @@ struct RowCount {
 
   void add(std::int64_t more) { rows += more; }
   void merge(const RowCount& other) { add(other.rows); }
-  void absorb(const PartialTotals& partials, std::size_t entry) { add(partials.digit(entry, 0)); }
+  void absorb(const PartialTotal& total) { add(total.words[0]); }
 
   TotalState finish(const Instruction& /*instruction*/, std::uint64_t /*count*/,
                     std::byte* out) const {

@@ -17,9 +17,7 @@ struct IntegerDot {
 
   void add(const raw::i512& products) { sum = sum + products; }
   void merge(const IntegerDot& other) { add(other.sum); }
-  void absorb(const PartialTotals& partials, std::size_t entry) {
-    add(partials.number<raw::i512>(entry));
-  }
+  void absorb(const PartialTotal& total) { add(total.number<raw::i512>()); }
 
   TotalState finish(const Instruction& /*instruction*/, std::uint64_t /*count*/,
                     std::byte* out) const {

@@ -39,14 +39,15 @@ struct Extreme {
     best = (IsGreatest ? best < other.best : other.best < best) ? other.best : best;
   }
 
-  void absorb(const PartialTotals& partials, std::size_t entry) {
-    raw::u128 key{partials.words > 1 ? partials.word(entry, 1) : 0, partials.word(entry, 0)};
-    // Zero stands for no value, or for the worst one.
-    if (key == 0) return;
-    if (!IsGreatest) key = ~key;
-    merge({partials.held_as_i64
-               ? static_cast<Bits>(static_cast<std::int64_t>(key) ^ min_of<std::int64_t>)
-               : static_cast<Bits>(static_cast<Bits>(key) ^ min_of<Bits>)});
+  void absorb(const PartialTotal& total) {
+    const auto take = [&]<class Key>(Key key) {
+      using Own = integer_t<bits_of<Key>, is_signed<Bits>>;
+      merge({static_cast<Bits>(static_cast<Own>(IsGreatest ? key : ~key) ^ min_of<Own>)});
+    };
+    // Beside wide values, a key of zero stands for no narrow one.
+    if (total.wide == nullptr || total.words[0] != 0) take(static_cast<raw::u64>(total.words[0]));
+    if (total.wide != nullptr)
+      take(raw::u128{raw::i128{total.wide[1], static_cast<raw::u64>(total.wide[0])}});
   }
 
   TotalState finish(const Instruction& /*instruction*/, std::uint64_t /*count*/,

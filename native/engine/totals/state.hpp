@@ -11,7 +11,7 @@
 //   static gives(instruction)        Whether finish() can make the result that is asked for.
 //
 // If the kernels can add the total up, the state also has `partial`, which names the form of their
-// result, and absorb(partials, entry), which adds one. Otherwise a device leaves it to the host.
+// result, and absorb(total), which adds one. Otherwise a device leaves it to the host.
 #pragma once
 
 #include <cstddef>

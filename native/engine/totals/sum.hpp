@@ -23,30 +23,22 @@ struct IntegerSum {
 
   void add(const raw::i256& term) { sum = sum + term; }
   void merge(const IntegerSum& other) { add(other.sum); }
-  void absorb(const PartialTotals& partials, std::size_t entry) {
-    add(partials.number<raw::i256>(entry));
-  }
+  void absorb(const PartialTotal& total) { add(total.number<raw::i256>()); }
 
   TotalState finish(const Instruction& instruction, std::uint64_t count, std::byte* out) const {
     static_assert(sizeof(raw::i512) == exact_total_bytes);
     if (instruction.op == Op::exact_sum) return give(raw::i512{sum}, out);
     if (instruction.type == Type::f64) return give(nearest_quotient<double>(sum, count), out);
-    const DecimalResult result = instruction.op == Op::sum ? within_digits(sum, instruction.digits)
-                                                           : scale(instruction, sum, 1, count);
+    return give_decimal(instruction.op == Op::sum ? within_digits(sum, instruction.digits)
+                                                  : scale(instruction, sum, 1, count),
+                        out);
+  }
+
+  TotalState give_decimal(DecimalResult result, std::byte* out) const {
     return result.fault == DecimalFault::fine ? give(result.value, out)
                                               : out_of_range_total(is_negative(sum));
   }
 };
-
-// Calls visit(digit, exponent) for each term, digit * 2^exponent, of a partial total of floats.
-template <class Visit>
-void for_each_float_digit(const PartialTotals& partials, std::size_t entry, Visit visit) {
-  for (std::size_t k = partials.words; k-- > 0;) {
-    const std::int64_t digit = partials.digit(entry, k);
-    const auto place = static_cast<int>(partials.skipped_digits + k);
-    if (digit != 0) visit(digit, lowest_float_digit + 32 * place);
-  }
-}
 
 // Finishes a sum or a mean of floats. `exact` is an ExactFloat, or anything with its rounded().
 template <class Exact>
@@ -54,7 +46,7 @@ TotalState finish_floats(const Exact& exact, const Instruction& instruction, std
                          std::byte* out) {
   const std::uint64_t divisor = instruction.op == Op::mean ? count : 1;
   const auto give_finite = [&](auto value) {
-    return is_finite(value) ? give(value, out) : out_of_range_total(value < 0);
+    return is_finite(value) ? give(value, out) : out_of_range_total(is_negative(value));
   };
   return instruction.type == Type::f32 ? give_finite(exact.template rounded<float>(divisor))
                                        : give_finite(exact.template rounded<double>(divisor));
@@ -72,9 +64,11 @@ struct FloatSum {
 
   void add(double term) { sum.add(term); }
   void merge(const FloatSum& other) { sum.merge(other.sum); }
-  void absorb(const PartialTotals& partials, std::size_t entry) {
-    for_each_float_digit(partials, entry,
-                         [&](std::int64_t digit, int exponent) { sum.add(digit, exponent); });
+  void absorb(const PartialTotal& total) {
+    for (std::size_t k = 0; k < total.length; ++k) {
+      if (total.words[k] != 0)
+        sum.add(total.words[k], total.lowest_exponent + 64 * static_cast<int>(k));
+    }
   }
 
   TotalState finish(const Instruction& instruction, std::uint64_t count, std::byte* out) const {

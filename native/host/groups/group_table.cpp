@@ -67,14 +67,10 @@ std::uint64_t widest_indexed_span(std::uint64_t rows) {
 GroupTable::GroupTable(KeyLayout layout, std::uint64_t rows, OnRenumbering follow)
     : layout_(std::move(layout)), rows_(rows), follow_(std::move(follow)), hash_(layout_.words()) {}
 
-std::uint64_t* GroupTable::room_for(const Tile& tile) {
+const GroupId* GroupTable::find(Tile& tile) {
   packed_.resize(layout_.words() * tile.capacity);
   ids_.resize(tile.capacity);
-  return packed_.data();
-}
-
-const GroupId* GroupTable::find(Tile& tile) {
-  layout_.pack(tile, room_for(tile));
+  layout_.pack(tile, packed_.data());
   const bool found = find_among_few(tile);
   tile.ahead.advance();
   if (found) return ids_.data();
@@ -87,10 +83,6 @@ const GroupId* GroupTable::find(Tile& tile) {
       vectorised<replace_dropped>(tile.kept, words[kept], tile.rows, words);
     }
   }
-  return find_packed(tile);
-}
-
-const GroupId* GroupTable::find_packed(const Tile& tile) {
   const std::size_t rows = tile.rows;
   const bool has_grown = !is_dense() && layout_.words() == 1 && size() > next_look_;
   if (has_grown || !find_in_range(rows)) {

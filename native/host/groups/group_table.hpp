@@ -45,10 +45,6 @@ class GroupTable {
   // The group of each row of the tile, which must have at least one kept row.
   const GroupId* find(Tile& tile);
 
-  // find() in two steps, for a caller that packs the keys itself, as KeyLayout::pack does.
-  std::uint64_t* room_for(const Tile& tile);
-  const GroupId* find_packed(const Tile& tile);
-
   // One more than the highest number. In a dense table, not every number below it is a group.
   [[nodiscard]] std::size_t size() const { return is_dense() ? met_.size() : hash_.size(); }
   [[nodiscard]] const KeyLayout& layout() const { return layout_; }

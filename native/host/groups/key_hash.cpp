@@ -7,7 +7,7 @@
 #include <random>
 #include <span>
 
-#include "../../engine/stepwise.hpp"
+#include "../../engine/mix.hpp"
 #include "../system/vectors.hpp"
 
 namespace safe_sycl::host {

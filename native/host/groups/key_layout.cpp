@@ -62,15 +62,6 @@ KeyLayout::KeyLayout(const Program& program, const std::vector<std::int64_t>& va
   }
 }
 
-void KeyLayout::put(const Key& key, std::int64_t value, std::uint64_t* words, std::size_t stride) {
-  with_type(key.type, [&]<class T>(T /*type*/) {
-    if constexpr (raw_integer<T>) {
-      const auto own = static_cast<T>(value);
-      pack_values<T, false>(&own, nullptr, key.shift, 1, words + key.word * stride, stride);
-    }
-  });
-}
-
 void KeyLayout::pack(Tile& tile, std::uint64_t* packed) const {
   // The field with a shift of 0 is packed first in each word, so it overwrites the word.
   for (auto key = keys_.rbegin(); key != keys_.rend(); ++key) {

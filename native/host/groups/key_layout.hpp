@@ -31,9 +31,6 @@ class KeyLayout {
   // Word w of row i goes to packed[w * tile.capacity + i].
   void pack(Tile& tile, std::uint64_t* packed) const;
 
-  // Packs one key, which is not null, into words that lie `stride` apart and started as zero.
-  static void put(const Key& key, std::int64_t value, std::uint64_t* words, std::size_t stride);
-
   // Writes one key of a group, and returns false if it is null.
   template <class T>
   static bool unpack(const Key& key, const std::uint64_t* words, T& value) {

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "../system/threads.hpp"
-
 namespace safe_sycl::host {
 
 Totals::Totals(const Program& program, std::uint64_t rows) : plan_(program), rows_(rows) {
@@ -40,35 +38,6 @@ bool Totals::add(Part& part, Tile& tile) const {
 
 bool Totals::notices_bad_floats() const {
   return std::ranges::any_of(parts_.front()->accumulators, &Accumulator::notices_bad_floats);
-}
-
-void Totals::absorb(std::uint64_t entries, std::span<const PartialTotals> partials,
-                    const Describe& describe) {
-  const std::size_t threads = threads_for_groups(entries);
-  expect_threads(threads);
-  for_each_task(threads, threads, [&](std::size_t thread) {
-    Part& own = part(thread);
-    Tile tile;
-    tile.capacity = std::min<std::uint64_t>(entries, 1024);
-    std::vector<std::size_t> taken(tile.capacity);
-    const std::uint64_t end = entries * (thread + 1) / threads;
-    for (std::uint64_t entry = entries * thread / threads; entry < end;) {
-      std::uint64_t* const keys = own.table ? own.table->room_for(tile) : nullptr;
-      for (tile.rows = 0; tile.rows < tile.capacity && entry < end; ++entry) {
-        if (describe(entry, own.table ? keys + tile.rows : nullptr, tile.capacity))
-          taken[tile.rows++] = entry;
-      }
-      if (tile.rows == 0) break;
-      const GroupId* const ids = own.table ? own.table->find_packed(tile) : nullptr;
-      for (std::size_t i = 0; i < partials.size(); ++i) {
-        Accumulator& accumulator = *own.accumulators[i];
-        accumulator.expect(own.size());
-        for (std::size_t row = 0; row < tile.rows; ++row) {
-          accumulator.absorb(ids != nullptr ? ids[row] : only_group, partials[i], taken[row]);
-        }
-      }
-    }
-  });
 }
 
 }  // namespace safe_sycl::host

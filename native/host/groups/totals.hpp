@@ -3,7 +3,6 @@
 #pragma once
 
 #include <cstddef>
-#include <functional>
 #include <memory>
 #include <optional>
 #include <vector>
@@ -28,9 +27,6 @@ class Totals {
     [[nodiscard]] std::size_t size() const { return table ? table->size() : only_group + 1; }
   };
 
-  // Writes an entry's keys as KeyLayout packs them, a stride apart. False if it has no rows.
-  using Describe = std::function<bool(std::uint64_t entry, std::uint64_t* key, std::size_t stride)>;
-
   // `rows` is about how many rows there will be.
   Totals(const Program& program, std::uint64_t rows);
 
@@ -42,13 +38,6 @@ class Totals {
   bool add(Part& part, Tile& tile) const;
   // Whether add() can be trusted to return false for every float that fails its row.
   [[nodiscard]] bool notices_bad_floats() const;
-
-  [[nodiscard]] const std::vector<Tally>& tallies() const { return plan_.tallies; }
-  // Null with no keys.
-  [[nodiscard]] const KeyLayout* layout() const { return layout_ ? &*layout_ : nullptr; }
-  // Takes in what a device added up for each tally. Several entries may have the same keys.
-  void absorb(std::uint64_t entries, std::span<const PartialTotals> partials,
-              const Describe& describe);
 
   // `inputs` hold the tables that rank keys.
   void finish(const Program& program, std::span<const Column> inputs, Outcome& outcome);

@@ -44,8 +44,6 @@ class Accumulator {
   // True if add() always returns false for such a float, so that the rows need no check beforehand.
   [[nodiscard]] virtual bool notices_bad_floats() const { return false; }
 
-  // Adds one entry of what a device added up.
-  virtual void absorb(GroupId group, const PartialTotals& partials, std::size_t entry) = 0;
   virtual void finish(const Request& request) const = 0;
 };
 

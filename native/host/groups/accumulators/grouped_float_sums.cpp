@@ -84,15 +84,6 @@ class GroupedFloatSums final : public Accumulator {
                                        : add_as<double>(sink, tile, groups.ids);
   }
 
-  void absorb(GroupId group, const PartialTotals& partials, std::size_t entry) override {
-    for_each_float_digit(partials, entry, [&](std::int64_t digit, int exponent) {
-      const double term = std::ldexp(static_cast<double>(digit), exponent);
-      const bool is_exact = std::abs(digit) <= std::int64_t{1} << 53 && is_finite(term);
-      if (!is_exact) return spill_.add(group, digit, exponent);
-      if (const double rest = pairs_[group].add(term); rest != 0) spill(group, rest);
-    });
-  }
-
   void finish(const Request& request) const override {
     // What the group in hand has beyond its pair. Few groups have any, and it is costly to make.
     std::optional<FloatSum> rest;

@@ -64,14 +64,6 @@ class IntegerSums final : public Accumulator {
     return true;
   }
 
-  void absorb(GroupId group, const PartialTotals& partials, std::size_t entry) override {
-    if (partials.words > 3) return add_wide(group, partials.number<i256>(entry));
-    const auto term = partials.number<raw::i128>(entry);
-    const auto small = static_cast<std::int64_t>(term);
-    if (term != small) return add_wide(group, i256{term});
-    add_short(short_.data(), group, small);
-  }
-
   void finish(const Request& request) const override {
     const Instruction& instruction = request.instruction;
     const bool all_short = std::ranges::all_of(request.parts, [](const Accumulator* part) {

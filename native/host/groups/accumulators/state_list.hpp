@@ -37,12 +37,6 @@ class StateList : public Accumulator {
 
   void renumber(const Renumbering& renumbering) override { renumbering.apply(states_); }
 
-  void absorb([[maybe_unused]] GroupId group, [[maybe_unused]] const PartialTotals& partials,
-              [[maybe_unused]] std::size_t entry) override {
-    // Devices make no partial totals for a state that names no form of them.
-    if constexpr (requires { State::partial; }) states_[group].absorb(partials, entry);
-  }
-
   void finish(const Request& request) const override {
     finish_groups<StateList, State>(
         request,

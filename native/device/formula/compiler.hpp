@@ -1,0 +1,31 @@
+// Compiles a kernel for each shape of formula, on one thread that serves the whole process, so that
+// no call waits for it. Any thread may call these.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+
+#include "../../backends/devices.hpp"
+#include "step_list.hpp"
+
+namespace safe_sycl::device {
+
+// Both are empty until the compiler is done with it.
+struct Compiled {
+  std::shared_ptr<const Kernel> kernel;
+  std::string refusal;  // why there will be no kernel
+};
+
+// Asks for the kernel, unless that was done before. `pass` is the built-in kernel `pasted_pass`.
+Compiled compiled_kernel(const OpenDevice& device, const std::shared_ptr<const Kernel>& pass,
+                         const StepList& list);
+
+// Kernels are compiled in the order in which they were asked for.
+struct Compilations {
+  std::uint64_t asked;
+  std::uint64_t done;
+};
+Compilations compilations();
+
+}  // namespace safe_sycl::device

@@ -1,0 +1,39 @@
+// An index of keys in a device's memory, which kernels/formula/key_index.hpp probes and adds to. It
+// lasts from one launch, piece or batch to the next.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+
+#include "workspace.hpp"
+
+namespace safe_sycl::device {
+
+class KeyIndex {
+ public:
+  // `words` is the length of a key. It has no room until it is given some.
+  explicit KeyIndex(std::uint64_t words) : words_(words) {}
+
+  [[nodiscard]] std::uint64_t size() const { return size_; }
+  [[nodiscard]] std::uint64_t capacity() const { return capacity_; }
+  // The words of each key, by its number and XORed with seed().
+  [[nodiscard]] Array keys() const { return {keys_.address, size_ * words_ * word_bytes}; }
+  static std::uint64_t seed();
+
+  // Makes room for `capacity` keys, and forgets those that found none. Keys below `direct` will
+  // need no hashing.
+  void reserve(Workspace& space, std::uint64_t capacity, std::uint64_t direct);
+  void give_to(Call& call) const;
+  // Takes in the `new_keys` of a launch's report.
+  void count(std::uint64_t new_keys);
+
+ private:
+  std::uint64_t words_;
+  std::uint64_t size_ = 0;
+  std::uint64_t capacity_ = 0;
+  std::shared_ptr<const Block> memory_;
+  Array slots_;
+  Array keys_;
+};
+
+}  // namespace safe_sycl::device
