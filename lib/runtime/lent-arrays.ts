@@ -12,7 +12,11 @@ const MOST_KEPT = 16;
 let spare: WeakRef<ArrayBufferLike>[] = [];
 
 /** It may hold what an earlier call left. */
-export function lendArray<T extends 'u8' | 'u32'>(what: string, type: T, length: number): HostArray<T> {
+export function lendArray<T extends 'u8' | 'u32'>(
+  what: string,
+  type: T,
+  length: number,
+): HostArray<T> {
   const bytes = FACTS[type].bytes * length;
   for (let i = 0; i < spare.length && bytes >= LEAST_KEPT_BYTES; i++) {
     const buffer = spare[i].deref();

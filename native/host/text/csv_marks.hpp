@@ -47,7 +47,8 @@ inline std::uint64_t top_bits(Bytes16 bytes) {
     std::memcpy(&some, bytes + i, sizeof some);
     const auto separators = reinterpret_cast<__m256i>(some == separator);
     const auto marks = reinterpret_cast<__m256i>((some == '"') | (some == '\n') | (some == '\r'));
-    window.separators |= std::uint64_t{static_cast<unsigned>(_mm256_movemask_epi8(separators))} << i;
+    window.separators |= std::uint64_t{static_cast<unsigned>(_mm256_movemask_epi8(separators))}
+                         << i;
     window.marks |= std::uint64_t{static_cast<unsigned>(_mm256_movemask_epi8(marks))} << i;
     window.high |= static_cast<unsigned>(_mm256_movemask_epi8(reinterpret_cast<__m256i>(some)));
   }
@@ -76,7 +77,8 @@ inline std::uint64_t top_bits(Bytes16 bytes) {
 // Where each field of a record starts. Those for which there is no room are only counted.
 class Starts {
  public:
-  // A window's starts are written with no check of each, and so need so many places more than the fields that count.
+  // A window's starts are written with no check of each, and so need so many places more than the
+  // fields that count.
   static constexpr std::size_t spare = Window::width + 2;
 
   explicit Starts(std::span<std::uint32_t> places)
@@ -111,8 +113,11 @@ class Starts {
 // Clang inlines only the first level of calls into a `vectorised` loop, so the deeper ones say so.
 class Marks {
  public:
-  [[gnu::always_inline]] Marks(std::span<const std::uint8_t> bytes, std::uint8_t separator, std::uint32_t from)
-      : bytes_(bytes.data()), size_(static_cast<std::uint32_t>(bytes.size())), separator_(separator) {
+  [[gnu::always_inline]] Marks(std::span<const std::uint8_t> bytes, std::uint8_t separator,
+                               std::uint32_t from)
+      : bytes_(bytes.data()),
+        size_(static_cast<std::uint32_t>(bytes.size())),
+        separator_(separator) {
     seek(from);
   }
 

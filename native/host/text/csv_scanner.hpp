@@ -49,7 +49,13 @@ struct Field {
 class Scanner {
  public:
   // `places` has one for each field that may be asked for, and Starts::spare more.
-  [[gnu::always_inline]] Scanner(const Text& text, std::uint32_t from, std::span<std::uint32_t> places) : text_(text), starts_(places), marks_({text.bytes, text.size}, static_cast<std::uint8_t>(text.separator < 0 ? '\n' : text.separator), from), at_(from) {}
+  [[gnu::always_inline]] Scanner(const Text& text, std::uint32_t from,
+                                 std::span<std::uint32_t> places)
+      : text_(text),
+        starts_(places),
+        marks_({text.bytes, text.size},
+               static_cast<std::uint8_t>(text.separator < 0 ? '\n' : text.separator), from),
+        at_(from) {}
 
   [[nodiscard]] std::uint32_t position() const { return at_; }
   // If so, all the records so far are ASCII.
@@ -74,7 +80,8 @@ class Scanner {
     }
   }
 
-  // A field of the last record, which must have no flaw, without its quotes or the spaces around it.
+  // A field of the last record, which must have no flaw, without its quotes or the spaces around
+  // it.
   [[nodiscard, gnu::always_inline]] Field field(std::size_t i) const {
     std::uint32_t end = starts_[i + 1] - 1;
     const std::uint32_t start = skip_spaces(starts_[i], end);

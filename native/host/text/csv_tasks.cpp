@@ -114,8 +114,7 @@ class BlockReader {
     marks_[row.row] = 1;
   }
 
-  void read_column(const csv::Part& part, std::uint32_t column,
-                   List<BadRow>& bad) const {
+  void read_column(const csv::Part& part, std::uint32_t column, List<BadRow>& bad) const {
     const Output& output = outputs_[column];
     const std::size_t width = output.width();
     const std::size_t wanted = outputs_.size();
@@ -125,7 +124,8 @@ class BlockReader {
       const std::uint32_t row = part.rows_before + i;
       // The bytes have left the nearest caches since they were split.
       const std::size_t later = std::min(i + 16, part.rows - 1);
-      if (!is_strings) __builtin_prefetch(bytes_.data() + part.fields[later * wanted + column].start);
+      if (!is_strings)
+        __builtin_prefetch(bytes_.data() + part.fields[later * wanted + column].start);
       std::byte* const out = output.values.data() + row * width;
       const Verdict verdict = is_strings ? read_string(output, field, part.is_ascii, out)
                                          : output.reader.read(text_of(field), out);

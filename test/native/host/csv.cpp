@@ -150,7 +150,8 @@ std::string rows_of(const csv::Part& part, std::size_t wanted, const std::uint8_
 
 std::string by_the_splitter(const File& file) {
   using safe_sycl::host::Vectors;
-  safe_sycl::host::vectors_in_use = below(2) == 0 ? Vectors::baseline : safe_sycl::host::widest_vectors();
+  safe_sycl::host::vectors_in_use =
+      below(2) == 0 ? Vectors::baseline : safe_sycl::host::widest_vectors();
   static csv::Splitter splitter;
   safe_sycl::host::limit_threads(below(20) == 0 ? 3 : 1);
   const std::size_t wanted = file.layout.wanted.size();
