@@ -162,7 +162,9 @@ const PART = '([-+]?\\d{1,20})';
 const ISO_DURATION = new RegExp(
   `^([-+]?)P(?=.)(?:${PART}W)?(?:${PART}D)?(?:T(?=.)(?:${PART}H)?(?:${PART}M)?(?:${PART}(?:[.,](\\d+))?S)?)?$`,
 );
-const INTERVAL = new RegExp(`^(?:${PART} *day[sS]? +)?${PART}:([0-5]\\d):([0-5]\\d)(?:\\.(\\d+))?$`);
+const INTERVAL = new RegExp(
+  `^(?:${PART} *day[sS]? +)?${PART}:([0-5]\\d):([0-5]\\d)(?:\\.(\\d+))?$`,
+);
 
 /** Gives the parts of a duration, each as its signed digits, its fraction and its unit's seconds. */
 function partsOf(text) {

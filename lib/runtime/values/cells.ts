@@ -122,7 +122,7 @@ export class Cells implements Texts {
       return String(value);
     } else if (isTime(type) && isInterval(value)) {
       this.forms[i] = Form.printed;
-      return String(value.toISOString() as unknown);
+      return String(value.toISOString());
     }
     return '';
   }

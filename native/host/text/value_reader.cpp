@@ -83,7 +83,8 @@ bool ValueReader::means_null(std::string_view text) const {
   return std::ranges::find(description_.nulls, text) != description_.nulls.end();
 }
 
-[[gnu::always_inline]] inline Verdict ValueReader::read_text(std::string_view text, std::byte* out) const {
+[[gnu::always_inline]] inline Verdict ValueReader::read_text(std::string_view text,
+                                                             std::byte* out) const {
   // The texts for null come first, because they may look like values, as -999 does.
   if (!description_.nulls.empty() && means_null(without_ascii_spaces(text))) {
     return cleared_unless_value(Verdict::null, width(), out);
@@ -125,7 +126,8 @@ void ValueReader::read(const Texts& texts, const Form* forms, const std::int64_t
   return target.meaning == Meaning::condition && read_condition(text, out) == Verdict::value;
 }
 
-[[gnu::always_inline]] inline bool ValueReader::read_plain_double(double number, std::byte* out) const {
+[[gnu::always_inline]] inline bool ValueReader::read_plain_double(double number,
+                                                                  std::byte* out) const {
   const Target& target = description_.target;
   if (is_exact(target)) return write_short_double(number, target, out);
   return target.meaning == Meaning::floating && write_nearest(number, target.width, out);
@@ -175,8 +177,8 @@ Verdict ValueReader::read_numeral(std::string_view text, bool is_printed, std::b
   return verdict == Verdict::value ? write_numeral(numeral, own.target, out) : verdict;
 }
 
-[[gnu::noinline]] Verdict ValueReader::read_other(Form form, std::string_view text, std::int64_t word,
-                                std::byte* out) const {
+[[gnu::noinline]] Verdict ValueReader::read_other(Form form, std::string_view text,
+                                                  std::int64_t word, std::byte* out) const {
   const Target& target = description_.target;
   const bool is_condition = target.meaning == Meaning::condition;
   const bool takes_numbers = !is_instant(target) && target.meaning != Meaning::string;
@@ -191,7 +193,8 @@ Verdict ValueReader::read_numeral(std::string_view text, bool is_printed, std::b
     case Form::bigint: {
       if (!takes_numbers) return Verdict::wrong_kind;
       const auto bits = static_cast<std::uint64_t>(word);
-      if (is_exact(target) && write_plain_units({word < 0, word < 0 ? -bits : bits, 0}, target, out)) {
+      if (is_exact(target) &&
+          write_plain_units({word < 0, word < 0 ? -bits : bits, 0}, target, out)) {
         return Verdict::value;
       }
       std::array<char, 20> room{};
@@ -199,7 +202,8 @@ Verdict ValueReader::read_numeral(std::string_view text, bool is_printed, std::b
                          out);
     }
     case Form::instant:
-      if (!is_instant(target) || !(std::abs(number) <= most_safe_integer)) return Verdict::wrong_kind;
+      if (!is_instant(target) || !(std::abs(number) <= most_safe_integer))
+        return Verdict::wrong_kind;
       return write_quarters(__int128_t{static_cast<std::int64_t>(number)} * 4'000'000, target, out);
     case Form::condition:
       return is_condition ? write_condition(number != 0, out) : Verdict::wrong_kind;

@@ -21,11 +21,13 @@ class ValueReader {
 
   [[nodiscard]] std::size_t width() const { return description_.target.width; }
 
-  // Blank text is null, as is one of the `nulls`. The caller decides whether the column allows that.
+  // Blank text is null, as is one of the `nulls`. The caller decides whether the column allows
+  // that.
   Verdict read(std::string_view text, std::byte* out) const;
 
-  // Reads JavaScript values into consecutive places. Each has a verdict, and a form that says whether
-  // it is its text or the eight bytes of its word. It throws only if a text's bounds are broken.
+  // Reads JavaScript values into consecutive places. Each has a verdict, and a form that says
+  // whether it is its text or the eight bytes of its word. It throws only if a text's bounds are
+  // broken.
   void read(const Texts& texts, const Form* forms, const std::int64_t* words, Verdict* verdicts,
             std::byte* out) const;
 

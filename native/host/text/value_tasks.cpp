@@ -21,7 +21,8 @@ void read_values(Task& task) {
   Task::require(count <= std::min({forms.size(), words.size(), verdicts.size()}) &&
                     (first_row + count) * width <= values.size(),
                 "the arrays of the values are too short");
-  reader.read(texts, forms.data(), words.data(), verdicts.data(), values.data() + first_row * width);
+  reader.read(texts, forms.data(), words.data(), verdicts.data(),
+              values.data() + first_row * width);
 }
 
 }  // namespace safe_sycl::host

@@ -52,10 +52,17 @@ class Cursor {
     return any;
   }
 
+  // A digit must come next.
+  unsigned take_digit() {
+    const auto digit = static_cast<unsigned>(rest_.front() - '0');
+    rest_.remove_prefix(1);
+    return digit;
+  }
+
   std::string_view take_digits() {
     std::size_t count = 0;
     while (count < rest_.size() && is_digit(rest_[count])) ++count;
-    const std::string_view digits(rest_.data(), count);
+    const std::string_view digits = rest_.substr(0, count);
     rest_.remove_prefix(count);
     return digits;
   }

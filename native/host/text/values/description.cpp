@@ -115,9 +115,8 @@ Calendar read_calendar(Numbers& in) {
 
 Zone read_zone(Numbers& in) {
   Zone zone{in.offset(), in.next(0, most_exact), in.next(1, most_exact), {}};
-  zone.transitions = in.list([&] {
-    return Zone::Transition{in.next(-most_exact, most_exact), in.offset(), in.offset()};
-  });
+  zone.transitions = in.list(
+      [&] { return Zone::Transition{in.next(-most_exact, most_exact), in.offset(), in.offset()}; });
   return zone;
 }
 

@@ -126,7 +126,8 @@ Verdict read_duration(std::string_view text, __int128_t& quarters) {
   Sum sum;
   Cursor in(text);
   const bool negated = in.take_sign() < 0;
-  if (in.take_word("p")) return read_iso(in, sum) ? sum.give(negated, quarters) : Verdict::malformed;
+  if (in.take_word("p"))
+    return read_iso(in, sum) ? sum.give(negated, quarters) : Verdict::malformed;
   // A comma is a point only in ISO text. In '1,500 seconds' it could also be a separator.
   const bool is_read = text.find(',') == std::string_view::npos && read_words(Cursor(text), sum);
   return is_read ? sum.give(false, quarters) : Verdict::malformed;

@@ -79,9 +79,11 @@ class TimeGrammar {
       }
       if (is_digit(in_.peek())) {
         numbers.at(count++) = in_.take_digits();
-      } else if (name || !(name = take_word(Word{1}, Word{12}))) {
-        return false;
+        continue;
       }
+      if (name) return false;
+      name = take_word(Word{1}, Word{12});
+      if (!name) return false;
     }
     auto [day, month, year] = numbers;
     if (name) {

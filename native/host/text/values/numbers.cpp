@@ -47,7 +47,8 @@ Verdict write_exact(const Numeral& numeral, const Target& target, std::byte* out
   return write_rounded(numeral.negative, size, lost, target, out);
 }
 
-// The C library rounds correctly. It is given no point, which it would read by the process's locale.
+// The C library rounds correctly. It is given no point, which it would read by the process's
+// locale.
 template <class Float>
 Verdict write_float(Numeral& numeral, const Target& target, std::byte* out) {
   Float size = 0;
@@ -81,8 +82,9 @@ Verdict write_rounded(bool negative, __uint128_t size, Lost lost, const Target& 
                       std::byte* out) {
   if (lost != Lost::nothing) {
     if (!target.rounding) return Verdict::too_fine;
-    if (rounds_away(*target.rounding, negative, (size & 1) != 0, lost) && ++size == 0) {
-      return negative ? Verdict::below_minimum : Verdict::above_maximum;
+    if (rounds_away(*target.rounding, negative, (size & 1) != 0, lost)) {
+      ++size;
+      if (size == 0) return negative ? Verdict::below_minimum : Verdict::above_maximum;
     }
   }
   return write_units(negative, size, target, out);

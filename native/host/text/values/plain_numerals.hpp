@@ -1,6 +1,7 @@
-// The quick way to read the commonest numerals: perhaps a minus, then at most 19 characters that are
-// digits and perhaps one point. It takes eight characters at a time as the bytes of a word, because
-// a loop over a text of unforeseeable length costs more in wrong branches than in arithmetic.
+// The quick way to read the commonest numerals: perhaps a minus, then at most 19 characters that
+// are digits and perhaps one point. It takes eight characters at a time as the bytes of a word,
+// because a loop over a text of unforeseeable length costs more in wrong branches than in
+// arithmetic.
 #pragma once
 
 #include <bit>
@@ -55,7 +56,8 @@ constexpr std::uint64_t number_in(std::uint64_t digits) {
 }
 
 // Fails for any other text, which `read_numeral` then reads or refuses.
-[[gnu::always_inline]] inline bool read_plain_numeral(std::string_view text, char point, PlainNumeral& numeral) {
+[[gnu::always_inline]] inline bool read_plain_numeral(std::string_view text, char point,
+                                                      PlainNumeral& numeral) {
   if (text.empty()) return false;
   numeral = {.negative = text.front() == '-'};
   text.remove_prefix(numeral.negative ? 1 : 0);
@@ -110,7 +112,8 @@ inline bool read_grouped_numeral(std::string_view text, const Notation& notation
         return false;
       }
       for (const char byte : separator.substr(1)) {
-        if (++i == text.size() || text[i] != byte) return false;
+        ++i;
+        if (i == text.size() || text[i] != byte) return false;
       }
       is_grouped = true;
     }

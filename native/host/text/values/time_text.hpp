@@ -1,4 +1,5 @@
-// The grammars of dates, timestamps and durations. They give what the text says, in no unit or zone.
+// The grammars of dates, timestamps and durations. They give what the text says, in no unit or
+// zone.
 #pragma once
 
 #include <cstdint>
@@ -26,15 +27,15 @@ struct Fraction {
 };
 
 // Takes a point or a comma with its digits, if they come next.
-inline bool take_fraction(Cursor& in, Fraction& fraction) {
+[[gnu::always_inline]] inline bool take_fraction(Cursor& in, Fraction& fraction) {
   Cursor ahead = in;
   if (!ahead.take('.') && !ahead.take(',')) return false;
-  const std::string_view digits = ahead.take_digits();
-  if (digits.empty()) return false;
-  const std::string_view first = digits.substr(0, 9);
-  fraction.nanoseconds =
-      value_of<std::uint32_t>(first) * static_cast<std::uint32_t>(powers_of_ten[9 - first.size()]);
-  if (digits.size() > 9) fraction.lost = lost_with(digits.substr(9));
+  std::uint32_t first = 0;
+  std::size_t places = 0;
+  for (; places < 9 && is_digit(ahead.peek()); ++places) first = first * 10 + ahead.take_digit();
+  if (places == 0) return false;
+  fraction.nanoseconds = first * static_cast<std::uint32_t>(powers_of_ten[9 - places]);
+  if (is_digit(ahead.peek())) fraction.lost = lost_with(ahead.take_digits());
   in = ahead;
   return true;
 }
@@ -56,8 +57,8 @@ struct WrittenTime {
 
 // Takes Z, or an offset such as +01, +0530, +05:30 or +05:53:28, if one comes next. It fails for an
 // offset that is broken.
-inline bool take_offset(Cursor& in, WrittenTime& time) {
-  if (in.take_word("z")) {
+[[gnu::always_inline]] inline bool take_offset(Cursor& in, WrittenTime& time) {
+  if (in.take('Z') || in.take('z')) {
     time.offset = 0;
     return true;
   }

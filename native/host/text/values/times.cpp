@@ -56,7 +56,8 @@ Verdict write_count(__int128_t count, const Target& target, std::byte* out) {
   return write_units(count < 0, static_cast<__uint128_t>(count < 0 ? -count : count), target, out);
 }
 
-// Eight characters, of which a pattern such as "00:00:00" says which are digits and what the rest are.
+// Eight characters, of which a pattern such as "00:00:00" says which are digits and what the rest
+// are.
 class Fields {
  public:
   Fields(const char* text, const char* pattern)
@@ -79,7 +80,7 @@ class Fields {
 
 bool read_plain_time(std::string_view text, WrittenTime& time) {
   if (text.size() < 10 || text.size() > 40) return false;
-  const Fields year(text.data(), "0000-00-");
+  const Fields year(&text.front(), "0000-00-");
   const Fields date(&text[2], "00-00-00");
   time.year = year.pair_at(0) * 100 + year.pair_at(2);
   time.month = date.pair_at(3);
@@ -100,7 +101,8 @@ bool read_plain_time(std::string_view text, WrittenTime& time) {
 
 }  // namespace
 
-[[gnu::noinline]] Verdict write_quarters(__int128_t quarters, const Target& target, std::byte* out) {
+[[gnu::noinline]] Verdict write_quarters(__int128_t quarters, const Target& target,
+                                         std::byte* out) {
   const auto size = static_cast<__uint128_t>(quarters < 0 ? -quarters : quarters);
   const auto half = static_cast<std::uint64_t>(target.unit) * 2;
   const __uint128_t count = size / (half * 2);
@@ -133,16 +135,17 @@ Verdict write_time(const WrittenTime& time, const Target& target, const Zone& zo
     // Most times need no rounding, and so no division of 128 bits.
     const auto unit = static_cast<std::uint32_t>(target.unit);
     const auto [nanoseconds, lost] = time.fraction;
-    if (lost == Lost::nothing && nanoseconds % unit == 0) {
-      return write_count(seconds * target.units_in_second + nanoseconds / unit, target, out);
+    const std::uint32_t units = nanoseconds == 0 ? 0 : nanoseconds / unit;
+    if (lost == Lost::nothing && units * unit == nanoseconds) {
+      return write_count(seconds * target.units_in_second + units, target, out);
     }
   }
   const __int128_t quarters = seconds * nanoseconds_in_second * 4 + time.fraction.quarters();
   return write_quarters(quarters, target, out);
 }
 
-[[gnu::flatten]] bool write_plain_time(std::string_view text, const Target& target, const Zone& zone,
-                                       std::byte* out) {
+[[gnu::flatten]] bool write_plain_time(std::string_view text, const Target& target,
+                                       const Zone& zone, std::byte* out) {
   WrittenTime time;
   return read_plain_time(text, time) && write_time(time, target, zone, out) == Verdict::value;
 }

@@ -13,8 +13,9 @@ Verdict write_quarters(__int128_t quarters, const Target& target, std::byte* out
 // For a column of dates it is the written day that counts, whatever the offset.
 Verdict write_time(const WrittenTime& time, const Target& target, const Zone& zone, std::byte* out);
 
-// The quick way for '2026-03-01' and '2026-03-01T12:00:00', with any fraction and offset. It fails for
-// other text and for every refusal, which are left to `read_time` and `write_time`.
-bool write_plain_time(std::string_view text, const Target& target, const Zone& zone, std::byte* out);
+// The quick way for '2026-03-01' and '2026-03-01T12:00:00', with any fraction and offset. It fails
+// for other text and for every refusal, which are left to `read_time` and `write_time`.
+bool write_plain_time(std::string_view text, const Target& target, const Zone& zone,
+                      std::byte* out);
 
 }  // namespace safe_sycl::host::values
