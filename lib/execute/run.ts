@@ -65,6 +65,8 @@ export class Run {
   private carry: number | undefined;
   private first: Job | undefined;
   private surveys: Survey[] | undefined;
+  /** Set from the start of a survey until the job that follows it has been submitted. */
+  private endReservation: (() => void) | undefined;
 
   /** With `earlier`, it works on that run's totals. */
   constructor(
@@ -107,6 +109,7 @@ export class Run {
   }
 
   close(): void {
+    this.unreserve();
     if (this.carry !== undefined) this.first?.jobQueue.closeCarry(this.carry);
     this.carry = undefined;
   }
@@ -114,10 +117,15 @@ export class Run {
   /** Every job of a run goes where its first did. */
   newJob(segments: Segment[] = []): Job {
     const { first, earlier, formula, settings } = this;
-    if (first) return first.sibling();
+    if (first) return first.sibling(first.jobQueue, first.device, !!this.endReservation);
     return (this.first = earlier
       ? jobOnTotals(earlier.first as Job, segments)
       : firstJob(formula.where, settings.placement, segments, settings.out));
+  }
+
+  private unreserve(): void {
+    this.endReservation?.();
+    this.endReservation = undefined;
   }
 
   private runSegments(last: boolean): Promise<Outcome> {
@@ -148,8 +156,9 @@ export class Run {
     const { formula, firstRow } = this;
     const { placement, timing } = this.settings;
     // The device follows from all of the formula's columns, and a survey reads only some.
-    if (!this.first) this.newJob(segments);
-    this.surveys ??= formula.zones.map((use) => new Survey(formula, use, this.site));
+    this.endReservation = this.newJob(segments).jobQueue.reserve();
+    const { site } = this;
+    this.surveys ??= formula.zones.map((use) => new Survey(formula, use, site));
     const run: RunSurvey = async (survey) => {
       const job = this.newJob();
       this.strings?.numberIn(job);
@@ -197,7 +206,9 @@ export class Run {
     const { program } = formula.lowering;
     const [skipFailures, timed] = [onError !== undefined, timing !== undefined];
     job.execute({ program, segments, outputs, firstRow, skipFailures, carry, last, timed });
-    const outcome = await job.run();
+    const running = job.run();
+    this.unreserve();
+    const outcome = await running;
     if (timing) addStages(timing, outcome.stages ?? []);
     while (reader.checks.length > 0) await (reader.checks.pop() as ValidityCheck)();
     if (skipFailures || !outcome.failed) this.outputs.keep(outcome.rows);

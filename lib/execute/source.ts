@@ -115,7 +115,7 @@ function checkMarks(formula: Formula): void {
 const learnt = new WeakSet<TimeType>();
 
 async function learnZoneOf(type: TimeType, { where, signal }: SourceCall): Promise<void> {
-  await learnZone(toZone(where, type.zone as string), undefined, undefined, signal);
+  await learnZone(toZone(where, type.zone as string), signal);
   learnt.add(type);
 }
 

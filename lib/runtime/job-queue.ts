@@ -73,6 +73,7 @@ export class JobQueue {
   /** Settles, and never rejects, when all the jobs so far have ended. */
   latest: Promise<unknown> = Promise.resolve();
   private unfinished = 0;
+  private readonly reservations = new Set<Promise<void>>();
   private attached: Device | undefined;
   private wanted = SYCL_CPU;
   /** A driver is starting on another thread, and jobs are held until it has. */
@@ -136,7 +137,31 @@ export class JobQueue {
   }
 
   release(array: number): void {
-    if (!this.closed) binding().release(this.id, array);
+    const release = (): void => {
+      if (!this.closed) binding().release(this.id, array);
+    };
+    if (this.reservations.size > 0) void Promise.all(this.reservations).then(release);
+    else release();
+  }
+
+  /**
+   * Keeps the queue and its arrays, even if they are disposed of, for a call that has yet to submit its
+   * job. The function that it gives ends that.
+   */
+  reserve(): () => void {
+    let end = (): void => {};
+    const reservation = new Promise<void>((resolve) => (end = resolve));
+    this.reservations.add(reservation);
+    return () => {
+      end();
+      if (this.reservations.delete(reservation)) this.closeIfUnused();
+    };
+  }
+
+  /** Settles, and never rejects, when all the calls so far have ended. */
+  get idle(): Promise<unknown> {
+    if (this.reservations.size === 0) return this.latest;
+    return Promise.all(this.reservations).then(() => this.latest);
   }
 
   /** Room for a stream's totals and running values, from one of its batches to the next. */
@@ -157,7 +182,6 @@ export class JobQueue {
     signal: AbortSignal | undefined,
     prerequisite?: Prerequisite,
   ): Ending | Promise<Ending | Refusal> {
-    this.requireOpen(where);
     const job = newJobId();
     const onHost = device.backend === 'host';
     const isHeld = this.isOpening || this.held.length > 0 || prerequisite !== undefined;
@@ -180,8 +204,13 @@ export class JobQueue {
     if (this.closed) return;
     this.closed = true;
     collected.unregister(this);
-    // A job that is still in line may yet have to be begun or cancelled.
-    if (this.unfinished === 0) binding().closeQueue(this.id);
+    this.closeIfUnused();
+  }
+
+  /** A job that is still in line may yet have to be begun or cancelled. */
+  private closeIfUnused(): void {
+    if (this.closed && this.unfinished + this.reservations.size === 0)
+      binding().closeQueue(this.id);
   }
 
   private open(where: string): Device {
@@ -228,7 +257,8 @@ export class JobQueue {
         unwatch?.();
         stopLooking?.();
         jobsInThisTurn = 0;
-        if (--this.unfinished === 0 && this.closed) binding().closeQueue(this.id);
+        this.unfinished--;
+        this.closeIfUnused();
         resolve(ending);
       };
       const abort = (): void => {

@@ -41,8 +41,10 @@ export class Job {
     readonly device: Device,
     readonly signal?: AbortSignal,
     private caller?: CallSite,
+    /** Its call has reserved the queue, which may have been disposed of since. */
+    private readonly isReserved = false,
   ) {
-    jobQueue.requireOpen(where);
+    if (!isReserved) jobQueue.requireOpen(where);
     this.message = new Message(jobQueue);
   }
 
@@ -52,8 +54,8 @@ export class Job {
   }
 
   /** Another job of the same call, which need not capture the stack again. */
-  sibling(jobQueue = this.jobQueue, device = this.device): Job {
-    return new Job(this.where, jobQueue, device, this.signal, this.caller);
+  sibling(jobQueue = this.jobQueue, device = this.device, isReserved = false): Job {
+    return new Job(this.where, jobQueue, device, this.signal, this.caller, isReserved);
   }
 
   get isEmpty(): boolean {
@@ -126,6 +128,7 @@ export class Job {
   /** Submits at once, so calls run in the order they were made. Throws if it cannot. */
   run(): Promise<Outcome> {
     const { where, jobQueue, device, message, signal, prerequisite } = this;
+    if (!signal?.aborted && !this.isReserved) jobQueue.requireOpen(where);
     const ending = signal?.aborted ? 0 : jobQueue.run(where, device, message, signal, prerequisite);
     if (!(ending instanceof Promise)) return this.finishNow(ending);
     // Capturing the stack is the slowest part of a small call, so it is done while the device is already at work.

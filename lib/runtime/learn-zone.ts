@@ -2,16 +2,11 @@ import type { Zone } from '../core/zone-names';
 import { transitionsInYear, yearsBetween } from '../text/zone-offsets';
 import { Pace } from './pace';
 
-/** Does the work of `transitionsOf` in short slices, after which that function is quick. */
-export async function learnZone(
-  zone: Zone,
-  from?: number,
-  to?: number,
-  signal?: AbortSignal,
-): Promise<void> {
+/** Does all the work of `transitionsOf` in short slices, after which that function is quick. */
+export async function learnZone(zone: Zone, signal?: AbortSignal): Promise<void> {
   if (typeof zone === 'number') return;
   const pace = new Pace(signal);
-  for (const year of yearsBetween(from, to)) {
+  for (const year of yearsBetween()) {
     transitionsInYear(zone, year);
     if (pace.isDue) await pace.rest();
   }

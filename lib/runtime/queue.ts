@@ -163,7 +163,7 @@ export class Queue {
   async wait(options?: { signal?: AbortSignal }): Promise<void> {
     refuseExtra('wait', arguments, 1);
     const signal = toSignal('wait', toOptions('wait', options, ['signal']).signal);
-    const { latest } = own(this);
+    const latest = own(this).idle;
     if (signal && !signal.aborted) {
       await new Promise<void>((wake) => void latest.then(onAbort(signal, wake)).then(wake));
     }

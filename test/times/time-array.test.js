@@ -151,6 +151,31 @@ describe.each(DEVICES)('on %s', (id) => {
     table.dispose();
   });
 
+  test('a formula in a zone ends although its table and its queue are disposed of', async () => {
+    const queue = new safe.Queue(id);
+    const table = await from({ at }).upload(queue);
+    const days = table.groupBy((r) => ({ day: r.at.truncate('day') }));
+    const counted = () => days.aggregate(() => ({ rows: safe.count() }));
+    const wanted = { day: ['2026-03-29', '2026-03-30'], rows: [1n, 1n] };
+
+    const stages = [];
+    const first = table.select((r) => ({ day: r.at.truncate('day') }), {
+      onTiming: (x) => stages.push(x),
+    });
+    await queue.wait();
+    await new Promise(setImmediate);
+    expect(stages).toHaveLength(1);
+    await first;
+
+    const second = counted();
+    table.dispose();
+    const third = from({ at }).aggregate((r) => ({ hour: r.at.extract('hour').max() }), { queue });
+    expect(lists(await second)).toEqual(wanted);
+    const fourth = from({ at }).select((r) => ({ day: r.at.truncate('day') }), { queue });
+    queue.dispose();
+    expect([await third, lists(await fourth)]).toEqual([{ hour: 0 }, { day: wanted.day }]);
+  });
+
   test('a call that needs a zone keeps its place in the queue', async () => {
     const queue = queues[id];
     const source = await queue.upload(instants('Asia/Dubai', '2026-01-01T21:00Z'));
