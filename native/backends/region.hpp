@@ -14,9 +14,9 @@ struct Region {
   std::shared_ptr<const Block> block;
   std::shared_ptr<std::byte> host;
   std::size_t bytes = 0;
-  bool read = false;     // kernels need the host's contents
-  bool written = false;  // the host needs what kernels leave there
-  bool fresh = false;    // newly allocated and not touched yet
+  bool read = false;      // kernels need the host's contents
+  bool written = false;   // the host needs what kernels leave there
+  bool fresh = false;     // newly allocated and not touched yet
   bool provided = false;  // a task has put memory of its own here, of another size
 
   [[nodiscard]] std::byte* address() const {

@@ -67,7 +67,7 @@ struct Ending {
   std::optional<double> kernel_ms;  // of a timed launch
   // What the tasks have made, by command. It ends with the last task that made anything.
   std::vector<std::vector<host::Pages>> made;
-  StageTimer timer;                 // started only by a timed program
+  StageTimer timer;  // started only by a timed program
 };
 
 // Whether the job's device runs this program, rather than the host.

@@ -64,8 +64,9 @@ List<char> with_pairs_split(std::string_view text) {
 }
 
 bool has_pair(std::string_view text) {
-  return !is_ascii(text) &&
-         std::ranges::any_of(text, [](char byte) { return static_cast<std::uint8_t>(byte) >= 0xf0; });
+  return !is_ascii(text) && std::ranges::any_of(text, [](char byte) {
+    return static_cast<std::uint8_t>(byte) >= 0xf0;
+  });
 }
 
 class Sorter {

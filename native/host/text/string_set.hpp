@@ -1,5 +1,6 @@
-// A hash table that keeps a copy of each different string, and numbers them from 1 as they are added.
-// Finding a string touches two places in memory, its slot and its entry, and each can be prefetched.
+// A hash table that keeps a copy of each different string, and numbers them from 1 as they are
+// added. Finding a string touches two places in memory, its slot and its entry, and each can be
+// prefetched.
 //
 // The slots are divided into shards by the strings' hashes, so that threads can add to different
 // shards at once. All the shards lie in one array, and all the entries in another, because large
@@ -86,7 +87,9 @@ class StringSet {
   struct Newcomer;
 
   static std::size_t shard_number(std::uint64_t hash) { return hash >> (64 - shard_bits); }
-  static std::size_t words_for(std::string_view text) { return header_words + (text.size() + 3) / 4; }
+  static std::size_t words_for(std::string_view text) {
+    return header_words + (text.size() + 3) / 4;
+  }
 
   [[nodiscard]] Word* words() const { return words_.as<Word>(); }
 

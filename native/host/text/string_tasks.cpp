@@ -4,6 +4,7 @@
 #include <array>
 #include <cstring>
 #include <limits>
+#include <optional>
 #include <vector>
 
 #include "numbering.hpp"
@@ -57,16 +58,17 @@ struct ViewedTexts {
 using Locator = decltype(Unnumbered::locate);
 
 template <class Source>
-Locator locator(Source source) {
+Locator locator(const Source& source) {
   return [source](std::size_t first, std::span<std::string_view> texts) {
     for (std::size_t i = 0; i < texts.size(); ++i) texts[i] = source[first + i];
   };
 }
 
-// Reads the validity, if there is one. Whatever lies beneath a null is not looked at, and counts as the empty string.
+// Reads the validity, if there is one. Whatever lies beneath a null is not looked at, and counts as
+// the empty string.
 template <class Source>
-Locator locator(Source source, std::size_t count, Task& task) {
-  if (task.count(1) == 0) return locator(std::move(source));
+Locator locator(const Source& source, std::size_t count, Task& task) {
+  if (task.count(1) == 0) return locator(source);
   const std::span<const std::uint8_t> validity = task.read<std::uint8_t>();
   const std::size_t start = task.count();
   Task::require(start + count <= 8 * validity.size(), "a validity is shorter than its rows");
@@ -88,7 +90,7 @@ Locator read_locator(Form form, std::size_t count, Task& task) {
     ViewedTexts texts{task.text(), {}};
     for (std::size_t left = task.count(); left > 0; --left) texts.buffers.push_back(task.text());
     Task::require(count <= texts.views.size() / ViewedTexts::view_bytes, "there are too few views");
-    return locator(std::move(texts), count, task);
+    return locator(texts, count, task);
   }
   const Texts texts = task.texts();
   Task::require(count <= texts.size(), "a column has too few texts");
@@ -103,10 +105,20 @@ void for_each_share(const Task& task, std::size_t count, Work work) {
   });
 }
 
-// Gives the bounds of text_at(0) to text_at(count - 1), and then their bytes, unless those would be
-// more than `most_bytes`.
+struct EndToEnd {
+  Pages bounds;
+  Pages bytes;
+
+  void give_to(Task& task) {
+    task.give(std::move(bounds));
+    task.give(std::move(bytes));
+  }
+};
+
+// Copies text_at(0) to text_at(count - 1), unless they have more than `most_bytes` together.
 template <class TextAt>
-bool give_end_to_end(Task& task, std::size_t count, TextAt text_at, std::uint64_t most_bytes) {
+std::optional<EndToEnd> end_to_end(const Task& task, std::size_t count, TextAt text_at,
+                                   std::uint64_t most_bytes) {
   Pages bounds_memory((count + 1) * sizeof(std::uint32_t));
   auto* const bounds = bounds_memory.as<std::uint32_t>();
   std::uint64_t total = bounds[0] = 0;
@@ -114,7 +126,7 @@ bool give_end_to_end(Task& task, std::size_t count, TextAt text_at, std::uint64_
     total += text_at(i).size();
     bounds[i + 1] = static_cast<std::uint32_t>(total);
   }
-  if (total > most_bytes) return false;
+  if (total > most_bytes) return std::nullopt;
   Pages bytes(total);
   for_each_share(task, count, [&](std::size_t first, std::size_t end) {
     // The texts may lie anywhere, so many are located before any is copied.
@@ -130,16 +142,16 @@ bool give_end_to_end(Task& task, std::size_t count, TextAt text_at, std::uint64_
       }
     }
   });
-  task.give(std::move(bounds_memory));
-  task.give(std::move(bytes));
-  return true;
+  return EndToEnd{std::move(bounds_memory), std::move(bytes)};
 }
 
 template <class TextAt>
 void give_spelling(Task& task, std::size_t count, TextAt text_at) {
-  if (!give_end_to_end(task, count, text_at, std::numeric_limits<std::uint32_t>::max())) {
+  auto copy = end_to_end(task, count, text_at, std::numeric_limits<std::uint32_t>::max());
+  if (!copy) {
     throw Fault(Fault::Code::out_of_memory, "no room for 4 GiB of different strings in a result");
   }
+  copy->give_to(task);
 }
 
 // Gives the strings in their order, and returns their numbers in that order.
@@ -173,7 +185,10 @@ void number_strings(Task& task) {
     const std::span<std::uint32_t> rows = rest.first(task.count(rest.size()));
     const std::size_t count = task.count(rows.size());
     const auto form = static_cast<Form>(task.count(static_cast<std::size_t>(Form::views)));
-    parts.push_back({read_locator(form, count, task), rows.first(count), form == Form::wtf8});
+    Unnumbered& part = parts.emplace_back();
+    part.locate = read_locator(form, count, task);
+    part.numbers = rows.first(count);
+    part.is_wtf8 = form == Form::wtf8;
     std::ranges::fill(rows.subspan(count), 0);
   }
   task.state<Numbering>().number(parts, adds, task);
@@ -184,14 +199,18 @@ void number_repeated_strings(Task& task) {
   const bool adds = task.count(1) != 0;
   const Texts texts = task.texts();
   List<std::uint32_t> of_texts(texts.size());
-  const Unnumbered part{locator(texts), of_texts, true};
+  Unnumbered part;
+  part.locate = locator(texts);
+  part.numbers = of_texts;
+  part.is_wtf8 = true;
   task.state<Numbering>().number({&part, 1}, adds, task);
   replace_each(task, numbers, of_texts, Numbering::invalid);
 }
 
 void rank_strings(Task& task) {
   const Numbering& strings = task.state<Numbering>();
-  const List<std::uint32_t> order = give_in_order(task, task.provide<std::uint32_t>(strings.size()));
+  const List<std::uint32_t> order =
+      give_in_order(task, task.provide<std::uint32_t>(strings.size()));
   task.give(std::span(order));
 }
 
@@ -217,15 +236,16 @@ void write_utf8(Task& task) {
     Task::require(number < texts.size(), "no string has that number");
     return texts[number];
   };
-  // WTF-8 spells a half with this byte, which few other characters have.
-  if (texts.bytes().find('\xed') != std::string_view::npos) {
+  auto copy = end_to_end(task, numbers.size(), text_of, std::numeric_limits<std::int32_t>::max());
+  if (!copy) {
+    throw Fault(Fault::Code::limit, "a Utf8 result cannot hold 2 GiB; use a stream of batches");
+  }
+  if (!is_utf8({copy->bytes.as<char>(), copy->bytes.size()})) {
     for (std::size_t row = 0; row < numbers.size(); ++row) {
       if (!is_utf8(text_of(row))) return task.give(numbers.subspan(row, 1));
     }
   }
-  if (!give_end_to_end(task, numbers.size(), text_of, std::numeric_limits<std::int32_t>::max())) {
-    throw Fault(Fault::Code::limit, "a Utf8 result cannot hold 2 GiB; use a stream of batches");
-  }
+  copy->give_to(task);
 }
 
 }  // namespace safe_sycl::host
