@@ -20,7 +20,6 @@ void KeyIndex::reserve(Workspace& space, std::uint64_t capacity, std::uint64_t d
   const Array earlier = keys();
   slots_ = {space.replace(memory_, slot_bytes + key_bytes).address, slot_bytes};
   keys_ = {slots_.address + slot_bytes, key_bytes};
-  capacity_ = capacity;
   if (size_ == 0) return;
   space.stream().copy(keys_.address, earlier.address, earlier.bytes);
   Call call = space.call("enter_keys");
@@ -28,11 +27,9 @@ void KeyIndex::reserve(Workspace& space, std::uint64_t capacity, std::uint64_t d
   call.launch(size_, 1);
 }
 
-void KeyIndex::give_to(Call& call) const {
+void KeyIndex::give_to(Call& call, std::uint64_t most) const {
   call.array("slots", slots_).array("keys", keys_).scalar("seed", seed());
-  call.scalar("capacity", capacity_).scalar("known", size_);
+  call.scalar("capacity", most).scalar("known", size_);
 }
-
-void KeyIndex::count(std::uint64_t new_keys) { size_ = std::min(size_ + new_keys, capacity_); }
 
 }  // namespace safe_sycl::device

@@ -15,7 +15,6 @@ class KeyIndex {
   explicit KeyIndex(std::uint64_t words) : words_(words) {}
 
   [[nodiscard]] std::uint64_t size() const { return size_; }
-  [[nodiscard]] std::uint64_t capacity() const { return capacity_; }
   // The words of each key, by its number and XORed with seed().
   [[nodiscard]] Array keys() const { return {keys_.address, size_ * words_ * word_bytes}; }
   static std::uint64_t seed();
@@ -23,14 +22,14 @@ class KeyIndex {
   // Makes room for `capacity` keys, and forgets those that found none. Keys below `direct` will
   // need no hashing.
   void reserve(Workspace& space, std::uint64_t capacity, std::uint64_t direct);
-  void give_to(Call& call) const;
-  // Takes in the `new_keys` of a launch's report.
-  void count(std::uint64_t new_keys);
+  // The launch may add keys until there are `most`, which must not exceed the capacity.
+  void give_to(Call& call, std::uint64_t most) const;
+  // Takes in the keys that a launch has added.
+  void set_size(std::uint64_t size) { size_ = size; }
 
  private:
   std::uint64_t words_;
   std::uint64_t size_ = 0;
-  std::uint64_t capacity_ = 0;
   std::shared_ptr<const Block> memory_;
   Array slots_;
   Array keys_;

@@ -45,8 +45,12 @@ class Compiler {
     if (counts_.asked++ == 0) start();
     requests_.push_back({std::move(shape), device.stream, pass, list});
     if (entries_.size() > most_kernels) drop_oldest();
-    changed_.notify_all();
     return {};
+  }
+
+  void release() {
+    const std::lock_guard lock(mutex_);
+    if (std::exchange(released_, counts_.asked) != counts_.asked) changed_.notify_all();
   }
 
   Compilations counts() {
@@ -106,7 +110,8 @@ class Compiler {
 
   [[noreturn]] void serve() {
     for (std::unique_lock lock(mutex_);; changed_.notify_all()) {
-      changed_.wait(lock, [&] { return !requests_.empty() && !stopped_; });
+      changed_.wait(lock,
+                    [&] { return counts_.done < released_ && !requests_.empty() && !stopped_; });
       Request request = std::move(requests_.front());
       requests_.pop_front();
       const std::string shape = request.shape;
@@ -126,6 +131,7 @@ class Compiler {
   std::unordered_map<std::string, Entry> entries_;
   std::deque<Request> requests_;
   Compilations counts_{};
+  std::uint64_t released_ = 0;  // how many of those that were asked for may be begun
   std::uint64_t uses_ = 0;
   bool busy_ = false;
   bool stopped_ = false;
@@ -141,6 +147,8 @@ Compiled compiled_kernel(const OpenDevice& device, const std::shared_ptr<const K
     return {nullptr, "the formula is too long to compile"};
   return Compiler::instance().find(device, pass, list);
 }
+
+StartsCompiling::~StartsCompiling() { Compiler::instance().release(); }
 
 Compilations compilations() { return Compiler::instance().counts(); }
 

@@ -21,6 +21,15 @@ struct Compiled {
 Compiled compiled_kernel(const OpenDevice& device, const std::shared_ptr<const Kernel>& pass,
                          const StepList& list);
 
+// The kernels that have been asked for are begun only when one of these is destroyed. A driver
+// loads one kernel at a time, and the call that asked may still have to load its own.
+struct StartsCompiling {
+  StartsCompiling() = default;
+  ~StartsCompiling();
+  StartsCompiling(const StartsCompiling&) = delete;
+  StartsCompiling& operator=(const StartsCompiling&) = delete;
+};
+
 // Kernels are compiled in the order in which they were asked for.
 struct Compilations {
   std::uint64_t asked;

@@ -7,6 +7,9 @@
 namespace safe_sycl::device {
 namespace {
 
+// So many rows are added by a launch of their own, whose groups tell how much room the rest need.
+constexpr std::uint64_t first_rows = 1 << 14;
+
 bool is_extreme(const host::Tally& tally) {
   return tally.partial == Partial::min || tally.partial == Partial::max;
 }
@@ -131,44 +134,42 @@ void Groups::add_to(Lowering& pass, std::size_t which) {
   }
 }
 
-// The first launch has room for few groups, which leaves each many copies in local memory. If it
-// meets more, it stops at once, having seen enough keys to tell how many there are or that they are
-// many.
-void Groups::reserve(Passes& passes, std::uint64_t keys_met) {
-  constexpr std::uint64_t few = 16;
-  constexpr std::uint64_t many = 4096;
-  // So much that it is no longer worth taking to save a launch.
-  const std::uint64_t much =
-      std::min<std::uint64_t>(passes.space.info().memory_bytes / 64, 1 << 28);
-  const std::uint64_t rows = passes.piece.rows;
-  std::uint64_t capacity = std::max({few, keys_met + keys_met / 8, capacity_ + capacity_ / 2});
-  if (keys_met >= many || rows <= 4 * many) {
-    const std::uint64_t affordable = much / ((words_ + layout_.words()) * word_bytes);
-    capacity = std::max(capacity,
-                        std::min({8 * std::max(keys_met, many), affordable, index_.size() + rows}));
-  }
-  if (plan_.keys.empty()) capacity = 1;
+void Groups::reserve(Passes& passes, std::uint64_t capacity) {
   const Array earlier = records_;
-  records_ = passes.space.replace(records_memory_, capacity * words_ * word_bytes);
+  capacity_ = std::max(capacity, capacity_);
+  records_ = passes.space.replace(records_memory_, capacity_ * words_ * word_bytes);
   if (index_.size() != 0)
     passes.space.stream().copy(records_.address, earlier.address, earlier.bytes);
   if (!plan_.keys.empty())
-    index_.reserve(passes.space, capacity, std::min<std::uint64_t>(rows, 1 << 16));
-  capacity_ = capacity;
+    index_.reserve(passes.space, capacity_, std::min<std::uint64_t>(passes.piece.rows, 1 << 16));
 }
 
-void Groups::give_to(Call& call, const DeviceInfo& device) const {
-  // Three work-groups share a compute unit of a recent card. Copies are not worth all of that room,
-  // which the cache would then lack.
+// Few groups get little to spare, which leaves each more copies in local memory. Many get `factor`
+// times the room, which saves launches, as long as that is a small part of the device's memory.
+std::uint64_t Groups::room_for(const Passes& passes, std::uint64_t groups,
+                               std::uint64_t factor) const {
+  const std::uint64_t bytes =
+      std::min<std::uint64_t>(passes.space.info().memory_bytes / 64, 1 << 28);
+  const std::uint64_t affordable = bytes / ((words_ + layout_.words()) * word_bytes);
+  const std::uint64_t least = groups + groups / 8 + 8;
+  if (groups < first_rows / 4) return least;
+  return std::max(least,
+                  std::min({factor * groups, affordable, index_.size() + passes.piece.rows}));
+}
+
+void Groups::give_to(Call& call, const DeviceInfo& device, std::uint64_t local_groups) const {
+  // This leaves room for three work-groups on a compute unit of a recent card. Copies are not worth
+  // all of it, which the cache would then lack.
   const std::uint64_t room =
       std::min<std::uint64_t>(device.local_memory_bytes / 2, 64 << 10) / word_bytes;
-  const std::uint64_t records = std::min(capacity_ + 1, room / std::max<std::uint64_t>(words_, 1));
+  const std::uint64_t records =
+      std::min(local_groups + 1, room / std::max<std::uint64_t>(words_, 1));
   const std::uint64_t used = records * words_;
   const std::uint64_t copies =
       used == 0
           ? 0
           : std::bit_floor(std::clamp<std::uint64_t>(room / 2 / used, 1, device.is_gpu ? 32 : 2));
-  if (!plan_.keys.empty()) index_.give_to(call);
+  if (!plan_.keys.empty()) index_.give_to(call, allowed_);
   call.array("totals", records_).scalar("words", words_).scalar("extreme_words", extreme_words_);
   call.scalar("local_groups", std::max<std::uint64_t>(records, 1) - 1)
       .scalar("copies", copies)
@@ -178,9 +179,11 @@ void Groups::give_to(Call& call, const DeviceInfo& device) const {
 void Groups::add(Passes& passes) {
   const Execution& execution = passes.space.execution();
   const std::vector<Instruction>& code = execution.program.code();
-  if (capacity_ == 0) {
+  const bool is_first = capacity_ == 0;
+  if (is_first) {
     lay_out(passes);
-    reserve(passes, 0);
+    const std::uint64_t most = std::min(passes.piece.rows, room_for(passes, first_rows / 4, 4));
+    reserve(passes, allowed_ = plan_.keys.empty() ? 1 : most);
   }
   // A row that is left out for its failure must reach no total. Otherwise a failure ends the call,
   // so a value can be checked when it is added, while the interpreter still holds it.
@@ -195,16 +198,29 @@ void Groups::add(Passes& passes) {
   for (std::size_t i = 0; i < plan_.tallies.size(); ++i) add_to(pass, i);
   pass.check_until(std::ssize(code));
 
+  launch(passes, pass, is_first && !plan_.keys.empty() && passes.piece.rows > first_rows);
+}
+
+// A work-item stops at a key beyond those that are allowed, and the next launch takes it on from
+// there.
+void Groups::launch(Passes& passes, const Lowering& pass, bool begins_with_few) {
   const Array turns =
       plan_.keys.empty() ? Array{} : passes.space.filled(passes.items() * sizeof(std::uint32_t));
-  for (;;) {
-    passes.launch(pass,
-                  [&](Call& call) { give_to(call.array("turns", turns), passes.space.info()); });
+  for (bool takes_few = begins_with_few;; takes_few = false) {
+    passes.launch(pass, [&](Call& call) {
+      give_to(call.array("turns", turns), passes.space.info(), takes_few ? 0 : allowed_);
+      if (takes_few) call.scalar("rows", first_rows);
+    });
     const PassReport report = passes.report();
-    const std::uint64_t keys_met = index_.size() + report.new_keys;
-    index_.count(report.new_keys);
-    if (report.any_stopped == 0) return;
-    if (keys_met > capacity_) reserve(passes, keys_met);
+    const std::uint64_t met = index_.size() + report.new_keys;
+    const bool was_full = met > allowed_;
+    index_.set_size(std::min(met, allowed_));
+    if (report.any_stopped == 0 && !takes_few) return;
+    if (!was_full && !takes_few) continue;
+    const bool seldom_repeat = takes_few && met > first_rows - first_rows / 16;
+    allowed_ = room_for(passes, takes_few ? met : std::max(met, allowed_ + allowed_ / 2),
+                        seldom_repeat ? 128 : 8);
+    if (was_full || allowed_ > capacity_) reserve(passes, allowed_);
   }
 }
 

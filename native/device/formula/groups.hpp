@@ -40,8 +40,11 @@ class Groups {
   void find_groups(Passes& passes, Lowering& pass) const;
   void add_to(Lowering& pass, std::size_t tally);
   void lay_out(const Passes& passes);
-  void reserve(Passes& passes, std::uint64_t keys_met);
-  void give_to(Call& call, const DeviceInfo& device) const;
+  void reserve(Passes& passes, std::uint64_t capacity);
+  [[nodiscard]] std::uint64_t room_for(const Passes& passes, std::uint64_t groups,
+                                       std::uint64_t factor) const;
+  void give_to(Call& call, const DeviceInfo& device, std::uint64_t local_groups) const;
+  void launch(Passes& passes, const Lowering& pass, bool begins_with_few);
   [[nodiscard]] Call key_call(Workspace& space, const char* kernel, std::size_t key) const;
   [[nodiscard]] Array ordered_keys(Workspace& space, const Piece& tables) const;
   [[nodiscard]] Call total_call(Workspace& space, const host::PlannedResult& result) const;
@@ -56,6 +59,8 @@ class Groups {
   std::shared_ptr<const Block> records_memory_;
   Array records_;
   std::uint64_t capacity_ = 0;
+  // How many groups a launch may make. Local memory is shared out among so many.
+  std::uint64_t allowed_ = 0;
 };
 
 }  // namespace safe_sycl::device

@@ -9,6 +9,7 @@
 #include "../launches.hpp"
 #include "../through_host.hpp"
 #include "beforehand.hpp"
+#include "compiler.hpp"
 #include "groups.hpp"
 #include "stores.hpp"
 
@@ -161,6 +162,7 @@ std::vector<std::string> formula_kernels(const Program& program, const DeviceInf
 }
 
 Outcome run_formula(const Context& context, const std::atomic<bool>& cancelled) {
+  const StartsCompiling afterwards;
   std::optional<Outcome> outcome = FormulaRun(context, cancelled).run();
   return outcome ? std::move(*outcome) : run_on_host(context, cancelled);
 }
