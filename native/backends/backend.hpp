@@ -95,7 +95,7 @@ class Stream : public Allocator {
   virtual void prepare(const Kernel& kernel) = 0;
   // Compiles the kernel's PTX as `rewrite` changes it. Any thread may call it, and any stream of
   // the device that is not isolated may launch the result.
-  using Rewrite = std::function<std::string(std::string)>;
+  using Rewrite = std::function<std::string(const std::string&)>;
   virtual std::shared_ptr<void> load(const Kernel& /*kernel*/, const Rewrite& /*rewrite*/) {
     throw Fault(Fault::Code::feature, "this device takes no PTX");
   }

@@ -122,7 +122,14 @@ test(
     expect(files.length).toBeGreaterThan(20);
     const ptxas = path.join(fromConda('cuda-nvcc-tools=12'), 'bin/ptxas');
     for (const file of files) {
-      const args = ['--gpu-name=sm_75', '--opt-level=0', file, '--output-file', `${file}.cubin`];
+      const args = [
+        '--gpu-name=sm_75',
+        '--compile-only',
+        '--opt-level=0',
+        file,
+        '--output-file',
+        `${file}.cubin`,
+      ];
       expect(execFileSync(ptxas, args, { encoding: 'utf8' })).toBe('');
     }
   },

@@ -13,38 +13,42 @@ inline constexpr Result success = 0;
 inline constexpr Result out_of_memory = 2;
 
 // Device addresses are 64-bit integers to the driver, and are passed exactly as pointers are.
-#define SAFE_SYCL_CUDA_FUNCTIONS(F)                                                         \
-  F(cuInit, "", unsigned)                                                                   \
-  F(cuGetErrorString, "", Result, const char**)                                             \
-  F(cuDeviceGetCount, "", int*)                                                             \
-  F(cuDeviceGet, "", int*, int)                                                             \
-  F(cuDeviceGetName, "", char*, int, int)                                                   \
-  F(cuDeviceGetAttribute, "", int*, int, int)                                               \
-  F(cuDeviceTotalMem, "_v2", std::size_t*, int)                                             \
-  F(cuDevicePrimaryCtxRetain, "", Handle*, int)                                             \
-  F(cuCtxCreate, "_v2", Handle*, unsigned, int)                                             \
-  F(cuCtxDestroy, "_v2", Handle)                                                            \
-  F(cuCtxPushCurrent, "_v2", Handle)                                                        \
-  F(cuCtxPopCurrent, "_v2", Handle*)                                                        \
-  F(cuStreamCreate, "", Handle*, unsigned)                                                  \
-  F(cuStreamDestroy, "_v2", Handle)                                                         \
-  F(cuStreamSynchronize, "", Handle)                                                        \
-  F(cuMemAlloc, "_v2", void**, std::size_t)                                                 \
-  F(cuMemFree, "_v2", void*)                                                                \
-  F(cuMemAllocHost, "_v2", void**, std::size_t)                                             \
-  F(cuMemFreeHost, "", void*)                                                               \
-  F(cuMemcpyHtoDAsync, "_v2", void*, const void*, std::size_t, Handle)                      \
-  F(cuMemcpyDtoHAsync, "_v2", void*, const void*, std::size_t, Handle)                      \
-  F(cuMemcpyDtoDAsync, "_v2", void*, const void*, std::size_t, Handle)                      \
-  F(cuMemsetD8Async, "", void*, unsigned char, std::size_t, Handle)                         \
-  F(cuModuleLoadDataEx, "", Handle*, const void*, unsigned, int*, void**)                   \
-  F(cuModuleUnload, "", Handle)                                                             \
-  F(cuModuleGetFunction, "", Handle*, Handle, const char*)                                  \
-  F(cuModuleGetGlobal, "_v2", void**, std::size_t*, Handle, const char*)                    \
-  F(cuFuncGetAttribute, "", int*, int, Handle)                                              \
-  F(cuFuncSetAttribute, "", Handle, int, int)                                               \
-  F(cuFuncSetCacheConfig, "", Handle, int)                                                  \
-  F(cuLaunchKernel, "", Handle, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, \
+#define SAFE_SYCL_CUDA_FUNCTIONS(F)                                                             \
+  F(cuInit, "", unsigned)                                                                       \
+  F(cuGetErrorString, "", Result, const char**)                                                 \
+  F(cuDeviceGetCount, "", int*)                                                                 \
+  F(cuDeviceGet, "", int*, int)                                                                 \
+  F(cuDeviceGetName, "", char*, int, int)                                                       \
+  F(cuDeviceGetAttribute, "", int*, int, int)                                                   \
+  F(cuDeviceTotalMem, "_v2", std::size_t*, int)                                                 \
+  F(cuDevicePrimaryCtxRetain, "", Handle*, int)                                                 \
+  F(cuCtxCreate, "_v2", Handle*, unsigned, int)                                                 \
+  F(cuCtxDestroy, "_v2", Handle)                                                                \
+  F(cuCtxPushCurrent, "_v2", Handle)                                                            \
+  F(cuCtxPopCurrent, "_v2", Handle*)                                                            \
+  F(cuStreamCreate, "", Handle*, unsigned)                                                      \
+  F(cuStreamDestroy, "_v2", Handle)                                                             \
+  F(cuStreamSynchronize, "", Handle)                                                            \
+  F(cuMemAlloc, "_v2", void**, std::size_t)                                                     \
+  F(cuMemFree, "_v2", void*)                                                                    \
+  F(cuMemAllocHost, "_v2", void**, std::size_t)                                                 \
+  F(cuMemFreeHost, "", void*)                                                                   \
+  F(cuMemcpyHtoDAsync, "_v2", void*, const void*, std::size_t, Handle)                          \
+  F(cuMemcpyDtoHAsync, "_v2", void*, const void*, std::size_t, Handle)                          \
+  F(cuMemcpyDtoDAsync, "_v2", void*, const void*, std::size_t, Handle)                          \
+  F(cuMemsetD8Async, "", void*, unsigned char, std::size_t, Handle)                             \
+  F(cuModuleLoadDataEx, "", Handle*, const void*, unsigned, int*, void**)                       \
+  F(cuLinkCreate, "_v2", unsigned, int*, void**, Handle*)                                       \
+  F(cuLinkAddData, "_v2", Handle, int, void*, std::size_t, const char*, unsigned, int*, void**) \
+  F(cuLinkComplete, "", Handle, void**, std::size_t*)                                           \
+  F(cuLinkDestroy, "", Handle)                                                                  \
+  F(cuModuleUnload, "", Handle)                                                                 \
+  F(cuModuleGetFunction, "", Handle*, Handle, const char*)                                      \
+  F(cuModuleGetGlobal, "_v2", void**, std::size_t*, Handle, const char*)                        \
+  F(cuFuncGetAttribute, "", int*, int, Handle)                                                  \
+  F(cuFuncSetAttribute, "", Handle, int, int)                                                   \
+  F(cuFuncSetCacheConfig, "", Handle, int)                                                      \
+  F(cuLaunchKernel, "", Handle, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned,     \
     unsigned, Handle, void**, void**)
 
 struct Driver {

@@ -5,7 +5,6 @@
 #include <fstream>
 #include <iterator>
 #include <string>
-#include <utility>
 
 namespace safe_sycl::cuda {
 namespace {
@@ -23,15 +22,29 @@ Owned load_module(const Kernel& kernel, Handle context, const Stream::Rewrite& r
   std::ifstream file(kernel.ptx);
   std::string text{std::istreambuf_iterator<char>(file), {}};
   if (text.empty()) throw Fault(Fault::Code::pack, "cannot read " + kernel.ptx);
-  if (rewrite) text = rewrite(std::move(text));
 
   std::array<char, 2048> log{};
   std::array<int, 2> options{5, 6};  // CU_JIT_ERROR_LOG_BUFFER, and its size
   std::array<void*, 2> values{log.data(), reinterpret_cast<void*>(log.size() - 1)};
+  const auto require_compiled = [&](Result result) {
+    require(result, ("compiling " + kernel.ptx + (log[0] != 0 ? ": " : "") + log.data()).c_str());
+  };
+  void* code = text.data();
+  Owned linker(nullptr, {context, driver().cuLinkDestroy});
+  if (rewrite) {
+    // Loading PTX holds up all of the context's launches until it is compiled. Linking it does not.
+    constexpr int ptx_input = 1;  // CU_JIT_INPUT_PTX
+    text = rewrite(text);
+    Handle made = nullptr;
+    require_compiled(driver().cuLinkCreate(2, options.data(), values.data(), &made));
+    linker.reset(made);
+    require_compiled(driver().cuLinkAddData(made, ptx_input, text.data(), text.size() + 1,
+                                            "formula", 0, nullptr, nullptr));
+    std::size_t bytes = 0;
+    require_compiled(driver().cuLinkComplete(made, &code, &bytes));
+  }
   Handle module = nullptr;
-  const Result result =
-      driver().cuModuleLoadDataEx(&module, text.c_str(), 2, options.data(), values.data());
-  require(result, ("compiling " + kernel.ptx + (log[0] != 0 ? ": " : "") + log.data()).c_str());
+  require_compiled(driver().cuModuleLoadDataEx(&module, code, 2, options.data(), values.data()));
   return {module, {context, driver().cuModuleUnload}};
 }
 

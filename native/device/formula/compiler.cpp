@@ -99,9 +99,8 @@ class Compiler {
   static Compiled compile(Request request) {
     try {
       auto kernel = std::make_shared<Kernel>(*request.pass);
-      kernel->loaded = request.stream->load(*kernel, [&](std::string module) {
-        return pasted_kernel(std::move(module), request.list);
-      });
+      kernel->loaded = request.stream->load(
+          *kernel, [&](const std::string& source) { return pasted_kernel(source, request.list); });
       return {kernel, {}};
     } catch (const std::exception& error) {
       return {nullptr, error.what()};

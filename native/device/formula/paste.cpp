@@ -1,6 +1,6 @@
 // Makes the PTX of one formula's kernel, by pasting its steps' precompiled functions into the gap
 // in a pass. The only text that is written here moves words between registers.
-#include <map>
+#include <algorithm>
 #include <string>
 #include <utility>
 
@@ -25,30 +25,56 @@ std::size_t found(std::size_t at) {
   throw Fault(Fault::Code::pack, "the built-in kernel pasted_pass is not laid out as expected");
 }
 
-// Removes the steps' functions and the function that calls them all, and gives the former's bodies.
-std::map<Function, std::string> take_functions(std::string& module) {
-  std::map<Function, std::string> bodies;
-  std::string rest;
-  for (std::size_t at = 0; at < module.size();) {
-    const std::size_t line_end = found(module.find('\n', at)) + 1;
-    const std::string_view line = std::string_view(module).substr(at, line_end - at);
-    const std::size_t name = line.find(step_name);
-    if (line[0] != '.' || (name == line.npos && line.find(gap_name) == line.npos)) {
-      rest += line;
-      at = line_end;
-      continue;
+// The declaration or the definition of a function, or with no name some other line of a module.
+struct Item {
+  std::string_view name;
+  std::string_view text;
+};
+
+std::vector<Item> items_of(std::string_view module) {
+  std::vector<Item> items;
+  while (!module.empty()) {
+    Item& item = items.emplace_back();
+    std::size_t end = found(module.find('\n'));
+    if (module.starts_with(".func") || module.starts_with(".weak .func")) {
+      const std::size_t name = found(module.find("_Z"));
+      item.name = module.substr(name, found(module.find_first_of("(\n", name)) - name);
+      end = found(module.find_first_of(";{", name));
+      end = module[end] == ';' ? end + 1 : found(module.find("\n}\n", end)) + 2;
     }
-    const std::size_t opening = found(module.find_first_of(";{", at));
-    const bool has_body = module[opening] == '{';
-    const std::size_t end = has_body ? found(module.find("\n}\n", opening)) + 1 : opening;
-    if (has_body && name != line.npos) {
-      const int number = std::stoi(std::string(line.substr(name + step_name.size(), 8)));
-      bodies[static_cast<Function>(number)] = module.substr(opening + 1, end - opening - 1);
-    }
-    at = end + 2;
+    item.text = module.substr(0, end + 1);
+    module.remove_prefix(item.text.size());
   }
-  module = std::move(rest);
-  return bodies;
+  return items;
+}
+
+std::string_view body_of(const std::vector<Item>& items, Function function) {
+  const std::string name = std::string(step_name) + to_string(number_of(function)) + 'E';
+  const auto item = std::ranges::find_if(items, [&](const Item& x) {
+    return x.name.find(name) != std::string_view::npos && x.text.ends_with("}\n");
+  });
+  const std::string_view text = item != items.end() ? item->text : "";
+  const std::size_t start = found(text.find('{')) + 1;
+  return text.substr(start, text.size() - 2 - start);
+}
+
+// Adds the functions that `module` mentions, and those that they do. The driver would compile any
+// others too.
+std::string with_functions(std::string module, const std::vector<Item>& items) {
+  std::string mentioning = module;
+  std::vector<bool> is_kept(items.size());
+  for (std::size_t size = 0; std::exchange(size, mentioning.size()) != mentioning.size();) {
+    for (std::size_t i = 0; i < items.size(); ++i) {
+      if (is_kept[i] || items[i].name.empty() ||
+          mentioning.find(items[i].name) == std::string::npos)
+        continue;
+      is_kept[i] = true;
+      mentioning += items[i].text;
+    }
+  }
+  std::string functions;
+  for (std::size_t i = 0; i < items.size(); ++i) functions += is_kept[i] ? items[i].text : "";
+  return module.insert(module.rfind('\n', found(module.find(".entry "))) + 1, functions);
 }
 
 // Braces keep a body's registers and labels apart from those of its other copies.
@@ -65,7 +91,7 @@ std::string move(const std::string& to, const std::string& from) {
 }
 
 // `first_word` is where the step's words lie among the kernel's `arguments`.
-std::string pasted_step(StepId id, const ListedStep& listed, const std::string& body,
+std::string pasted_step(StepId id, const ListedStep& listed, std::string_view body,
                         const std::string& arguments, std::size_t first_word) {
   const auto& [step, words, operands] = listed;
   std::string text;
@@ -79,7 +105,7 @@ std::string pasted_step(StepId id, const ListedStep& listed, const std::string& 
   }
   for (std::size_t w = words; w <= step.words.size(); ++w)
     text += move(word(pasted::step + w), to_string(w == step.words.size() ? step.shape : 0));
-  text += in_braces(body);
+  text += in_braces(std::string(body));
 
   if (facts_of(step.function).kind != StepKind::sink) {
     for (std::size_t w = 0; w < value_words; ++w)
@@ -95,8 +121,10 @@ std::string pasted_step(StepId id, const ListedStep& listed, const std::string& 
 
 }  // namespace
 
-std::string pasted_kernel(std::string module, const StepList& list) {
-  const std::map<Function, std::string> bodies = take_functions(module);
+std::string pasted_kernel(std::string_view source, const StepList& list) {
+  const std::vector<Item> items = items_of(source);
+  std::string module;
+  for (const Item& item : items) module += item.name.empty() ? item.text : "";
   // The kernel's first parameter is the array of its arguments' words.
   const std::size_t entry = found(module.find(".entry "));
   const std::size_t size_at = found(module.find('[', entry)) + 1;
@@ -110,7 +138,7 @@ std::string pasted_kernel(std::string module, const StepList& list) {
   for (StepId id = 0; id < list.size(); ++id) {
     const Function function = list[id].step.function;
     (facts_of(function).kind == StepKind::source ? sources : others) +=
-        pasted_step(id, list[id], bodies.at(function), arguments, words);
+        pasted_step(id, list[id], body_of(items, function), arguments, words);
     words += list[id].words;
   }
 
@@ -122,7 +150,7 @@ std::string pasted_kernel(std::string module, const StepList& list) {
                     to_string(list.size() * value_words + 1) +
                     ">;\n.reg .b32 %kept;\n.reg .pred %none_kept;\n");
   module.replace(size_at, module.find(']', size_at) - size_at, to_string(8 * words));
-  return module;
+  return with_functions(std::move(module), items);
 }
 
 }  // namespace safe_sycl::device

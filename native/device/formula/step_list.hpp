@@ -32,8 +32,8 @@ struct InterpreterCode {
 };
 InterpreterCode interpreter_code(const StepList& list);
 
-// paste.cpp. `module` is the PTX of kernels/formula/pasting.hpp. The kernel that it gives takes the
+// paste.cpp. `source` is the PTX of kernels/formula/pasting.hpp. The kernel that it gives takes the
 // words of each step in turn, after its other arguments.
-std::string pasted_kernel(std::string module, const StepList& list);
+std::string pasted_kernel(std::string_view source, const StepList& list);
 
 }  // namespace safe_sycl::device
