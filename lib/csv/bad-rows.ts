@@ -12,11 +12,13 @@ const WHOLE_LINE = 2 ** 32 - 1;
 
 const counted = (fields: number): string => `${fields} field${fields === 1 ? '' : 's'}`;
 
+/** A stray quote can join good lines to a bad row, so the words say how many lines are left out with it. */
 function badLine(flaw: number, fields: number, lines: number, wanted: number): string {
+  const within = lines > 1 ? `, in a row that quotes carry over ${lines} lines` : '';
   if (FLAWS[flaw] === 'unclosed quote')
-    return `A quote is not closed at the end of a field within ${inMiB(LONGEST_ROW)}`;
+    return `A quote is not closed at the end of a field within ${inMiB(LONGEST_ROW)}${within}`;
   if (FLAWS[flaw] === 'after quote')
-    return 'A field goes on after its closing quote; inside quotes, write a quote twice';
+    return `A field goes on after its closing quote${within}; inside quotes, write a quote twice`;
   const what = lines > 1 ? `The row, which quotes carry over ${lines} lines,` : 'The line';
   return `${what} has ${counted(fields)}, and the header has ${wanted}`;
 }

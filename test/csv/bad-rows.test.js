@@ -18,6 +18,8 @@ const BAD = [
   ['1,"a\nb"', 'DomainError', undefined, 'which quotes carry over 2 lines, has 2 fields'],
   ['1,"a,2', 'DomainError', undefined, 'A quote is not closed'],
   ['1,"a"b,2', 'DomainError', undefined, 'goes on after its closing quote'],
+  ['1,"a\nb\nc","2', 'DomainError', undefined, 'MiB, in a row that quotes carry over 3 lines'],
+  ['1,"a\nb","2"x', 'DomainError', undefined, 'quote, in a row that quotes carry over 2 lines'],
   ['1,\xff,2', 'DomainError', 'name', 'UTF-8'],
   ['x,\xff,y', 'DomainError', 'id', "Cannot read 'x'"],
 ];
