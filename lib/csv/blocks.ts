@@ -1,7 +1,7 @@
 // Gathers a source's bytes into blocks that are worth sharing among threads. The next block is read
 // while the last is being worked on, and two buffers take turns, so memory does not follow the file.
 
-import { unlessAborted } from '../execute/promises';
+import { unlessAborted, withPatience } from '../execute/promises';
 import { hostDevice } from '../runtime/host';
 import { giveBack, lendArray } from '../runtime/lent-arrays';
 import { Pace } from '../runtime/pace';
@@ -15,9 +15,6 @@ const mostBlockBytes = (): number => 2 ** 22 * Math.min(hostDevice().computeUnit
 /** The room before a block, for the unfinished row of the block before. */
 const HEADROOM = 2 ** 16;
 
-/** A slow source is waited for this long. After that, the rows that have come are worked on. */
-const PATIENCE_MS = 50;
-
 interface Block {
   buffer: Buffer;
   /** Where its bytes end. They start at HEADROOM. */
@@ -25,12 +22,6 @@ interface Block {
   isLast: boolean;
   /** The source failed after these bytes. */
   failure?: { error: unknown };
-}
-
-async function withPatience<T>(work: (late: Promise<'late'>) => Promise<T>): Promise<T> {
-  let timer: NodeJS.Timeout | undefined;
-  const late = new Promise<'late'>((resolve) => (timer = setTimeout(resolve, PATIENCE_MS, 'late')));
-  return work(late).finally(() => clearTimeout(timer));
 }
 
 export class Blocks {
@@ -49,7 +40,7 @@ export class Blocks {
 
   constructor(
     private readonly chunks: Chunks,
-    private readonly signal: AbortSignal | undefined,
+    readonly signal: AbortSignal | undefined,
   ) {
     this.reader = new ByteReader(chunks);
   }
@@ -102,6 +93,7 @@ export class Blocks {
     return Buffer.from(array.buffer, 0, length);
   }
 
+  /** Once a slow source is `late`, the rows that have come are worked on. */
   private async fill(block: Block, late: Promise<'late'>): Promise<void> {
     const pace = new Pace();
     while (block.end < block.buffer.length && !this.isClosed) {

@@ -2,6 +2,7 @@
 
 import { isUtf8 } from 'node:buffer';
 import { shown } from '../core/arguments';
+import { Pace } from '../runtime/pace';
 import type { Blocks } from './blocks';
 import { badCsv, HEADER_BYTES, HEADER_LINES, inMiB } from './errors';
 import { splitLine, type Line } from './splitter';
@@ -59,8 +60,12 @@ interface Reading extends Line {
 
 /** Gives the ways to split each of the first lines, those with the most fields first. */
 async function* firstLines(blocks: Blocks, separators: string[]): AsyncGenerator<Reading[]> {
+  const pace = new Pace(blocks.signal);
   let start = 0;
-  for (let lineNumber = 1; lineNumber <= HEADER_LINES;) {
+  // Quotes can carry every line on to the end, so bytes count each time that they are split.
+  let searched = 0;
+  for (let lineNumber = 1; lineNumber <= HEADER_LINES && searched < HEADER_BYTES;) {
+    if (pace.isDue) await pace.rest();
     const bytes = blocks.bytes.subarray(start, HEADER_BYTES);
     const isCut = blocks.bytes.length > HEADER_BYTES;
     const readings = separators.flatMap((separator) => {
@@ -73,6 +78,7 @@ async function* firstLines(blocks: Blocks, separators: string[]): AsyncGenerator
     }
     if (readings.length === 0 || bytes.length === 0) return;
     yield readings.sort((a, b) => b.fields.length - a.fields.length);
+    searched += Math.max(...readings.map((reading) => reading.bytes));
     // A title need not be CSV, so it ends with its line, whatever quotes it has.
     const end = bytes.findIndex((byte) => byte === RETURN || byte === LINE_FEED);
     if (end < 0) return;

@@ -42,9 +42,19 @@ export class CsvSource implements Source {
     private readonly settings: CsvSettings,
   ) {}
 
-  async *read(columns: readonly SchemaColumn[], call: SourceCall): AsyncGenerator<Slice> {
+  read(columns: readonly SchemaColumn[], call: SourceCall): AsyncGenerator<Slice> {
+    const blocks = new Blocks(asUtf8(this.open(), this.settings.encoding), call.signal);
+    // Such a call never starts the generator, whose `finally` then does not run.
+    if (call.signal?.aborted) void blocks.close();
+    return this.pass(blocks, columns, call);
+  }
+
+  private async *pass(
+    blocks: Blocks,
+    columns: readonly SchemaColumn[],
+    call: SourceCall,
+  ): AsyncGenerator<Slice> {
     const { settings } = this;
-    const blocks = new Blocks(asUtf8(this.open(), settings.encoding), call.signal);
     try {
       const layout = await readLayout(blocks, settings);
       const wanted = columns.map((column) => ({

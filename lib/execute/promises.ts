@@ -21,6 +21,15 @@ export function unlessAborted<T>(
   });
 }
 
+const PATIENCE_MS = 50;
+
+/** `late` settles once a slow source has been waited for long enough. */
+export async function withPatience<T>(work: (late: Promise<'late'>) => Promise<T>): Promise<T> {
+  let timer: NodeJS.Timeout | undefined;
+  const late = new Promise<'late'>((resolve) => (timer = setTimeout(resolve, PATIENCE_MS, 'late')));
+  return work(late).finally(() => clearTimeout(timer));
+}
+
 /** Calls `listener` with each item, and waits for any promise that it returns. */
 export async function tellEach<T>(
   items: Iterable<T>,

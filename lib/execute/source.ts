@@ -114,8 +114,9 @@ function checkMarks(formula: Formula): void {
 /** The types whose zones are known. Reading a time needs all of a zone, which takes Intl a long while. */
 const learnt = new WeakSet<TimeType>();
 
-async function learnZoneOf(type: TimeType, { where, signal }: SourceCall): Promise<void> {
-  await learnZone(toZone(where, type.zone as string), signal);
+/** An abort waits for this, since the source has yet to be opened, and so could not be closed. */
+async function learnZoneOf(where: string, type: TimeType): Promise<void> {
+  await learnZone(toZone(where, type.zone as string));
   learnt.add(type);
 }
 
@@ -141,7 +142,7 @@ export async function overSource<Answer>(
     return promise;
   };
   for (const { type } of wanted)
-    if (isTime(type) && type.zone && !learnt.has(type)) await waitFor(learnZoneOf(type, call));
+    if (isTime(type) && type.zone && !learnt.has(type)) await waitFor(learnZoneOf(where, type));
 
   let slice: Slice | undefined;
   let firstRow = 0;
@@ -172,7 +173,6 @@ export async function overSource<Answer>(
     return { answer: await finish(await run.end(), run), origin: undefined };
   } finally {
     run.close();
-    formula.strings.close();
     formula.strings.close();
     if (slices) await slices.close();
   }

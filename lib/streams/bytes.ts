@@ -5,7 +5,7 @@ import type { FileHandle } from 'node:fs/promises';
 import { types } from 'node:util';
 import { expected } from '../core/arguments';
 import { LogicError } from '../core/errors';
-import { isIterable, isNodeStream, passOver, READ_ALREADY, type AnyIterable } from './passes';
+import { isIterable, keepError, passOver, READ_ALREADY, type AnyIterable } from './passes';
 
 /** A path, a file URL, bytes, or a stream of bytes. */
 export type ByteSource =
@@ -95,8 +95,7 @@ function chunksOfBytes(bytes: Uint8Array): Chunks {
 }
 
 function passesOverStream(where: string, stream: AnyIterable): () => Chunks {
-  // With no listener, an error before the first call would end the process. The stream keeps it.
-  if (isNodeStream(stream)) stream.on('error', () => {});
+  keepError(stream);
   let hasGiven = false;
   return () => {
     const pass = passOver(where, stream);

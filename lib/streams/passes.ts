@@ -15,10 +15,14 @@ export const isIterable = (value: unknown): value is AnyIterable =>
 const has = (value: object, ...methods: string[]): boolean =>
   methods.every((name) => typeof Reflect.get(value, name) === 'function');
 
-export const isNodeStream = (value: object): value is Readable =>
-  has(value, 'on', 'pipe', 'destroy');
+const isNodeStream = (value: object): value is Readable => has(value, 'on', 'pipe', 'destroy');
 
 const isWebStream = (value: object): value is ReadableStream<unknown> => has(value, 'getReader');
+
+/** With no listener, a Node stream's error before the first call would end the process. The stream keeps it. */
+export function keepError(source: object): void {
+  if (isNodeStream(source)) source.on('error', () => {});
+}
 
 export interface Pass {
   /** Something else has read from the stream before, so if it gives nothing, it was not empty. */

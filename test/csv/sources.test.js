@@ -160,3 +160,17 @@ test('a file is closed however the call ends', async () => {
   await failureOf(() => fromCsv(file, { other: 'u8' }).select());
   expect(opened()).toEqual([]);
 });
+
+test('a call that is aborted before it reads closes its stream', async () => {
+  const [stream, signal] = [new PassThrough(), AbortSignal.abort()];
+  expect(await failureOf(() => totalOf(fromCsv(stream, SCHEMA), { signal }))).toBe(signal.reason);
+  expect(stream.destroyed).toBe(true);
+});
+
+test('the search for a header ends once quotes have carried it over its limit', async () => {
+  // From each of the first lines, the row runs on to the end of the long one.
+  const fileWith = (length) => `${'a","b\n'.repeat(50)}${'c'.repeat(length)}"\nn,note\n1,a\n`;
+  const select = (length) => fromCsv(Buffer.from(fileWith(length)), SCHEMA).select();
+  expect((await select(10)).note).toEqual(['a']);
+  await expect(select(2 ** 18)).rejects.toMatchObject({ code: 'ERR_BAD_CSV' });
+});

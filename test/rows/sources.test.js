@@ -4,7 +4,8 @@
 
 const assert = require('node:assert');
 const { Readable } = require('node:stream');
-const { count, decimal, fromRows, LogicError, nullable, toRows } = require('safe-sycl');
+const { setImmediate: nextTurn } = require('node:timers/promises');
+const { count, decimal, fromRows, LogicError, nullable, timestamp, toRows } = require('safe-sycl');
 const { decimalText } = require('../formulas/model/types');
 
 const SCHEMA = { key: nullable('string'), amount: decimal(15, 2) };
@@ -127,6 +128,14 @@ describe("a source's own error", () => {
     await expect(call).rejects.toBe(lost);
   });
 
+  test('waits for the call, if a Node stream fails before there is one', async () => {
+    const stream = new Readable({ objectMode: true, read() {} });
+    const table = fromRows(stream, SCHEMA);
+    stream.destroy(lost);
+    await nextTurn();
+    await expect(table.aggregate(total)).rejects.toBe(lost);
+  });
+
   test('comes after a bad row that was before it', async () => {
     const call = fromRows(failing(row('1'), row('?')), SCHEMA).aggregate(total);
     await expect(call).rejects.toMatchObject({ index: 1, column: 'amount' });
@@ -173,6 +182,32 @@ describe('a stream that has gone quiet', () => {
       fromRows(stream, SCHEMA).aggregate(total, { signal: controller.signal }),
     ).rejects.toBe('stop');
     expect(stream.destroyed).toBe(true);
+  });
+
+  test('is destroyed when the call is aborted while it learns a zone', async () => {
+    const [stream, controller] = [quietAfter({ at: '2026-01-01' }), new AbortController()];
+    const table = fromRows(stream, { at: timestamp('s', 'Asia/Tehran') });
+    const call = table.select({ signal: controller.signal });
+    controller.abort('stop');
+    await expect(call).rejects.toBe('stop');
+    expect(stream.destroyed).toBe(true);
+  });
+
+  test('is closed later if it is a generator, and the call does not wait for that', async () => {
+    let wake;
+    let isClosed = false;
+    async function* quiet() {
+      try {
+        yield row('?');
+        yield await new Promise((resolve) => (wake = resolve));
+      } finally {
+        isClosed = true;
+      }
+    }
+    await expect(fromRows(quiet(), SCHEMA).aggregate(total)).rejects.toMatchObject({ index: 0 });
+    wake(row('1'));
+    await nextTurn();
+    expect(isClosed).toBe(true);
   });
 
   test('does not keep back the error of a row that it gave', async () => {

@@ -4,7 +4,7 @@ import { expected, refuseExtra, toOptions, typeError } from '../../core/argument
 import { toSchema, type Schema, type SchemaColumn } from '../../core/schema';
 import { isPromise } from '../../execute/promises';
 import type { Source } from '../../execute/source';
-import { isIterable, passOver, type AnyIterable } from '../../streams/passes';
+import { isIterable, keepError, passOver, type AnyIterable } from '../../streams/passes';
 import { READ_OPTIONS, toReadSettings, type ReadOptions } from '../../text/reading';
 import type { RowOfSchema } from '../sources/schema-types';
 import { tableOverSource } from '../table';
@@ -47,6 +47,7 @@ export function fromRows<const S extends Schema>(
 export function fromRows(rows: unknown, schema: unknown, options?: unknown): unknown {
   refuseExtra('fromRows', arguments, 3);
   const input = toInput(rows);
+  keepError(input);
   const columns = toSchema('fromRows', schema);
   const settings = toReadSettings('fromRows', toOptions('fromRows', options, READ_OPTIONS));
   const isArray = Array.isArray(input);

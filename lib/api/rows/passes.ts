@@ -2,7 +2,7 @@
 // loop keeps turning however many rows there are.
 
 import { LogicError } from '../../core/errors';
-import { isPromise } from '../../execute/promises';
+import { isPromise, withPatience } from '../../execute/promises';
 import type { Slice, SourceCall } from '../../execute/source';
 import { Pace } from '../../runtime/pace';
 import { READ_ALREADY, type Pass } from '../../streams/passes';
@@ -107,7 +107,9 @@ export class SlicesOfPass implements AsyncIterableIterator<Slice, undefined> {
     const wasOpen = !this.hasEnded;
     this.hasEnded = true;
     clearTimeout(this.timer);
-    if (wasOpen) await this.pass.close();
+    const closing = wasOpen && this.pass.close();
+    // A generator or a cursor closes only once its pending read has ended, which may be never.
+    await (this.isFilling ? withPatience((late) => Promise.race([closing, late])) : closing);
     return { done: true, value: undefined };
   }
 
