@@ -116,6 +116,15 @@ test('a generator may reuse its row, and the Date in it', async () => {
   );
 });
 
+test('the error for a reused row lists the properties that it had then', async () => {
+  function* growing() {
+    const same = { key: 'a' };
+    yield same;
+    yield Object.assign(same, { amount: '1' });
+  }
+  await expect(fromRows(growing(), SCHEMA).aggregate(total)).rejects.toThrow('(it has key)');
+});
+
 describe("a source's own error", () => {
   const lost = new Error('the connection was lost');
   async function* failing(...rows) {

@@ -24,9 +24,9 @@ function notARow(value: unknown): BadRow {
   return { expression: `The row is ${shown(value)}, and not an object${remedy}` };
 }
 
-function missing({ name, nullable }: SchemaColumn, row: Row): BadRow {
+function missing({ name, nullable }: SchemaColumn, names: string[]): BadRow {
   const remedy = nullable ? `; for a null, write ${name}: null` : '';
-  const expression = `The row has no property '${name}' (it has ${listed(Object.keys(row))})${remedy}`;
+  const expression = `The row has no property '${name}' (it has ${listed(names)})${remedy}`;
   return { column: name, expression };
 }
 
@@ -101,7 +101,8 @@ export class Slicer {
     const value = row[name];
     if (this.mustBeOwn[at] ? Object.hasOwn(row, name) : value !== undefined || name in row)
       return value;
-    this.note(this.rows, at, () => missing(this.wanted[at], row));
+    const names = Object.keys(row);
+    this.note(this.rows, at, () => missing(this.wanted[at], names));
     return null;
   }
 
