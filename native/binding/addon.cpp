@@ -170,6 +170,7 @@ class Addon : public Napi::Addon<Addon> {
     for (auto& [id, open] : queues_) closing_.push_back(std::move(open.queue));
     queues_.clear();
     shut_down(std::exchange(closing_, {}));
+    device::pause_compiling();
     if (completions_) completions_->forget();
   }
 

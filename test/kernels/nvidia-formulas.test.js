@@ -48,6 +48,19 @@ test('calls are interpreted while the driver compiles, and `compiled` waits for 
   expect(files).toHaveLength(1);
 });
 
+test('a process that exits waits for the kernel in hand, and begins no other', () => {
+  const scenario = async ({ Queue }, stageOf, { folder }) => {
+    const queue = new Queue();
+    require('node:fs').writeFileSync(`${folder}/wait`, '');
+    await stageOf(queue, (a) => a.mul(2));
+    await stageOf(queue, (a) => a.add(2));
+    await queue.compiled({ signal: AbortSignal.timeout(200) }).catch(() => {});
+    require('node:child_process').spawn('sh', ['-c', `sleep 1; rm '${folder}/wait'`]);
+    process.exit();
+  };
+  expect(compiling(scenario).files).toHaveLength(1);
+});
+
 test('a kernel serves other literals and lengths, but not other operations or types', () => {
   const scenario = async ({ Queue }, stageOf) => {
     const queue = new Queue();
@@ -110,8 +123,10 @@ test('the kernel that has gone unused for longest makes room for the 257th', () 
 test(
   "NVIDIA's assembler takes the kernels of random formulas",
   () => {
-    const scenario = async ({ Queue }, _, { runs }) => {
+    const scenario = async ({ decimal, Queue }, stageOf, { runs }) => {
       const queue = new Queue();
+      // This calls the functions that want the most registers.
+      await stageOf(queue, (a) => a.cast(decimal(38, 2)).div(a, { scale: 2, rounding: 'floor' }));
       for (const { name, submit } of require('./test/formulas/properties')) {
         if (!name.endsWith('over a few rows')) continue;
         await submit(queue, runs);
@@ -122,14 +137,7 @@ test(
     expect(files.length).toBeGreaterThan(20);
     const ptxas = path.join(fromConda('cuda-nvcc-tools=12'), 'bin/ptxas');
     for (const file of files) {
-      const args = [
-        '--gpu-name=sm_75',
-        '--compile-only',
-        '--opt-level=0',
-        file,
-        '--output-file',
-        `${file}.cubin`,
-      ];
+      const args = ['--gpu-name=sm_75', '--compile-only', file, '--output-file', `${file}.cubin`];
       expect(execFileSync(ptxas, args, { encoding: 'utf8' })).toBe('');
     }
   },

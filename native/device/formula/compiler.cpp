@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <condition_variable>
-#include <cstdlib>
 #include <deque>
 #include <mutex>
 #include <thread>
@@ -42,7 +41,7 @@ class Compiler {
     const auto [entry, is_new] = entries_.try_emplace(shape);
     entry->second.last_use = ++uses_;
     if (!is_new) return entry->second.compiled;
-    if (counts_.asked++ == 0) start();
+    if (counts_.asked++ == 0) std::thread([this] { serve(); }).detach();
     requests_.push_back({std::move(shape), device.stream, pass, list});
     if (entries_.size() > most_kernels) drop_oldest();
     return {};
@@ -51,6 +50,12 @@ class Compiler {
   void release() {
     const std::lock_guard lock(mutex_);
     if (std::exchange(released_, counts_.asked) != counts_.asked) changed_.notify_all();
+  }
+
+  void pause() {
+    std::unique_lock lock(mutex_);
+    released_ = 0;
+    changed_.wait(lock, [&] { return !busy_; });
   }
 
   Compilations counts() {
@@ -76,18 +81,6 @@ class Compiler {
     StepList list;
   };
 
-  void start() {
-    std::thread([this] { serve(); }).detach();
-    // The driver's own handler is older, so it runs after the kernel in hand has been compiled.
-    std::atexit([] { instance().stop(); });
-  }
-
-  void stop() {
-    std::unique_lock lock(mutex_);
-    stopped_ = true;
-    changed_.wait(lock, [&] { return !busy_; });
-  }
-
   void drop_oldest() {
     const auto oldest =
         std::ranges::min_element(entries_, {}, [](const auto& x) { return x.second.last_use; });
@@ -109,8 +102,7 @@ class Compiler {
 
   [[noreturn]] void serve() {
     for (std::unique_lock lock(mutex_);; changed_.notify_all()) {
-      changed_.wait(lock,
-                    [&] { return counts_.done < released_ && !requests_.empty() && !stopped_; });
+      changed_.wait(lock, [&] { return counts_.done < released_ && !requests_.empty(); });
       Request request = std::move(requests_.front());
       requests_.pop_front();
       const std::string shape = request.shape;
@@ -133,7 +125,6 @@ class Compiler {
   std::uint64_t released_ = 0;  // how many of those that were asked for may be begun
   std::uint64_t uses_ = 0;
   bool busy_ = false;
-  bool stopped_ = false;
 };
 
 }  // namespace
@@ -149,6 +140,11 @@ Compiled compiled_kernel(const OpenDevice& device, const std::shared_ptr<const K
 
 StartsCompiling::~StartsCompiling() { Compiler::instance().release(); }
 
-Compilations compilations() { return Compiler::instance().counts(); }
+Compilations compilations() {
+  Compiler::instance().release();
+  return Compiler::instance().counts();
+}
+
+void pause_compiling() { Compiler::instance().pause(); }
 
 }  // namespace safe_sycl::device

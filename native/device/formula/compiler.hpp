@@ -35,6 +35,12 @@ struct Compilations {
   std::uint64_t asked;
   std::uint64_t done;
 };
+// It also starts them, for a caller that is waiting.
 Compilations compilations();
+
+// Waits for the kernel in hand, and begins no other until a formula runs or someone waits. A
+// process must not exit before this, since that unloads the driver's compiler from under its
+// thread.
+void pause_compiling();
 
 }  // namespace safe_sycl::device

@@ -73,7 +73,10 @@ std::string with_functions(std::string module, const std::vector<Item>& items) {
     }
   }
   std::string functions;
-  for (std::size_t i = 0; i < items.size(); ++i) functions += is_kept[i] ? items[i].text : "";
+  for (std::size_t i = 0; i < items.size(); ++i) {
+    // None stays weak, since only a function that is the kernel's own keeps to its register limit.
+    if (is_kept[i]) functions += items[i].text.substr(items[i].text.find(".func"));
+  }
   return module.insert(module.rfind('\n', found(module.find(".entry "))) + 1, functions);
 }
 
