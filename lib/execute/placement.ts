@@ -43,8 +43,12 @@ export function firstJob(
   return new Job(where, shared.jobQueue, device, signal);
 }
 
-/** Work on a call's totals. If its queue has been disposed of meanwhile, the host finishes the call. */
+/**
+ * Work on a call's totals goes where its rows went. The host does it if that queue has been disposed
+ * of meanwhile, or if its device has no f64, which is the type of a mean.
+ */
 export function jobOnTotals(earlier: Job, segments: Segment[]): Job {
-  if (homeOf(segments) || !earlier.jobQueue.closed) return earlier.sibling();
-  return earlier.sibling(sharedJobQueue().jobQueue, hostDevice());
+  const { jobQueue, device } = earlier;
+  if (homeOf(segments) || (!jobQueue.closed && device.supportsF64)) return earlier.sibling();
+  return earlier.sibling(jobQueue.closed ? sharedJobQueue().jobQueue : jobQueue, hostDevice());
 }

@@ -13,7 +13,7 @@ export function addStages({ stages }: FormulaTiming, more: readonly StageTiming[
       ({ kind, device, compiled }) =>
         kind === stage.kind && device === stage.device && compiled === stage.compiled,
     );
-    if (known) known.ms += stage.ms;
+    if (known) Object.assign(known, stage, { ms: known.ms + stage.ms });
     else stages.push(stage);
   }
 }

@@ -118,9 +118,9 @@ export interface Binding {
   cudaDevices(): NativeDevice[];
   syclDevices(setup: SyclSetup): NativeDevice[];
   /** A job that does the slow part of `cudaDevices`, `syclDevices` or `attach` ahead of them. */
+  warmUp(queue: number, job: number, what: WarmUp): void;
   /** Of formulas' kernels, in the whole process. They are done in the order of asking. */
   compilations(): { asked: number; done: number };
-  warmUp(queue: number, job: number, what: WarmUp): void;
   /** A queue can always use the host, and also one other device once that is attached. */
   openQueue(): number;
   attach(queue: number, device: string): void;

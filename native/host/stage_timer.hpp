@@ -36,6 +36,7 @@ class StageTimer {
       return x.kind == like.kind && x.device == like.device && x.compiled == like.compiled;
     });
     if (stage == stages_.end()) stage = stages_.insert(stage, like);
+    if (!like.refusal.empty()) stage->refusal = like.refusal;
     const Clock::time_point now = Clock::now();
     stage->ms +=
         std::chrono::duration<double, std::milli>(now - std::exchange(last_lap_, now)).count();

@@ -151,6 +151,12 @@ describe('onTiming', () => {
     expect(grouped).toEqual([stage('opencl:0'), { ...stage('opencl:0', true), kind: 'sort' }]);
   });
 
+  test('calls no pass compiled for a stream whose last job has no rows', async () => {
+    const table = from([{ a }, { a }].values());
+    const stages = await stagesOf((options) => table.aggregate(revenue, options), { queue });
+    expect(stages.filter(({ kind }) => kind === 'program')).toEqual([stage('opencl:0')]);
+  });
+
   test("shows that one operation has its own kernel, and that the host explains a device's failure", async () => {
     const add = (options) => from({ a }).select((r) => ({ x: r.a.add(1) }), options);
     expect(await stagesOf(add, { queue })).toEqual([stage('opencl:0', true)]);

@@ -4,6 +4,7 @@
 #include <condition_variable>
 #include <deque>
 #include <mutex>
+#include <system_error>
 #include <thread>
 #include <unordered_map>
 #include <utility>
@@ -38,10 +39,15 @@ class Compiler {
                 const StepList& list) {
     std::string shape = shape_of(device.info, list);
     const std::lock_guard lock(mutex_);
+    try {
+      if (counts_.asked == 0) std::thread([this] { serve(); }).detach();
+    } catch (const std::system_error& error) {
+      return {nullptr, std::string("no thread could be started to compile it: ") + error.what()};
+    }
     const auto [entry, is_new] = entries_.try_emplace(shape);
     entry->second.last_use = ++uses_;
     if (!is_new) return entry->second.compiled;
-    if (counts_.asked++ == 0) std::thread([this] { serve(); }).detach();
+    ++counts_.asked;
     requests_.push_back({std::move(shape), device.stream, pass, list});
     if (entries_.size() > most_kernels) drop_oldest();
     return {};

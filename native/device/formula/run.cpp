@@ -90,7 +90,7 @@ class FormulaRun {
     if (host_.has_stopped()) return true;
     host_.set_running_states(states);
     if (stores) host_.outcome().rows += stores->finish();
-    context_.timer.lap(stage_ = passes.stage());
+    context_.timer.lap(latest_stage_.emplace(passes.stage()));
     return true;
   }
 
@@ -121,8 +121,8 @@ class FormulaRun {
     Workspace space(context_);
     groups_->finish(space, space.bring(ranks_of_keys(execution_, context_.regions), 1),
                     host_.outcome());
-    if (program_.has(Op::key)) stage_ = {Stage::Kind::sort, context_.device.info.id, true};
-    context_.timer.lap(stage_);
+    const Stage sort{Stage::Kind::sort, context_.device.info.id, true};
+    context_.timer.lap(program_.has(Op::key) ? sort : latest_stage_.value_or(sort));
     return std::move(host_.outcome());
   }
 
@@ -132,7 +132,7 @@ class FormulaRun {
   ThroughHost host_;
   bool may_write_at_once_;
   std::shared_ptr<Groups> groups_;
-  Stage stage_{Stage::Kind::program, context_.device.info.id, true};
+  std::optional<Stage> latest_stage_;
 };
 
 }  // namespace
