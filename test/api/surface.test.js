@@ -15,7 +15,7 @@ const EXPORTS = `
   fromCsv
   nullable fromRows toRows
   from lit when count rowIndex lookup
-  StringArray TimeArray timestamp duration
+  TimeArray timestamp duration
   cast checkBounds sum dot min max mean cumsum
   add sub mul div mod neg abs mulDiv eq ne lt le gt ge shl shr bitAnd bitOr bitXor bitNot
   hasSingleBit isPower2 bitCeil bitFloor bitWidth popcount countlZero countlOne countrZero countrOne
