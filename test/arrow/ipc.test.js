@@ -5,7 +5,7 @@ const fs = require('node:fs');
 const http = require('node:http');
 const os = require('node:os');
 const path = require('node:path');
-const { PassThrough, Readable } = require('node:stream');
+const { PassThrough, pipeline, Readable } = require('node:stream');
 const { setTimeout: sleep } = require('node:timers/promises');
 const { pathToFileURL } = require('node:url');
 const zlib = require('node:zlib');
@@ -64,7 +64,11 @@ describe.each(['stream', 'file'])('the %s format', (format) => {
 
   test.each([
     ['a file stream', () => fs.createReadStream(saved(bytes), { highWaterMark: 50 })],
-    ['a gunzip', () => zlib.createGunzip().end(zlib.gzipSync(bytes))],
+    [
+      'a gunzip',
+      () =>
+        pipeline(fs.createReadStream(saved(zlib.gzipSync(bytes))), zlib.createGunzip(), () => {}),
+    ],
     ['a web stream', () => new Response(bytes).body],
     ['a generator that refills its buffer', () => refilling(bytes)],
   ])('in %s serves one call, which another does not disturb', async (_, make) => {

@@ -3,7 +3,7 @@
 const fs = require('node:fs');
 const os = require('node:os');
 const path = require('node:path');
-const { PassThrough, Readable } = require('node:stream');
+const { PassThrough, pipeline, Readable } = require('node:stream');
 const { pathToFileURL } = require('node:url');
 const { createGunzip, gzipSync } = require('node:zlib');
 const { count, fromCsv } = require('safe-sycl');
@@ -27,7 +27,12 @@ const file = path.join(folder, 'notes.csv');
 beforeAll(() => fs.writeFileSync(file, BYTES));
 afterAll(() => fs.rmSync(folder, { recursive: true }));
 
-const gunzipped = (bytes) => createGunzip().end(bytes);
+/** Saves the bytes, and unpacks the file as the manual does. */
+function gunzipped(bytes) {
+  const packed = path.join(folder, `${bytes.length}.csv.gz`);
+  fs.writeFileSync(packed, bytes);
+  return pipeline(fs.createReadStream(packed), createGunzip(), () => {});
+}
 
 test.each([
   ['a path', () => file],
@@ -72,6 +77,15 @@ test("the source's own error rejects the call, with onError too", async () => {
   expect((await failure(folder)).code).toBe('EISDIR');
   expect((await failure(gunzipped(gzipSync(BYTES).subarray(0, -500)))).code).toBe('Z_BUF_ERROR');
   expect((await failure(Readable.from(['n,note\n']))).message).toMatch(/must be a Uint8Array/);
+});
+
+test('a large gzip file that is cut short rejects the call', async () => {
+  const packed = gzipSync(Buffer.from(`n,note\n${lines.join('').repeat(3)}`), { level: 0 });
+  expect(packed.length).toBeGreaterThan(2 ** 20);
+  for (const length of [packed.length >> 1, packed.length - 4]) {
+    const table = fromCsv(gunzipped(packed.subarray(0, length)), SCHEMA);
+    expect((await failureOf(() => totalOf(table, { onError() {} }))).code).toBe('Z_BUF_ERROR');
+  }
 });
 
 test("the whole rows before a source's error are read first, and the cut one is not", async () => {
