@@ -39,12 +39,16 @@ function limitOf(type: ReadType, end: 'min' | 'max'): string {
   return formatDecimal((10n ** BigInt(type.precision) - 1n) * (limit < 0 ? -1n : 1n), type.scale);
 }
 
-function excessOf(type: ReadType): string {
+function whyTooFine(type: ReadType): string {
+  const has = (excess: string): string =>
+    `it has ${excess}; give the \`rounding\` option to round it`;
   if (isTime(type)) {
-    return type.unit === 'day' ? 'a time of day' : `a fraction of a ${UNIT_NAMES[type.unit]}`;
+    return type.unit === 'day'
+      ? 'it has a time of day; read it as a timestamp, and `truncate` that'
+      : has(`a fraction of a ${UNIT_NAMES[type.unit]}`);
   }
   const scale = scaleOf(type);
-  return scale ? `more than ${scale} decimal place${scale > 1 ? 's' : ''}` : 'a fraction';
+  return has(scale ? `more than ${scale} decimal place${scale > 1 ? 's' : ''}` : 'a fraction');
 }
 
 function whyWrongKind(value: unknown, type: ReadType): string {
@@ -91,7 +95,7 @@ export function causeOf(verdict: number, value: unknown, given: Reading): string
     malformed: () => whyMalformed(text(), reading),
     misplaced_separator: () => whyMisplaced(text(), reading.notation),
     huge_exponent: () => `its exponent is beyond ±${LARGEST_EXPONENT}`,
-    too_fine: () => `it has ${excessOf(type)}; give the \`rounding\` option to round it`,
+    too_fine: () => whyTooFine(type),
     above_maximum: () => `it is above the maximum, ${limitOf(type, 'max')}`,
     below_minimum: () => `it is below the minimum, ${limitOf(type, 'min')}`,
     unsafe_number: () => 'it is beyond 2^53 and may be rounded already; pass a string or a bigint',

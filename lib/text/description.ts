@@ -33,10 +33,17 @@ function meaningOf(type: ReadType): number {
   return isFloat(type) ? Meaning.floating : Meaning.integer;
 }
 
-function target({ type, rounding }: Reading): number[] {
-  const { bytes, signed } = FACTS[storageOf(type)];
+function takesRounding({ type, rounding }: Reading): boolean {
   // A float is always rounded to nearest. Only that rounding lets it become zero, or lose a bigint.
-  const rounds = rounding && (!isFloat(type) || rounding === 'half_to_even');
+  if (isFloat(type)) return rounding === 'half_to_even';
+  // One rounding serves all the columns of a table, and one that is meant for cents must not move a date.
+  return isTime(type) && type.kind === 'date' ? rounding === 'floor' : true;
+}
+
+function target(reading: Reading): number[] {
+  const { type, rounding } = reading;
+  const { bytes, signed } = FACTS[storageOf(type)];
+  const rounds = rounding && takesRounding(reading);
   return [
     meaningOf(type),
     type === 'string' ? 0 : bytes,

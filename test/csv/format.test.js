@@ -84,6 +84,13 @@ test.each([
   expect(error.message).toMatch(message);
 });
 
+test('a rounding for cents does not move a date', async () => {
+  const read = (rounding) =>
+    rowsOf('name,day,price\na,2026-01-31 18:00,1.005\n', SCHEMA, { rounding });
+  await expect(read('half_to_even')).rejects.toThrow(/time of day.*timestamp.*`truncate`/);
+  expect(await read('floor')).toEqual([{ name: 'a', day: '2026-01-31', price: '1.00' }]);
+});
+
 test('the header may be on line 100', async () => {
   expect(await rowsOf('title\n'.repeat(99) + CLEAN, SCHEMA)).toEqual(ROWS);
 });

@@ -59,7 +59,12 @@ test.each([
 
 test.each([
   ['2026-03-04T00:00:00+09:00', 'date', _, '2026-03-04'],
-  ['2026-03-04 23:00', 'date', _, /time of day.*`rounding`/],
+  ['2026-03-04 23:00', 'date', _, /time of day.*timestamp.*`truncate`/],
+  ['2026-01-31 18:00', 'date', 'half_to_even', /time of day/],
+  ['2026-01-31 06:00:00', 'date', 'half_away_from_zero', /time of day/],
+  ['2026-01-31 00:00:00.001', 'date', 'ceiling', /time of day/],
+  ['1969-01-31 18:00', 'date', 'toward_zero', /time of day/],
+  ['2026-01-31 00:00', 'date', 'ceiling', '2026-01-31'],
   ['1969-03-04 23:00-05', 'date', 'floor', '1969-03-04'],
   ['4714-11-24 BC', 'date', _, '-004713-11-24'],
   ['5874897-12-31', 'date', _, '+5874897-12-31'],
