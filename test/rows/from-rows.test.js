@@ -208,3 +208,11 @@ test('select with no callback gives every column, and takes the options first', 
   await expect(table.select(undefined)).rejects.toThrow('must be a function of the row');
   await expect(table.select({ total: 'a' })).rejects.toThrow('must be a function of the row');
 });
+
+test('text follows the locale, so what toRows wrote is read back without one', async () => {
+  const read = async (rows, options) =>
+    toRows(await fromRows(rows, { a: decimal(9, 3) }, options).select());
+  const written = await read([{ a: '1,25' }], { locale: 'de-DE' });
+  expect(await read(written)).toEqual([{ a: '1.250' }]);
+  expect(await read(written, { locale: 'de-DE' })).toEqual([{ a: '1250.000' }]);
+});
