@@ -7,7 +7,7 @@ import { isDecimal, isTime, scaleOf } from '../core/value-types';
 import { LARGEST_EXPONENT, LONGEST_VALUE, SURE_DIGITS, Verdict } from './codes';
 import { formatDecimal } from './decimal-text';
 import type { Reading } from './description';
-import { COUNT_OF_UNITS, whyMalformed, whyMisplaced } from './malformed';
+import { whyMalformed, whyMisplaced, whyNumberIsNoTime } from './malformed';
 import { NO_LOCALE } from './notation';
 import { storageOf, type ReadType } from './reading';
 import { timeFormatter } from './time-format';
@@ -56,7 +56,7 @@ function whyWrongKind(value: unknown, type: ReadType): string {
   if (type === 'bool') return 'it is not a boolean, a string or a number';
   if (!isTime(type) || type.kind === 'duration') return 'it is not a string, a number or a bigint';
   if (typeof value === 'number' || typeof value === 'bigint') {
-    return String(value).endsWith('Infinity') ? 'it is infinite' : COUNT_OF_UNITS;
+    return String(value).endsWith('Infinity') ? 'it is infinite' : whyNumberIsNoTime(String(value));
   }
   if (!types.isDate(value)) return 'it is not a string or a Date';
   if (Number.isNaN(new Date(value).getTime())) return 'it holds no time';

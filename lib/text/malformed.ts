@@ -34,11 +34,23 @@ const NUMBERS: Causes = [
   [/^\d+[-/:]\d/, 'it looks like a date, a time, a fraction or a range'],
 ];
 
-export const COUNT_OF_UNITS =
+const NUMBERS_AS_TIMES: Causes = [
+  [
+    /^[12]\d{3}(?:0[1-9]|1[0-2])[0-3]\d$/,
+    "it is a number; if it is a year, a month and a day, write it as in '2026-12-31'",
+  ],
+  [
+    /^\d{5}(?:[.,]\d+)?$/,
+    "it is a number; if it is a spreadsheet's serial day, format the cells as dates and save them again",
+  ],
+];
+
+/** Why a number is no date or timestamp. */
+export const whyNumberIsNoTime = (text: string): string =>
+  causeIn(NUMBERS_AS_TIMES, text) ??
   "it is a number; if it counts from 1970, read it as 'i64' and cast that";
 
 const INSTANTS: Causes = [
-  [/^[-+]?\d+(?:[.,]\d+)?$/, COUNT_OF_UNITS],
   [
     /\d:\d\d.*(?<![a-z])(?!UTC$|GMT$)[A-Z]{3,5}$|\[.*\]$|\(.*\)$/,
     'it names its zone, and only Z, UTC or an offset such as +01:00 is read',
@@ -82,7 +94,9 @@ function whyNoNumber(given: string, { currency }: Reading): string {
 }
 
 function whyNoInstant(text: string, { calendar, notation: { locale } }: Reading): string {
-  const known = causeIn(INSTANTS, text);
+  const known = /^[-+]?\d+(?:[.,]\d+)?$/.test(text)
+    ? whyNumberIsNoTime(text)
+    : causeIn(INSTANTS, text);
   const iso = "ISO text such as '2026-12-31' or '2026-12-31T23:59:00Z'";
   if (/^[-+]?\d{4,}-\d/.test(text)) return known ?? `it is not ${iso}`;
   if (calendar.order === DateOrder.iso_only) {

@@ -164,6 +164,10 @@ test('a mistake in the formula is found before a row is read', async () => {
 
 test.each([
   ['the rows are a promise; await it first', () => fromRows(Promise.resolve([]), ORDER)],
+  [
+    'const [rows] =',
+    () => fromRows([[{ price: '1' }], [{ name: 'price', columnType: 246 }]], ORDER),
+  ],
   ['the rows must be an array', () => fromRows('[]', ORDER)],
   ['the rows must be an array', () => fromRows({ price: ['1'] }, ORDER)],
   ['the schema must be an object with a type for each column', () => fromRows([])],

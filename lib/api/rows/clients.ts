@@ -8,6 +8,13 @@ export function isQueryResult(value: unknown): value is { rows: unknown[] } {
   return Array.isArray(rows) && Array.isArray(fields) && typeof fields[0] === 'object';
 }
 
+/** The `[rows, fields]` that a query of `mysql2` gives. Each of its fields has a `columnType`. */
+export function isRowsAndFields(value: unknown): boolean {
+  if (!Array.isArray(value) || value.length !== 2) return false;
+  const [rows, fields] = value as unknown[];
+  return Array.isArray(rows) && Array.isArray(fields) && 'columnType' in Object(fields[0]);
+}
+
 /** A cursor of `pg-cursor`, which is no iterable. */
 export interface Cursor {
   state?: string;

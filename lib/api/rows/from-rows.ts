@@ -9,7 +9,7 @@ import { READ_OPTIONS, toReadSettings, type ReadOptions } from '../../text/readi
 import type { RowOfSchema } from '../sources/schema-types';
 import { tableOverSource } from '../table';
 import type { Table } from '../table-types';
-import { isCursor, isQueryResult, passOverCursor, type Cursor } from './clients';
+import { isCursor, isQueryResult, isRowsAndFields, passOverCursor, type Cursor } from './clients';
 import { sliceOfAll, slicesOfArray, SlicesOfPass, type Slicing } from './passes';
 import { Slicer } from './slicer';
 
@@ -28,6 +28,9 @@ const VALUES_AT_ONCE = 2 ** 12;
 function toInput(given: unknown): AnyIterable | Cursor {
   const what = 'fromRows: the rows';
   if (isQueryResult(given)) return given.rows;
+  if (isRowsAndFields(given)) {
+    throw typeError(`${what} are a query's [rows, fields]; write \`const [rows] = await ...\``);
+  }
   if (isIterable(given) || isCursor(given)) return given;
   if (isPromise(given)) throw typeError(`${what} are a promise; await it first`);
   throw expected(what, 'an array, an iterable or an async iterable of objects', given);
