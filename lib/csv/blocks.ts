@@ -29,6 +29,8 @@ export class Blocks {
   bytes: Buffer = Buffer.alloc(0);
   /** No bytes follow them. */
   isLast = false;
+  /** How many bytes came before them. */
+  dropped = 0;
   private readonly reader: ByteReader;
   /** The reader's wait for bytes, which may outlast the block that began it. */
   private waiting: Promise<boolean> | undefined;
@@ -47,6 +49,7 @@ export class Blocks {
 
   drop(count: number): void {
     this.bytes = this.bytes.subarray(count);
+    this.dropped += count;
   }
 
   /** Adds the next block to `bytes`. The memory of all earlier ones is then used again. */

@@ -7,7 +7,7 @@ import type { Blocks } from './blocks';
 import { badCsv, HEADER_BYTES, HEADER_LINES, inMiB } from './errors';
 import { splitLine, type Line } from './splitter';
 
-const SEPARATORS = [',', ';', '\t', '|'];
+export const SEPARATORS = [',', ';', '\t', '|'];
 const BYTE_ORDER_MARK = Buffer.from('\ufeff');
 const [RETURN, LINE_FEED] = Buffer.from('\r\n');
 
@@ -27,6 +27,8 @@ export interface Layout {
   fields: readonly string[];
   /** The lines before the first row. */
   lines: number;
+  /** The line on which the header starts, if the file has one. */
+  headerLine?: number;
 }
 
 /** A name without what does not count in comparing it. */
@@ -50,6 +52,14 @@ export function compareNames(
     missing: names.filter((name) => counts.get(folded(name)) === 0),
     repeated: names.filter((name) => (counts.get(folded(name)) as number) > 1),
   };
+}
+
+/** The bytes from `start` to just after the next line end, whatever the quotes, or else to the end. */
+export function lineLength(bytes: Buffer, start: number): number {
+  let end = start;
+  while (end < bytes.length && bytes[end] !== RETURN && bytes[end] !== LINE_FEED) end++;
+  end += bytes[end] === RETURN && bytes[end + 1] === LINE_FEED ? 2 : 1;
+  return Math.min(end, bytes.length) - start;
 }
 
 interface Reading extends Line {
@@ -80,9 +90,7 @@ async function* firstLines(blocks: Blocks, separators: string[]): AsyncGenerator
     yield readings.sort((a, b) => b.fields.length - a.fields.length);
     searched += Math.max(...readings.map((reading) => reading.bytes));
     // A title need not be CSV, so it ends with its line, whatever quotes it has.
-    const end = bytes.findIndex((byte) => byte === RETURN || byte === LINE_FEED);
-    if (end < 0) return;
-    start += end + (bytes[end] === RETURN && bytes[end + 1] === LINE_FEED ? 2 : 1);
+    start += lineLength(bytes, 0);
     lineNumber++;
   }
 }
@@ -109,8 +117,23 @@ function noHeader(names: readonly string[], nearest: Nearest | undefined, bytes:
 }
 
 async function findHeader(blocks: Blocks, { names, separator }: Expected): Promise<Layout> {
+  const layoutAt = (header: Reading): Layout => {
+    blocks.drop(header.start + header.bytes);
+    return {
+      separator: header.fields.length > 1 ? header.separator : separator,
+      fields: header.fields.map(folded),
+      lines: header.lineNumber - 1 + header.lines,
+      headerLine: header.lineNumber,
+    };
+  };
   let nearest: Nearest | undefined;
+  // A line that lacks the named separator is the header only if no later one has that and the names.
+  let lone: Reading | undefined;
+  let rowEnd = 0;
   for await (const readings of firstLines(blocks, separator ? [separator] : SEPARATORS)) {
+    // Beneath such a line, those inside a quoted field are text.
+    if (lone && readings[0].start < rowEnd) continue;
+    rowEnd = readings[0].start + readings[0].bytes;
     for (const reading of readings.filter(({ fields }) => fields.some(Boolean))) {
       const { lineNumber } = reading;
       const fields = reading.fields.map(folded);
@@ -121,14 +144,11 @@ async function findHeader(blocks: Blocks, { names, separator }: Expected): Promi
         const problem = `the header on line ${lineNumber} has ${listed(repeated)} more than once`;
         throw badCsv(problem, lineNumber);
       }
-      blocks.drop(reading.start + reading.bytes);
-      return {
-        separator: fields.length > 1 ? reading.separator : separator,
-        fields,
-        lines: lineNumber - 1 + reading.lines,
-      };
+      if (!separator || fields.length > 1) return layoutAt(reading);
+      lone ??= reading;
     }
   }
+  if (lone) return layoutAt(lone);
   throw noHeader(names, nearest, blocks.bytes);
 }
 

@@ -10,15 +10,21 @@ import { Blocks } from './blocks';
 import { asUtf8 } from './encoding';
 import { badCsv, inMiB, LONGEST_ROW } from './errors';
 import { readLayout, type Expected } from './header';
+import { OtherHeaders } from './other-headers';
 
 export interface CsvSettings extends Expected {
   encoding: string;
   values: ReadSettings;
 }
 
-async function* slicesOf(blocks: Blocks, reader: BlockReader): AsyncGenerator<Slice> {
+async function* slicesOf(
+  blocks: Blocks,
+  reader: BlockReader,
+  others: OtherHeaders | undefined,
+): AsyncGenerator<Slice> {
   try {
     for (;;) {
+      others?.check(blocks, reader.lineNumber);
       const { slice, bytes, stop } = await reader.read(blocks.bytes, blocks.isLast);
       blocks.drop(bytes);
       const isLast = blocks.isLast && stop === 'none';
@@ -61,7 +67,11 @@ export class CsvSource implements Source {
         column,
         reader: valueReader('fromCsv', column.type, settings.values),
       }));
-      yield* slicesOf(blocks, new BlockReader(call, layout, wanted));
+      yield* slicesOf(
+        blocks,
+        new BlockReader(call, layout, wanted),
+        OtherHeaders.of(layout, settings),
+      );
     } finally {
       await blocks.close();
     }
