@@ -27,16 +27,28 @@ function ambiguous(first: Candidate, other: Candidate): Error {
   return badCsv(`${problem}; ${remedy}`, other.lineNumber);
 }
 
+const escaped = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|-]/g, '\\$&');
+
+/** Finds a name at the end of a field. It stops at a quote in the name, which may be written twice. */
+function patternOf(name: string, separator = SEPARATORS.join('')): RegExp {
+  const [start] = folded(name).split('"');
+  if (!start) return /^/;
+  return new RegExp(`${escaped(start)}\\s*(?:$|["\r\n${escaped(separator.toLowerCase())}])`);
+}
+
 export class OtherHeaders {
   /** The last line that has been judged. */
   private judged = 0;
   /** A line that is as good a row as a header, such as `1,a|tags|b`. The next row decides. */
   private suspect: Candidate | undefined;
+  private readonly patterns: RegExp[];
 
   constructor(
     private readonly header: Candidate,
     private readonly expected: Expected,
-  ) {}
+  ) {
+    this.patterns = expected.names.map((name) => patternOf(name, expected.separator));
+  }
 
   /** Gives undefined if the caller named the fields, so that the file has no header. */
   static of(layout: Layout, expected: Expected): OtherHeaders | undefined {
@@ -51,14 +63,14 @@ export class OtherHeaders {
     if (lineNumber > HEADER_LINES) return;
     let bytes = blocks.bytes.subarray(0, Math.max(HEADER_BYTES - blocks.dropped, 0));
     const isLast = blocks.isLast && bytes.length === blocks.bytes.length;
-    if (!this.suspect && !this.mentionsNames(bytes, lineNumber)) return;
+    if (!this.suspect && !this.mentionsNames(bytes, HEADER_LINES - lineNumber + 1)) return;
     while (bytes.length > 0 && lineNumber <= HEADER_LINES) {
       const split = (separator: string): string[] =>
         splitLine(bytes, separator, isLast)?.fields ?? [];
       // Going by rows passes over the lines inside a quoted field.
       const row = splitLine(bytes, this.header.separator ?? SEPARATORS[0], isLast);
       if (!row) return;
-      if (lineNumber > this.judged) {
+      if (lineNumber > this.judged && (this.suspect || this.mentionsNames(bytes, row.lines))) {
         this.judge(row.fields, split, lineNumber);
         this.judged = lineNumber;
       }
@@ -68,12 +80,11 @@ export class OtherHeaders {
   }
 
   /** Most files never repeat their names, and this spares them the splitting. */
-  private mentionsNames(bytes: Buffer, lineNumber: number): boolean {
+  private mentionsNames(bytes: Buffer, lines: number): boolean {
     let end = 0;
-    for (let line = lineNumber; line <= HEADER_LINES; line++) end += lineLength(bytes, end);
+    for (let line = 0; line < lines; line++) end += lineLength(bytes, end);
     const text = folded(bytes.toString('utf8', 0, end));
-    // A quote in a name may be written twice.
-    return this.expected.names.every((name) => text.includes(folded(name).split('"')[0]));
+    return this.patterns.every((pattern) => pattern.test(text));
   }
 
   private judge(row: string[], split: (separator: string) => string[], lineNumber: number): void {

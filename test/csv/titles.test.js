@@ -61,3 +61,12 @@ test('a line that lacks the named separator is a bad row, and no header', async 
 test('a line past the limit of the search is a row', async () => {
   expect(await rowsOf(`Customer\n${'a\n'.repeat(99)}Customer,x\n`, SCHEMA)).toHaveLength(100);
 });
+
+test.each(['Net (EUR)', 'a|b [c]*', '5" nails', '"x'])(
+  'a title is noticed for the name %s',
+  async (name) => {
+    const quoted = `"${name.replaceAll('"', '""')}"`;
+    const text = `${quoted}\n${quoted} ,n\nann,1\n`;
+    await expect(rowsOf(text, { [name]: 'string' })).rejects.toThrow(/line 1 .* or line 2 /);
+  },
+);
