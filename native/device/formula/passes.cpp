@@ -11,7 +11,7 @@ namespace safe_sycl::device {
 namespace {
 
 // By Interpreter.
-constexpr std::array interpreters{"interpret_everyday", "interpret_without_f64", "interpret_whole"};
+constexpr std::array interpreters{"interpret_everyday", "interpret_more", "interpret_f64"};
 
 }  // namespace
 

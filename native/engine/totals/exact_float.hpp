@@ -47,7 +47,7 @@ class ExactFloat {
 
   // The nearest float to the sum over `divisor`, which is infinite if that is too large.
   template <raw_float To>
-  [[nodiscard]] To rounded(std::uint64_t divisor) const {
+  [[nodiscard]] SAFE_NUMBERS_INLINE To rounded(std::uint64_t divisor) const {
     return std::bit_cast<To>(nearest_bits<To>(ExactFloat(*this).quotient(divisor)));
   }
 

@@ -45,11 +45,14 @@ template <class Exact>
 TotalState finish_floats(const Exact& exact, const Instruction& instruction, std::uint64_t count,
                          std::byte* out) {
   const std::uint64_t divisor = instruction.op == Op::mean ? count : 1;
-  const auto give_finite = [&](auto value) {
-    return is_finite(value) ? give(value, out) : out_of_range_total(is_negative(value));
+  // It goes by the bits, since some devices refuse a kernel that mentions a double.
+  const auto give_finite = [&]<class T>(std::type_identity<T> /*type*/) {
+    const unsigned_t<T> bits = bits_in(exact.template rounded<T>(divisor));
+    if ((bits & ~sign_mask<T>) < infinity_bits<T>) return give(bits, out);
+    return out_of_range_total(bits >= sign_mask<T>);
   };
-  return instruction.type == Type::f32 ? give_finite(exact.template rounded<float>(divisor))
-                                       : give_finite(exact.template rounded<double>(divisor));
+  return instruction.type == Type::f32 ? give_finite(std::type_identity<float>{})
+                                       : give_finite(std::type_identity<double>{});
 }
 
 struct FloatSum {
