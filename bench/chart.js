@@ -6,6 +6,10 @@ const { rounded } = require('./report');
 
 const SHOWN = {
   cpu: [
+    'csv/CSV by 40 strings',
+    'csv/CSV by 200,000 UUIDs',
+    'rows/row objects by 40 keys',
+    'rows/row objects by 200,000 UUIDs',
     'formulas/TPC-H Q1',
     'formulas/TPC-H Q6',
     'formulas/sum by 1,000 keys',
