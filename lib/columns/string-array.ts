@@ -19,9 +19,6 @@ export let newStringArray: (parts: StringParts) => StringArray;
 /** Only this module can make a StringArray, since formulas rely on the order of its table. */
 const KEY = Symbol('key');
 
-export const isStringArray = (value: unknown): value is StringArray =>
-  stringParts(value) !== undefined;
-
 /**
  * It holds each different string once, and a small number for each row, so a formula need not look at
  * the strings again. It cannot be changed.

@@ -10,18 +10,7 @@ import {
 } from '../core/time-type';
 import { timeFormatter } from '../text/time-format';
 import { hostFacts } from './host-arrays';
-import { UnscaledArray, unscaledParts } from './unscaled-array';
-
-export interface TimeParts {
-  readonly type: TimeType;
-  readonly unscaled: Int32Array | BigInt64Array;
-}
-
-/** Undefined unless the value is a TimeArray. */
-export function timeParts(value: unknown): TimeParts | undefined {
-  const parts = unscaledParts(value);
-  return parts?.type instanceof TimeType ? (parts as TimeParts) : undefined;
-}
+import { UnscaledArray } from './unscaled-array';
 
 type Counts<K> = K extends 'date' ? Int32Array : BigInt64Array;
 

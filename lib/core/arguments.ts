@@ -34,6 +34,10 @@ export function shown(value: unknown): string {
   return `${/^[AEIO]/.test(name) ? 'an' : 'a'} ${name}`;
 }
 
+/** Names as an error lists them. */
+export const listed = (names: readonly string[]): string =>
+  names.slice(0, 20).join(', ') + (names.length > 20 ? ', ...' : '') || 'none';
+
 export function expected(what: string, wanted: string, value: unknown): TypeError {
   return typeError(`${what} must be ${wanted} (got ${shown(value)})`);
 }

@@ -1,7 +1,7 @@
 // Finds the header, and with it the separator and the place of each column.
 
 import { isUtf8 } from 'node:buffer';
-import { shown } from '../core/arguments';
+import { listed, shown } from '../core/arguments';
 import { Pace } from '../runtime/pace';
 import type { Blocks } from './blocks';
 import { badCsv, HEADER_BYTES, HEADER_LINES, inMiB } from './errors';
@@ -34,9 +34,7 @@ export interface Layout {
 /** A name without what does not count in comparing it. */
 export const folded = (name: string): string => name.trim().toLowerCase().normalize();
 
-export function listed(names: readonly string[]): string {
-  return names.slice(0, 20).map(shown).join(', ') + (names.length > 20 ? ', ...' : '');
-}
+export const quoted = (names: readonly string[]): string => listed(names.map(shown));
 
 /** Those of `names` that are not among the folded `fields`, and those that are there more than once. */
 export function compareNames(
@@ -101,7 +99,7 @@ interface Nearest {
 }
 
 function noHeader(names: readonly string[], nearest: Nearest | undefined, bytes: Buffer): Error {
-  const problem = `there is no header with ${listed(nearest?.missing ?? names)}`;
+  const problem = `there is no header with ${quoted(nearest?.missing ?? names)}`;
   if (bytes.length === 0) return badCsv(`${problem}: the source is empty`);
   const searched = bytes.subarray(0, HEADER_BYTES);
   const wholeLines = searched.subarray(0, searched.lastIndexOf(LINE_FEED) + 1 || undefined);
@@ -110,7 +108,7 @@ function noHeader(names: readonly string[], nearest: Nearest | undefined, bytes:
     hints.push('The source is not UTF-8 text: name its `encoding`, or unpack it');
   } else {
     const { lineNumber, fields } = nearest?.reading ?? {};
-    if (fields) hints.unshift(`Line ${lineNumber} has ${listed(fields)}`);
+    if (fields) hints.unshift(`Line ${lineNumber} has ${quoted(fields)}`);
     hints.push('See the options `header` and `separator`');
   }
   return badCsv([problem, ...hints].join('. '));
@@ -141,7 +139,7 @@ async function findHeader(blocks: Blocks, { names, separator }: Expected): Promi
       if (!nearest || missing.length < nearest.missing.length) nearest = { reading, missing };
       if (missing.length > 0) continue;
       if (repeated.length > 0) {
-        const problem = `the header on line ${lineNumber} has ${listed(repeated)} more than once`;
+        const problem = `the header on line ${lineNumber} has ${quoted(repeated)} more than once`;
         throw badCsv(problem, lineNumber);
       }
       if (!separator || fields.length > 1) return layoutAt(reading);

@@ -7,7 +7,7 @@ import {
   typeInFormulas,
   type Column,
 } from '../columns/column';
-import { shown, typeError } from '../core/arguments';
+import { listed, shown, typeError } from '../core/arguments';
 import { sameType } from '../core/value-types';
 import type { Row } from '../program/callbacks';
 import { Expression } from '../program/expression';
@@ -26,10 +26,6 @@ function refusing(error: unknown): Term {
   };
   return new Proxy({} as Term, { get: refuse, ownKeys: refuse });
 }
-
-/** Names as an error lists them. */
-export const listed = (names: readonly string[]): string =>
-  names.slice(0, 20).join(', ') + (names.length > 20 ? ', ...' : '') || 'none';
 
 interface Opened {
   name: string;

@@ -1,9 +1,8 @@
 // Gathers row objects into one slice of columns.
 
 import { types } from 'node:util';
-import { shown } from '../../core/arguments';
+import { listed, shown } from '../../core/arguments';
 import type { SchemaColumn } from '../../core/schema';
-import { listed } from '../../execute/row';
 import { badValue, type BadRow, type Slice } from '../../execute/source';
 import type { ReadSettings } from '../../text/reading';
 import { fillerOf, type Filler } from './fillers';

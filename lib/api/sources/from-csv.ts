@@ -3,7 +3,7 @@
 import { expected, refuseExtra, toOptions, typeError } from '../../core/arguments';
 import { toSchema, type Schema } from '../../core/schema';
 import { toEncoding } from '../../csv/encoding';
-import { compareNames, folded, listed } from '../../csv/header';
+import { compareNames, folded, quoted } from '../../csv/header';
 import { CsvSource } from '../../csv/source';
 import { toChunks, type ByteSource } from '../../streams/bytes';
 import { READ_OPTIONS, toReadSettings, type ReadOptions } from '../../text/reading';
@@ -32,9 +32,9 @@ function toHeader(value: unknown, names: readonly string[]): string[] | undefine
   if (header.length === 0 || !header.every((name) => typeof name === 'string'))
     throw expected('fromCsv: header', 'an array of names, for a file that has no header', value);
   const { missing, repeated } = compareNames(names, header.map(folded));
-  if (missing.length > 0) throw typeError(`fromCsv: header lacks ${listed(missing)}`);
+  if (missing.length > 0) throw typeError(`fromCsv: header lacks ${quoted(missing)}`);
   if (repeated.length > 0)
-    throw typeError(`fromCsv: header has ${listed(repeated)} more than once`);
+    throw typeError(`fromCsv: header has ${quoted(repeated)} more than once`);
   return header;
 }
 
@@ -60,7 +60,7 @@ export function fromCsv<const S extends Schema>(
   const names = columns.map(({ name }) => name);
   const { repeated } = compareNames(names, names.map(folded));
   if (repeated.length > 0)
-    throw typeError(`${where}: the names ${listed(repeated)} differ only in letter case or spaces`);
+    throw typeError(`${where}: the names ${quoted(repeated)} differ only in letter case or spaces`);
   const given = toOptions(where, options, [...READ_OPTIONS, 'separator', 'header', 'encoding']);
   const settings = {
     names,
