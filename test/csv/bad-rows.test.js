@@ -40,13 +40,10 @@ function mixedFile(first) {
 
 const doubled = (r) => ({ id: r.id, name: r.name, twice: r.units.add(r.units) });
 
-describe.each([
-  ['the host', () => 'host:0'],
-  ['the SYCL CPU device', syclCpu],
-])('on %s', (_, device) => {
+describe.each(['host:0', syclCpu()])('on %s', (device) => {
   let queue;
   beforeAll(() => {
-    queue = new Queue(device());
+    queue = new Queue(device);
   });
   afterAll(() => queue.dispose());
 

@@ -26,13 +26,10 @@ function floatsOf(type) {
   return [...written, ...beside, ...powers, 0, round(1e-39), round(1e-300)];
 }
 
-describe.each([
-  ['the host', () => 'host:0'],
-  ['the SYCL CPU device', syclCpu],
-])('on %s', (_, device) => {
+describe.each(['host:0', syclCpu()])('on %s', (device) => {
   let queue;
   beforeAll(() => {
-    queue = new Queue(device());
+    queue = new Queue(device);
   });
   afterAll(() => queue.dispose());
 

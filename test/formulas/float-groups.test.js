@@ -57,13 +57,10 @@ const KINDS = {
     range(1 + random.below(6), () => type.tiny * (random.below(9) - 4)),
 };
 
-describe.each([
-  ['the host', () => 'host:0'],
-  ['the SYCL CPU device', syclCpu],
-])('on %s', (_, device) => {
+describe.each(['host:0', syclCpu()])('on %s', (device) => {
   let queue;
   beforeAll(() => {
-    queue = new Queue(device());
+    queue = new Queue(device);
   });
   afterAll(() => queue.dispose());
 

@@ -7,13 +7,10 @@ const { syclCpu } = require('../conformance/sycl-cpu');
 const { failureOf } = require('../failure');
 const { list } = require('./support');
 
-describe.each([
-  ['the host', () => 'host:0'],
-  ['the SYCL CPU device', syclCpu],
-])('on %s', (_, device) => {
+describe.each(['host:0', syclCpu()])('on %s', (device) => {
   let queue;
   beforeAll(() => {
-    queue = new Queue(device());
+    queue = new Queue(device);
   });
   afterAll(() => queue.dispose());
 

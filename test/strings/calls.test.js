@@ -36,12 +36,9 @@ test('the event loop turns while the strings are read', async () => {
   ]);
 });
 
-describe.each([
-  ['the host', () => 'host:0'],
-  ['the SYCL CPU device', () => syclCpu()],
-])('on %s', (_, device) => {
+describe.each(['host:0', syclCpu()])('on %s', (device) => {
   test('it keeps its place in the queue, and its arrays, though they are disposed of', async () => {
-    const queue = new Queue(device());
+    const queue = new Queue(device);
     const v = await queue.upload(ones());
     const calls = [
       add(v, 1, { out: v }),
