@@ -21,6 +21,8 @@ export const ROUNDINGS = [
   'ceiling',
   'half_away_from_zero',
   'half_to_even',
+  'away_from_zero',
+  'half_toward_zero',
 ] as const;
 export type Rounding = (typeof ROUNDINGS)[number];
 

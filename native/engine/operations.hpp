@@ -157,12 +157,14 @@ enum class Policy : std::int64_t { throwing, saturating, wrapping, overflowing, 
 
 inline constexpr std::size_t type_count = 12;
 inline constexpr std::size_t policy_count = 5;
-inline constexpr std::size_t rounding_count = 5;
+inline constexpr std::size_t rounding_count = 7;
 
 static_assert(static_cast<int>(safe_numbers::rounding::toward_zero) == 0);
 static_assert(static_cast<int>(safe_numbers::rounding::floor) == 1);
 static_assert(static_cast<int>(safe_numbers::rounding::ceiling) == 2);
 static_assert(static_cast<int>(safe_numbers::rounding::half_away_from_zero) == 3);
 static_assert(static_cast<int>(safe_numbers::rounding::half_to_even) == 4);
+static_assert(static_cast<int>(safe_numbers::rounding::away_from_zero) == 5);
+static_assert(static_cast<int>(safe_numbers::rounding::half_toward_zero) == 6);
 
 }  // namespace safe_sycl::engine

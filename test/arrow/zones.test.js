@@ -98,6 +98,8 @@ describe.each([
       toward_zero: (past, day) => past > 0 && day < 0,
       half_away_from_zero: (past, day) => past > DAY / 2 || (past === DAY / 2 && day >= 0),
       half_to_even: (past, day) => past > DAY / 2 || (past === DAY / 2 && day % 2 !== 0),
+      away_from_zero: (past, day) => past > 0 && day >= 0,
+      half_toward_zero: (past, day) => past > DAY / 2 || (past === DAY / 2 && day < 0),
     };
     const each = (f) => Object.fromEntries(Object.keys(goesUp).map((name) => [name, f(name)]));
     const table = await ops

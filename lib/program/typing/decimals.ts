@@ -131,6 +131,8 @@ export function rescale(unscaled: bigint, from: number, { scale, rounding }: Sca
     ceiling: twiceLost > 0n && sign > 0n,
     half_away_from_zero: twiceLost >= unit,
     half_to_even: twiceLost > unit || (twiceLost === unit && kept % 2n !== 0n),
+    away_from_zero: twiceLost > 0n,
+    half_toward_zero: twiceLost > unit,
   };
   return away[rounding] ? kept + sign : kept;
 }

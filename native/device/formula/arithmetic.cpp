@@ -12,6 +12,8 @@ namespace {
 // The most places whose power of ten fits an i64.
 constexpr std::int64_t i64_places = 18;
 
+static_assert(engine::rounding_count <= no_rounding, "a shape has three bits for its rounding");
+
 std::optional<Function> step_of(Rule rule, Type type) {
 #define SAFE_SYCL_MATCH(name, at, ...) \
   if (rule == Rule::name && type == Type::at) return Function::name##_##at;

@@ -91,6 +91,9 @@ Seen divide_short_rows(const std::int64_t* a, const std::int64_t* b, const std::
     if constexpr (Mode == rounding::toward_zero) shifted -= rest * outward < 0 ? outward : 0;
     if constexpr (Mode == rounding::half_away_from_zero)
       shifted += rest * outward == 0.5 ? outward : 0;
+    if constexpr (Mode == rounding::away_from_zero) shifted += rest * outward > 0 ? outward : 0;
+    if constexpr (Mode == rounding::half_toward_zero)
+      shifted -= rest * outward == -0.5 ? outward : 0;
     result[i] = unshifted(shifted);
     changes |= sign_changes(result[i]);
     rests |= std::bit_cast<std::uint64_t>(rest);
@@ -124,10 +127,12 @@ constexpr std::array loops_for{
     vectorised<divide_short_rows<Mode, false>>, vectorised<divide_short_rows<Mode, true>>};
 
 constexpr std::array by_mode{
-    loops_for<rounding::toward_zero>,  loops_for<rounding::floor>,
-    loops_for<rounding::ceiling>,      loops_for<rounding::half_away_from_zero>,
-    loops_for<rounding::half_to_even>,
+    loops_for<rounding::toward_zero>,      loops_for<rounding::floor>,
+    loops_for<rounding::ceiling>,          loops_for<rounding::half_away_from_zero>,
+    loops_for<rounding::half_to_even>,     loops_for<rounding::away_from_zero>,
+    loops_for<rounding::half_toward_zero>,
 };
+static_assert(by_mode.size() == engine::rounding_count);
 
 }  // namespace
 

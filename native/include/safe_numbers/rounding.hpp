@@ -12,6 +12,8 @@ enum class rounding : std::uint8_t {
   ceiling,
   half_away_from_zero,
   half_to_even,
+  away_from_zero,
+  half_toward_zero,
 };
 
 }  // namespace safe_numbers

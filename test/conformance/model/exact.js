@@ -5,7 +5,15 @@
 const abs = (x) => (x < 0n ? -x : x);
 const bitLength = (x) => (x === 0n ? 0 : abs(x).toString(2).length);
 
-const ROUNDINGS = ['toward_zero', 'floor', 'ceiling', 'half_away_from_zero', 'half_to_even'];
+const ROUNDINGS = [
+  'toward_zero',
+  'floor',
+  'ceiling',
+  'half_away_from_zero',
+  'half_to_even',
+  'away_from_zero',
+  'half_toward_zero',
+];
 
 function divide(n, d, rounding) {
   const [toward, rest] = [n / d, abs(n % d)];
@@ -18,6 +26,8 @@ function divide(n, d, rounding) {
     ceiling: !negative,
     half_away_from_zero: pastHalf >= 0n,
     half_to_even: pastHalf > 0n || (pastHalf === 0n && toward % 2n !== 0n),
+    away_from_zero: true,
+    half_toward_zero: pastHalf > 0n,
   }[rounding];
   return away ? toward + (negative ? -1n : 1n) : toward;
 }

@@ -22,6 +22,10 @@ bool rounds_away(safe_numbers::rounding rounding, bool negative, bool is_odd, Lo
       return lost >= Lost::half;
     case safe_numbers::rounding::half_to_even:
       return lost == Lost::half ? is_odd : lost > Lost::half;
+    case safe_numbers::rounding::away_from_zero:
+      return true;
+    case safe_numbers::rounding::half_toward_zero:
+      return lost > Lost::half;
   }
   return false;
 }

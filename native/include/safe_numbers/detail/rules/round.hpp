@@ -13,10 +13,12 @@ SAFE_NUMBERS_INLINE constexpr bool rounds_away(rounding mode, bool negative, Who
   const auto missing = static_cast<Part>(unit - rest);
   const bool even = mode == rounding::half_to_even;
   const bool away = mode == rounding::half_away_from_zero;
-  const bool directed = mode == (negative ? rounding::floor : rounding::ceiling);
+  const bool nearest = either(either(even, away), mode == rounding::half_toward_zero);
+  const bool directed = either(mode == (negative ? rounding::floor : rounding::ceiling),
+                               mode == rounding::away_from_zero);
   const bool tie_goes_away = either(away, both(even, (whole & 1) != 0));
-  return either(both(directed, rest != 0), either(both(either(even, away), rest > missing),
-                                                  both(tie_goes_away, rest == missing)));
+  return either(both(directed, rest != 0),
+                either(both(nearest, rest > missing), both(tie_goes_away, rest == missing)));
 }
 
 template <raw_integer T, raw_unsigned Size>
