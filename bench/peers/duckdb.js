@@ -58,11 +58,16 @@ async function openDuckdb(threads) {
     return (await prepare(sql)).run;
   }
 
+  /** A query's rows, a few at a time, for an answer too long to hold as JavaScript values. */
+  async function* batchesOf(sql) {
+    yield* (await connection.run(sql)).yieldRows();
+  }
+
   function close() {
     connection.closeSync();
     instance.closeSync();
   }
-  return { load, prepare, contender, close, execute: (sql) => connection.run(sql) };
+  return { load, prepare, contender, batchesOf, close, execute: (sql) => connection.run(sql) };
 }
 
 module.exports = { openDuckdb };
