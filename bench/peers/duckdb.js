@@ -5,6 +5,10 @@ const { assertAnswer } = require('../queries/answer');
 const { optional } = require('./optional');
 
 const CHUNK_ROWS = 2048;
+const WIDTHS = { UTINYINT: 1, UINTEGER: 4, BIGINT: 8, TIMESTAMP: 8, DOUBLE: 8 };
+
+/** The bytes of a value. A decimal, which has a `width` in digits, is taken to have more than nine. */
+const widthOf = (type) => WIDTHS[type] ?? (type.width <= 18 ? 8 : 16);
 
 /** A database in memory, or undefined if DuckDB is absent. Loading a table is never timed. */
 async function openDuckdb(threads) {
@@ -63,11 +67,25 @@ async function openDuckdb(threads) {
     yield* (await connection.run(sql)).yieldRows();
   }
 
+  /** A large answer, as each column's type and its bytes. It must have no nulls. */
+  async function bytes(sql) {
+    const result = await connection.run(sql);
+    const chunks = await result.fetchAllChunks();
+    return result.columnTypes().map((type, i) => {
+      const width = widthOf(type);
+      const parts = chunks.map(({ chunk, rowCount }) =>
+        bindings.vector_get_data(bindings.data_chunk_get_vector(chunk, i), rowCount * width),
+      );
+      return { float: String(type) === 'DOUBLE', width, bytes: Buffer.concat(parts) };
+    });
+  }
+
   function close() {
     connection.closeSync();
     instance.closeSync();
   }
-  return { load, prepare, contender, batchesOf, close, execute: (sql) => connection.run(sql) };
+  const execute = (sql) => connection.run(sql);
+  return { load, prepare, contender, batchesOf, bytes, close, execute };
 }
 
 module.exports = { openDuckdb };
