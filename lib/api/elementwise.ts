@@ -5,11 +5,12 @@ import { TABLE, type Policy, type Row, type RowName } from '../core/operations';
 import { isScalar } from '../core/scalars';
 import { isDecimal, isElement } from '../core/value-types';
 import { Node, type Term } from '../program/terms';
-import { ON_DECIMALS, operate, optionsOf, round } from '../program/typing/arithmetic';
+import { ON_DECIMALS, operate, optionsOf } from '../program/typing/arithmetic';
 import { bounded } from '../program/typing/bounds';
 import { compare, COMPARISONS, type Comparison } from '../program/typing/comparisons';
 import { valueOf } from '../program/typing/literals';
 import { orNull } from '../program/typing/logic';
+import { round } from '../program/typing/rounding';
 import { eager } from './eager';
 import { firstResult, type Finish, type OwnOption, type Planning } from './planning';
 

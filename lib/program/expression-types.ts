@@ -182,8 +182,10 @@ export interface Expression<T = Kind, N = UnstatedNulls<T>> extends Of<T, N>, Ta
   abs(this: Numeric): Expression<Own<T>, N>;
   /** A float rounded to nearest, halves away from zero. */
   round(this: NumberOf<FloatType>): Expression<Gives<'T', FloatType, T>, N>;
-  /** A decimal with `scale` digits after the point. */
+  /** A decimal with `scale` digits after the point. A scale of -2 rounds to hundreds. */
   round(this: Exact, scale: number, rounding: Rounding): Expression<'decimal', N>;
+  /** A multiple of `unit`, which must be positive. A decimal result has the scale of `unit`. */
+  roundTo<B extends Like<T>>(this: Exact, unit: NoFraction<B>, rounding: Rounding): Result<T, N, B>;
   /** Integer arithmetic that clamps to the limits of the type. */
   readonly saturating: PolicyMethods<T, N>;
   /** Integer arithmetic that keeps the low bits. */
@@ -247,6 +249,8 @@ export interface Expression<T = Kind, N = UnstatedNulls<T>> extends Of<T, N>, Ta
    * too, unless this value is null.
    */
   ensure(condition: Condition, message: string): Expression<Own<T, 'string'>, N>;
+  /** This value, which is then never null. A null is a DomainError, with the message if there is one. */
+  required(message?: string): Expression<Own<T, 'string'>, never>;
 
   /** The date on which its day, week (from Monday), month, quarter or year starts, or the timestamp of its hour or minute. */
   truncate<Z extends TimeZone = never>(

@@ -6,12 +6,13 @@ import { expected, isRecord, refuseExtra, toOptions, typeError } from '../core/a
 import { CallSite } from '../core/call-site';
 import { TABLE, type Policy, type Row, type RowName } from '../core/operations';
 import { noteBuilt } from './misuse/unused';
-import { operate, optionsOf, round } from './typing/arithmetic';
+import { operate, optionsOf } from './typing/arithmetic';
 import { cast, toValueType } from './typing/casts';
-import { checkBounds, ensure } from './typing/checks';
+import { checkBounds, ensure, required } from './typing/checks';
 import { between, compare, COMPARISONS, isIn } from './typing/comparisons';
 import { alone, isLiteral, literal } from './typing/literals';
 import * as logic from './typing/logic';
+import { round, roundTo } from './typing/rounding';
 import { extract, truncate } from './typing/time-calendar';
 import * as totals from './typing/totals';
 import { insteadOfUnknown, isUnknown, UNKNOWN_TOTAL, unknownFrom } from './typing/unknown';
@@ -163,6 +164,7 @@ for (const [key, row] of Object.entries<Row>(TABLE)) {
   if (row.policies?.includes('wrapping')) tableMethod(name, 'wrapping', Wrapping.prototype);
 }
 method('round', 2, (call, x, [scale, rounding]) => round(call, x, scale, rounding));
+method('roundTo', 2, (call, x, [unit, rounding]) => roundTo(call, x, toTerm(call, unit), rounding));
 lenient('cast', 2, (call, x, [type, options]) => {
   const to = toValueType('cast: the type', type);
   const result = cast(call, x, to, toOptions('cast', options, ['rounding']).rounding);
@@ -187,6 +189,7 @@ lenient('orNull', 0, logic.orNull);
 lenient('ensure', 2, (call, x, [condition, message]) =>
   ensure(call, x, toCondition(call, condition), message),
 );
+lenient('required', 1, (call, x, [message]) => required(call, x, message));
 method('checkBounds', 2, (call, x, [min, max]) => {
   const limit = (value: unknown): Term | undefined =>
     value === null ? undefined : toTerm(call, value);

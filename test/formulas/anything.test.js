@@ -26,9 +26,9 @@ const VALUES = [
   ...DECIMALS,
 ];
 const METHODS =
-  `add sub mul div mod mulDiv neg abs round cast eq ne lt ge between isIn least greatest
+  `add sub mul div mod mulDiv neg abs round roundTo cast eq ne lt ge between isIn least greatest
   and or not isNull coalesce orNull checkBounds ensure cumsum previous sum min max mean count sqrt pow
-  fma ldexp rotl bitAnd popcount gcd isnan saturating.add wrapping.div`.split(/\s+/);
+  fma ldexp rotl bitAnd popcount gcd isnan saturating.add wrapping.div required`.split(/\s+/);
 const FUNCTIONS = ['lit', 'when', 'lookup', 'count', 'rowIndex'];
 const CALLERS = [...METHODS, ...FUNCTIONS, 'select', 'aggregate', 'filter', 'groupBy'];
 

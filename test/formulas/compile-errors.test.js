@@ -29,6 +29,7 @@ const MISTAKES = [
     'r.price.mul(1e-7, even)',
     'r.price.div(0.5, even)',
     'r.units.div(0.5)',
+    "r.price.roundTo(0.05, 'floor')",
     'r.price.mulDiv(1, 0.5, even)',
     'r.units.mulDiv(0.5, 1)',
     'r.units.gcd(0.5)',

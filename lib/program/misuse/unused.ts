@@ -31,7 +31,7 @@ export function watching<T>(callback: () => T): [given: T, built: Built[]] {
   }
 }
 
-const isCheck = ({ name }: Built): boolean => name === 'ensure' || name === 'checkBounds';
+const isCheck = ({ name }: Built): boolean => ['ensure', 'required', 'checkBounds'].includes(name);
 
 /** A constant made by `lit` is left out, since it is often a default that a callback may not need. */
 const isCondition = ({ name, result }: Built): boolean => result.type === 'bool' && name !== 'lit';

@@ -15,7 +15,7 @@ import {
 import { Node, term, type Invocation, type Term } from '../terms';
 import { isDecimal, isTime } from '../../core/value-types';
 import { aligned, exact, scaled, signed, toScaling } from './decimals';
-import { alone, hasText, settle, together } from './literals';
+import { hasText, settle, together } from './literals';
 import { onTimes } from './time';
 import { nameOf, typesDiffer, unsupported } from './wording';
 
@@ -127,18 +127,4 @@ export function operate(
     }
   }
   return onElements(call, name, policy, operands, options);
-}
-
-/** Rounds a decimal to a scale. With no scale and no rounding, it rounds a float to a whole number. */
-export function round(call: Invocation, x: Term, scale: unknown, rounding: unknown): Term {
-  if (scale === undefined && rounding === undefined && !isDecimal(x.type)) {
-    return operate(call, 'round', 'throwing', [x]);
-  }
-  if (scale === undefined || rounding === undefined) {
-    throw typeError(
-      `${call.name}: it needs a scale and a rounding, as in round(2, 'half_to_even')`,
-    );
-  }
-  const to = toScaling(call.name, scale, rounding);
-  return scaled(call, 'rounding', [exact(call, alone(call, x, true))], to);
 }

@@ -10,7 +10,7 @@ import type { Literal } from '../kinds';
 import { constant, Node, term, test, UNKNOWN, type Invocation, type Term } from '../terms';
 import { compare } from './comparisons';
 import { alone, powerOfTen, valueOf } from './literals';
-import { condition, isNull } from './logic';
+import { condition, isNull, not } from './logic';
 import { domainWords } from './wording';
 
 /** `x`, which fails where it has a value and the condition `b` is not true. */
@@ -37,6 +37,28 @@ export function ensure(call: Invocation, operand: Term, given: Term, message: un
     holds = new Node('ensure', 'u8', { a: holds, b: allowed, blame: call.blame([], words) });
   }
   return ensured(x, holds, call.blame([x], words));
+}
+
+/** `operand`, which fails where it is null. */
+export function required(
+  call: Invocation,
+  operand: Term,
+  message: unknown = 'A required value is null',
+): Term {
+  if (typeof message !== 'string') throw expected(`${call.name}: the message`, 'a string', message);
+  if (operand === UNKNOWN) return UNKNOWN;
+  const x = alone(call, operand);
+  if (!x.node.canBeNull) return { ...x, nullable: false };
+  // The instruction `ensure` lets a null pass, so it checks a stand-in, which `coalesce` takes
+  // just where the check fails. That also shows later steps that the result is never null.
+  const { type } = x.node;
+  const standIn = new Node('ensure', type, {
+    a: constant(type, FACTS[type].float ? 0 : 0n),
+    b: not(call, isNull(call, x)).node,
+    blame: call.blame([], domainWords(message)),
+  });
+  const node = new Node('coalesce', type, { a: x.node, b: standIn });
+  return { ...term(x.type, node, false, x.bound), isMask: x.isMask };
 }
 
 function inOrder({ name }: Invocation, { type }: Term, min: Literal, max: Literal): boolean {

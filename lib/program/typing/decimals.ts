@@ -23,7 +23,7 @@ export interface Exact extends Term {
 
 const digits = MAX_PRECISION;
 /** A sum is at most twice its larger operand, so its `bound` grows by log10(2), here rounded up. */
-const CARRY = 0.302;
+export const CARRY = 0.302;
 const DIGITS = new Map<ValueType, number>(INTEGERS.map((x) => [x, String(FACTS[x].max).length]));
 
 export const decimalOf = (whole: number, scale: number): DecimalType =>

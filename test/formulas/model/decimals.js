@@ -24,7 +24,7 @@ const ARITHMETIC = {
 };
 
 function resultType(name, types, scale) {
-  if (scale !== undefined) return decimal(undefined, scale);
+  if (scale !== undefined) return decimal(undefined, Math.max(scale, 0));
   const scales = types.map(scaleOf);
   const declared = types.every((type) => isDecimal(type) && type.precision);
   const [a, b] = types;
@@ -43,6 +43,12 @@ const judge = (type, value) =>
 function settle(type, [n, d], rounding = 'toward_zero') {
   if (d === 0n) return new Failure('domain');
   return judge(type, divide(n * tenTo(scaleOf(type)), d, rounding));
+}
+
+/** The multiple of `unit` that the fraction rounds to, as a value of the type. */
+function roundTo(type, [a, p], [unit, q], rounding) {
+  if (unit <= 0n) return new Failure('domain');
+  return settle(type, [divide(a * q, p * unit, rounding) * unit, q]);
 }
 
 function floatFraction(x) {
@@ -92,5 +98,5 @@ function compare(name, typeA, a, typeB, b) {
 
 module.exports = {
   ...{ ARITHMETIC, fractionOf, resultType },
-  ...{ judge, settle, cast, compare },
+  ...{ judge, settle, roundTo, cast, compare },
 };

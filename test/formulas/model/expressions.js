@@ -6,7 +6,7 @@ const { modelOf, underPolicy } = require('../../conformance/model');
 const { Failure, failed } = require('../../conformance/model/types');
 const decimals = require('./decimals');
 const { onCalendar } = require('./times');
-const { BOOL, MOST_DIGITS, TYPES, decimal, isDecimal, scaleOf } = require('./types');
+const { BOOL, MOST_DIGITS, TYPES, decimal, isDecimal, scaleOf, tenTo } = require('./types');
 
 const TOTALS = ['sum', 'min', 'max', 'mean', 'count'];
 const RUNNING = ['cumsum', 'previous'];
@@ -25,6 +25,9 @@ const TYPE_RULES = {
   ...{ compare: condition, between: condition, isIn: condition, isNull: condition },
   ...{ and: condition, or: condition, not: condition },
   ...{ orNull: first, checkBounds: first, ensure: first, previous: first, min: first, max: first },
+  required: first,
+  roundTo: ({ args: [x, unit] }) =>
+    isDecimal(x.type) || isDecimal(unit.type) ? decimal(undefined, scaleOf(unit.type)) : x.type,
   rowIndex: () => TYPES.i64,
   count: () => TYPES.i64,
   decimal: ({ name, args, scale }) =>
@@ -84,8 +87,9 @@ function apply({ name, args, policy, rounding }, ...values) {
   return failed(under) ? under : under.value;
 }
 
-const onDecimals = strict(({ name, args, type, rounding }, ...values) => {
+const onDecimals = strict(({ name, args, type, scale, rounding }, ...values) => {
   const fractions = values.map((value, i) => decimals.fractionOf(args[i].type, value));
+  if (scale < 0) return decimals.roundTo(type, fractions[0], [tenTo(-scale), 1n], rounding);
   return decimals.settle(type, decimals.ARITHMETIC[name](...fractions), rounding);
 });
 
@@ -93,6 +97,17 @@ const onDecimals = strict(({ name, args, type, rounding }, ...values) => {
 function asDecimal(node, value) {
   const isHuge = typeof value === 'bigint' && value > TYPES.i128.max;
   return isHuge ? blame(node, new Failure('overflow')) : value;
+}
+
+/** An error shows the unit if that is at fault, and otherwise the value. */
+function roundTo(node, get) {
+  const { args, type, rounding } = node;
+  const values = args.map((arg) => (isDecimal(type) ? asDecimal(node, get(arg)) : get(arg)));
+  if (values.some(failed)) return values.find(failed);
+  if (values.includes(null)) return null;
+  const [x, unit] = values.map((value, i) => decimals.fractionOf(args[i].type, value));
+  const outcome = decimals.roundTo(type, x, unit, rounding);
+  return blame(node, outcome, values[1] > 0n ? [values[0]] : undefined);
 }
 
 /** SQL's AND if false decides, and its OR if true does. */
@@ -134,6 +149,7 @@ const RULES = {
   literal: ({ value }) => value,
   apply: skippingNulls(strict(apply)),
   decimal: skippingNulls((node, get) => onDecimals(node, (arg) => asDecimal(node, get(arg)))),
+  roundTo,
   cast: strict((node, x) => decimals.cast(first(node), node.type, x, node.rounding)),
   shift: strict(({ name }, a, b) => {
     const outcome = modelOf(name, 'i64')(a, b);
@@ -163,6 +179,10 @@ const RULES = {
     if (failed(value) || failed(holds)) return failed(value) ? value : holds;
     if (holds === 1n || (holds === null && value === null)) return value;
     return blame(node, new Failure('domain', node.message), value === null ? [] : [value]);
+  },
+  required(node, get) {
+    const value = get(node.args[0]);
+    return value === null ? blame(node, new Failure('domain', node.message), []) : value;
   },
   lookup: strict(({ values }, index) =>
     index >= 0n && index < values.length ? values[Number(index)] : new Failure('invalid_argument'),

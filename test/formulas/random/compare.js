@@ -95,7 +95,7 @@ function compareError(error, failure, { keys }, lineOf) {
   };
   if (node) wanted.line = lineOf.get(node);
   if (output) wanted.output = output;
-  if (expression && node.op !== 'ensure') wanted.expression = expression;
+  if (expression && !node.message) wanted.expression = expression;
   const got = Object.fromEntries(Object.keys(wanted).map((field) => [field, error?.[field]]));
   if (text(got) !== text(wanted)) {
     assert.fail(
@@ -104,7 +104,7 @@ function compareError(error, failure, { keys }, lineOf) {
   }
   assert.ok(error instanceof CLASSES[kind], `${error.name} for ${kind}`);
   if (!output) assert.ok(!error.output, `a filter failed, yet the output is ${error.output}`);
-  if (node?.op === 'ensure') assert.ok(error.message.includes(node.message), error.message);
+  if (node?.message) assert.ok(error.message.includes(node.message), error.message);
   if (operands) compareOperands(error, failure);
   if (key?.length > 0) {
     const group = key.map((value, i) => [keyName(i), shown(keys[i].type, value)]);

@@ -123,7 +123,19 @@ class Draw {
       name === 'mul'
         ? scaleOf(args[0].type) + scaleOf(args[1].type) > 38 || this.oneIn(3)
         : ['div', 'mulDiv', 'round'].includes(name);
-    return make('decimal', args, { name, ...(rounds && this.rounded()) });
+    const to = rounds && this.rounded();
+    if (name === 'round' && this.oneIn(3)) to.scale = -to.scale || -1;
+    return make('decimal', args, { name, ...to });
+  }
+
+  /** A unit that is a literal must be positive, or the formula would be refused before it runs. */
+  #multiple(type, depth) {
+    const mixed = isDecimal(type) && this.oneIn(4) ? this.random.below(2) : -1;
+    const [own, other] = [0, 1].map((i) => (i === mixed ? this.integerType() : type));
+    const x = this.any(own, depth);
+    let unit = this.oneIn(2) ? this.literal(other, mixed < 0) : this.any(other, depth);
+    if (unit.op === 'literal' && unit.value <= 0n) unit = { ...unit, value: 5n };
+    return make('roundTo', [x, unit], { rounding: this.pick(ROUNDINGS) });
   }
 
   #comparison(depth) {
@@ -170,6 +182,7 @@ class Draw {
       cast,
       cast,
       () => (type.float ? cast() : make('cumsum', this.#alongRows(type, depth))),
+      () => (type.float ? cast() : this.#multiple(type, depth)),
       () => this.#lookup(this.settled(type), depth),
       () => {
         const args = [
@@ -251,6 +264,10 @@ class Draw {
       () => this.hiddenRunning(type, depth),
       () => make('ensure', [this.any(type, depth), this.any(BOOL, depth)], { message: 'no good' }),
       () => {
+        const a = type === BOOL ? this.any(type, depth) : this.#oftenNull(type, depth);
+        return make('required', [a], { message: 'is missing' });
+      },
+      () => {
         const a = this.#oftenNull(type === BOOL ? this.numberType() : type, depth);
         const present = make('not', [make('isNull', [a])]);
         const holds = this.oneIn(2) ? present : make('or', [present, this.any(BOOL, depth)]);
@@ -306,6 +323,8 @@ class Draw {
       share,
       () => make('decimal', [money(), money()], { name }),
       () => make('apply', [whole(), whole()], { name: this.pick([name, 'mul']), type: TYPES.i128 }),
+      () => make('required', [money()], { message: 'no rows' }),
+      () => make('roundTo', [money(), count()], { rounding: this.pick(ROUNDINGS) }),
       () => make('coalesce', [money(), this.literal(DECIMAL, true)]),
       () =>
         make('decimal', [money(), this.oneOf(money, () => this.literal(DECIMAL, true))], {

@@ -33,13 +33,14 @@ function argumentsOf(node, rest) {
   const { op, name, type, args } = node;
   if (op === 'cast') return [typeText(type), ...optionsText(node)];
   if (op === 'decimal' && name === 'round') return [node.scale, text(node.rounding)];
+  if (op === 'roundTo') return [...rest, text(node.rounding)];
   if (op === 'isIn') return [listText(args[0].type, node.values)];
   if (op === 'checkBounds') return [node.min, node.max].map((x) => valueText(type, x));
   if (op === 'truncate' || op === 'extract') {
     const zone = rest[0] ?? (node.timeZone && text(node.timeZone));
     return [text(node.part), ...(zone ? [`{ timeZone: ${zone} }`] : [])];
   }
-  if (op === 'ensure') return [...rest, text(node.message)];
+  if (op === 'ensure' || op === 'required') return [...rest, text(node.message)];
   if (op === 'cumsum' || op === 'previous') return rest.map((by) => `{ by: ${by} }`);
   return [...rest, ...optionsText(node)];
 }
