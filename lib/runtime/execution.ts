@@ -49,16 +49,20 @@ export interface RowFailure {
   message: string;
   /** The instruction's `a`, `b` and `c` in that row, a third of it each. */
   operands: Uint8Array;
+  /** What an `ensure` lists, for `listedIn`. */
+  listed: Uint8Array;
 }
 
 /** Failures as the addon gives them. Each `message` is a place in `messages`. */
-export type FailureColumns = Record<Exclude<keyof RowFailure, 'operands'>, Float64Array> & {
-  messages: string[];
-  operands: Uint8Array;
-};
+export type FailureColumns = {
+  [Field in keyof RowFailure]: RowFailure[Field] extends Uint8Array ? Uint8Array : Float64Array;
+} & { messages: string[] };
 
 export function failureIn(columns: FailureColumns, i: number): RowFailure {
-  const each = columns.operands.length / columns.row.length;
+  const bytesIn = (column: Uint8Array): Uint8Array => {
+    const each = column.length / columns.row.length;
+    return column.subarray(i * each, (i + 1) * each);
+  };
   return {
     instruction: columns.instruction[i],
     sink: columns.sink[i],
@@ -66,7 +70,8 @@ export function failureIn(columns: FailureColumns, i: number): RowFailure {
     origin: columns.origin[i],
     kind: columns.kind[i],
     message: columns.messages[columns.message[i]],
-    operands: columns.operands.subarray(i * each, (i + 1) * each),
+    operands: bytesIn(columns.operands),
+    listed: bytesIn(columns.listed),
   };
 }
 
@@ -76,6 +81,15 @@ export function* failuresIn(columns: FailureColumns): Generator<RowFailure> {
 
 export function operandsOf({ operands }: RowFailure, types: ElementType[]): (number | bigint)[] {
   return types.map((type, i) => readElement(type, operands.subarray((i * operands.length) / 3)));
+}
+
+/** The values of the list `c` of an `ensure` that failed, from their types. */
+export function listedIn({ listed }: RowFailure, types: ElementType[]): (number | bigint | null)[] {
+  // Each value has 16 bytes, and then one that says whether it is present.
+  return types.map((type, i) => {
+    const bytes = listed.subarray(17 * i);
+    return bytes[16] ? readElement(type, bytes) : null;
+  });
 }
 
 export interface TotalColumn {

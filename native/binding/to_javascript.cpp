@@ -80,13 +80,21 @@ Napi::Value from_failures(Napi::Env env, std::span<const RowFailure> failures) {
                            [&](const RowFailure& failure) { return number(value_of(failure)); });
     object.Set(name, column);
   };
-  constexpr std::size_t each = sizeof failures[0].operands;
-  if (failures.size() > most_buffer_bytes / each) throw std::bad_alloc();
-  auto operands = Napi::Uint8Array::New(env, failures.size() * each);
-  for (std::size_t i = 0; i < failures.size(); ++i) {
-    std::memcpy(operands.Data() + i * each, failures[i].operands.data(), each);
-  }
-  object.Set("operands", operands);
+  // Every failure gets as many bytes as the longest needs.
+  const auto add_bytes = [&](const char* name, auto field) {
+    const auto bytes_in = [&](const RowFailure& x) { return std::as_bytes(std::span(x.*field)); };
+    std::size_t each = 0;
+    for (const RowFailure& failure : failures) each = std::max(each, bytes_in(failure).size());
+    if (each > most_buffer_bytes / failures.size()) throw std::bad_alloc();
+    auto column = Napi::Uint8Array::New(env, failures.size() * each);
+    for (std::size_t i = 0; i < failures.size(); ++i) {
+      std::ranges::copy(bytes_in(failures[i]),
+                        reinterpret_cast<std::byte*>(column.Data()) + i * each);
+    }
+    object.Set(name, column);
+  };
+  add_bytes("operands", &RowFailure::operands);
+  add_bytes("listed", &RowFailure::listed);
   add_column("row", [](const RowFailure& x) { return x.row; });
   add_column("origin", [](const RowFailure& x) { return x.origin; });
   add_column("instruction", [](const RowFailure& x) { return x.instruction; });

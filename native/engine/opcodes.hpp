@@ -61,13 +61,18 @@
   X(is_null, 1, 1, plain) \
   /* `a`, and null where it failed. */ \
   X(or_null, 1, 1, makes_nulls) \
-  /* `a`. It fails where `a` is present and the condition `b` is false or null. */ \
-  X(ensure, 2, 2, plain) \
+  /* `a`. It fails where `a` is present and the condition `b` is false or null, and then reports
+     the list `c`, which has no other effect. */ \
+  X(ensure, 2, 3, plain) \
+  /* Joins two lists, where any other value is a list of one. It has the type u8 but no value of its
+     own, and is never null. It takes over the failures of its operands. */ \
+  X(pair, 2, 2, plain) \
   \
-  /* The sum of `a` over the rows kept so far, apart for each value of `b` if that is given. It must
-     fit the type, and `digits` if given. A null adds nothing and stays null. A failure reports the
-     sum before the row and then `a` as its operands. Once a kept row has failed, all later rows of
-     its group take over that failure, or those of every group if it was `b` that failed. */ \
+  /* The sum of `a` over the rows kept so far, apart for each combination of the keys in the list
+     `b`, if that is given. It must fit the type, and `digits` if given. A null adds nothing and
+     stays null. A failure reports the sum before the row and then `a` as its operands. Once a kept
+     row has failed, all later rows of its group take over that failure, or those of every group if
+     it was `b` that failed. */ \
   X(cumsum, 1, 2, sequential) \
   /* `a` in the row kept before this one, likewise apart for each `b`. It is null in the first.
      A row whose operand failed fails, and so does the next row that could belong to its group. */ \
@@ -102,6 +107,9 @@
   /* The least and the greatest value, with -0 below +0. */ \
   X(min, 1, 1, takes_keys | refuses_nan, Least) \
   X(max, 1, 1, takes_keys | refuses_nan, Greatest) \
+  /* The value of `a` in the row with the least, and the greatest, `b`. */ \
+  X(first, 2, 2, takes_keys | takes_position, First) \
+  X(last, 2, 2, takes_keys | takes_position, Last) \
   /* The number of rows where `a` is present, or with no `a` of all kept rows, as i64. */ \
   X(count, 0, 1, takes_keys, Count)
 
@@ -148,6 +156,8 @@ struct OpRow {
     has_no_limit = 1U << 11,
     // Its result depends on the number of values. Other totals may be told 1 for any number but 0.
     needs_count = 1U << 12,
+    // Its operand `b` is a row_index, and not a second value of the type of `a`.
+    takes_position = 1U << 13,
   };
 
   std::uint32_t fewest_operands;

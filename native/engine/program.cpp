@@ -159,6 +159,7 @@ bool Program::types_match(const Instruction& instruction) const {
     case Op::load_bits:
     case Op::is_in:
     case Op::is_null:
+    case Op::pair:
       return result == Type::u8;
     case Op::load_wide:
       return decimal_result;
@@ -194,7 +195,9 @@ bool Program::types_match(const Instruction& instruction) const {
       return first == result && is(instruction.b, Type::u8);
     case Op::cumsum:
     case Op::previous:
-      return first == result && (instruction.b == none || !is_float((*this)[instruction.b].type));
+      return first == result && std::ranges::none_of(listed_in(instruction.b), [&](auto key) {
+               return is_float((*this)[key].type);
+             });
     case Op::filter:
     case Op::store_bits:
       return first == Type::u8;
@@ -202,7 +205,8 @@ bool Program::types_match(const Instruction& instruction) const {
       return first == result && !is_float(first) &&
              (instruction.column == none || first == Type::u32);
       SAFE_SYCL_TOTAL_CASES
-      return is(instruction.b, first) &&
+      return is(instruction.b,
+                has_property(instruction.op, OpRow::takes_position) ? Type::i64 : first) &&
              with_state<bool>(instruction.op, first,
                               [&]<class State>(std::type_identity<State>, auto /*type*/) {
                                 return State::gives(instruction);
@@ -241,9 +245,26 @@ std::vector<bool> Program::nullable() const {
     const bool makes_nulls = instruction.validity != none ||
                              instruction.policy == Policy::checked ||
                              has_property(instruction.op, OpRow::makes_nulls);
-    nullable.push_back(makes_nulls || is(instruction.a) || is(instruction.b) || is(instruction.c));
+    const bool takes_nulls = is(instruction.a) || is(instruction.b) ||
+                             (instruction.op != Op::ensure && is(instruction.c));
+    nullable.push_back(makes_nulls || (takes_nulls && instruction.op != Op::pair));
   }
   return nullable;
+}
+
+std::vector<std::int64_t> Program::listed_in(std::int64_t list) const {
+  std::vector<std::int64_t> values;
+  for (std::vector waiting{list}; !waiting.empty();) {
+    const std::int64_t next = waiting.back();
+    waiting.pop_back();
+    if (next == none) continue;
+    if ((*this)[next].op == Op::pair) {
+      waiting.insert(waiting.end(), {(*this)[next].b, (*this)[next].a});
+    } else {
+      values.push_back(next);
+    }
+  }
+  return values;
 }
 
 bool Program::same_as(const Program& other) const {

@@ -75,6 +75,8 @@ class Program {
   [[nodiscard]] bool is_sequential() const { return any_has(OpRow::sequential); }
   // For each instruction, whether its value can be null.
   [[nodiscard]] std::vector<bool> nullable() const;
+  // The values of the list that a tree of pairs stands for, from left to right. `none` is empty.
+  [[nodiscard]] std::vector<std::int64_t> listed_in(std::int64_t list) const;
   [[nodiscard]] bool same_as(const Program& other) const;
 
  private:

@@ -50,6 +50,11 @@ struct Execution {
 struct RowFailure {
   static constexpr std::size_t operand_bytes = 16;
 
+  struct Listed {
+    std::array<std::byte, operand_bytes> bits{};
+    bool is_present = false;
+  };
+
   std::uint64_t row = 0;
   // The row in which the instruction failed. It is before `row` if a running value carried the
   // failure on.
@@ -60,6 +65,7 @@ struct RowFailure {
   std::uint16_t sink = 0;
   safe_numbers::error_kind kind{};
   std::array<std::byte, 3 * operand_bytes> operands{};
+  std::vector<Listed> listed{};  // the values of an ensure's `c`
 };
 
 struct TotalColumn {

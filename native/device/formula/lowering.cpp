@@ -73,7 +73,8 @@ Operand Lowering::value(std::int64_t instruction) {
   for (std::vector wanted{instruction}; !wanted.empty();) {
     const std::int64_t at = wanted.back();
     const Instruction& own = program_[at];
-    const std::array operands{own.a, own.b, own.c};
+    // Only the host reports what an ensure lists.
+    const std::array operands{own.a, own.b, own.op != Op::ensure ? own.c : none};
     const auto* const missing = std::ranges::find_if(
         operands, [&](std::int64_t x) { return x != none && known(x).id == no_step; });
     if (missing != operands.end() && !is_computed_beforehand(program_, own)) {
@@ -129,6 +130,8 @@ Operand Lowering::lower(std::int64_t at) {
       return {add(Function::or_null, {a}).id, a.range, false};
     case Op::ensure:
       return failing(add(Function::ensure, {a, b}), a.range);
+    case Op::pair:
+      return ranging(add(Function::is_null, {add(Function::inherit, {a, b})}), conditions);
     case Op::decimal_to_float:
     case Op::float_to_decimal:
     case Op::cumsum:

@@ -9,6 +9,7 @@
 #include "../program.hpp"
 #include "count.hpp"
 #include "dot.hpp"
+#include "ends.hpp"
 #include "extremes.hpp"
 #include "sum.hpp"
 

@@ -25,6 +25,18 @@ failure explain_ensure(Node& /*node*/, Tile& /*tile*/, std::size_t /*row*/) {
   return {error_kind::domain, "A condition does not hold"};
 }
 
+std::vector<RowFailure::Listed> listed_by(const Node& ensure, Tile& tile, std::size_t row) {
+  std::vector<RowFailure::Listed> listed;
+  for (const std::int64_t value : tile.program->listed_in(ensure.instruction->c)) {
+    Node& node = tile.node(value);
+    RowFailure::Listed& made = listed.emplace_back();
+    made.is_present = node.value.status == nullptr || node.value.status[row] == present;
+    const std::size_t bytes = bytes_of(node.type());
+    std::memcpy(made.bits.data(), tile.values<std::byte>(node) + row * bytes, bytes);
+  }
+  return listed;
+}
+
 const RowFailure* carried_failure(const Node& node, std::size_t row) {
   return is_running(node.instruction->op) ? node.running->carried.cause_in(row) : nullptr;
 }
@@ -81,6 +93,8 @@ Implementation implementation_of(const Node& node) {
       return {or_null_loop};
     case Op::ensure:
       return {ensure_loop, explain_ensure};
+    case Op::pair:
+      return {pair_loop};
     case Op::cumsum:
     case Op::previous:
       return {running_loop, explain_running};
@@ -141,6 +155,7 @@ RowFailure describe_failure(Tile& tile, Status status, std::size_t row) {
     }
     next += RowFailure::operand_bytes;
   }
+  if (node.instruction->op == Op::ensure) made.listed = listed_by(node, tile, row);
   return made;
 }
 

@@ -13,6 +13,7 @@ Interpreter::Interpreter(const Work& work, std::size_t thread) : work_(work) {
   const std::vector<Instruction>& code = work.execution.program.code();
   if (work.carry.totals) part_ = &work.carry.totals->part(thread);
   tile_.capacity = work.schedule.tile_rows;
+  tile_.program = &work.execution.program;
   tile_.outputs = work.outputs;
   tile_.first_row_number = static_cast<std::uint64_t>(work.execution.record.first_row);
   tile_.nodes.resize(code.size());

@@ -133,6 +133,12 @@ void is_null_loop(Node& node, Tile& tile) {
   take_failures(node, tile, *node.a);
 }
 
+void pair_loop(Node& node, Tile& tile) {
+  node.value = {.data = all_present.data()};
+  take_failures(node, tile, *node.b);
+  take_failures(node, tile, *node.a);
+}
+
 void or_null_loop(Node& node, Tile& tile) {
   node.value = node.a->value;
   if (node.value.status == nullptr) return;

@@ -56,7 +56,7 @@ class RunningOf final : public Running {
  public:
   RunningOf(const Program& program, const Instruction& instruction, std::uint64_t rows) {
     if (instruction.b == none) return;
-    table_.emplace(KeyLayout(program, {instruction.b}), rows,
+    table_.emplace(KeyLayout(program, program.listed_in(instruction.b)), rows,
                    [this](const Renumbering& renumbering) {
                      renumbering.apply(states_);
                      carried.renumber(renumbering);

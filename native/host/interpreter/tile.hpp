@@ -90,6 +90,7 @@ class Tile {
   std::uint64_t offset = 0;   // the same, within its segment
   std::uint64_t written = 0;  // where in the outputs its first kept row goes
   std::uint64_t first_row_number = 0;
+  const Program* program = nullptr;
   std::vector<Node> nodes;
   std::span<const Column> inputs;
   std::span<std::byte* const> outputs;

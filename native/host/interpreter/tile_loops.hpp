@@ -34,6 +34,7 @@ void coalesce_loop(Node& node, Tile& tile);
 void is_null_loop(Node& node, Tile& tile);
 void or_null_loop(Node& node, Tile& tile);
 void ensure_loop(Node& node, Tile& tile);
+void pair_loop(Node& node, Tile& tile);
 
 // stores.cpp
 void store_loop(Node& node, Tile& tile);

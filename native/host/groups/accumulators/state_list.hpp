@@ -57,7 +57,10 @@ template <class State, class T>
 class RowByRow final : public StateList<State> {
  public:
   bool add(Node& sink, Tile& tile, Groups groups) override {
-    if constexpr (requires(State state, T x) { state.add(x, x); }) {
+    if constexpr (requires { typename State::Position; }) {
+      add_rows(sink, tile, groups.ids, tile.values<T>(*sink.a),
+               tile.values<typename State::Position>(*sink.b));
+    } else if constexpr (requires(State state, T x) { state.add(x, x); }) {
       add_rows(sink, tile, groups.ids, tile.values<T>(*sink.a), tile.values<T>(*sink.b));
     } else {
       add_rows(sink, tile, groups.ids, tile.values<T>(*sink.a));
