@@ -6,6 +6,10 @@ export const MOST_INSTRUCTIONS = 16384;
 export const MOST_FAILURES = 262144;
 export const MOST_DIGITS = 38;
 export const EXACT_TOTAL_BYTES = 64;
+export const MOST_KEYED_ROWS = 4294967294;
+export const INDEX_HEADER_WORDS = 8;
+export const INDEX_SLOTS_PER_KEY = 3;
+export const INDEX_SPARE_SLOTS = 1024;
 
 export const Op = {
   load: 0,
@@ -17,36 +21,38 @@ export const Op = {
   row_index: 6,
   lookup: 7,
   is_in: 8,
-  apply: 9,
-  decimal: 10,
-  scale: 11,
-  decimal_to_float: 12,
-  float_to_decimal: 13,
-  both: 14,
-  either: 15,
-  choose: 16,
-  coalesce: 17,
-  is_null: 18,
-  or_null: 19,
-  ensure: 20,
-  pair: 21,
-  cumsum: 22,
-  previous: 23,
-  filter: 24,
-  check: 25,
-  store: 26,
-  store_bits: 27,
-  key: 28,
-  sum: 29,
-  exact_sum: 30,
-  mean: 31,
-  dot: 32,
-  exact_dot: 33,
-  min: 34,
-  max: 35,
-  first: 36,
-  last: 37,
-  count: 38,
+  find: 9,
+  search: 10,
+  apply: 11,
+  decimal: 12,
+  scale: 13,
+  decimal_to_float: 14,
+  float_to_decimal: 15,
+  both: 16,
+  either: 17,
+  choose: 18,
+  coalesce: 19,
+  is_null: 20,
+  or_null: 21,
+  ensure: 22,
+  pair: 23,
+  cumsum: 24,
+  previous: 25,
+  filter: 26,
+  check: 27,
+  store: 28,
+  store_bits: 29,
+  key: 30,
+  sum: 31,
+  exact_sum: 32,
+  mean: 33,
+  dot: 34,
+  exact_dot: 35,
+  min: 36,
+  max: 37,
+  first: 38,
+  last: 39,
+  count: 40,
 } as const;
 
 export const TOTAL_OPS: ReadonlySet<string> = new Set([
@@ -236,4 +242,103 @@ export function writeInputRecord(to: Float64Array, at: number, record: InputReco
   to[at + 1] = record.start;
   to[at + 2] = record.length;
   return at + 3;
+}
+
+export interface SortRecord {
+  rows: number;
+  keys: number;
+  order: number;
+  ranks: number;
+  timed: number;
+}
+
+export const newSortRecord = (): SortRecord => ({
+  rows: 0,
+  keys: 0,
+  order: NONE,
+  ranks: NONE,
+  timed: 0,
+});
+
+export const SORT_RECORD_SIZE = 5;
+
+export function writeSortRecord(to: Float64Array, at: number, record: SortRecord): number {
+  to[at + 0] = record.rows;
+  to[at + 1] = record.keys;
+  to[at + 2] = record.order;
+  to[at + 3] = record.ranks;
+  to[at + 4] = record.timed;
+  return at + 5;
+}
+
+export interface IndexRecord {
+  rows: number;
+  keys: number;
+  numbers: number;
+  firsts: number;
+  positions: number;
+  positionsStart: number;
+  firstRow: number;
+  table: number;
+  carry: number;
+  timed: number;
+}
+
+export const newIndexRecord = (): IndexRecord => ({
+  rows: 0,
+  keys: 0,
+  numbers: NONE,
+  firsts: NONE,
+  positions: NONE,
+  positionsStart: 0,
+  firstRow: 0,
+  table: NONE,
+  carry: NONE,
+  timed: 0,
+});
+
+export const INDEX_RECORD_SIZE = 10;
+
+export function writeIndexRecord(to: Float64Array, at: number, record: IndexRecord): number {
+  to[at + 0] = record.rows;
+  to[at + 1] = record.keys;
+  to[at + 2] = record.numbers;
+  to[at + 3] = record.firsts;
+  to[at + 4] = record.positions;
+  to[at + 5] = record.positionsStart;
+  to[at + 6] = record.firstRow;
+  to[at + 7] = record.table;
+  to[at + 8] = record.carry;
+  to[at + 9] = record.timed;
+  return at + 10;
+}
+
+export interface KeyRecord {
+  type: number;
+  descending: number;
+  region: number;
+  start: number;
+  validity: number;
+  validityStart: number;
+}
+
+export const newKeyRecord = (): KeyRecord => ({
+  type: 0,
+  descending: 0,
+  region: NONE,
+  start: 0,
+  validity: NONE,
+  validityStart: 0,
+});
+
+export const KEY_RECORD_SIZE = 6;
+
+export function writeKeyRecord(to: Float64Array, at: number, record: KeyRecord): number {
+  to[at + 0] = record.type;
+  to[at + 1] = record.descending;
+  to[at + 2] = record.region;
+  to[at + 3] = record.start;
+  to[at + 4] = record.validity;
+  to[at + 5] = record.validityStart;
+  return at + 6;
 }

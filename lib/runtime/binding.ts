@@ -50,11 +50,14 @@ export interface LaunchCommand {
   timed: boolean;
 }
 
-/** A number is where an ExecutionRecord starts among the job's numbers, and `at` a task's record. */
+/**
+ * A number is where an ExecutionRecord starts among the job's numbers. `at` is the same for the record of
+ * a sort, an index or a task, and `name` is `sort`, `index` or the task's own.
+ */
 export type Command =
   | number
   | LaunchCommand
-  | { task: string; at: number }
+  | { name: string; at: number }
   | { from: number; to: number }
   | { fill: number; byte: number }
   | { prepare: number }

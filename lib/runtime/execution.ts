@@ -106,8 +106,11 @@ export function exactTotal({ values }: TotalColumn): bigint {
 }
 
 export interface StageTiming {
-  /** A `program` is a pass over the rows. A `sort` orders a device's groups, and finishes them. */
-  kind: 'program' | 'sort';
+  /**
+   * A `program` is a pass over the rows, and an `index` numbers their keys. A `sort` orders rows, or orders
+   * a device's groups and finishes them.
+   */
+  kind: 'program' | 'sort' | 'index';
   /** The id of the device that ran it. Work that goes through the host is a stage on `host:0`. */
   device: string;
   /** It ran as code that was compiled for just this work, and was not interpreted. */

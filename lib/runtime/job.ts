@@ -8,6 +8,7 @@ import type { Ending, KernelFailure, LaunchCommand, Memory } from './binding';
 import type { Device } from './devices';
 import { failureIn, type Execution, type Outcome, type RowFailure } from './execution';
 import type { JobQueue, Prerequisite, Refusal } from './job-queue';
+import { indexRecord, sortRecord, type IndexCommand, type SortCommand } from './key-commands';
 import type { LaunchTiming } from './launch/kernel';
 import { Message, type TaskArguments } from './message';
 import { builtinKernel, nativeKernel, type LoadedKernel } from './pack/load';
@@ -107,6 +108,16 @@ export class Job {
   execute(execution: Execution, explain?: (failure: RowFailure) => Error): void {
     this.explanations[this.message.commands.length] = explain;
     this.message.execute(execution);
+  }
+
+  /** It leaves the job's outcome as it was. */
+  sort(command: SortCommand): void {
+    this.message.add('sort', sortRecord(this.message, command));
+  }
+
+  /** The outcome's `rows` is the number of different keys, with those of earlier jobs if it has a carry. */
+  index(command: IndexCommand): void {
+    this.message.add('index', indexRecord(this.message, command));
   }
 
   /** If the task makes any buffers, `take` gets them just before the job settles. A fault names `what`. */

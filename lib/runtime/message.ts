@@ -33,10 +33,10 @@ export interface TaskArguments {
   held: { id: number } | undefined;
 }
 
-interface AttachedTask {
-  command: { task: string; at: number };
-  /** A TaskRecord of native/binding/job_reader.cpp, and what follows that. */
-  record: number[];
+interface Named {
+  command: { name: string; at: number };
+  /** Its record, and what follows that. A task's is a TaskRecord of native/binding/job_reader.cpp. */
+  record: Iterable<number> & { length: number };
 }
 
 function sizeOf({ program, outputs, segments }: Execution): number {
@@ -92,7 +92,7 @@ export class Message {
   private readonly executions: Attached[] = [];
   /** The empty arrays of tasks. A task may put memory in such a region, which a program then reads. */
   private readonly standIns = new Map<object, number>();
-  private readonly tasks: AttachedTask[] = [];
+  private readonly named: Named[] = [];
 
   /** `jobQueue` is the one that its device arrays must belong to. */
   constructor(private readonly jobQueue: { compilesFormulas: boolean } | undefined) {}
@@ -138,9 +138,13 @@ export class Message {
     const record = [held?.id ?? NONE, arrays.length, numbers.length];
     arrays.forEach((array, i) => record.push(this.taskRegion(array, access[i])));
     for (const number of numbers) record.push(number);
-    const command = { task: name, at: 0 };
+    this.add(name, record);
+  }
+
+  add(name: string, record: Named['record']): void {
+    const command = { name, at: 0 };
     this.commands.push(command);
-    this.tasks.push({ command, record });
+    this.named.push({ command, record });
   }
 
   private taskRegion(array: ArrayBufferView, access: number): number {
@@ -153,7 +157,7 @@ export class Message {
   numbers(): Float64Array {
     let size = this.regions.length * format.REGION_RECORD_SIZE;
     for (const { execution } of this.executions) size += sizeOf(execution);
-    for (const { record } of this.tasks) size += record.length;
+    for (const { record } of this.named) size += record.length;
     const numbers = size <= shared.length ? shared : new Float64Array(size);
     let at = 0;
     for (const region of this.regions) at = format.writeRegionRecord(numbers, at, region);
@@ -161,7 +165,7 @@ export class Message {
       this.commands[attached.command] = at;
       at = writeExecution(numbers, at, attached, this.jobQueue?.compilesFormulas ?? false);
     }
-    for (const { command, record } of this.tasks) {
+    for (const { command, record } of this.named) {
       command.at = at;
       for (const number of record) numbers[at++] = number;
     }

@@ -12,6 +12,7 @@
 
 #include "../backends/devices.hpp"
 #include "../device/execute.hpp"
+#include "../device/key_commands.hpp"
 #include "../device/formula/compiler.hpp"
 #include "../host/carry.hpp"
 #include "../runtime/queue.hpp"
@@ -282,23 +283,29 @@ class Addon : public Napi::Addon<Addon> {
     return id;
   }
 
-  // Gives each program the built-in kernels that it needs. `define` is called once for each kernel
+  // Gives each command the built-in kernels that it needs. `define` is called once for each kernel
   // and back end, not once for each kernel, because it also checks the file that the back end
   // loads.
   void find_kernels(Job& job, Napi::Value define) {
     const DeviceInfo& info = job.device->info;
-    for (Command& command : job.commands) {
-      auto* const execution = std::get_if<Execution>(&command);
-      if (execution == nullptr || !runs_on_device(job, *execution)) continue;
-      for (const std::string& name : device::kernels_for(*execution, job.regions, info)) {
+    const auto give = [&](auto& command, const std::vector<std::string>& names) {
+      for (const std::string& name : names) {
         std::shared_ptr<const Kernel>& kernel = builtins_[info.backend + ' ' + name];
         if (!kernel) {
           if (!define.IsFunction()) refuse("expected a function");
           const auto text = Napi::String::New(define.Env(), name);
           kernel = std::make_shared<const Kernel>(to_kernel(define.As<Napi::Function>()({text})));
         }
-        execution->kernels[name] = kernel;
+        command.kernels[name] = kernel;
       }
+    };
+    for (Command& command : job.commands) {
+      if (auto* sort = std::get_if<Sort>(&command)) give(*sort, device::kernels_for(*sort, info));
+      if (auto* index = std::get_if<Index>(&command))
+        give(*index, device::kernels_for(*index, info));
+      auto* const execution = std::get_if<Execution>(&command);
+      if (execution != nullptr && runs_on_device(job, *execution))
+        give(*execution, device::kernels_for(*execution, job.regions, info));
     }
   }
 

@@ -91,6 +91,24 @@ Execution to_execution(Records records, const Known& known, const Job& job) {
   return execution;
 }
 
+// The rest of a sort or an index is checked when it runs, since only then are its addresses known.
+template <class Keyed>
+Keyed to_keyed(Records records) {
+  Keyed command{{records.next<decltype(Keyed::record)>()}};
+  records.append(command.keys, command.record.keys);
+  check_keys(command.record.rows, command.keys);
+  return command;
+}
+
+Index to_index(Records records, const Known& known) {
+  auto index = to_keyed<Index>(records);
+  if (index.record.carry != none) {
+    index.carry =
+        find(known.carries, static_cast<std::uint64_t>(index.record.carry), "carry")->second;
+  }
+  return index;
+}
+
 // As lib/runtime/message.ts writes it. After it come the region of each array, and the numbers.
 struct TaskRecord {
   std::int64_t state;
@@ -232,10 +250,12 @@ std::vector<View> read_job(Job& job, const Known& known, Napi::Value memories, N
   job.commands = to_list(commands, [&](Napi::Value command) -> Command {
     if (command.IsNumber()) return to_execution({numbers, to_count(command)}, known, job);
     const auto object = command.As<Napi::Object>();
-    const Napi::Value task = object.Get("task");
-    if (task.IsUndefined()) return to_command(object, known, job);
-    const std::string name = to_text(task);
+    const Napi::Value named = object.Get("name");
+    if (named.IsUndefined()) return to_command(object, known, job);
+    const std::string name = to_text(named);
     const std::size_t start = to_count(object.Get("at"));
+    if (name == "sort") return to_keyed<Sort>({numbers, start});
+    if (name == "index") return to_index({numbers, start}, known);
     return to_task(name, {numbers, start}, known, job);
   });
   return views;

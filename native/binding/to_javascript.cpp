@@ -112,7 +112,7 @@ Napi::Value from_failures(Napi::Env env, std::span<const RowFailure> failures) {
 }
 
 Napi::Array from_stages(Napi::Env env, const std::vector<Stage>& stages) {
-  constexpr std::array kinds{"program", "sort"};
+  constexpr std::array kinds{"program", "sort", "index"};
   auto array = Napi::Array::New(env);
   for (std::uint32_t i = 0; i < stages.size(); ++i) {
     auto object = Napi::Object::New(env);

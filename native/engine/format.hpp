@@ -23,6 +23,12 @@ inline constexpr std::int64_t most_instructions = 16384;
 inline constexpr std::int64_t most_failures = 262144;
 inline constexpr std::int64_t most_digits = 38;
 inline constexpr std::int64_t exact_total_bytes = 64;
+// A sort or an index takes at most this many rows, so that one u32 is left over to mean no row.
+inline constexpr std::int64_t most_keyed_rows = 4294967294;
+// The size of the table that index_table.hpp describes.
+inline constexpr std::int64_t index_header_words = 8;
+inline constexpr std::int64_t index_slots_per_key = 3;
+inline constexpr std::int64_t index_spare_slots = 1024;
 
 struct Instruction {
   Op op = Op::load;
@@ -106,6 +112,50 @@ struct InputRecord {
   std::int64_t start = 0;
   // How many there are from there on: at least the segment's rows, or all of a table.
   std::int64_t length = 0;
+};
+
+// A stable sort of rows by their keys. Nulls come last, -0 ties with 0, and NaN is the greatest
+// float. After it comes a KeyRecord for each key. Each array is a region, and may be left out.
+struct SortRecord {
+  std::int64_t rows = 0;
+  std::int64_t keys = 0;
+  // Gets the position of each row in sorted order, as u32, or of only as many as it has room for.
+  std::int64_t order = none;
+  // Gets a u32 for each row: how many rows with the same first key sort before it.
+  std::int64_t ranks = none;
+  std::int64_t timed = 0;
+};
+
+// Numbers the different keys from 0, in the order of their first rows, and counts them. Null is a
+// key, -0 is 0, and all NaNs are one. Its keys and arrays are given as those of a sort are.
+struct IndexRecord {
+  std::int64_t rows = 0;
+  std::int64_t keys = 0;
+  // Gets the number of each row's key, as u32.
+  std::int64_t numbers = none;
+  // Gets a byte for each row, which is 1 for the first row of each key and otherwise 0.
+  std::int64_t firsts = none;
+  // An i64 for each row, from element `positions_start` on. The row's byte then goes to that
+  // position less `first_row`, and the other bytes of `firsts` are 0.
+  std::int64_t positions = none;
+  std::int64_t positions_start = 0;
+  std::int64_t first_row = 0;
+  // Gets the table that `find` probes. The keys are an integer, or a u32 and an integer, and have
+  // no validity.
+  std::int64_t table = none;
+  // Where the keys are remembered from one job to the next. Only `firsts` can then be asked for.
+  std::int64_t carry = none;
+  std::int64_t timed = 0;
+};
+
+struct KeyRecord {
+  Type type = Type::u8;
+  std::int64_t descending = 0;
+  // The regions of its values and its validity bitmap, and the first element or bit of each.
+  std::int64_t region = none;
+  std::int64_t start = 0;
+  std::int64_t validity = none;
+  std::int64_t validity_start = 0;
 };
 
 }  // namespace safe_sycl::engine

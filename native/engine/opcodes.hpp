@@ -32,6 +32,13 @@
   X(lookup, 1, 1, reads_table) \
   /* Whether `a` is in the table `column`, which has the type of `a` and ascends. */ \
   X(is_in, 1, 1, reads_table) \
+  /* The number, as u32, of the key [a] or [b, a] in the table `column` that an index made, or null
+     if it is absent. `a` is an integer of the type that the index had, and `b` is a u32. */ \
+  X(find, 1, 2, reads_table | makes_nulls) \
+  /* The position, as u32, of the last element at or below `a` in the table `column`, from position
+     `b` up to but not including `c`. It is null if there is none. The table has the type of `a`,
+     and ascends between those two u32s. A `c` beyond the table counts as its end. */ \
+  X(search, 3, 3, reads_table | makes_nulls) \
   \
   /* `rule`, at the type of `a`, with `policy` and `rounding`. Under `checked` a failure is null,
      and under `overflowing` it sets the row's bit in the output `column`. If `low` and `high` name

@@ -167,6 +167,10 @@ bool Program::types_match(const Instruction& instruction) const {
       return result == Type::i64;
     case Op::lookup:
       return !is_float(first);
+    case Op::find:
+      return result == Type::u32 && !is_float(first) && is(instruction.b, Type::u32);
+    case Op::search:
+      return result == Type::u32 && is(instruction.b, Type::u32) && is(instruction.c, Type::u32);
     case Op::decimal:
       return first == Type::i128 && is(instruction.b, Type::i128) &&
              up_to(instruction.shift + most_digits, 2 * most_digits) &&
@@ -218,8 +222,10 @@ bool Program::types_match(const Instruction& instruction) const {
 // Records how the instruction uses the inputs and outputs that it names.
 void Program::use_columns(const Instruction& instruction) {
   const Op op = instruction.op;
+  const bool holds_operands = op == Op::is_in || op == Op::search;
   std::uint64_t bits =
-      bits_in_element((op == Op::is_in ? (*this)[instruction.a] : instruction).type);
+      bits_in_element((holds_operands ? (*this)[instruction.a] : instruction).type);
+  if (op == Op::find) bits = bits_of<raw::u64>;
   if (op == Op::load_bits || op == Op::store_bits) bits = 1;
   if (op == Op::load_wide) bits = bits_of<raw::i256>;
   if (has_property(op, OpRow::loads | OpRow::reads_table)) {

@@ -24,7 +24,8 @@ std::uint64_t cost_of_row(const Program& program) {
                          (rule_of(instruction) == Rule::convert_to_i128 && !is_float(type));
       cost += quick ? bytes : 8 * bytes_of(type) * bytes_of(type) * bytes_of(type);
     } else if (instruction.op == Op::key || instruction.op == Op::cumsum ||
-               instruction.op == Op::scale) {
+               instruction.op == Op::scale || instruction.op == Op::find ||
+               instruction.op == Op::search) {
       cost += 128;
     } else if (instruction.op != Op::constant) {
       cost += instruction.op == Op::float_to_decimal || instruction.op == Op::decimal_to_float

@@ -12,7 +12,7 @@ namespace safe_sycl {
 
 // lib/ describes these fields, in its StageTiming.
 struct Stage {
-  enum class Kind : std::uint8_t { program, sort };
+  enum class Kind : std::uint8_t { program, sort, index };
 
   Kind kind;
   std::string device;

@@ -9,9 +9,12 @@
 #include "../backends/huge_pages.hpp"
 #include "../backends/launch_words.hpp"
 #include "../device/execute.hpp"
+#include "../device/key_commands.hpp"
 #include "../host/device.hpp"
 #include "../host/execute.hpp"
+#include "../host/index/index.hpp"
 #include "../host/schedule.hpp"
+#include "../host/sort/sort.hpp"
 #include "probe.hpp"
 #include "staging.hpp"
 
@@ -114,6 +117,30 @@ class Runner {
     }
   }
 
+  void take(const Sort& sort) {
+    sort.check(job_.regions);
+    if (sort.record.timed != 0) ending_.timer.start();
+    if (job_.device) {
+      device::sort(sort, job_.regions, device(), cancelled_);
+    } else {
+      host::sort(sort, job_.regions, cancelled_);
+    }
+    lap(Stage::Kind::sort);
+  }
+
+  void take(const Index& index) {
+    index.check(job_.regions);
+    if (index.record.timed != 0) ending_.timer.start();
+    ending_.outcome = {};
+    ending_.outcome.rows = job_.device ? device::index(index, job_.regions, device(), cancelled_)
+                                       : host::index(index, job_.regions, cancelled_);
+    lap(Stage::Kind::index);
+  }
+
+  void lap(Stage::Kind kind) {
+    ending_.timer.lap({kind, job_.device ? device().info.id : host::device_id, false});
+  }
+
   // lib/ makes this check too, but cannot for a launch that is made while the device's driver is
   // still starting.
   void require_group_fits(const Launch& launch) const {
@@ -205,9 +232,13 @@ bool runs_on_device(const Job& job, const Execution& execution) {
   const auto is_not_task = [](const Command& command) {
     return !std::holds_alternative<host::TaskCommand>(command);
   };
+  const auto has_keys = [](const Command& command) {
+    return std::holds_alternative<Sort>(command) || std::holds_alternative<Index>(command);
+  };
   // A program beside a launch checks the bounds of its arguments. Those that are on the host are
   // checked there, before they are uploaded.
   return std::ranges::count_if(job.commands, is_not_task) == 1 ||
+         std::ranges::any_of(job.commands, has_keys) ||
          std::ranges::any_of(execution.inputs, is_on_device) ||
          std::ranges::any_of(execution.outputs, is_on_device);
 }
@@ -215,6 +246,10 @@ bool runs_on_device(const Job& job, const Execution& execution) {
 bool is_small(const Job& job) {
   constexpr std::size_t most_bytes = std::size_t{256} << 10;
   constexpr std::size_t most_text_bytes = std::size_t{64} << 10;
+  constexpr std::size_t most_keys = 2048;
+  const auto has_few_keys = [](const auto& command) {
+    return command.rows() * command.keys.size() <= most_keys;
+  };
   std::size_t text_bytes = 0;
   return !job.device && std::ranges::all_of(job.commands, [&](const Command& command) {
     if (const auto* task = std::get_if<host::TaskCommand>(&command)) {
@@ -222,6 +257,11 @@ bool is_small(const Job& job) {
       return text_bytes <= most_text_bytes;
     }
     if (const auto* execution = std::get_if<Execution>(&command)) return host::is_small(*execution);
+    if (const auto* sort = std::get_if<Sort>(&command)) return has_few_keys(*sort);
+    // Even one row may make a stream's index move all the keys that it remembers.
+    if (const auto* index = std::get_if<Index>(&command)) {
+      if (index->carry || !has_few_keys(*index)) return false;
+    }
     return std::ranges::all_of(job.regions, [](const Region& r) { return r.bytes <= most_bytes; });
   });
 }

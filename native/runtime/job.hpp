@@ -12,6 +12,7 @@
 #include "../backends/devices.hpp"
 #include "../backends/region.hpp"
 #include "../host/execution.hpp"
+#include "../host/key_commands.hpp"
 #include "../host/stage_timer.hpp"
 #include "../host/text/task.hpp"
 
@@ -49,7 +50,8 @@ struct Probe {
   std::optional<std::size_t> region;
 };
 
-using Command = std::variant<Launch, Copy, Fill, Probe, Execution, Prepare, host::TaskCommand>;
+using Command =
+    std::variant<Launch, Copy, Fill, Probe, Execution, Sort, Index, Prepare, host::TaskCommand>;
 
 struct Job {
   std::shared_ptr<const OpenDevice> device;  // null for the host
@@ -61,13 +63,13 @@ struct Job {
 // copied back to the host.
 struct Ending {
   std::size_t command = 0;
-  Outcome outcome;                    // of the latest program
+  Outcome outcome;                    // of the latest program or index
   std::optional<device_error> error;  // of a user's kernel
   std::optional<Fault> fault;
   std::optional<double> kernel_ms;  // of a timed launch
   // What the tasks have made, by command. It ends with the last task that made anything.
   std::vector<std::vector<host::Pages>> made;
-  StageTimer timer;  // started only by a timed program
+  StageTimer timer;  // started only by a timed program, sort or index
 };
 
 // Whether the job's device runs this program, rather than the host.

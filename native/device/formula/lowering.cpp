@@ -110,6 +110,9 @@ Operand Lowering::lower(std::int64_t at) {
     case Op::lookup:
     case Op::is_in:
       return from_table(instruction);
+    case Op::find:
+    case Op::search:
+      throw Fault(Fault::Code::feature, "only the host can probe an index");
     case Op::apply:
       return applied(instruction);
     case Op::decimal:

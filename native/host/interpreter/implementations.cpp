@@ -69,6 +69,10 @@ Implementation implementation_of(const Node& node) {
       return {lookup_loop_for(node.type()), explain_lookup};
     case Op::is_in:
       return {is_in_loop};
+    case Op::find:
+      return {find_loop};
+    case Op::search:
+      return {search_loop};
     case Op::apply:
       return {apply_loop, explain_apply};
     case Op::decimal:

@@ -15,6 +15,10 @@ void row_index_loop(Node& node, Tile& tile);
 void is_in_loop(Node& node, Tile& tile);
 failure explain_load_wide(Node& node, Tile& tile, std::size_t row);
 
+// probes.cpp
+void find_loop(Node& node, Tile& tile);
+void search_loop(Node& node, Tile& tile);
+
 // apply.cpp
 void apply_loop(Node& node, Tile& tile);
 failure explain_apply(Node& node, Tile& tile, std::size_t row);
