@@ -36,6 +36,7 @@ export { toRows } from './api/rows/to-rows';
 export { fromCsv, type CsvOptions } from './api/sources/from-csv';
 export { cumsum } from './api/cumsum';
 export { count, from, lit, lookup, rowIndex, when } from './api/formulas';
+export { desc, type Descending } from './api/steps';
 export type { DeviceTable, FormulaOptions, GroupedTable, RowOf, Table } from './api/table-types';
 export type { FormulaTiming } from './execute/timing';
 export type { StageTiming } from './runtime/execution';

@@ -1,19 +1,14 @@
 // The rows behind a table and its filtered tables, and how a call of one reaches the driver.
 
 import { expected, toOptions, toSignal } from '../core/arguments';
-import { CallSite } from '../core/call-site';
+import { formulaError } from '../core/failures';
 import type { Batch } from '../execute/batch';
+import { feedOfTable, StreamFeed, type Rows as FedRows } from '../execute/feeds';
 import type { ResultForm } from '../execute/formula';
 import { toPlacement, type Placement } from '../execute/placement';
-import {
-  overStream,
-  overTable,
-  rowError,
-  type AnswerAndOrigin,
-  type Query,
-} from '../execute/query';
+import { runQuery, type AnswerAndOrigin, type Planner, type Step } from '../execute/query';
 import type { RunSettings } from '../execute/run';
-import { overSource, type Source } from '../execute/source';
+import { SourceFeed, type Source } from '../execute/source';
 import { Stream } from '../execute/stream';
 import type { FormulaTiming } from '../execute/timing';
 import { columnsIn, selectingAll, sendColumns } from '../execute/upload';
@@ -33,16 +28,17 @@ function toListener(what: string, value: unknown): ((value: unknown) => unknown)
 }
 
 /** What a call asks of the driver, apart from its options. */
-export interface Request<Answer> extends Pick<Query<Answer>, 'where' | 'filters' | 'planner'> {
+export interface Request<Answer> {
+  where: string;
+  steps: readonly Step[];
+  planner: Planner<Answer>;
   form?: ResultForm;
   onDevice?: boolean;
 }
 
 export const FORMULA_OPTIONS = ['queue', 'signal', 'onError', 'onTiming'] as const;
 
-/** How a table's rows reach a query. */
-interface Rows {
-  over<Answer>(query: Query<Answer>): Promise<AnswerAndOrigin<Answer>>;
+interface Rows extends FedRows {
   /** Set if the rows are one batch whose columns can be uploaded as they lie. */
   flat?: () => Batch | undefined;
 }
@@ -50,14 +46,14 @@ interface Rows {
 function rowsOfStream(adapter: Adapter, source: AnyIterable): Rows {
   let wasRead = false;
   return {
-    over(query) {
-      const { where, settings } = query;
-      settings.site ??= new CallSite();
+    open(call) {
+      const { signal } = call.settings.placement;
+      call.willWait();
       const reading = adapter.readingOf(source);
       // An iterable that hides a spent iterator would give the totals of no rows, with no warning.
       if (wasRead && !Array.isArray(source)) reading.whyEmpty = READ_ALREADY;
-      const stream = new Stream(where, source, reading, settings.placement.signal);
-      return overStream(query, stream).finally(() => (wasRead ||= stream.count > 0));
+      const stream = new Stream(call.where, source, reading, signal);
+      return new StreamFeed(stream, signal, () => (wasRead ||= stream.count > 0));
     },
   };
 }
@@ -68,7 +64,7 @@ export function rowsOfData(adapter: Adapter, data: unknown): Rows {
   if (adapter.isTable(data)) {
     const batch = (): Batch => adapter.batchOf(data);
     return {
-      over: (query) => overTable(query, batch()),
+      open: () => feedOfTable(batch()),
       flat: adapter === PLAIN ? batch : undefined,
     };
   }
@@ -77,14 +73,14 @@ export function rowsOfData(adapter: Adapter, data: unknown): Rows {
 }
 
 export const rowsOfSource = (source: Source): Rows => ({
-  over: (query) => overSource(query, source),
+  open: (call) => new SourceFeed(call, source),
 });
 
 export class TableSource {
   /** `home` is the queue of an `uploaded` table. */
   constructor(
     readonly adapter: Adapter,
-    private readonly rows: Rows,
+    readonly rows: Rows,
     readonly uploaded?: UploadedTable,
     private readonly home?: JobQueue,
   ) {}
@@ -120,24 +116,29 @@ export class TableSource {
       const batch = this.rows.flat();
       gathered = { answer: batch && columnsIn(batch), origin: batch?.origin };
     } else {
-      const request = { where: 'upload', filters: [], planner: selectingAll, form: PLAIN };
+      const request = { where: 'upload', steps: [], planner: selectingAll, form: PLAIN };
       gathered = await this.run(request, { jobQueue: undefined, signal }, { site, onError });
     }
     const { answer: columns, origin } = gathered;
     const table = new UploadedTable(columns && (await sendColumns(job, columns)), origin);
     const rows: Rows = {
-      over: (query) => overTable(query, table.open()),
+      open: () => feedOfTable(table.open()),
       flat: () => table.open(),
     };
     return new TableSource(this.adapter, rows, table, jobQueue);
   }
 
   private run<Answer>(
-    { where, filters, planner, form = this.adapter, onDevice }: Request<Answer>,
+    { where, steps, planner, form = this.adapter, onDevice }: Request<Answer>,
     placement: Placement,
     more: Partial<RunSettings>,
   ): Promise<AnswerAndOrigin<Answer>> {
-    const settings: RunSettings = { placement, errorFor: rowError, onDevice, ...more };
-    return this.rows.over({ where, filters, planner, form, settings });
+    const settings: RunSettings = {
+      placement,
+      errorFor: (site, row) => formulaError(site, row),
+      onDevice,
+      ...more,
+    };
+    return runQuery({ where, planner, form }, { rows: this.rows, steps }, settings);
   }
 }

@@ -56,7 +56,7 @@ export const toArrowWith = (adapter: Adapter): ToArrow =>
     refuseExtra('toArrow', arguments, 1);
     const where = 'toArrow';
     const source = new TableSource(adapter, rowsOfData(adapter, toResult(where, columns)));
-    const request = { where, filters: [], planner: selecting((row) => row) };
+    const request = { where, steps: [], planner: selecting((row) => row) };
     const { answer, origin } = await source.query(request, undefined);
     return adapter.tableOf(where, answer, origin) as never;
   };

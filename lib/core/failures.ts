@@ -34,6 +34,8 @@ export interface FailureFacts {
   note?: string;
   column?: string;
   lineNumber?: number;
+  /** Set if the row is not in the table that the call was made on. */
+  table?: string;
 }
 
 export function deviceError({ kind, note, ...details }: FailureFacts): DeviceError {
@@ -55,15 +57,18 @@ function groupText(group: GroupKeys): string {
   return `the group with ${keys.join(', ')}`;
 }
 
+export const rowText = (index: number, lineNumber: number | undefined): string =>
+  `row ${index}${lineNumber === undefined ? '' : ` (line ${lineNumber})`}`;
+
 /** Makes the error for a formula's failure in a row, or in a total if the index is -1. */
 export function formulaError(
   site: CallSite,
-  { kind, note, index, expression, operands, column, lineNumber }: UnlocatedFailure,
+  { kind, note, index, expression, operands, column, lineNumber, table }: UnlocatedFailure,
   output?: string,
   group?: GroupKeys,
 ): DeviceError {
   const { file, line } = site.line();
-  const row = `row ${index}${lineNumber === undefined ? '' : ` (line ${lineNumber})`}`;
+  const row = rowText(index, lineNumber) + (table ? ` of ${table}` : '');
   const subject = index >= 0 ? row : group ? groupText(group) : 'a total';
   const during = output === undefined ? '' : `, computing '${output}'`;
   const text = `Error in ${subject} at ${file}:${line}${during}: ${expression}${note ? ` (${abridged(note)})` : ''}`;

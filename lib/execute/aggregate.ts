@@ -10,13 +10,16 @@ import { formulaError } from '../core/failures';
 import { namedFrom, type Callback, type Named, type Row } from '../program/callbacks';
 import { toScalar } from '../program/explanation';
 import { TOTAL_OPS } from '../program/format';
-import { Invocation, type Term } from '../program/terms';
+import type { Made } from '../program/made';
+import { Invocation, type Node, type Term } from '../program/terms';
 import { toKey } from '../program/typing/totals';
+import { totalsIn } from '../program/windows';
 import { Formula } from './formula';
-import { columnsOfGroups, GroupColumn, Groups } from './groups';
+import { GroupColumn, Groups } from './groups';
 import type { Planner } from './query';
 import { Run, type RunResults, type RunSettings } from './run';
 import type { NamedResults } from './select';
+import type { Plan } from './steps/plan';
 
 /** The keys of a `groupBy`, from the first to sort by to the last. */
 export type Keys = (row: Row) => Named[];
@@ -33,6 +36,7 @@ function scalarOf(
 }
 
 class Aggregation {
+  readonly rows: Formula;
   private readonly groups: Groups;
   /** By result: the total that it is, or its position among the second formula's results. */
   private sources: (GroupColumn | number)[] = [];
@@ -40,11 +44,15 @@ class Aggregation {
 
   /** With no `keys`, each result has one row, and is not held to a declared precision. */
   constructor(
-    private readonly rows: Formula,
+    plan: Plan,
     private readonly keys: Named[],
     private readonly totals: Named[],
   ) {
-    this.groups = new Groups(rows, keys);
+    this.rows = plan.formulaFor([...keys, ...totals]);
+    const all = totals.flatMap(([name, { node }]) =>
+      totalsIn(node).map((total): [string, Node] => [name, total]),
+    );
+    this.groups = new Groups(plan.call, this.rows, keys, all, plan.skipsFailures);
     this.lower(true);
   }
 
@@ -73,7 +81,9 @@ class Aggregation {
     this.second = undefined;
     this.sources = this.totals.map(([name, term]) => {
       const node = isGrouped ? rows.fitted(term) : term.stored;
-      if (directly && TOTAL_OPS.has(node.op)) return groups.total(node, name);
+      // Only a formula's results get their strings.
+      if (directly && TOTAL_OPS.has(node.op) && term.type !== 'string')
+        return groups.total(node, name);
       current = name;
       this.second ??= new Formula(rows.where, rows.form, rows.strings, (each) =>
         groups.substitute(each, current),
@@ -103,7 +113,8 @@ class Aggregation {
       formulaError(row.site ?? site, { ...row, index: -1 }, row.output, this.keysOf(row.index));
     const rows = this.keys.length > 0 ? groups : 1;
     const later = new Run(second, { placement, timing, errorFor }, run);
-    return (await later.add(columnsOfGroups(second), rows).end()).results;
+    const columns = second.fields.map((field) => (field as Made).column);
+    return (await later.add(columns, rows).end()).results;
   }
 
   private keysOf(group: number): GroupKeys | undefined {
@@ -119,12 +130,12 @@ class Aggregation {
 /** Totals over all the rows, as scalars. */
 export const totalling =
   (callback: Callback): Planner<GroupKeys> =>
-  (formula, row) => {
-    const aggregation = new Aggregation(formula, [], namedFrom(formula.where, callback, row));
+  (plan) => {
+    const aggregation = new Aggregation(plan, [], namedFrom(plan.call.where, callback, plan.row));
     return async (ended, run) => {
       const results = await aggregation.results(ended, run);
       return Object.fromEntries(
-        results.map(([name, result]) => [name, scalarOf(formula, result, 0)]),
+        results.map(([name, result]) => [name, scalarOf(aggregation.rows, result, 0)]),
       );
     };
   };
@@ -132,14 +143,14 @@ export const totalling =
 /** The keys, and the totals of each group. */
 export const grouping =
   (keysOf: Keys, callback: Callback): Planner<NamedResults> =>
-  (formula, row) => {
+  (plan) => {
+    const [{ row }, { where }] = [plan, plan.call];
     const keys = keysOf(row);
     if (keys.length === 0) throw typeError('groupBy: it needs at least one key');
     for (const [, term] of keys) toKey(new Invocation('groupBy'), term);
-    const totals = namedFrom(formula.where, callback, row);
+    const totals = namedFrom(where, callback, row);
     const repeated = totals.find(([name]) => keys.some(([key]) => key === name));
-    if (repeated)
-      throw typeError(`${formula.where}: '${repeated[0]}' is the name of a key already`);
-    const aggregation = new Aggregation(formula, keys, totals);
+    if (repeated) throw typeError(`${where}: '${repeated[0]}' is the name of a key already`);
+    const aggregation = new Aggregation(plan, keys, totals);
     return (ended, run) => aggregation.results(ended, run);
   };

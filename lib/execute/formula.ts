@@ -1,20 +1,30 @@
 // The one builder of programs. An eager call and a table's formula each make one of these, and a Run
 // carries it out. It holds no rows, so it can be run any number of times.
 
-import { BITS, encodingOf, type Shape } from '../columns/column';
+import { BITS, encodingOf, flatShape, type Shape } from '../columns/column';
 import { typeError } from '../core/arguments';
 import type { CallSite } from '../core/call-site';
 import { unscaledTypeOf } from '../core/decimal-type';
 import type { ElementType } from '../core/element-types';
 import { isDecimal, type ValueType } from '../core/value-types';
-import { explain, type Explanation } from '../program/explanation';
+import { explain, explainListed, type Explanation } from '../program/explanation';
 import { TOTAL_OPS } from '../program/format';
 import { Lowering, type Substitute } from '../program/lowering';
-import { converted, Invocation, type Node, type Term } from '../program/terms';
+import { Made } from '../program/made';
+import {
+  converted,
+  Invocation,
+  term as termOf,
+  type Blame,
+  type Node,
+  type Term,
+} from '../program/terms';
 import { Field } from '../program/typing/columns';
 import { exact, withinPrecision } from '../program/typing/decimals';
+import { keyNode } from '../program/typing/totals';
 import { ZoneInput, type ZoneUse } from '../program/zone-tables';
-import { operandsOf, type RowFailure } from '../runtime/execution';
+import { listedIn, operandsOf, type RowFailure } from '../runtime/execution';
+import type { Gate } from './gate';
 import { Numbering } from './strings/numbering';
 
 /** How results are handed over. */
@@ -53,24 +63,27 @@ export class Formula {
   readonly stored: Stored[] = [];
   /** If it is cleared, text that is not UTF-8 fails no row, and is stored as INVALID_TEXT. */
   checksText = true;
+  /** In the order of their steps. */
+  readonly gates: Gate[] = [];
+  private readonly borrowed: Field[] = [];
   private readonly opened = new Set<object>();
   private used: Field[] | undefined;
   private zoneUses: ZoneUse[] | undefined;
 
-  /** With no `substitute`, it is a formula over rows, in which totals are out of place. */
+  /** A total is out of place in it, unless `substitute` gives something else for that. */
   constructor(
     readonly where: string,
     readonly form: ResultForm,
     readonly strings = new Numbering(where),
-    substitute: Substitute = (node) => this.refuseStrays(node),
+    substitute?: Substitute,
   ) {
-    this.lowering = new Lowering(strings, substitute);
+    this.lowering = new Lowering(strings, (node) => substitute?.(node) ?? this.refuseStrays(node));
   }
 
   /** The columns that the finished program reads. One that was opened and never used is left out. */
   get fields(): Field[] {
-    const { inputs } = this.lowering;
-    this.used ??= [...new Set(inputs.map(({ owner }) => owner))].filter((x) => x instanceof Field);
+    const owners = (): object[] => this.lowering.inputs.map(({ owner }) => owner);
+    this.used ??= [...new Set([...owners(), ...this.borrowed])].filter((x) => x instanceof Field);
     return this.used;
   }
 
@@ -98,6 +111,11 @@ export class Formula {
     );
     this.opened.add(field);
     return field;
+  }
+
+  /** Counts a column among its `fields`, although it is a later program that reads it. */
+  alsoRead(field: Field): void {
+    this.borrowed.push(field);
   }
 
   resultShape(term: Term): Shape {
@@ -137,6 +155,12 @@ export class Formula {
     return stored;
   }
 
+  /** Adds a node's elements as a result, for the call's own use. */
+  hold(node: Node): void {
+    const { type, canBeNull } = node;
+    this.store(undefined, termOf(type, node, canBeNull), canBeNull, flatShape(type), node);
+  }
+
   /** Adds as a result the bitmap that an `apply` writes to `flags`, null where `values` is. */
   storeFlags(flags: number, { nullable, validity }: Stored): void {
     this.stored.push({ type: 'bool', encoding: BITS, nullable, values: flags, validity });
@@ -145,13 +169,24 @@ export class Formula {
   explain(failure: RowFailure): FailedRow {
     const { nodes, names } = this.lowering;
     const node = nodes[failure.instruction] as Node;
-    const { kind, expression, operands, note } = explain(
-      node,
-      { kind: failure.kind, expression: failure.message },
-      (types) => operandsOf(failure, types),
-      this.strings,
-      this.form.timesAsText,
-    );
+    const [{ strings }, { timesAsText }, listed] = [this, this.form, node.blame?.listed];
+    const { kind, expression, operands, note } = listed
+      ? explainListed(
+          node.blame as Blame,
+          listedIn(
+            failure,
+            listed.map((term) => keyNode(term).type),
+          ),
+          strings,
+          timesAsText,
+        )
+      : explain(
+          node,
+          { kind: failure.kind, expression: failure.message },
+          (types) => operandsOf(failure, types),
+          strings,
+          timesAsText,
+        );
     const [output, site] = [names[failure.sink], node.blame?.call.site];
     const { row: index, origin } = failure;
     // A running value carries a failure on to later rows, and the operands are those of the first.
@@ -165,7 +200,8 @@ export class Formula {
         `${this.where}: ${op}() is a total, which belongs in aggregate, and not inside another total`,
       );
     }
-    if (column?.owner instanceof Field && !this.opened.has(column.owner)) {
+    const owner = column?.owner;
+    if (owner instanceof Field && !(owner instanceof Made) && !this.opened.has(owner)) {
       throw typeError(
         `${this.where}: a column from another call was used; take it from this callback's row`,
       );

@@ -1,39 +1,32 @@
 // The keys and totals that a pass over the rows leaves, as the columns of a second, small formula.
 
 import { bitmapOf } from '../columns/bitmaps';
-import { columnOf, FLAT, spanOver, type Chunk, type Column, type Span } from '../columns/column';
+import { spanOver, type Chunk, type Span } from '../columns/column';
 import { arrayOver, type HostArray } from '../columns/host-arrays';
 import { NO_STRINGS, type StringTable } from '../columns/string-table';
 import { typeError } from '../core/arguments';
 import type { ElementType } from '../core/element-types';
 import { KIND } from '../core/failures';
 import type { Named } from '../program/callbacks';
-import { SEQUENTIAL_OPS, TOTAL_OPS, TotalState } from '../program/format';
+import { TOTAL_OPS, TotalState } from '../program/format';
+import { Made } from '../program/made';
 import type { ValueId } from '../program/program';
-import { constant, converted, Node, test } from '../program/terms';
-import { Field } from '../program/typing/columns';
+import { constant, converted, hasValueForEachRow, isPresent, Node, test } from '../program/terms';
+import { sortedCodes } from '../program/typing/columns';
+import { failingAs, keyNode } from '../program/typing/totals';
 import { arithmeticWords } from '../program/typing/wording';
 import type { TotalColumn } from '../runtime/execution';
 import type { Formula } from './formula';
+import type { Call } from './steps/call';
+import { FirstOfEachKey } from './steps/gates';
 import { ranksOf, StringRanks, type Ranks } from './strings/ranks';
 
-/** A column of the second formula, which gets its array once the rows have been read. */
-class GroupField extends Field {
-  constructor(
-    type: ElementType,
-    private readonly array: () => HostArray,
-  ) {
-    super('a total', { type, encoding: FLAT[type], nullable: false }, false);
-  }
-
-  column(): Column {
-    const values = spanOver(this.array());
-    return columnOf(this, { rows: values.length, values, validity: undefined });
-  }
-}
-
-export const columnsOfGroups = ({ fields }: Formula): Column[] =>
-  fields.map((field) => (field as GroupField).column());
+/** A column with a row for each group, which gets its array once the rows have been read. */
+const madeOf = (type: ElementType, array: () => HostArray): Made =>
+  new Made(type, () => {
+    const values = spanOver(array());
+    return [{ rows: values.length, values, validity: undefined }];
+  });
 
 /** One key or total. It has a value for each group once the rows have been read. */
 export class GroupColumn {
@@ -74,13 +67,20 @@ export class GroupColumn {
     return { rows, values: spanOver(values), validity: present && spanOver(present, rows) };
   }
 
-  /** Its value in the second formula. A total that did not fit fails there, if its value is wanted. */
-  node(total?: Node): Node {
+  takeFrom({ values, states }: GroupColumn): void {
+    [this.values, this.states] = [values, states];
+  }
+
+  /**
+   * Its value in the second formula, or with `group` in a row that has the number of its group. A `total` that
+   * did not fit fails there, if its value is wanted.
+   */
+  node(total?: Node, group?: Node): Node {
     const { type } = this;
-    const states = new GroupField('u8', () => this.states ?? new Uint8Array(this.values.length));
-    const isNot = (state: number): Node =>
-      test('ne', states.term.node, constant('u8', BigInt(state)));
-    let b = new GroupField(type, () => this.elements()).term.node;
+    const read = (column: Made): Node => (group ? column.at(group) : column.node);
+    const states = read(madeOf('u8', () => this.states ?? new Uint8Array(this.values.length)));
+    const isNot = (state: number): Node => test('ne', states, constant('u8', BigInt(state)));
+    let b = read(madeOf(type, () => this.elements()));
     if (total?.blame) {
       const { call, total: limit = type } = total.blame;
       const words = arithmeticWords(limit, total.op);
@@ -89,6 +89,7 @@ export class GroupColumn {
         b = new Node('ensure', type, { a: b, b: isNot(TotalState[way]), blame });
       }
     }
+    if (group && !total?.a?.canBeNull) return b;
     return new Node('choose', type, { a: isNot(TotalState.null), b, c: new Node('null', type) });
   }
 
@@ -99,11 +100,6 @@ export class GroupColumn {
   }
 }
 
-const hasValueForEachRow = ({ op, column }: Node): boolean =>
-  op === 'row_index' ||
-  SEQUENTIAL_OPS.has(op) ||
-  (column?.owner instanceof Field && !(column.owner instanceof GroupField));
-
 export class Groups {
   readonly keys: GroupColumn[] = [];
   /** In the order of the run's totals. */
@@ -112,17 +108,25 @@ export class Groups {
   private readonly substitutes = new Map<Node, Node>();
   private readonly ranks = new StringRanks();
 
+  /** By countDistinct: the count of the rows in which a group first has each value. */
+  private readonly counts = new Map<Node, Node>();
+
+  /** `totals` are all that will be asked for, each with the name of its result. */
   constructor(
+    call: Call,
     private readonly rows: Formula,
     private readonly named: Named[],
+    totals: readonly [name: string, total: Node][],
+    skipsFailures: boolean,
   ) {
+    if (totals.some(([, { distinct }]) => distinct)) this.countFirsts(call, totals, skipsFailures);
     let ranks: number | undefined;
     for (const [name, term] of named) {
       const node = rows.fitted(term);
-      const owner = term.stored.column?.owner;
-      if (owner instanceof Field && owner.sorted && owner.term.node === node) {
+      const [codes, dictionary] = sortedCodes(term) ?? [];
+      if (codes && dictionary) {
         // The rows' places in the dictionary are in order already, and need not be looked up.
-        this.addKey(name, term.stored.a as Node, ranksOf(owner.sorted, rows.strings));
+        this.addKey(name, codes, ranksOf(dictionary, rows.strings));
       } else if (term.type === 'string') {
         ranks ??= rows.lowering.input({ owner: this.ranks, part: 'table' });
         this.addKey(name, node, this.ranks, ranks);
@@ -134,7 +138,7 @@ export class Groups {
 
   /** Adds a total to the pass over the rows, for the result `name`. */
   total(node: Node, name: string): GroupColumn {
-    const id = this.rows.lowering.total(node, name);
+    const id = this.rows.lowering.total(this.counts.get(node) ?? node, name);
     if (!this.columns.has(id)) this.columns.set(id, new GroupColumn(node.type));
     return this.columns.get(id) as GroupColumn;
   }
@@ -148,7 +152,7 @@ export class Groups {
       found = converted(this.keys[key].node(), node.type);
     } else if (TOTAL_OPS.has(node.op)) {
       found = this.total(node, name).node(node);
-    } else if (hasValueForEachRow(node)) {
+    } else if (hasValueForEachRow(node) && !(node.column?.owner instanceof Made)) {
       const advice = 'use a total such as sum(), or group by it';
       throw typeError(`${this.rows.where}: '${name}' has a value for each row; ${advice}`);
     }
@@ -158,6 +162,25 @@ export class Groups {
 
   fill(totals: TotalColumn[]): void {
     [...this.columns.values()].forEach((column, i) => column.fill(totals[i]));
+  }
+
+  private countFirsts(call: Call, totals: readonly [string, Node][], skipsFailures: boolean): void {
+    const { rows, named } = this;
+    if (skipsFailures) {
+      // A row that is left out is not the first to have its value, so all that can fail comes before the gates.
+      for (const [name, term] of named) rows.lowering.sink('check', rows.fitted(term), name);
+      for (const [name, total] of totals)
+        if (total.a) rows.lowering.sink('check', failingAs(total) as Node, name);
+    }
+    const keys = named.map(([, term]) => keyNode(term));
+    for (const [, total] of totals) {
+      if (!total.distinct || this.counts.has(total)) continue;
+      const value = total.a as Node;
+      const { node: b } = new FirstOfEachKey(call, rows, [...keys, value]);
+      const counts = new Node('both', 'u8', { a: isPresent(value), b });
+      const a = new Node('choose', 'u8', { a: counts, b, c: new Node('null', 'u8') });
+      this.counts.set(total, new Node('count', 'i64', { a }));
+    }
   }
 
   private addKey(name: string, node: Node, ranks?: Ranks, column?: number): void {

@@ -77,10 +77,13 @@ export class Outputs {
     }
   }
 
-  results(strings: StringTable): Result[] {
-    return this.formula.stored.map(({ type, encoding, nullable }, i) => {
-      const [length, chunks] = [this.rows, this.chunks[i]];
-      return { type, encoding, nullable, length, chunks, strings };
+  /** Hands over the rows that have been kept since this was last called. */
+  take(strings: StringTable): [results: Result[], rows: number] {
+    const { rows } = this;
+    const results = this.formula.stored.map(({ type, encoding, nullable }, i) => {
+      return { type, encoding, nullable, length: rows, chunks: this.chunks[i].splice(0), strings };
     });
+    this.rows = 0;
+    return [results, rows];
   }
 }

@@ -13,7 +13,6 @@ import { NO_STRINGS } from '../columns/string-table';
 import { rangeError } from '../core/arguments';
 import { ValueList, type Input } from '../program/terms';
 import { Field, LookupTable } from '../program/typing/columns';
-import { ZoneInput } from '../program/zone-tables';
 import type { Segment } from '../runtime/execution';
 import type { Job } from '../runtime/job';
 import { ColumnReader } from './column-reader';
@@ -114,17 +113,17 @@ export class Reader {
 
   private tableFor({ owner, part }: Input): Span | undefined {
     const { strings } = this.formula;
-    // The tables of time zones depend on the rows, and are added before each job.
-    if (owner instanceof ZoneInput) return undefined;
+    if (owner instanceof StringRanks) return RANKS;
     if (owner instanceof ValueList) return tableOfList(owner, strings);
-    if (!(owner instanceof LookupTable)) return RANKS;
+    // The inputs of time zones and of gates depend on the rows, and are added before each job.
+    if (!(owner instanceof LookupTable)) return undefined;
     // Its values and its validity are two inputs, and the table is made once for both.
     const table = this.lookups?.get(owner) ?? this.tableOfLookup(owner);
     return part === 'table' ? table.values : table.validity;
   }
 
   private tableOfLookup(owner: LookupTable): Chunk<Span> {
-    const { column } = owner;
+    const { column } = owner.source;
     if (column.validityCheck) this.checks.push(column.validityCheck);
     const encoding = encodingOf({ ...column.encoding, index: undefined });
     const reader = new ColumnReader(encoding, this.unnumbered.readerFor('the array', true));

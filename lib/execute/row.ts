@@ -11,67 +11,58 @@ import { listed, shown, typeError } from '../core/arguments';
 import { sameType } from '../core/value-types';
 import type { Row } from '../program/callbacks';
 import { Expression } from '../program/expression';
-import { UNKNOWN, type Term } from '../program/terms';
+import { UNKNOWN, type Node, type Term } from '../program/terms';
 import type { Field } from '../program/typing/columns';
 import type { Batch } from './batch';
 import type { Formula } from './formula';
+import { commonLength } from './reader';
 
 /**
  * A column that cannot be read is refused only when its term is first used, so that a callback can name
  * it to leave it out, as in `({ tags, ...rest }) => rest`.
  */
-function refusing(error: unknown): Term {
+export function refusing(error: unknown): Term {
   const refuse = (): never => {
     throw error;
   };
   return new Proxy({} as Term, { get: refuse, ownKeys: refuse });
 }
 
-interface Opened {
-  name: string;
-  /** Its rows in the first batch, until they have been read. */
-  first: Column | undefined;
+/** The columns of a row, at some step of a table. */
+export interface Columns {
+  /** Some came of a stream with no batches, so any other name is a column of unknown type. */
+  readonly isUntyped: boolean;
+  names(): string[];
+  get(name: string): Term | undefined;
 }
 
-/** A column is opened when it is first named. With no batch, every name is a column of unknown type. */
-export class RowSource implements ProxyHandler<Row> {
-  readonly row: Row = new Proxy({}, this);
-  private readonly expressions = new Map<string, Expression>();
-  private readonly opened = new Map<Field, Opened>();
+export function termNamed(
+  where: string,
+  columns: Columns,
+  name: string,
+  table = 'the table',
+): Term {
+  const term = columns.get(name) ?? (columns.isUntyped ? UNKNOWN : undefined);
+  if (term) return term;
+  throw typeError(
+    `${where}: there is no column ${shown(name)} (${table} has ${listed(columns.names())})`,
+  );
+}
 
-  /** If it is `streamed`, a later batch may have nulls, or a larger dictionary, than `batch`. */
+class RowHandler implements ProxyHandler<Row> {
+  private readonly expressions = new Map<string, Expression>();
+
   constructor(
-    private readonly formula: Formula,
-    private readonly batch: Batch | undefined,
-    private readonly streamed: boolean,
+    private readonly where: string,
+    private readonly columns: Columns,
   ) {}
 
-  /** A batch's columns, by `formula.fields`. The first batch must come first. */
-  columnsOf(batch: Batch | undefined, place: string): Column[] {
-    const { where, fields } = this.formula;
-    return fields.map((field) => {
-      const opened = this.opened.get(field) as Opened;
-      const { name, first } = opened;
-      opened.first = undefined;
-      if (first) return first;
-      const what = `${where}: ${field.label}${place}`;
-      if (!batch?.has(name)) throw typeError(`${what} is missing`);
-      const column = batch.column(what, name);
-      if (sameType(column.type, field.type) || typeInFormulas(column) === field.type) return column;
-      throw typeError(
-        `${what} holds ${String(column.type)}, and in the first batch ${String(field.type)}`,
-      );
-    });
-  }
-
-  nameOf(field: Field): string {
-    return (this.opened.get(field) as Opened).name;
-  }
-
   get(_: Row, name: string | symbol): Expression | undefined {
+    const { where, columns, expressions } = this;
     if (typeof name === 'symbol') return undefined;
-    if (!this.expressions.has(name)) this.expressions.set(name, new Expression(this.open(name)));
-    return this.expressions.get(name);
+    if (!expressions.has(name))
+      expressions.set(name, new Expression(termNamed(where, columns, name)));
+    return expressions.get(name);
   }
 
   has(_: Row, name: string | symbol): boolean {
@@ -79,7 +70,7 @@ export class RowSource implements ProxyHandler<Row> {
   }
 
   ownKeys(): string[] {
-    return [...new Set(this.batch?.names())];
+    return this.columns.names();
   }
 
   getOwnPropertyDescriptor(row: Row, name: string | symbol): PropertyDescriptor | undefined {
@@ -89,15 +80,91 @@ export class RowSource implements ProxyHandler<Row> {
   }
 
   set(): never {
+    throw typeError(`${this.where}: a row cannot be changed; return new columns from the callback`);
+  }
+}
+
+export const rowOver = (where: string, columns: Columns): Row =>
+  new Proxy({}, new RowHandler(where, columns));
+
+interface Opened {
+  name: string;
+  /** Its rows in the first batch, until they have been read. */
+  first: Column | undefined;
+}
+
+/** The columns of a table's input. Each is opened when it is first named. */
+export class RowSource implements Columns {
+  private readonly terms = new Map<string, Term>();
+  private readonly opened = new Map<Field, Opened>();
+
+  /** Unless the `batch` is a whole `table`, later ones follow. In a `stream` they may have nulls, or a larger dictionary. */
+  constructor(
+    private readonly formula: Formula,
+    private readonly batch: Batch | undefined,
+    private readonly kind: 'table' | 'stream' | 'source',
+  ) {}
+
+  get isUntyped(): boolean {
+    return !this.batch;
+  }
+
+  names(): string[] {
+    return [...new Set(this.batch?.names())];
+  }
+
+  get(name: string): Term | undefined {
+    const { terms, batch } = this;
+    if (!terms.has(name) && batch?.has(name)) terms.set(name, this.open(batch, name));
+    return terms.get(name);
+  }
+
+  /** Whether the node reads one of its columns. A string counts as read once it is known to be UTF-8. */
+  isReadBy(node: Node): boolean {
+    if (node.column) return this.opened.has(node.column.owner as Field);
+    if (node.op !== 'ensure' || node.type !== 'u32') return false;
+    return [...this.opened.keys()].some(({ term }) => term.node === node || term.stored === node);
+  }
+
+  /** The names of the columns that the finished formula reads, by `formula.fields`. */
+  namesRead(): string[] {
+    return this.formula.fields.flatMap((field) => this.opened.get(field)?.name ?? []);
+  }
+
+  /** All of a field's rows, if they are at hand. */
+  wholeOf(field: Field): Column | undefined {
+    return this.kind === 'table' ? this.opened.get(field)?.first : undefined;
+  }
+
+  /** The first batch's columns that the finished formula reads. */
+  firstColumns(): Column[] {
+    return this.formula.fields.flatMap((field) => this.opened.get(field)?.first ?? []);
+  }
+
+  /** A batch's columns, by `formula.fields`, and its rows. The first batch must come first. */
+  read(batch: Batch | undefined, place: string): [columns: Column[], rows: number] {
+    const { where, fields } = this.formula;
+    const columns = fields.map((field) => this.columnOf(field, batch, place));
+    if (fields.length === 0) return [columns, batch?.rows(where) ?? 0];
+    return [columns, commonLength(where, columns, (i) => fields[i].label + (i > 0 ? place : ''))];
+  }
+
+  private columnOf(field: Field, batch: Batch | undefined, place: string): Column {
+    const opened = this.opened.get(field) as Opened;
+    const { name, first } = opened;
+    opened.first = undefined;
+    if (first) return first;
+    const what = `${this.formula.where}: ${field.label}${place}`;
+    if (!batch?.has(name)) throw typeError(`${what} is missing`);
+    const column = batch.column(what, name);
+    if (sameType(column.type, field.type) || typeInFormulas(column) === field.type) return column;
     throw typeError(
-      `${this.formula.where}: a row cannot be changed; return new columns from the callback`,
+      `${what} holds ${String(column.type)}, and in the first batch ${String(field.type)}`,
     );
   }
 
-  private open(name: string): Term {
-    const { formula, batch, streamed } = this;
-    if (!batch) return UNKNOWN;
-    if (!batch.has(name)) throw this.noColumn(name);
+  private open(batch: Batch, name: string): Term {
+    const [{ formula }, streamed] = [this, this.kind === 'stream'];
     const label = `column '${name}'`;
     let first: Column;
     try {
@@ -112,11 +179,5 @@ export class RowSource implements ProxyHandler<Row> {
     if (!streamed) field.sorted = sortedDictionary(first);
     this.opened.set(field, { name, first });
     return field.term;
-  }
-
-  private noColumn(name: string): TypeError {
-    return typeError(
-      `${this.formula.where}: there is no column ${shown(name)} (the table has ${listed(this.ownKeys())})`,
-    );
   }
 }

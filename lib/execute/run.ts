@@ -1,6 +1,7 @@
 // The one driver. It carries out a formula, as one job or several, over the batches that it is given.
 
 import type { Column, Result, Storage, ValidityCheck } from '../columns/column';
+import { NO_STRINGS } from '../columns/string-table';
 import { CallSite } from '../core/call-site';
 import { LogicError, type DeviceError } from '../core/errors';
 import { MOST_FAILURES } from '../program/format';
@@ -14,6 +15,7 @@ import {
 } from '../runtime/execution';
 import type { Job } from '../runtime/job';
 import type { FailedRow, Formula } from './formula';
+import { Carry } from './gate';
 import { Outputs } from './outputs';
 import { firstJob, jobOnTotals, type Placement } from './placement';
 import { tellEach } from './promises';
@@ -39,6 +41,12 @@ export interface RunSettings {
   isEager?: boolean;
   /** Needed if the first job begins after the user's call has returned. */
   site?: CallSite;
+  /** Set if the call has chosen where all its jobs go. */
+  newJob?: () => Job;
+  /** Set if its rows are not those of the input. It gives what finds their places there. */
+  locator?: () => Promise<(row: number) => number>;
+  /** Takes the results of each flush and of the end, which the run then does not keep. */
+  take?: (results: Result[], rows: number, last: boolean) => Promise<void>;
 }
 
 /** What a run leaves. */
@@ -61,8 +69,9 @@ export class Run {
   private strings: TakenStrings | undefined;
   private firstRow = 0;
   private reported = 0;
-  /** Native room for totals and running values, if there is more than one job. */
-  private carry: number | undefined;
+  /** For totals and running values. */
+  private readonly carry = new Carry();
+  private locate: ((row: number) => number) | undefined;
   private first: Job | undefined;
   private surveys: Survey[] | undefined;
   /** Set from the start of a survey until the job that follows it has been submitted. */
@@ -83,6 +92,11 @@ export class Run {
     return this.settings.site ?? this.earlier?.site ?? this.first?.site ?? new CallSite();
   }
 
+  /** No further row would count. */
+  get isFull(): boolean {
+    return this.formula.gates.some(({ isShut }) => isShut);
+  }
+
   /** `columns` go by `formula.fields`, and have `rows` each. `place` is such as ` of batch 2`. */
   add(columns: Column[], rows: number, place = ''): this {
     this.reader.read(this.segments, columns, rows, place);
@@ -93,13 +107,16 @@ export class Run {
   async flush(): Promise<void> {
     this.noRows ??= emptyLike(this.segments[0]);
     await this.runSegments(false);
+    if (this.settings.take) await this.settings.take(...this.outputs.take(NO_STRINGS), false);
   }
 
   /** Runs the rest. Its first job is submitted at once, so calls run in the order they were made. */
   async end(): Promise<RunResults> {
     try {
       const { rows, totals } = await this.runSegments(true);
-      return { results: this.outputs.results(this.reader.strings), totals, groups: rows };
+      const [results, kept] = this.outputs.take(this.reader.strings);
+      if (this.settings.take) await this.settings.take(results, kept, true);
+      return { results, totals, groups: rows };
     } catch (error) {
       this.outputs.discard();
       throw error;
@@ -110,17 +127,25 @@ export class Run {
 
   close(): void {
     this.unreserve();
-    if (this.carry !== undefined) this.first?.jobQueue.closeCarry(this.carry);
-    this.carry = undefined;
+    this.carry.close();
+    for (const gate of this.formula.gates) gate.close();
   }
 
   /** Every job of a run goes where its first did. */
   newJob(segments: Segment[] = []): Job {
     const { first, earlier, formula, settings } = this;
+    if (settings.newJob) return (this.first = settings.newJob());
     if (first) return first.sibling(first.jobQueue, first.device, !!this.endReservation);
     return (this.first = earlier
       ? jobOnTotals(earlier.first as Job, segments)
       : firstJob(formula.where, settings.placement, segments, settings.out));
+  }
+
+  /** A job that first numbers the strings of the rows that are running, if that is still to do. */
+  private jobOnStrings(segments?: Segment[]): Job {
+    const job = this.newJob(segments);
+    this.strings?.numberIn(job);
+    return job;
   }
 
   private unreserve(): void {
@@ -142,8 +167,12 @@ export class Run {
       if (isEager) giveWholeZones(this.formula, segments);
       else await this.surveyZones(segments);
     }
+    for (const gate of this.formula.gates) {
+      const newJob = (): Job => this.jobOnStrings();
+      segments = await gate.pass(segments, { firstRow: this.firstRow, last, newJob });
+    }
     // A stream cannot go back, so none of its jobs may have more failures than it can describe.
-    if (onError && (!last || this.carry !== undefined)) return this.runInWindows(segments, last);
+    if (onError && (!last || this.carry.isOpen)) return this.runInWindows(segments, last);
     const outcome = await this.runJob(segments, last);
     if (!outcome.failed) return outcome;
     if (!onError) throw this.errorFor(failureIn(outcome.failed, 0));
@@ -160,8 +189,7 @@ export class Run {
     const { site } = this;
     this.surveys ??= formula.zones.map((use) => new Survey(formula, use, site));
     const run: RunSurvey = async (survey) => {
-      const job = this.newJob();
-      this.strings?.numberIn(job);
+      const job = this.jobOnStrings();
       job.execute({ ...survey, outputs: [], firstRow, timed: timing !== undefined });
       const outcome = await job.run();
       if (timing) addStages(timing, outcome.stages ?? []);
@@ -186,7 +214,7 @@ export class Run {
   private async reportAgain(segments: Segment[], skipped: number): Promise<void> {
     const { formula, settings } = this;
     const again = new Run(formula, { ...settings, site: this.site, onDevice: false });
-    again.first = this.first;
+    [again.first, again.locate] = [this.first, this.locate];
     again.outputs.keepsNothing = true;
     await again.runInWindows(segments, false).finally(() => again.close());
     if (again.reported !== skipped)
@@ -195,12 +223,10 @@ export class Run {
 
   private async runJob(segments: Segment[], last: boolean): Promise<Outcome> {
     const { formula, settings, reader, firstRow } = this;
-    const job = this.newJob(segments);
+    const job = this.jobOnStrings(segments);
     const rows = rowsIn(segments);
-    this.strings?.numberIn(job);
     if (last) reader.complete(job, segments[segments.length - 1]);
-    else this.carry ??= job.jobQueue.openCarry();
-    const { carry } = this;
+    const carry = this.carry.for(job, last);
     const { timing, onError, onDevice = false } = settings;
     const outputs = this.outputs.allocate(job, rows, onDevice);
     const { program } = formula.lowering;
@@ -211,6 +237,7 @@ export class Run {
     const outcome = await running;
     if (timing) addStages(timing, outcome.stages ?? []);
     while (reader.checks.length > 0) await (reader.checks.pop() as ValidityCheck)();
+    if (outcome.failed && settings.locator) this.locate ??= await settings.locator();
     if (skipFailures || !outcome.failed) this.outputs.keep(outcome.rows);
     this.firstRow += rows;
     return outcome;
@@ -225,6 +252,8 @@ export class Run {
   }
 
   private errorFor(failure: RowFailure): DeviceError {
+    const { locate } = this;
+    if (locate) failure = { ...failure, row: locate(failure.row), origin: locate(failure.origin) };
     return this.settings.errorFor(this.site, this.formula.explain(failure));
   }
 }

@@ -82,6 +82,19 @@ export function windowsOf(segments: Segment[], inputs: Input[], most: number): S
   return windows;
 }
 
+export const firstRowsOf = (segments: Segment[], inputs: Input[], rows: number): Segment[] => {
+  const kept: Segment[] = [];
+  for (const segment of segments) {
+    const own = Math.min(segment.rows, rows);
+    kept.push({
+      rows: own,
+      inputs: segment.inputs.map((span, i) => slice(inputs[i], span, 0, own)),
+    });
+    if ((rows -= own) === 0) break;
+  }
+  return kept;
+};
+
 export const rowsIn = (segments: Segment[]): number =>
   segments.reduce((sum, { rows }) => sum + rows, 0);
 

@@ -8,9 +8,9 @@ export type NamedResults = [name: string, column: Result][];
 
 export const selecting =
   (callback: Callback): Planner<NamedResults> =>
-  (formula, row, first) => {
-    const named = namedFrom(formula.where, callback, row);
-    for (const [name, term] of named)
-      formula.store(name, term, term.nullable || first === 'of a stream');
+  (plan) => {
+    const named = namedFrom(plan.call.where, callback, plan.row);
+    const [formula, { mayGainNulls }] = [plan.formulaFor(named), plan];
+    for (const [name, term] of named) formula.store(name, term, term.nullable || mayGainNulls);
     return ({ results }) => named.map(([name], i) => [name, results[i]]);
   };

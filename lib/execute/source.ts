@@ -3,8 +3,7 @@
 
 import { columnOf, flatShape, spanOver, type Column } from '../columns/column';
 import { newHostArray } from '../columns/host-arrays';
-import { CallSite } from '../core/call-site';
-import { formulaError, KIND } from '../core/failures';
+import { KIND } from '../core/failures';
 import type { SchemaColumn } from '../core/schema';
 import { publicTimeType, type TimeType } from '../core/time-type';
 import { isTime } from '../core/value-types';
@@ -14,11 +13,13 @@ import { learnZone } from '../runtime/learn-zone';
 import { isIterable } from '../streams/passes';
 import { shownValue } from '../text/causes';
 import type { Batch } from './batch';
-import { Formula } from './formula';
+import type { Feed, RowFacts } from './feeds';
+import type { Formula } from './formula';
+import { LineNumbers } from './line-numbers';
 import type { Placement } from './placement';
-import { addFilters, type AnswerAndOrigin, type Query } from './query';
-import { RowSource } from './row';
-import { Run } from './run';
+import type { RowSource } from './row';
+import type { Run, RunResults } from './run';
+import type { Call } from './steps/call';
 import { Stream } from './stream';
 
 /** Why a row could not be read. It has no `column` if the row as a whole is at fault. */
@@ -41,7 +42,7 @@ export interface Slice {
   columns: Column[];
   bad?: BadRows;
   /** The line of a file on which a row starts. */
-  lineNumberOf?(row: number): number;
+  lineNumberOf?: (row: number) => number;
   /** No slice follows. Saying so saves a job. */
   isLast?: boolean;
 }
@@ -101,16 +102,6 @@ function marksOf({ rows, bad }: Slice): Column {
   });
 }
 
-/**
- * Makes the marks a formula's first field, and their check its first step. A bad row then fails as any
- * other row does: in row order, on every device, and in a way that `onError` can leave out.
- */
-function checkMarks(formula: Formula): void {
-  const a = formula.open('the rows', MARKS, false).term.node;
-  const b = test('eq', a, constant('u8', 0n));
-  formula.lowering.sink('check', new Node('ensure', 'u8', { a, b }));
-}
-
 /** The types whose zones are known. Reading a time needs all of a zone, which takes Intl a long while. */
 const learnt = new WeakSet<TimeType>();
 
@@ -120,60 +111,73 @@ async function learnZoneOf(where: string, type: TimeType): Promise<void> {
   learnt.add(type);
 }
 
-export async function overSource<Answer>(
-  query: Query<Answer>,
-  source: Source,
-): Promise<AnswerAndOrigin<Answer>> {
-  const { where, settings } = query;
-  const { jobQueue, signal } = settings.placement;
-  const formula = new Formula(where, query.form);
-  const rowSource = new RowSource(formula, batchOfTypes(source.schema), false);
-  checkMarks(formula);
-  addFilters(formula, query.filters, rowSource.row);
-  const finish = query.planner(formula, rowSource.row, 'whole table');
-  const names = formula.fields.slice(1).map((field) => rowSource.nameOf(field));
-  const wanted = source.schema.filter(({ name }) => names.includes(name));
-  const places = names.map((name) => wanted.findIndex((column) => column.name === name));
+export class SourceFeed implements Feed {
+  readonly kind = 'source';
+  readonly types: Batch;
+  /** The slice that is running, and the index of its first row. */
+  private slice: Slice | undefined;
+  private firstRow = 0;
+  private readonly lineNumbers = new LineNumbers();
 
-  const call = { where, jobQueue, signal };
-  /** The caller's stack is gone after a wait. It is slow to capture, so a call that never waits does not. */
-  const waitFor = <T>(promise: Promise<T>): Promise<T> => {
-    settings.site ??= new CallSite();
-    return promise;
-  };
-  for (const { type } of wanted)
-    if (isTime(type) && type.zone && !learnt.has(type)) await waitFor(learnZoneOf(where, type));
+  constructor(
+    private readonly call: Call,
+    private readonly source: Source,
+  ) {
+    this.types = batchOfTypes(source.schema);
+  }
 
-  let slice: Slice | undefined;
-  let firstRow = 0;
-  settings.errorFor = (site, failed) => {
-    const { index } = failed;
-    const row = index - firstRow;
-    const lineNumber = slice?.lineNumberOf?.(row);
-    if (!slice?.bad?.marks[row])
-      return formulaError(failed.site ?? site, { ...failed, lineNumber }, failed.output);
-    return formulaError(site, { kind: KIND.domain, index, lineNumber, ...slice.bad.describe(row) });
-  };
-  const run = new Run(formula, settings);
-  const add = (each: Slice): Run =>
-    run.add([marksOf(each), ...places.map((at) => each.columns[at])], each.rows);
+  /**
+   * Makes the marks a formula's first field, and their check its first step. A bad row then fails as any
+   * other row does: in row order, on every device, and in a way that `onError` can leave out.
+   */
+  begin(formula: Formula): void {
+    const a = formula.open('the rows', MARKS, false).term.node;
+    const b = test('eq', a, constant('u8', 0n));
+    formula.lowering.sink('check', new Node('ensure', 'u8', { a, b }));
+  }
 
-  const given = source.read(wanted, call);
-  const slices = isIterable(given) ? new Stream(where, given, SLICES, signal) : undefined;
-  if (!slices) slice = given as Slice;
-  try {
-    while (slices) {
-      const next = slices.next();
-      slice = next instanceof Promise ? await waitFor(next) : next;
-      if (!slice || slice.isLast) break;
-      await waitFor(add(slice).flush());
-      firstRow += slice.rows;
+  async pour(run: Run, rowSource: RowSource, isHeld: boolean): Promise<RunResults> {
+    const { call, source } = this;
+    const { where } = call;
+    const { jobQueue, signal } = call.settings.placement;
+    const names = rowSource.namesRead();
+    const wanted = source.schema.filter(({ name }) => names.includes(name));
+    const places = names.map((name) => wanted.findIndex((column) => column.name === name));
+    const waitFor = <T>(promise: Promise<T>): Promise<T> => (call.willWait(), promise);
+    for (const { type } of wanted)
+      if (isTime(type) && type.zone && !learnt.has(type)) await waitFor(learnZoneOf(where, type));
+
+    const add = (slice: Slice = { rows: 0, columns: wanted.map(emptyColumn) }): Run => {
+      this.slice = slice;
+      if (isHeld && slice.lineNumberOf)
+        this.lineNumbers.add(this.firstRow, slice.rows, slice.lineNumberOf);
+      return run.add([marksOf(slice), ...places.map((at) => slice.columns[at])], slice.rows);
+    };
+    const given = source.read(wanted, { where, jobQueue, signal });
+    const slices = isIterable(given) ? new Stream(where, given, SLICES, signal) : undefined;
+    try {
+      let slice = slices ? undefined : (given as Slice);
+      while (slices) {
+        const next = run.isFull ? undefined : slices.next();
+        slice = next instanceof Promise ? await waitFor(next) : next;
+        if (!slice || slice.isLast) break;
+        await waitFor(add(slice).flush());
+        this.firstRow += slice.rows;
+      }
+      return await add(slice).end();
+    } finally {
+      // The memory of a slice does not outlast the pass.
+      this.slice = undefined;
+      if (slices) await slices.close();
     }
-    add(slice ?? { rows: 0, columns: wanted.map(emptyColumn) });
-    return { answer: await finish(await run.end(), run), origin: undefined };
-  } finally {
-    run.close();
-    formula.strings.close();
-    if (slices) await slices.close();
+  }
+
+  describe(index: number): RowFacts {
+    const [{ slice }, row] = [this, index - this.firstRow];
+    if (!slice) return { lineNumber: this.lineNumbers.at(index) };
+    const bad = slice.bad?.marks[row]
+      ? { kind: KIND.domain, ...slice.bad.describe(row) }
+      : undefined;
+    return { lineNumber: slice.lineNumberOf?.(row), bad };
   }
 }

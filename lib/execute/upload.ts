@@ -69,7 +69,8 @@ function asOneChunk(result: Result, { isMask }: Term): Column {
 
 /** Selects every column that can be read, which joins the chunks and batches of any source.
  * With no batch, there are no types, and so no columns. */
-export const selectingAll: Planner<HeldColumns | undefined> = (formula, row, first) => {
+export const selectingAll: Planner<HeldColumns | undefined> = (plan) => {
+  const [{ row, mayGainNulls }, { formula }] = [plan, plan.loop];
   const columns: HeldColumns = new Map();
   const stored: [name: string, term: Term][] = [];
   formula.checksText = false;
@@ -83,11 +84,10 @@ export const selectingAll: Planner<HeldColumns | undefined> = (formula, row, fir
       columns.set(name, { error });
     }
   }
-  for (const [name, term] of stored)
-    formula.store(name, term, term.nullable || first === 'of a stream');
+  for (const [name, term] of stored) formula.store(name, term, term.nullable || mayGainNulls);
   return ({ results }) => {
     stored.forEach(([name, term], i) => columns.set(name, asOneChunk(results[i], term)));
-    return first && columns;
+    return plan.feed.types && columns;
   };
 };
 

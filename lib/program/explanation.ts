@@ -3,7 +3,8 @@
 import { formatDecimal } from '../text/decimal-text';
 import { timeFormatter } from '../text/time-format';
 import { FACTS, type ElementType } from '../core/element-types';
-import type { Node, Shown, Wording } from './terms';
+import { shown } from '../core/arguments';
+import type { Blame, Node, Shown, Wording } from './terms';
 import { elementTypeOf, isDecimal, isTime, type ValueType } from '../core/value-types';
 
 /** Strings by their numbers. */
@@ -27,6 +28,26 @@ export function toScalar(
 export interface Explanation extends Wording {
   operands: Shown[];
   note: string;
+}
+
+/** Shows the values that a failed `ensure` has listed, each after its label. */
+export function explainListed(
+  { words, listed = [] }: Blame,
+  elements: (Shown | null)[],
+  strings: Spelling,
+  timesAsText: boolean,
+): Explanation {
+  const values = listed.map(({ type }, i) => {
+    const element = elements[i];
+    return element === null ? null : toScalar(type, element, strings, timesAsText);
+  });
+  const note = listed.map(({ label, type }, i) => {
+    const [value, element] = [values[i], elements[i] as Shown];
+    if (value === null || type === 'string') return `${label} is ${shown(value)}`;
+    return `${label} is ${toScalar(type, element, strings, true)}`;
+  });
+  const operands = values.filter((value) => value !== null);
+  return { ...(words?.(0, operands) as Wording), operands, note: note.join(', ') };
 }
 
 /** `read` gives the failed instruction's operands, from their types. */

@@ -6,6 +6,7 @@ import { expected, isRecord, refuseExtra, toOptions, typeError } from '../core/a
 import { CallSite } from '../core/call-site';
 import { TABLE, type Policy, type Row, type RowName } from '../core/operations';
 import { noteBuilt } from './misuse/unused';
+import { allocate } from './typing/allocation';
 import { operate, optionsOf } from './typing/arithmetic';
 import { cast, toValueType } from './typing/casts';
 import { checkBounds, ensure, required } from './typing/checks';
@@ -17,7 +18,8 @@ import { extract, truncate } from './typing/time-calendar';
 import * as totals from './typing/totals';
 import { insteadOfUnknown, isUnknown, UNKNOWN_TOTAL, unknownFrom } from './typing/unknown';
 import { nameOf } from './typing/wording';
-import { Invocation, type Term } from './terms';
+import { Invocation, UNKNOWN, type Term } from './terms';
+import { over } from './windows';
 
 /** The term inside an expression. For any other value it is undefined. */
 export let termOf: (value: unknown) => Term | undefined;
@@ -82,7 +84,7 @@ export function toCondition(call: Invocation, value: unknown): Term {
 function operandsAmong(args: unknown[]): Term[] {
   const operands: Term[] = [];
   for (const arg of args) {
-    const values = !termOf(arg) && isRecord(arg) ? Object.values(arg).flat() : [arg];
+    const values = !termOf(arg) && isRecord(arg) ? Object.values(arg).flat() : [arg].flat();
     for (const value of values) {
       const term = termOf(value);
       if (term) operands.push(term);
@@ -210,16 +212,36 @@ for (const [name, apply] of Object.entries({ truncate, extract })) {
   });
 }
 
-for (const name of ['cumsum', 'previous'] as const) {
-  method(name, 1, (call, x, [options]) => {
-    const { by } = toOptions(name, options, ['by']);
-    if (by !== undefined && !termOf(by))
-      throw expected(`${name}: by`, 'an expression, such as r.account', by);
-    return totals[name](call, x, termOf(by));
+/** One key, or a list of them. A name is refused, since as a literal it would make one group of all. */
+function toKeys(what: string, given: unknown = []): Term[] {
+  return Array.from(Array.isArray(given) ? given : [given], (key) => {
+    const term = termOf(key);
+    if (!term) throw expected(what, 'an expression, such as r.account', key);
+    return term;
   });
 }
+
+for (const name of ['cumsum', 'previous'] as const) {
+  method(name, 1, (call, x, [options]) =>
+    totals[name](call, x, toKeys(`${name}: by`, toOptions(name, options, ['by']).by)),
+  );
+}
+lenient('over', Infinity, (call, x, keys) => {
+  const nodes = totals.keyNodes(call, toKeys('over: each key', keys.flat()));
+  return isUnknown(x) ? UNKNOWN : over(call, x, nodes);
+});
+method('allocate', 2, (call, x, [weight, options]) => {
+  const { by, unit, leftover } = toOptions('allocate', options, ['by', 'unit', 'leftover']);
+  if (unit === undefined) throw typeError("allocate: it needs a unit, as in { unit: '0.01' }");
+  const [weights, units] = [toTerm(call, weight), toTerm(call, unit)];
+  const keys = totals.keyNodes(call, toKeys('allocate: by', by));
+  return isUnknown(units) ? UNKNOWN : allocate(call, x, weights, units, keys, leftover);
+});
 total('sum', 0, totals.sum);
 total('mean', 1, (call, x, [options]) => totals.mean(call, x, options));
 for (const name of ['min', 'max'] as const)
   total(name, 0, (call, x) => totals.extreme(call, name, x));
+for (const name of ['first', 'last'] as const)
+  total(name, 0, (call, x) => totals.firstOrLast(call, name, x));
+lenient('countDistinct', 0, totals.countDistinct);
 lenient('count', 0, (call, x) => totals.count(call, x));

@@ -40,6 +40,11 @@ export class Program {
     return this.outputs++;
   }
 
+  /** One to which instructions can be added without changing this. */
+  copy(): Program {
+    return Object.assign(new Program(), this, { instructions: [...this.instructions] });
+  }
+
   typeOf(value: ValueId): ElementType {
     return ELEMENT_TYPES[this.instructions[value].type];
   }

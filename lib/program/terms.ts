@@ -5,7 +5,7 @@ import { rangeError } from '../core/arguments';
 import type { CallSite } from '../core/call-site';
 import { ELEMENT_TYPES, FACTS, type ElementType } from '../core/element-types';
 import type { Policy, Rounding } from '../core/operations';
-import { MOST_INSTRUCTIONS, TOTAL_OPS, type Op } from './format';
+import { MOST_INSTRUCTIONS, SEQUENTIAL_OPS, TOTAL_OPS, type Op } from './format';
 import { elementTypeOf, type ValueType } from '../core/value-types';
 
 /** One use of a method or function. */
@@ -47,6 +47,8 @@ export interface Blame {
   symbol: string | undefined;
   /** For a total, the type that it must fit. */
   total: ValueType | undefined;
+  /** What the leaves of an `ensure`'s `c` stand for. They are shown, by `label`, in place of the operands. */
+  listed?: Term[];
   /** More to say after the operands. */
   remark?: (operands: Shown[], expression: string) => string;
 }
@@ -71,16 +73,40 @@ export class ValueList {
 }
 
 export type NodeFields = Partial<
-  Omit<Node, 'op' | 'type' | 'depth' | 'canBeNull' | 'notedBy' | 'id'>
+  Omit<Node, 'op' | 'type' | 'depth' | 'canBeNull' | 'traits' | 'notedBy' | 'id'>
 >;
 
-function canBeNull({ op, policy, validity, a, b, c }: Node): boolean {
+/** What is asked of the rows that share some `keys`. It has a `total` of them, or else `rankedBy`. */
+export interface Window {
+  readonly keys: readonly Node[];
+  readonly total?: Node;
+  /** A row gets the number of rows in which this is greater, or is the same and that are earlier. */
+  readonly rankedBy?: Node;
+}
+
+/** What a node has if it, or any node beneath it, can fail, is a running value, or is a window. */
+export const Trait = { fails: 1, runs: 2, waits: 4 } as const;
+
+const traitsOf = ({ op, blame, window, a, b, c }: Node): number =>
+  (blame ? Trait.fails : 0) |
+  (SEQUENTIAL_OPS.has(op) ? Trait.runs : 0) |
+  (window ? Trait.waits : 0) |
+  (a?.traits ?? 0) |
+  (b?.traits ?? 0) |
+  (c?.traits ?? 0);
+
+function canBeNull({ op, policy, validity, window, a, b, c }: Node): boolean {
+  // A row is one of those in its own window.
+  if (window) return Boolean(window.total?.canBeNull && window.total.a?.canBeNull);
   switch (op) {
+    case 'find':
+    case 'search':
     case 'null':
     case 'or_null':
     case 'previous':
       return true;
     case 'is_null':
+    case 'pair':
     case 'count':
       return false;
     case 'choose':
@@ -120,9 +146,14 @@ export class Node {
   readonly value: unknown;
   /** It is part of a literal, and has no type yet. */
   readonly open: boolean;
+  /** Set on a `load` that stands for a window, until the planner has its values. */
+  readonly window: Window | undefined;
+  /** It is a `count` that takes each different value once. */
+  readonly distinct: boolean;
   /** Set if it can fail. */
   readonly blame: Blame | undefined;
   readonly depth: number;
+  readonly traits: number;
   /**
    * False only if the node is never null. Unlike `Term.nullable`, it allows for a total of no rows
    * and for nulls that first appear in a later batch of a stream.
@@ -151,7 +182,10 @@ export class Node {
     this.flags = fields.flags;
     this.value = fields.value;
     this.open = fields.open ?? false;
+    this.window = fields.window;
+    this.distinct = fields.distinct ?? false;
     this.blame = fields.blame;
+    this.traits = traitsOf(this);
     this.canBeNull = canBeNull(this);
     this.depth = 1 + Math.max(this.a?.depth ?? 0, this.b?.depth ?? 0, this.c?.depth ?? 0);
     if (this.depth > MOST_INSTRUCTIONS) throw tooLarge();
@@ -240,3 +274,20 @@ export const after = (first: Node, value: Node): Node =>
     b: value,
     c: value,
   });
+
+/** A row's place among those that its program reads. `rowIndex()` is its place in the input instead. */
+export const POSITION = new Node('row_index', 'i64');
+
+/** Several values as one operand. */
+export const listOf = (nodes: readonly Node[]): Node =>
+  nodes.reduce((a, b) => new Node('pair', 'u8', { a, b }));
+
+export const isPresent = (a: Node): Node =>
+  test('eq', new Node('is_null', 'u8', { a }), constant('u8', 0n));
+
+/** Whether it is one of the nodes from which a value gets to differ from row to row. */
+export const hasValueForEachRow = ({ op, column, window }: Node): boolean =>
+  op === 'row_index' ||
+  SEQUENTIAL_OPS.has(op) ||
+  window !== undefined ||
+  (column !== undefined && hasRows(column));

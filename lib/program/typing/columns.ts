@@ -114,7 +114,7 @@ export class Field implements Shape {
 
 /** The owner of the inputs of a `lookup`. */
 export class LookupTable {
-  constructor(readonly column: Column) {}
+  constructor(readonly source: { readonly column: Column }) {}
 }
 
 export function lookup(call: Invocation, column: Column, given: Term): Term {
@@ -124,11 +124,18 @@ export function lookup(call: Invocation, column: Column, given: Term): Term {
   const expression = `Index out of range in a lookup of ${column.length} elements`;
   const blame = call.blame([index], (kind) => ({ kind, expression }));
   const read = lookupNode(
-    new LookupTable(column),
+    new LookupTable({ column }),
     column.encoding,
     index.node,
     column.nullable,
     blame,
   );
   return termOver('the array', column, column.nullable || index.nullable, read);
+}
+
+/** If a term is a column whose dictionary ascends: that dictionary, and each row's place in it. */
+export function sortedCodes({ node, stored }: Term): [Node, StringTable] | undefined {
+  const owner = stored.column?.owner;
+  const isSorted = owner instanceof Field && owner.sorted && owner.term.node === node;
+  return isSorted ? [stored.a as Node, owner.sorted as StringTable] : undefined;
 }

@@ -94,17 +94,23 @@ function ofExacts(rule: Comparison, x: Term, y: Term): Node {
     : test('bit_and', clamped, test('le', huge.node, limit));
 }
 
+/** Two instants, or two durations, as counts of one unit. */
+export function countsOf(call: Invocation, x: Term, y: Term): [Node, Node] {
+  const [a, b] = [x.type as TimeType, y.type as TimeType];
+  const zone = sharedZone(call, a, b);
+  const placesDate = zone !== undefined && a.kind !== b.kind;
+  if (a.unit === b.unit && !placesDate) return [x.node, y.node];
+  const unit = finer(a.unit, b.unit);
+  return [countOf(call, x, unit, zone), countOf(call, y, unit, zone)];
+}
+
 function ofTimes(call: Invocation, rule: Comparison, left: Term, right: Term): Node {
   const model = (isTime(left.type) ? left.type : right.type) as TimeType;
   const [x, y] = [timeLiteral(call, left, model), timeLiteral(call, right, model)];
   if (!isTime(x.type) || !isTime(y.type) || isDuration(x.type) !== isDuration(y.type)) {
     throw refuse(call, [left, right]);
   }
-  const zone = sharedZone(call, x.type, y.type);
-  const placesDate = zone !== undefined && x.type.kind !== y.type.kind;
-  if (x.type.unit === y.type.unit && !placesDate) return test(rule, x.node, y.node);
-  const unit = finer(x.type.unit, y.type.unit);
-  return test(rule, countOf(call, x, unit, zone), countOf(call, y, unit, zone));
+  return test(rule, ...countsOf(call, x, y));
 }
 
 const counts = (type: ValueType): boolean => isExact(type) || isTime(type);

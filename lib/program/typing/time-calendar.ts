@@ -56,7 +56,7 @@ function tableOf(name: TableName): LookupTable {
     start += days.length;
   }
   const chunk = { rows: DAYS_IN_CYCLE, values: spanOver(values), validity: undefined };
-  return new LookupTable(columnOf(flatShape('i16'), chunk));
+  return new LookupTable({ column: columnOf(flatShape('i16'), chunk) });
 }
 
 function lookedUp(name: TableName, day: Node): Node {

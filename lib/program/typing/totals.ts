@@ -2,7 +2,17 @@
 
 import { toOptions, typeError } from '../../core/arguments';
 import { MAX_PRECISION } from '../../core/decimal-type';
-import { converted, Node, nullOf, term, type Invocation, type Term } from '../terms';
+import {
+  constant,
+  converted,
+  listOf,
+  Node,
+  nullOf,
+  POSITION,
+  term,
+  type Invocation,
+  type Term,
+} from '../terms';
 import { isDecimal, isExact, isFloat, isTime, scaleOf } from '../../core/value-types';
 import { decimalOf, exact, toScaling } from './decimals';
 import { alone } from './literals';
@@ -64,6 +74,27 @@ export function extreme(call: Invocation, op: 'min' | 'max', operand: Term): Ter
 export const count = (call: Invocation, x?: Term): Term =>
   term('i64', new Node('count', 'i64', { a: x && alone(call, x).stored }), false);
 
+/** The narrowest node that tells all of a term's values apart. */
+export const keyNode = ({ type, node, stored }: Term): Node => (type === 'string' ? node : stored);
+
+export const countDistinct = (call: Invocation, x: Term): Term =>
+  term('i64', new Node('count', 'i64', { a: keyNode(alone(call, x)), distinct: true }), false);
+
+export function firstOrLast(call: Invocation, op: 'first' | 'last', operand: Term): Term {
+  const x = alone(call, operand);
+  const a = keyNode(x);
+  const stored = new Node(op, a.type, { a, b: POSITION });
+  return { ...x, node: converted(stored, x.node.type), stored };
+}
+
+/** A value that fails in just the rows in which a total does, and in the same way. */
+export function failingAs({ op, a, blame }: Node): Node | undefined {
+  if (!a || !isFloat(a.type) || !blame) return a;
+  if (op === 'min' || op === 'max')
+    return new Node('apply', a.type, { rule: 'least', a, b: a, blame });
+  return new Node('apply', a.type, { rule: 'add', a, b: constant(a.type, 0), blame });
+}
+
 /** Checks that a term can be a key, as any type but a float can. */
 export function toKey(call: Invocation, operand: Term): Term {
   const x = alone(call, operand);
@@ -71,7 +102,13 @@ export function toKey(call: Invocation, operand: Term): Term {
   throw typeError(`${call.name}: ${x.type} cannot be a key; cast it to an integer or a decimal`);
 }
 
-export function cumsum(call: Invocation, operand: Term, by?: Term): Term {
+export const keyNodes = (call: Invocation, keys: Term[]): Node[] =>
+  keys.map((key) => keyNode(toKey(call, key)));
+
+const keyList = (call: Invocation, keys: Term[]): Node | undefined =>
+  keys.length > 0 ? listOf(keyNodes(call, keys)) : undefined;
+
+export function cumsum(call: Invocation, operand: Term, by: Term[] = []): Term {
   const x = alone(call, operand, true);
   if (!isExact(x.type) && !isFloat(x.type) && !isDuration(x.type))
     throw unsupported(call, x.type, SUMMED);
@@ -82,18 +119,18 @@ export function cumsum(call: Invocation, operand: Term, by?: Term): Term {
   const blame = call.blame([nullOf(type), x], words, '+');
   const node = new Node('cumsum', x.node.type, {
     a: x.node,
-    b: by && toKey(call, by).node,
+    b: keyList(call, by),
     digits: limit,
     blame,
   });
   return term(type, node, x.nullable, limit);
 }
 
-export function previous(call: Invocation, operand: Term, by?: Term): Term {
+export function previous(call: Invocation, operand: Term, by: Term[]): Term {
   const { type, node, bound } = alone(call, operand);
   return term(
     type,
-    new Node('previous', node.type, { a: node, b: by && toKey(call, by).node }),
+    new Node('previous', node.type, { a: node, b: keyList(call, by) }),
     true,
     bound,
   );

@@ -1,0 +1,146 @@
+// `over` and `allocate`. A loop is ended, and holds the keys and operands of its windows. An index gives
+// each row the number of its group, totals are made by that number, and later loops look them up.
+
+import { spanOver } from '../../columns/column';
+import type { Named } from '../../program/callbacks';
+import { Made } from '../../program/made';
+import { constant, Node, type Window } from '../../program/terms';
+import { failingAs } from '../../program/typing/totals';
+import { nextWindows, operandOf } from '../../program/windows';
+import { GroupColumn } from '../groups';
+import type { Hold } from './hold';
+import type { Plan } from './plan';
+import { indexed, ranked, totalled } from './stages';
+
+const sameItems = <T>(a: readonly T[], b: readonly T[]): boolean =>
+  a.length === b.length && a.every((item, i) => item === b[i]);
+
+/** The windows of one loop that have the same keys. */
+interface Partition {
+  keys: readonly Node[];
+  windows: Window[];
+}
+
+function partitionsOf(windows: Iterable<Window>): Partition[] {
+  const partitions: Partition[] = [];
+  for (const window of windows) {
+    const known = partitions.find(({ keys }) => sameItems(keys, window.keys));
+    if (known) known.windows.push(window);
+    else partitions.push({ keys: window.keys, windows: [window] });
+  }
+  return partitions;
+}
+
+export class Windows {
+  private readonly values = new Map<Window, Node>();
+  /** The keys that have been numbered. Later windows often have the same, and no row has been lost since. */
+  private readonly numbered: { keys: unknown[]; numbers: Made }[] = [];
+
+  constructor(private readonly plan: Plan) {}
+
+  valueOf({ window }: Node): Node | undefined {
+    return window && this.values.get(window);
+  }
+
+  /** Ends loops until all the windows in `values` are known. One that is inside another needs a loop before it. */
+  prepare(values: readonly Named[]): void {
+    const { plan } = this;
+    const isKnown = (node: Node): boolean => Boolean(this.valueOf(node) ?? plan.homeOf(node));
+    for (;;) {
+      const names = new Map<Window, string>();
+      for (const [name, { node }] of values)
+        for (const window of nextWindows([node], isKnown))
+          if (!names.has(window)) names.set(window, name);
+      if (names.size === 0) return;
+      this.endLoop(names);
+    }
+  }
+
+  /** Each window has the name of the first result that uses it. */
+  private endLoop(names: Map<Window, string>): void {
+    const { plan } = this;
+    const { loop } = plan;
+    const computed = new Set<Node | undefined>([undefined]);
+    const compute = (node: Node | undefined, name: string): void => {
+      if (!computed.has(node)) loop.compute(node as Node, name || undefined);
+      computed.add(node);
+    };
+    for (const [{ keys }, name] of names) for (const key of keys) compute(key, name);
+    for (const [{ total, rankedBy }, name] of names)
+      compute(total ? failingAs(total) : rankedBy, name);
+    for (const window of names.keys())
+      for (const node of [...window.keys, operandOf(window)]) if (node) plan.settle(node);
+
+    const hold = plan.cut();
+    const work = partitionsOf(names.keys()).map((partition) => this.planFor(partition, hold));
+    loop.afterwards = async () => {
+      for (const each of work) await each();
+    };
+  }
+
+  /** Gives the windows their values, and returns the work that fills those. */
+  private planFor({ keys, windows }: Partition, hold: Hold): () => Promise<void> {
+    const { plan } = this;
+    const { call } = plan;
+    const held = keys.map((key) => hold.column(key));
+    let numbers: Made | undefined;
+    /** A column of the next loop, which the work makes. */
+    const later = (give: () => Made | undefined): Node => {
+      const { node } = new Made('u32', () => [(give() as Made).chunk]);
+      plan.settle(node);
+      return node;
+    };
+    const group = held.length > 0 ? later(() => numbers) : constant('u32', 0n);
+
+    const totals: [Node, GroupColumn][] = [];
+    const rankings = new Map<Window, { by: Made; ranks?: Made }>();
+    for (const window of windows) {
+      const { total, rankedBy } = window;
+      if (total) {
+        const column = new GroupColumn(total.type);
+        const a = total.a && hold.column(total.a).node;
+        totals.push([new Node(total.op, total.type, { ...total, a }), column]);
+        this.values.set(window, column.node(total, group));
+      } else {
+        rankings.set(window, { by: hold.column(rankedBy as Node) });
+        this.values.set(
+          window,
+          later(() => rankings.get(window)?.ranks),
+        );
+      }
+    }
+
+    return async () => {
+      if (held.length > 0) numbers = await this.numbersOf(held);
+      const made = await totalled(
+        call,
+        hold.rows,
+        numbers,
+        totals.map(([total]) => total),
+      );
+      totals.forEach(([, column], i) => column.takeFrom(made[i]));
+      for (const ranking of rankings.values()) {
+        const all =
+          numbers ??
+          Made.of({
+            rows: hold.rows,
+            values: spanOver(new Uint8Array(hold.rows)),
+            validity: undefined,
+          });
+        ranking.ranks = await ranked(call, [
+          { column: all },
+          { column: ranking.by, descending: true },
+        ]);
+      }
+    };
+  }
+
+  private async numbersOf(columns: Made[]): Promise<Made> {
+    const keys = columns.map(({ chunk }) => chunk);
+    const known = this.numbered.find((each) => sameItems(each.keys, keys));
+    if (known) return known.numbers;
+    const { numbers } = await indexed(this.plan.call, columns);
+    this.numbered.push({ keys, numbers });
+    return numbers;
+  }
+}
