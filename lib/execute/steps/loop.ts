@@ -2,6 +2,7 @@
 // a loop, and the next reads what that one has held.
 
 import { isSpan, type Column } from '../../columns/column';
+import { SEQUENTIAL_OPS } from '../../program/format';
 import { Made } from '../../program/made';
 import { POSITION, Trait, type Node } from '../../program/terms';
 import { Field } from '../../program/typing/columns';
@@ -32,8 +33,6 @@ export class Loop {
   meanwhile: (() => Promise<void>) | undefined;
   /** Whether a filter or a gate may leave rows out. */
   filters = false;
-  /** Whether any of its values so far is a running one. */
-  runs = false;
   private readonly carried = new Map<Node, Node>();
   /** Each held row's place among those that the loop read, unless it has held them all. */
   private origins: Made | undefined;
@@ -46,6 +45,11 @@ export class Loop {
     readonly order?: Made,
   ) {
     this.formula = new Formula(call.where, call.form, call.strings, (node) => this.instead(node));
+  }
+
+  /** Whether any of its values so far is a running one. */
+  get runs(): boolean {
+    return this.formula.lowering.nodes.some((node) => node && SEQUENTIAL_OPS.has(node.op));
   }
 
   /** Computes a value here, so that its failures are raised, and a running value sees the rows that it should. */

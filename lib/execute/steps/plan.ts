@@ -97,7 +97,6 @@ export class Plan implements Nodes {
     this.takeFirst = undefined;
     if (values.some(([, { node }]) => node.traits & Trait.waits))
       (this.windows ??= new Windows(this)).prepare(values);
-    this.loop.runs ||= values.some(([, { node }]) => node.traits & Trait.runs);
     return this.loop.formula;
   }
 
