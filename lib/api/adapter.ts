@@ -2,10 +2,10 @@
 // this package's own arrays, and one for Arrow. They only convert.
 
 import type { Column, Result } from '../columns/column';
-import type { Batch } from '../execute/batch';
+import type { Batch } from '../execute/feeds/batch';
 import type { ResultForm } from '../execute/formula';
 import type { NamedResults } from '../execute/select';
-import type { StreamReading } from '../execute/stream';
+import type { StreamReading } from '../execute/feeds/stream';
 import type { AnyIterable } from '../streams/passes';
 
 export interface Adapter extends ResultForm {

@@ -3,7 +3,7 @@
 import { types } from 'node:util';
 import type { Column } from '../columns/column';
 import { shown, typeError } from '../core/arguments';
-import type { Batch } from '../execute/batch';
+import type { Batch } from '../execute/feeds/batch';
 import { commonLength } from '../execute/reader';
 
 export interface ColumnReading {

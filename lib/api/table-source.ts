@@ -2,17 +2,17 @@
 
 import { expected, toOptions, toSignal } from '../core/arguments';
 import { formulaError } from '../core/failures';
-import type { Batch } from '../execute/batch';
-import { feedOfTable, StreamFeed, type Rows as FedRows } from '../execute/feeds';
+import type { Batch } from '../execute/feeds/batch';
+import { feedOfTable, StreamFeed, type Rows as FedRows } from '../execute/feeds/feed';
 import type { ResultForm } from '../execute/formula';
 import { toPlacement, type Placement } from '../execute/placement';
 import { runQuery, type AnswerAndOrigin, type Planner, type Step } from '../execute/query';
 import type { RunSettings } from '../execute/run';
-import { SourceFeed, type Source } from '../execute/source';
-import { Stream } from '../execute/stream';
+import { SourceFeed, type Source } from '../execute/feeds/source';
+import { Stream } from '../execute/feeds/stream';
 import type { FormulaTiming } from '../execute/timing';
-import { columnsIn, selectingAll, sendColumns } from '../execute/upload';
-import { UploadedTable } from '../execute/uploaded-table';
+import { columnsIn, selectingAll, sendColumns } from '../execute/uploads/upload';
+import { UploadedTable } from '../execute/uploads/uploaded-table';
 import { Job } from '../runtime/job';
 import type { JobQueue } from '../runtime/job-queue';
 import { jobQueueOf } from '../runtime/queue';

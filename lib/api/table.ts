@@ -3,11 +3,11 @@
 import { expected, isRecord, refuseExtra, toCount, typeError } from '../core/arguments';
 import { CallSite } from '../core/call-site';
 import { grouping, totalling, type Keys } from '../execute/aggregate';
-import { stayingOnDevice } from '../execute/device-columns';
+import { stayingOnDevice } from '../execute/uploads/device-columns';
 import { isPromise } from '../execute/promises';
 import type { Chain, Step } from '../execute/query';
 import { selecting } from '../execute/select';
-import type { Source } from '../execute/source';
+import type { Source } from '../execute/feeds/source';
 import { derive, distinct, filter, limit } from '../execute/steps/steps';
 import { namedFrom, type Callback } from '../program/callbacks';
 import type { Adapter } from './adapter';

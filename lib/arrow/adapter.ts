@@ -6,7 +6,7 @@ import { fieldOf, ObjectBatch, type ColumnReading } from '../api/object-batch';
 import { plainLength, toPlainColumn } from '../api/plain-columns';
 import { columnOf, flatShape, spanOver } from '../columns/column';
 import { expected, isRecord, typeError } from '../core/arguments';
-import type { Batch } from '../execute/batch';
+import type { Batch } from '../execute/feeds/batch';
 import { resultShape } from './data-types';
 import { Dictionaries } from './dictionaries';
 import { libraryOf, requiredLibrary, type Loader } from './library';

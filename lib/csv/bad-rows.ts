@@ -1,6 +1,6 @@
 // Words the bad rows that the native reader has found in a block.
 
-import type { BadRow } from '../execute/source';
+import type { BadRow } from '../execute/feeds/source';
 import { inMiB, LONGEST_ROW } from './errors';
 
 /** In the order of Flaw in native/host/text/csv_scanner.hpp. */

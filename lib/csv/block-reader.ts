@@ -4,7 +4,7 @@ import { columnOf, flatShape, spanOver, type Column } from '../columns/column';
 import { bytesOf, newHostArray, type HostArray } from '../columns/host-arrays';
 import { stringsOfTexts } from '../columns/strings';
 import type { SchemaColumn } from '../core/schema';
-import { badValue, type BadRow, type Slice, type SourceCall } from '../execute/source';
+import { badValue, type BadRow, type Slice, type SourceCall } from '../execute/feeds/source';
 import { runTask } from '../execute/tasks';
 import { Task, TaskState } from '../runtime/task';
 import type { ValueReader } from '../runtime/values/reader';

@@ -1,7 +1,7 @@
 // A CSV file as the source of a table: one call's pass over it, from bytes to slices.
 
 import type { SchemaColumn } from '../core/schema';
-import type { Slice, Source, SourceCall } from '../execute/source';
+import type { Slice, Source, SourceCall } from '../execute/feeds/source';
 import { valueReader } from '../runtime/values/reader';
 import type { Chunks } from '../streams/bytes';
 import type { ReadSettings } from '../text/reading';

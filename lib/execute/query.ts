@@ -1,6 +1,6 @@
 // One call of `select` or `aggregate`: it opens the tables, plans their steps, and runs the plan.
 
-import type { Feed, Rows } from './feeds';
+import type { Feed, Rows } from './feeds/feed';
 import type { ResultForm } from './formula';
 import type { Run, RunResults, RunSettings } from './run';
 import { Call } from './steps/call';

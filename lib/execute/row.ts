@@ -13,7 +13,7 @@ import type { Row } from '../program/callbacks';
 import { Expression } from '../program/expression';
 import { UNKNOWN, type Node, type Term } from '../program/terms';
 import type { Field } from '../program/typing/columns';
-import type { Batch } from './batch';
+import type { Batch } from './feeds/batch';
 import type { Formula } from './formula';
 import { commonLength } from './reader';
 

@@ -51,3 +51,16 @@ export class Made extends Field {
     return new Node('lookup', this.element, { a, column, validity });
   }
 }
+
+/** One with no nulls, whose rows are made by work that comes before the programs that read it. */
+export class Awaited extends Made {
+  private made: Made | undefined;
+
+  constructor(element: ElementType) {
+    super(element, () => [(this.made as Made).chunk]);
+  }
+
+  fill(made: Made): void {
+    this.made = made;
+  }
+}

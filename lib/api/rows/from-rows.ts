@@ -3,7 +3,7 @@
 import { expected, refuseExtra, toOptions, typeError } from '../../core/arguments';
 import { toSchema, type Schema, type SchemaColumn } from '../../core/schema';
 import { isPromise } from '../../execute/promises';
-import type { Source } from '../../execute/source';
+import type { Source } from '../../execute/feeds/source';
 import { isIterable, keepError, passOver, type AnyIterable } from '../../streams/passes';
 import { READ_OPTIONS, toReadSettings, type ReadOptions } from '../../text/reading';
 import type { RowOfSchema } from '../sources/schema-types';

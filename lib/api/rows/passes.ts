@@ -3,7 +3,7 @@
 
 import { LogicError } from '../../core/errors';
 import { isPromise, withPatience } from '../../execute/promises';
-import type { Slice, SourceCall } from '../../execute/source';
+import type { Slice, SourceCall } from '../../execute/feeds/source';
 import { Pace } from '../../runtime/pace';
 import { READ_ALREADY, type Pass } from '../../streams/passes';
 import type { Slicer } from './slicer';

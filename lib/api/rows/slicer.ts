@@ -3,7 +3,7 @@
 import { types } from 'node:util';
 import { listed, shown } from '../../core/arguments';
 import type { SchemaColumn } from '../../core/schema';
-import { badValue, type BadRow, type Slice } from '../../execute/source';
+import { badValue, type BadRow, type Slice } from '../../execute/feeds/source';
 import type { ReadSettings } from '../../text/reading';
 import { fillerOf, type Filler } from './fillers';
 import { isRow, mustBeOwn, pluckerOf, type Plucker } from './properties';

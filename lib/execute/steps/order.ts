@@ -1,6 +1,6 @@
 // `orderBy`. A loop is ended, and the next takes its rows in the order that a sort gives.
 
-import { Made } from '../../program/made';
+import { Awaited, type Made } from '../../program/made';
 import type { Term } from '../../program/terms';
 import { sortedCodes } from '../../program/typing/columns';
 import { keyNode } from '../../program/typing/totals';
@@ -19,8 +19,8 @@ export function orderBy(plan: Plan, given: readonly OrderKey[]): void {
   const { call, loop } = plan;
   const nodes = given.map(({ term }) => sortedCodes(term)?.[0] ?? keyNode(term));
   for (const { term } of given) loop.compute(keyNode(term));
-  let order: Made | undefined;
-  const hold = plan.cut(new Made('u32', () => [(order as Made).chunk]));
+  const order = new Awaited('u32');
+  const hold = plan.cut(order);
   const keys = given.map(({ term, descending }, i) => ({
     column: hold.column(nodes[i]),
     descending,
@@ -37,7 +37,7 @@ export function orderBy(plan: Plan, given: readonly OrderKey[]): void {
     );
     return sorted(call, ordered, most);
   }
-  loop.afterwards = async () => void (order = await sort());
+  loop.afterwards = async () => order.fill(await sort());
 
   plan.takeFirst = (rows) => {
     most = Math.min(most, rows);

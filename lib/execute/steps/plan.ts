@@ -7,7 +7,7 @@ import { Made } from '../../program/made';
 import { POSITION, Trait, type Node, type Term } from '../../program/terms';
 import { LookupTable } from '../../program/typing/columns';
 import { keyNode } from '../../program/typing/totals';
-import type { Feed } from '../feeds';
+import type { Feed } from '../feeds/feed';
 import type { Formula } from '../formula';
 import { rowOver, RowSource, type Columns } from '../row';
 import { Run, type RunResults, type RunSettings } from '../run';

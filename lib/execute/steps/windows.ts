@@ -1,16 +1,25 @@
 // `over` and `allocate`. A loop is ended, and holds the keys and operands of its windows. An index gives
 // each row the number of its group, totals are made by that number, and later loops look them up.
 
-import { spanOver } from '../../columns/column';
 import type { Named } from '../../program/callbacks';
-import { Made } from '../../program/made';
+import { Awaited, type Made } from '../../program/made';
 import { constant, Node, type Window } from '../../program/terms';
 import { failingAs } from '../../program/typing/totals';
 import { nextWindows, operandOf } from '../../program/windows';
 import { GroupColumn } from '../groups';
+import type { Call } from './call';
 import type { Hold } from './hold';
-import type { Plan } from './plan';
-import { indexed, ranked, totalled } from './stages';
+import type { Loop } from './loop';
+import { computed, indexed, ranked, totalled } from './stages';
+
+/** What windows need of a plan, which describes each of these. */
+export interface Loops {
+  readonly call: Call;
+  readonly loop: Loop;
+  homeOf(node: Node): Loop | undefined;
+  settle(node: Node): void;
+  cut(): Hold;
+}
 
 const sameItems = <T>(a: readonly T[], b: readonly T[]): boolean =>
   a.length === b.length && a.every((item, i) => item === b[i]);
@@ -36,7 +45,7 @@ export class Windows {
   /** The keys that have been numbered. Later windows often have the same, and no row has been lost since. */
   private readonly numbered: { keys: unknown[]; numbers: Made }[] = [];
 
-  constructor(private readonly plan: Plan) {}
+  constructor(private readonly plan: Loops) {}
 
   valueOf({ window }: Node): Node | undefined {
     return window && this.values.get(window);
@@ -60,10 +69,10 @@ export class Windows {
   private endLoop(names: Map<Window, string>): void {
     const { plan } = this;
     const { loop } = plan;
-    const computed = new Set<Node | undefined>([undefined]);
+    const known = new Set<Node | undefined>([undefined]);
     const compute = (node: Node | undefined, name: string): void => {
-      if (!computed.has(node)) loop.compute(node as Node, name || undefined);
-      computed.add(node);
+      if (!known.has(node)) loop.compute(node as Node, name || undefined);
+      known.add(node);
     };
     for (const [{ keys }, name] of names) for (const key of keys) compute(key, name);
     for (const [{ total, rankedBy }, name] of names)
@@ -83,54 +92,38 @@ export class Windows {
     const { plan } = this;
     const { call } = plan;
     const held = keys.map((key) => hold.column(key));
-    let numbers: Made | undefined;
-    /** A column of the next loop, which the work makes. */
-    const later = (give: () => Made | undefined): Node => {
-      const { node } = new Made('u32', () => [(give() as Made).chunk]);
-      plan.settle(node);
-      return node;
+    const awaited = (): Awaited => {
+      const column = new Awaited('u32');
+      plan.settle(column.node);
+      return column;
     };
-    const group = held.length > 0 ? later(() => numbers) : constant('u32', 0n);
+    const numbers = held.length > 0 ? awaited() : undefined;
 
-    const totals: [Node, GroupColumn][] = [];
-    const rankings = new Map<Window, { by: Made; ranks?: Made }>();
+    const [totals, columns]: [Node[], GroupColumn[]] = [[], []];
+    const rankings: [by: Made, ranks: Awaited][] = [];
     for (const window of windows) {
       const { total, rankedBy } = window;
       if (total) {
         const column = new GroupColumn(total.type);
-        const a = total.a && hold.column(total.a).node;
-        totals.push([new Node(total.op, total.type, { ...total, a }), column]);
-        this.values.set(window, column.node(total, group));
-      } else {
-        rankings.set(window, { by: hold.column(rankedBy as Node) });
-        this.values.set(
-          window,
-          later(() => rankings.get(window)?.ranks),
+        totals.push(
+          new Node(total.op, total.type, { ...total, a: total.a && hold.column(total.a).node }),
         );
+        columns.push(column);
+        this.values.set(window, column.node(total, numbers?.node ?? constant('u32', 0n)));
+      } else {
+        const ranks = awaited();
+        rankings.push([hold.column(rankedBy as Node), ranks]);
+        this.values.set(window, ranks.node);
       }
     }
 
     return async () => {
-      if (held.length > 0) numbers = await this.numbersOf(held);
-      const made = await totalled(
-        call,
-        hold.rows,
-        numbers,
-        totals.map(([total]) => total),
-      );
-      totals.forEach(([, column], i) => column.takeFrom(made[i]));
-      for (const ranking of rankings.values()) {
-        const all =
-          numbers ??
-          Made.of({
-            rows: hold.rows,
-            values: spanOver(new Uint8Array(hold.rows)),
-            validity: undefined,
-          });
-        ranking.ranks = await ranked(call, [
-          { column: all },
-          { column: ranking.by, descending: true },
-        ]);
+      numbers?.fill(await this.numbersOf(held));
+      const made = await totalled(call, hold.rows, numbers, totals);
+      columns.forEach((column, i) => column.takeFrom(made[i]));
+      for (const [by, ranks] of rankings) {
+        const group = numbers ?? (await computed(call, hold.rows, [constant('u8', 0n)]))[0];
+        ranks.fill(await ranked(call, [{ column: group }, { column: by, descending: true }]));
       }
     };
   }

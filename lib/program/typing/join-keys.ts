@@ -4,11 +4,12 @@ import { typeError } from '../../core/arguments';
 import { MAX_PRECISION } from '../../core/decimal-type';
 import { FACTS } from '../../core/element-types';
 import { isExact, isFloat, isTime, scaleOf } from '../../core/value-types';
-import { constant, converted, Node, test, type Invocation, type Term } from '../terms';
+import { constant, converted, listOf, Node, test, type Invocation, type Term } from '../terms';
 import { countsOf } from './comparisons';
 import { withMasksAsConditions } from './literals';
 import { isDuration } from './time';
 import { keyNode, toKey } from './totals';
+import { domainWords } from './wording';
 
 export type KeyPair = [ours: Node, theirs: Node];
 
@@ -55,4 +56,10 @@ export function keyPair(call: Invocation, given: [Term, Term], isAsOf: boolean):
   if (isAsOf && ours.type === 'string')
     throw typeError(`${call.name}: asOf takes numbers or times, and ${given[0].label} is a string`);
   return [keyNode(ours), keyNode(theirs)];
+}
+
+/** Fails the rows where `holds` is false, and shows their `keys`. */
+export function ensuringKeys(call: Invocation, holds: Node, keys: Term[], message: string): Node {
+  const blame = { ...call.blame([], domainWords(message)), listed: keys };
+  return new Node('ensure', 'u8', { a: holds, b: holds, c: listOf(keys.map(keyNode)), blame });
 }

@@ -1,6 +1,6 @@
 // `table.upload`: every column becomes one array on the device, with its validity beside it.
 
-import { hasClearBit } from '../columns/bitmaps';
+import { hasClearBit } from '../../columns/bitmaps';
 import {
   columnOf,
   encodingOf,
@@ -10,18 +10,18 @@ import {
   type Result,
   type Span,
   type Storage,
-} from '../columns/column';
-import { wholeOf } from '../columns/joining';
-import type { StringParts } from '../columns/string-array';
-import { termOf } from '../program/expression';
-import type { Term } from '../program/terms';
-import { storageOf } from '../runtime/arrays';
-import type { DeviceArray } from '../runtime/device-array';
-import type { Job } from '../runtime/job';
-import type { Batch } from './batch';
+} from '../../columns/column';
+import { wholeOf } from '../../columns/joining';
+import type { StringParts } from '../../columns/string-array';
+import { termOf } from '../../program/expression';
+import type { Term } from '../../program/terms';
+import { storageOf } from '../../runtime/arrays';
+import type { DeviceArray } from '../../runtime/device-array';
+import type { Job } from '../../runtime/job';
+import type { Batch } from '../feeds/batch';
 import { Sending } from './device-columns';
-import type { Planner } from './query';
-import { codedColumn, codedResult, codedStrings } from './strings/coded';
+import type { Planner } from '../query';
+import { codedColumn, codedResult, codedStrings } from '../strings/coded';
 import { isReadable, type HeldColumns } from './uploaded-table';
 
 /** A device gets a code for each row of a column of strings, in place of its one chunk's values. */

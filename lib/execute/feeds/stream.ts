@@ -1,9 +1,9 @@
 // Pulls batches from an iterable or an async iterable, and closes it if the call ends early.
 
-import { LogicError } from '../core/errors';
-import { passOver, READ_ALREADY, type AnyIterable, type Pass } from '../streams/passes';
+import { LogicError } from '../../core/errors';
+import { passOver, READ_ALREADY, type AnyIterable, type Pass } from '../../streams/passes';
 import type { Batch } from './batch';
-import { isPromise, unlessAborted } from './promises';
+import { isPromise, unlessAborted } from '../promises';
 
 /** How an adapter reads one stream, in one call. */
 export interface StreamReading<Item = Batch> {

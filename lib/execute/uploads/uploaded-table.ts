@@ -1,11 +1,11 @@
 // A table whose columns are on a device.
 
-import type { Column, Span, Storage } from '../columns/column';
-import { LogicError } from '../core/errors';
-import { storageOf } from '../runtime/arrays';
-import type { DeviceArray } from '../runtime/device-array';
-import type { Batch } from './batch';
-import { commonLength } from './reader';
+import type { Column, Span, Storage } from '../../columns/column';
+import { LogicError } from '../../core/errors';
+import { storageOf } from '../../runtime/arrays';
+import type { DeviceArray } from '../../runtime/device-array';
+import type { Batch } from '../feeds/batch';
+import { commonLength } from '../reader';
 
 /** By name. What could not be read as a column keeps its error, for the formula that uses it. */
 export type HeldColumns = Map<string, Column | { error: unknown }>;

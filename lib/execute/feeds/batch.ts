@@ -1,6 +1,6 @@
 // A table, or one batch of a stream, as the driver reads it. Adapters make these from what users give.
 
-import type { Column } from '../columns/column';
+import type { Column } from '../../columns/column';
 
 export interface Batch {
   names(): string[];

@@ -1,6 +1,6 @@
 // Puts whole columns on a device: the columns of `upload`, and the results of a `select` that stay there.
 
-import { bytesFor } from '../columns/bitmaps';
+import { bytesFor } from '../../columns/bitmaps';
 import {
   spanOf,
   type Chunk,
@@ -8,12 +8,12 @@ import {
   type Span,
   type Storage,
   type ValidityCheck,
-} from '../columns/column';
-import { copyToDevice, storageOf } from '../runtime/arrays';
-import { shorten, type DeviceArray } from '../runtime/device-array';
-import type { Job } from '../runtime/job';
-import type { Planner } from './query';
-import type { NamedResults } from './select';
+} from '../../columns/column';
+import { copyToDevice, storageOf } from '../../runtime/arrays';
+import { shorten, type DeviceArray } from '../../runtime/device-array';
+import type { Job } from '../../runtime/job';
+import type { Planner } from '../query';
+import type { NamedResults } from '../select';
 
 /** Gives a device array of the first `length` elements of an array that is on the device already. */
 type Reuse = (storage: Storage, length: number) => Storage;

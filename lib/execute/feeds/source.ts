@@ -1,25 +1,25 @@
 // A table whose types come from a schema. Its formula is built before any row is read, so its source
 // is asked only for the columns that the formula uses.
 
-import { columnOf, flatShape, spanOver, type Column } from '../columns/column';
-import { newHostArray } from '../columns/host-arrays';
-import { KIND } from '../core/failures';
-import type { SchemaColumn } from '../core/schema';
-import { publicTimeType, type TimeType } from '../core/time-type';
-import { isTime } from '../core/value-types';
-import { toZone } from '../core/zone-names';
-import { constant, Node, test } from '../program/terms';
-import { learnZone } from '../runtime/learn-zone';
-import { isIterable } from '../streams/passes';
-import { shownValue } from '../text/causes';
+import { columnOf, flatShape, spanOver, type Column } from '../../columns/column';
+import { newHostArray } from '../../columns/host-arrays';
+import { KIND } from '../../core/failures';
+import type { SchemaColumn } from '../../core/schema';
+import { publicTimeType, type TimeType } from '../../core/time-type';
+import { isTime } from '../../core/value-types';
+import { toZone } from '../../core/zone-names';
+import { constant, Node, test } from '../../program/terms';
+import { learnZone } from '../../runtime/learn-zone';
+import { isIterable } from '../../streams/passes';
+import { shownValue } from '../../text/causes';
 import type { Batch } from './batch';
-import type { Feed, RowFacts } from './feeds';
-import type { Formula } from './formula';
+import type { Feed, RowFacts } from './feed';
+import type { Formula } from '../formula';
 import { LineNumbers } from './line-numbers';
-import type { Placement } from './placement';
-import type { RowSource } from './row';
-import type { Run, RunResults } from './run';
-import type { Call } from './steps/call';
+import type { Placement } from '../placement';
+import type { RowSource } from '../row';
+import type { Run, RunResults } from '../run';
+import type { Call } from '../steps/call';
 import { Stream } from './stream';
 
 /** Why a row could not be read. It has no `column` if the row as a whole is at fault. */

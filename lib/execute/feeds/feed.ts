@@ -1,11 +1,11 @@
 // How a table's rows reach a call: all at once, or a batch at a time. source.ts has a third way.
 
-import { Pace } from '../runtime/pace';
+import { Pace } from '../../runtime/pace';
 import type { Batch } from './batch';
-import type { Formula } from './formula';
-import type { RowSource } from './row';
-import type { Run, RunResults } from './run';
-import type { Call } from './steps/call';
+import type { Formula } from '../formula';
+import type { RowSource } from '../row';
+import type { Run, RunResults } from '../run';
+import type { Call } from '../steps/call';
 import type { Stream } from './stream';
 
 /** What a source can say of a row that has failed. */
