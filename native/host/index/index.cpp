@@ -2,67 +2,105 @@
 
 #include <algorithm>
 #include <cstring>
+#include <mutex>
 
-#include "../../engine/ordered_words.hpp"
 #include "../carry.hpp"
-#include "../groups/key_hash.hpp"
 #include "../system/bitmaps.hpp"
 #include "table.hpp"
+#include "ways.hpp"
 
 namespace safe_sycl::host {
 
+using namespace engine;
+
+// The keys of a stream's earlier batches.
 class SeenKeys {
  public:
-  explicit SeenKeys(std::size_t keys) : words(3 * keys), hash(3 * keys) {}
+  explicit SeenKeys(std::span<const KeyColumn> keys)
+      : packing_(Packing::for_any_rows(keys)), sets_(shards, KeySet(packing_.words())) {
+    for (const KeyColumn& key : keys) types_.push_back(key.type);
+  }
 
-  std::size_t words;
-  KeyHash hash;
+  // Gives how many keys there have been in all.
+  std::uint64_t add(std::span<const KeyColumn> keys, const Blocks& blocks, FirstRows& first_rows) {
+    if (!is_whole_ || !std::ranges::equal(keys, types_, {}, &KeyColumn::type)) {
+      throw Fault(Fault::Code::argument, "a stream's batches need the same keys, and no gap");
+    }
+    is_whole_ = false;
+    index_by_hash({keys, packing_, blocks, first_rows, {}}, sets_);
+    is_whole_ = !blocks.is_cancelled();
+    return count_ += first_rows.count();
+  }
+
+ private:
+  // Enough for many threads, and few enough that a short batch has several rows for each.
+  static constexpr std::size_t shards = 64;
+
+  Packing packing_;
+  std::vector<KeySet> sets_;
+  std::vector<Type> types_;
+  std::uint64_t count_ = 0;
+  // False after a batch that was cut short, so that no later one builds on a part of its keys.
+  bool is_whole_ = true;
 };
+
+namespace {
+
+void index_one_table(std::span<const KeyColumn> keys, const Blocks& blocks, FirstRows& first_rows,
+                     std::span<std::uint32_t> numbers) {
+  const Packing packing = Packing::measured(keys, blocks);
+  const IndexWork work{keys, packing, blocks, first_rows, numbers};
+  // A place for every key then takes no more memory than hashing would.
+  const bool is_narrow = packing.bits() < 64 && std::uint64_t{1} << packing.bits() <= 3 * blocks.rows();
+  if (is_narrow) return index_directly(work);
+  index_by_hash(work, {});
+}
+
+void write_firsts(const IndexRecord& record, std::span<const Region> regions, const Blocks& blocks,
+                  const FirstRows& first_rows) {
+  const auto firsts = elements_of<std::uint8_t>(record.firsts, regions);
+  if (record.positions == none) {
+    std::ranges::fill(firsts.subspan(blocks.rows()), 0);
+    return blocks.for_each([&](RowRange block) {
+      read_bits(first_rows.bitmap(), block.first, block.size(), &firsts[block.first]);
+    });
+  }
+  const auto positions = elements_of<const std::byte>(record.positions, regions)
+                             .subspan(static_cast<std::size_t>(record.positions_start) * 8);
+  const auto first_row = static_cast<std::uint64_t>(record.first_row);
+  blocks.for_each(firsts.size(), [&](RowRange x) { std::fill_n(&firsts[x.first], x.size(), 0); });
+  blocks.for_each([&](RowRange block) {
+    first_rows.for_each(block, [=](std::size_t row) {
+      std::uint64_t position = 0;
+      std::memcpy(&position, &positions[row * sizeof position], sizeof position);
+      if (position - first_row >= firsts.size())
+        throw Fault(Fault::Code::argument, "a row's position lies outside its flags");
+      firsts[position - first_row] = 1;
+    });
+  });
+}
+
+}  // namespace
 
 std::uint64_t index(const Index& command, std::span<const Region> regions,
                     const std::atomic<bool>& cancelled) {
   const IndexRecord& record = command.record;
   const std::vector<KeyColumn> keys = key_columns(command.keys, regions);
-  Carry own;
-  Carry& carry = command.carry ? *command.carry : own;
-  const std::lock_guard lock(carry.in_use);
-  if (!carry.seen_keys) carry.seen_keys = std::make_shared<SeenKeys>(keys.size());
-  if (carry.seen_keys->words != 3 * keys.size())
-    throw Fault(Fault::Code::argument, "a stream's batches need the same keys");
-  KeyHash& hash = carry.seen_keys->hash;
-  const auto numbers = elements_of<std::uint32_t>(record.numbers, regions);
-  const auto firsts = elements_of<std::uint8_t>(record.firsts, regions);
-  const auto positions = elements_of<const std::byte>(record.positions, regions);
-  std::ranges::fill(firsts, 0);
-  List<std::uint32_t> first_rows;
-  std::vector<std::uint64_t> words;
-  for (std::uint32_t row = 0; row < command.rows() && !cancelled; ++row) {
-    words.clear();
-    for (const KeyColumn& key : keys) {
-      const bool is_null = key.validity != nullptr && !bit_at(key.validity, key.first_bit + row);
-      const raw::u128 word = with_type(key.type, [&]<class T>(T /*type*/) -> raw::u128 {
-        unsigned_t<T> bits;
-        std::memcpy(&bits, key.values + row * sizeof bits, sizeof bits);
-        return is_null ? raw::u128{0} : ordered_bits<T>(bits);
-      });
-      words.insert(words.end(), {is_null ? 1U : 0U, word.high, word.low});
-    }
-    const std::size_t known = hash.size();
-    GroupId group = 0;
-    hash.find(words.data(), 1, 1, &group);
-    if (!numbers.empty()) numbers[row] = group - 1;
-    if (group < known) continue;
-    first_rows.push_back(row);
-    std::uint64_t at = row;
-    if (!positions.empty()) {
-      std::memcpy(&at, &positions[8 * (row + static_cast<std::size_t>(record.positions_start))], 8);
-      at -= static_cast<std::uint64_t>(record.first_row);
-    }
-    if (at < firsts.size()) firsts[at] = 1;
+  const Blocks blocks(command.rows(), cancelled);
+  FirstRows first_rows(blocks.rows());
+  std::uint64_t count = 0;
+  if (Carry* const carry = command.carry.get()) {
+    const std::lock_guard lock(carry->in_use);
+    if (!carry->seen_keys) carry->seen_keys = std::make_shared<SeenKeys>(keys);
+    count = carry->seen_keys->add(keys, blocks, first_rows);
+  } else {
+    index_one_table(keys, blocks, first_rows, elements_of<std::uint32_t>(record.numbers, regions));
+    count = first_rows.count();
   }
+  if (record.firsts != none) write_firsts(record, regions, blocks, first_rows);
   if (record.table != none)
-    write_table(keys, first_rows, elements_of<std::uint64_t>(record.table, regions), cancelled);
-  return hash.size() - 1;
+    write_table(keys, blocks, first_rows, elements_of<std::uint64_t>(record.table, regions));
+  return count;
 }
 
 }  // namespace safe_sycl::host

@@ -1,16 +1,15 @@
 // Writes the table that engine/index_table.hpp describes.
 #pragma once
 
-#include <atomic>
 #include <cstdint>
 #include <span>
 
 #include "../key_commands.hpp"
+#include "first_rows.hpp"
 
 namespace safe_sycl::host {
 
-// `first_rows` has the first row of each number.
-void write_table(std::span<const KeyColumn> keys, std::span<const std::uint32_t> first_rows,
-                 std::span<std::uint64_t> table, const std::atomic<bool>& cancelled);
+void write_table(std::span<const KeyColumn> keys, const Blocks& blocks, const FirstRows& first_rows,
+                 std::span<std::uint64_t> table);
 
 }  // namespace safe_sycl::host
