@@ -30,14 +30,14 @@ std::vector<std::string> kernels_for(const Execution& execution, std::span<const
 
 Outcome execute(const Execution& execution, std::span<const Region> regions,
                 const OpenDevice& device, const std::atomic<bool>& cancelled, StageTimer& timer) {
-  const Context context{execution, regions, device, timer};
+  const Context context{execution, regions, device, cancelled, timer};
   if (const std::optional<Single> single = as_single(execution, regions, device.info)) {
     std::optional<Outcome> outcome = run_single(*single, context);
     timer.lap({Stage::Kind::program, device.info.id, true});
     // With no outcome, it was a float total whose rounding is in doubt.
-    return outcome ? std::move(*outcome) : run_on_host(context, cancelled);
+    return outcome ? std::move(*outcome) : run_on_host(context);
   }
-  return needs_host(execution) ? run_on_host(context, cancelled) : run_formula(context, cancelled);
+  return needs_host(execution) ? run_on_host(context) : run_formula(context);
 }
 
 }  // namespace safe_sycl::device

@@ -9,11 +9,12 @@ namespace safe_sycl::device {
 
 std::uint64_t KeyIndex::seed() { return host::hash_seed(); }
 
-void KeyIndex::reserve(Workspace& space, std::uint64_t capacity, std::uint64_t direct) {
-  // Slots are counted in 32 bits.
-  constexpr std::uint64_t most_keys = std::uint64_t{1} << 29;
-  if (capacity > most_keys)
-    throw Fault(Fault::Code::out_of_memory, "a device has no room for so many groups");
+void KeyIndex::no_room() {
+  throw Fault(Fault::Code::out_of_memory, "a device has no room for so many different keys");
+}
+
+void KeyIndex::reserve(Launcher& space, std::uint64_t capacity, std::uint64_t direct) {
+  if (capacity > most_keys) no_room();
   const std::uint64_t half = std::bit_ceil(std::max(2 * capacity, direct));
   const std::uint64_t slot_bytes = 2 * half * sizeof(std::uint32_t);
   const std::uint64_t key_bytes = capacity * words_ * word_bytes;

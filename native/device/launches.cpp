@@ -47,7 +47,7 @@ std::size_t scan_state_bytes(Type type) {
   return with_type(type, []<class T>(T /*type*/) { return sizeof(running<T>); });
 }
 
-Call launch_scan(Workspace& space, Type type, std::uint64_t rows, const ScanArrays& arrays) {
+Call launch_scan(Launcher& space, Type type, std::uint64_t rows, const ScanArrays& arrays) {
   const DeviceInfo& device = space.info();
   const bool floats = is_float(type);
   std::uint64_t group_size = floats ? 1 : 4;

@@ -38,6 +38,6 @@ struct ScanArrays {
 };
 
 // kernels/scan.hpp
-Call launch_scan(Workspace& space, Type type, std::uint64_t rows, const ScanArrays& arrays);
+Call launch_scan(Launcher& space, Type type, std::uint64_t rows, const ScanArrays& arrays);
 
 }  // namespace safe_sycl::device

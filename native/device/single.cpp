@@ -76,6 +76,8 @@ const char* reduction_kernel(const Program& program, const Instruction& total) {
       return "extremes_";
     case Partial::rows:
     case Partial::count:
+    case Partial::first:
+    case Partial::last:
       break;
   }
   return nullptr;

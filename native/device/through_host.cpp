@@ -18,9 +18,8 @@ Region new_region(std::uint64_t bytes) {
 
 }  // namespace
 
-ThroughHost::ThroughHost(const Context& context, const std::atomic<bool>& cancelled)
+ThroughHost::ThroughHost(const Context& context)
     : context_(context),
-      cancelled_(cancelled),
       carry_(context.execution.carry ? context.execution.carry : std::make_shared<host::Carry>()),
       own_{context.execution.program, context.execution.record, {}} {
   if (!context.execution.carry && !own_.program.is_sequential()) return;
@@ -30,7 +29,7 @@ ThroughHost::ThroughHost(const Context& context, const std::atomic<bool>& cancel
 }
 
 bool ThroughHost::has_stopped() const {
-  return cancelled_ || (own_.record.skip_failures == 0 && !outcome_.failures.empty());
+  return context_.cancelled || (own_.record.skip_failures == 0 && !outcome_.failures.empty());
 }
 
 bool ThroughHost::carries_a_failure() const {
@@ -50,9 +49,21 @@ void ThroughHost::set_running_states(const std::vector<host::RunningState>& stat
   for (std::size_t i = 0; i < states.size(); ++i) carry_->running.at(i)->set_state(states[i]);
 }
 
+Region ThroughHost::mirrored(std::size_t input, const Extent& table, const LookedUp& looked_up) {
+  if (mirrors_.contains(input) && !mirrors_.at(input).is_of(table)) mirrors_.erase(input);
+  TableMirror& mirror = mirrors_.try_emplace(input, table).first->second;
+  Stream& stream = *context_.device.stream;
+  if (looked_up.contains(input)) {
+    mirror.fetch(stream, looked_up.at(input), own_.program.inputs()[input].bits / 8);
+  } else {
+    mirror.fetch_all(stream);
+  }
+  return mirror.region();
+}
+
 // The outputs come first among the regions.
 Outcome ThroughHost::execute(const Piece& piece, const std::shared_ptr<host::Carry>& carry,
-                             bool last, std::vector<Region>& regions) {
+                             bool last, std::vector<Region>& regions, const LookedUp& looked_up) {
   Stream& stream = *context_.device.stream;
   own_.outputs.clear();
   own_.inputs.clear();
@@ -64,9 +75,14 @@ Outcome ThroughHost::execute(const Piece& piece, const std::shared_ptr<host::Car
     const Use& use = own_.program.inputs()[own_.inputs.size()];
     InputRecord& input = own_.inputs.emplace_back();
     if (column.data == nullptr) continue;
-    const auto [data, bytes, skipped] = extent_of(column, use);
+    const Extent extent = extent_of(column, use);
+    const auto [data, bytes, skipped] = extent;
     input = {std::ssize(regions), static_cast<std::int64_t>(skipped),
              static_cast<std::int64_t>(column.length)};
+    if (use.table && column.on_device) {
+      regions.push_back(mirrored(own_.inputs.size() - 1, extent, looked_up));
+      continue;
+    }
     regions.push_back(column.on_device ? new_region(bytes)
                                        : Region{{}, {std::shared_ptr<void>(), data}, bytes});
     if (column.on_device) stream.download(regions.back().address(), data, bytes);
@@ -79,7 +95,7 @@ Outcome ThroughHost::execute(const Piece& piece, const std::shared_ptr<host::Car
   own_.record.first_row =
       context_.execution.record.first_row + static_cast<std::int64_t>(piece.first);
   own_.record.last = last ? 1 : 0;
-  Outcome outcome = host::execute(own_, regions, cancelled_);
+  Outcome outcome = host::execute(own_, regions, context_.cancelled);
   outcome_.skipped += outcome.skipped;
   if (outcome_.failures.empty() || std::cmp_less_equal(outcome_.skipped, engine::most_failures)) {
     std::ranges::move(outcome.failures, std::back_inserter(outcome_.failures));
@@ -123,9 +139,9 @@ void ThroughHost::run(const Piece& piece) {
   lap();
 }
 
-void ThroughHost::explain(const Piece& piece) {
+void ThroughHost::explain(const Piece& piece, const LookedUp& looked_up) {
   std::vector<Region> regions;
-  if (execute(piece, nullptr, false, regions).failures.empty() && !cancelled_) {
+  if (execute(piece, nullptr, false, regions, looked_up).failures.empty() && !context_.cancelled) {
     throw Fault(Fault::Code::backend,
                 "a row failed on the device, but not when the host took it again");
   }
@@ -144,8 +160,8 @@ Outcome ThroughHost::finish() {
   return std::move(outcome_);
 }
 
-Outcome run_on_host(const Context& context, const std::atomic<bool>& cancelled) {
-  ThroughHost host(context, cancelled);
+Outcome run_on_host(const Context& context) {
+  ThroughHost host(context);
   Pieces pieces(context.execution, context.regions, context.device);
   while (const std::optional<Piece> piece = host.has_stopped() ? std::nullopt : pieces.next())
     host.run(*piece);

@@ -2,18 +2,23 @@
 // failed in a tile, and takes the rows that must be gone through one by one.
 #pragma once
 
-#include <atomic>
 #include <cstdint>
+#include <map>
 #include <memory>
+#include <vector>
 
 #include "../host/carry.hpp"
+#include "table_mirror.hpp"
 #include "workspace.hpp"
 
 namespace safe_sycl::device {
 
+// By input, the only elements of a table that some rows read. They may read all of any other.
+using LookedUp = std::map<std::size_t, std::vector<std::uint64_t>>;
+
 class ThroughHost {
  public:
-  ThroughHost(const Context& context, const std::atomic<bool>& cancelled);
+  explicit ThroughHost(const Context& context);
 
   // Its `rows` are those written so far.
   [[nodiscard]] Outcome& outcome() { return outcome_; }
@@ -28,24 +33,25 @@ class ThroughHost {
   // Does all the work of these rows.
   void run(const Piece& piece);
   // Only adds their failures to the outcome. The device has found at least one.
-  void explain(const Piece& piece);
+  void explain(const Piece& piece, const LookedUp& looked_up);
   Outcome finish();
 
  private:
   Outcome execute(const Piece& piece, const std::shared_ptr<host::Carry>& carry, bool last,
-                  std::vector<Region>& regions);
+                  std::vector<Region>& regions, const LookedUp& looked_up = {});
+  Region mirrored(std::size_t input, const Extent& table, const LookedUp& looked_up);
   void lap() const;
   void write_output(std::size_t index, const Region& made, std::uint64_t rows) const;
 
   const Context& context_;
-  const std::atomic<bool>& cancelled_;
   std::shared_ptr<host::Carry> carry_;
   Execution own_;
   Outcome outcome_;
+  std::map<std::size_t, TableMirror> mirrors_;  // by input
 };
 
 // Does all the work of an execution whose arrays may be on a device.
-Outcome run_on_host(const Context& context, const std::atomic<bool>& cancelled);
+Outcome run_on_host(const Context& context);
 
 // A piece of no rows, with only the tables that rank keys. The last segment has them.
 Piece ranks_of_keys(const Execution& execution, std::span<const Region> regions);

@@ -1,74 +1,43 @@
-// Where a program's columns and temporary arrays lie while a device works on some of its rows.
+// Where a program's columns lie while a device works on some of its rows.
 #pragma once
 
+#include <atomic>
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <span>
-#include <string>
 #include <vector>
 
 #include "../host/stage_timer.hpp"
-#include "call.hpp"
+#include "launcher.hpp"
 #include "pieces.hpp"
 
 namespace safe_sycl::device {
 
-using namespace engine;
-
-inline constexpr std::uint64_t word_bytes = sizeof(std::uint64_t);
-
 // What stays the same for a whole execution.
 struct Context {
+  struct TableCopy {
+    const std::byte* source = nullptr;
+    Array array;
+    std::shared_ptr<const Block> memory;
+  };
+
   const Execution& execution;
   std::span<const Region> regions;
   const OpenDevice& device;
+  const std::atomic<bool>& cancelled;
   StageTimer& timer;
+  // By input, the latest table that had to be copied for the kernels. It serves later pieces too.
+  mutable std::map<std::size_t, TableCopy> tables{};
 };
 
-class Workspace {
+class Workspace : public Launcher {
  public:
-  explicit Workspace(const Context& context) : context_(context) {}
-  // Waits for the device, which may still be using the memory.
-  ~Workspace();
-  Workspace(const Workspace&) = delete;
-  Workspace& operator=(const Workspace&) = delete;
+  explicit Workspace(const Context& context)
+      : Launcher(context.device, context.execution.kernels, context.cancelled), context_(context) {}
 
   [[nodiscard]] const Execution& execution() const { return context_.execution; }
   [[nodiscard]] const Program& program() const { return execution().program; }
-  [[nodiscard]] const DeviceInfo& info() const { return context_.device.info; }
-  [[nodiscard]] bool on_nvidia() const { return info().backend == "cuda"; }
-  [[nodiscard]] Stream& stream() const { return *context_.device.stream; }
-  [[nodiscard]] const OpenDevice& device() const { return context_.device; }
-  [[nodiscard]] const std::shared_ptr<const Kernel>& kernel(const std::string& name) const {
-    return execution().kernels.at(name);
-  }
-  [[nodiscard]] Call call(const std::string& name) const { return {*kernel(name), device()}; }
-  // Of a kernel that must stay loaded until the device is done with it.
-  Call call_held(std::shared_ptr<const Kernel> kernel) {
-    return {*kernels_.emplace_back(std::move(kernel)), device()};
-  }
-
-  // Its contents are left over from earlier use.
-  Array temporary(std::uint64_t bytes);
-  Array filled(std::uint64_t bytes, std::uint8_t byte = 0);
-  // For one launch to use by itself. The next launch may be given the same memory.
-  Array scratch(std::uint64_t bytes);
-  // Zeros that outlast the workspace, in `memory`. What that held before lasts as the workspace
-  // does.
-  Array replace(std::shared_ptr<const Block>& memory, std::uint64_t bytes);
-  // Of a copy, which lasts as long as the workspace.
-  Array uploaded(const void* data, std::uint64_t bytes);
-  template <class T>
-  Array uploaded(const std::vector<T>& list) {
-    return uploaded(list.data(), list.size() * sizeof(T));
-  }
-  // The contents are there after the next wait.
-  template <class T>
-  std::span<T> download(Array array) {
-    const host::Pages& pages = pages_.emplace_back(array.bytes);
-    stream().download(pages.data(), array.address, array.bytes);
-    return {pages.as<T>(), array.bytes / sizeof(T)};
-  }
 
   // The piece with every input where kernels can read it. A column is aligned to `rows_at_once` of
   // its elements, and to the card's widest load. Only a bitmap then has a `start`.
@@ -89,19 +58,10 @@ class Workspace {
     Array from;
   };
 
-  [[nodiscard]] bool reaches(const std::byte* address, bool on_device,
-                             std::uint64_t alignment) const;
+  Array copy_of_table(std::size_t input, const Extent& table, bool on_device);
 
   const Context& context_;
-  std::vector<std::shared_ptr<const Block>> blocks_;
-  std::vector<host::Pages> pages_;
   std::vector<Detour> detours_;
-  std::vector<std::shared_ptr<const Kernel>> kernels_;
-  Array scratch_;
 };
-
-inline std::uint64_t address_of(Array array) {
-  return reinterpret_cast<std::uintptr_t>(array.address);
-}
 
 }  // namespace safe_sycl::device

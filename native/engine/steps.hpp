@@ -32,6 +32,9 @@
   X(is_in_integers, 1, everyday, is_in_integers) \
   X(is_in_f32, 1, without_f64, is_in_floats<float>) \
   X(is_in_f64, 1, whole, is_in_floats<double>) \
+  X(find_64, 2, everyday, find_in_table<false>) \
+  X(find_128, 2, without_f64, find_in_table<true>) \
+  X(search, 3, everyday, search_in_range) \
   X(both, 2, everyday, connective<false>) \
   X(either, 2, everyday, connective<true>) \
   X(choose, 3, everyday, choose) \
@@ -71,7 +74,8 @@
   X(sum_128, 1, everyday, sum_128) \
   X(sum_floats, 1, everyday, sum_floats) \
   X(sum_products, 2, without_f64, sum_products) \
-  X(extreme, 1, everyday, extreme)
+  X(extreme, 1, everyday, extreme) \
+  X(note_end, 2, everyday, note_end)
 
 // X(rule, type, the first Interpreter that has it): the rules that are steps, with the policy
 // `throwing`. Narrower integers use those of a wider type. Any other rule is computed beforehand, by
@@ -187,6 +191,7 @@ enum class KeyPart : std::uint8_t { low_bits, high_word, null_bit };
 inline constexpr std::uint32_t no_rounding = 7;
 enum ScaleShape : std::uint8_t { has_factor = 8, all_narrow = 16, scales_down = 32 };
 inline constexpr std::uint32_t has_sign = 32;
+inline constexpr std::uint32_t holds_floats = 64;
 enum ExtremeShape : std::uint8_t { may_be_wide = 1, is_unsigned = 2 };
 
 // The bits of a byte that `status_of` makes.

@@ -12,7 +12,8 @@
 
 namespace safe_sycl::device {
 class Groups;
-}
+struct SeenKeys;
+}  // namespace safe_sycl::device
 
 namespace safe_sycl::host {
 
@@ -25,6 +26,7 @@ class Carry {
   std::shared_ptr<device::Groups> on_device;      // instead of `totals`, if a device adds them up
   std::vector<std::unique_ptr<Running>> running;  // in the order of their instructions
   std::shared_ptr<SeenKeys> seen_keys;            // of an index, which uses nothing else here
+  std::shared_ptr<device::SeenKeys> seen_on_device;  // instead of `seen_keys`
 
   // Makes the totals and running values for a first batch, and checks that a later one has the same
   // program. No further batch is taken until allow_next_batch() is called, so none can build on a

@@ -22,6 +22,12 @@ template <class T>
 using global_atomic = sycl::atomic_ref<T, sycl::memory_order::relaxed, sycl::memory_scope::device,
                                        sycl::access::address_space::global_space>;
 
+// Most rows change nothing, and a load is much cheaper than an atomic that all of them want.
+template <template <class> class Atomic>
+SAFE_NUMBERS_INLINE void raise_to(std::uint64_t& word, std::uint64_t key) {
+  if (word < key) Atomic<std::uint64_t>(word).fetch_max(key);
+}
+
 // Any value is held as 128 bits: an integer extended by its sign, and a float as its own bits.
 using any_value = raw::u128;
 

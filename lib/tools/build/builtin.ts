@@ -14,6 +14,7 @@ const WRITTEN_SOURCES = [
   'formula/interpreter.cpp',
   'formula/pasting.cpp',
   'formula/finish.cpp',
+  'keys.cpp',
   'probe.cpp',
 ];
 

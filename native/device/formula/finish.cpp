@@ -21,6 +21,9 @@ const char* finishing_kernel(const Program& program, const Instruction& total) {
       return "finish_integer_dot";
     case Partial::float_total:
       return "finish_float_total";
+    case Partial::first:
+    case Partial::last:
+      return "finish_end";
     case Partial::min:
     case Partial::max:
       break;

@@ -14,6 +14,16 @@ bool is_extreme(const host::Tally& tally) {
   return tally.partial == Partial::min || tally.partial == Partial::max;
 }
 
+bool is_end(const host::Tally& tally) {
+  return tally.partial == Partial::first || tally.partial == Partial::last;
+}
+
+// What turns a value into a key that is larger for a better one, when XORed with it.
+std::uint64_t flip_for(const host::Tally& tally, bool is_signed) {
+  const std::uint64_t sign = is_signed ? std::uint64_t{1} << 63 : 0;
+  return tally.partial == Partial::max || tally.partial == Partial::last ? sign : ~sign;
+}
+
 // A total needs this many words for terms of so many bits, with room for 2^63 of them.
 std::uint64_t words_for(std::int64_t bits) {
   return divide_up(static_cast<std::uint64_t>(bits), 64) + 1;
@@ -60,6 +70,11 @@ void Groups::lay_out(const Passes& passes) {
         place.lowest_exponent = (is_f32 ? -160 : -1088) * (tally.b != none ? 2 : 1);
         place.length = words_for((is_f32 ? 128 : 1024) - place.lowest_exponent);
         break;
+      case Partial::first:
+      case Partial::last:
+        place.length = 2;
+        place.first = extreme_words_++;
+        break;
       case Partial::min:
       case Partial::max:
         // Its length counts only the words for wide values, which lie among those of the sums.
@@ -71,7 +86,7 @@ void Groups::lay_out(const Passes& passes) {
   for (std::size_t i = 0; i < places_.size(); ++i) {
     Place& place = places_[i];
     if (place.length != 0)
-      (is_extreme(plan_.tallies[i]) ? place.wide : place.first) =
+      (is_extreme(plan_.tallies[i]) || is_end(plan_.tallies[i]) ? place.wide : place.first) =
           std::exchange(words_, words_ + place.length);
   }
 }
@@ -117,10 +132,12 @@ void Groups::add_to(Lowering& pass, std::size_t which) {
   } else if (is_extreme(tally)) {
     if (is_float(tally.type)) a = pass.add(Function::ordered_float, {a}, type);
     const bool has_no_sign = !is_float(tally.type) && Range::of(tally.type).least == 0;
-    const std::uint64_t sign = has_no_sign ? 0 : std::uint64_t{1} << 63;
     pass.add(Function::extreme, {a},
              (wide != 0 ? may_be_wide : 0U) | (has_no_sign ? is_unsigned : 0U),
-             {first, tally.partial == Partial::max ? sign : ~sign, wide});
+             {first, flip_for(tally, !has_no_sign), wide});
+  } else if (is_end(tally)) {
+    pass.add(Function::extreme, {pass.add(Function::inherit, {b, a})}, 0,
+             {first, flip_for(tally, true), 0});
   } else if (tally.b != none) {
     pass.add(Function::sum_products, {a, b}, type, {first, lowest});
   } else if (!a.range.within(Range::of(Type::i128))) {
@@ -199,6 +216,22 @@ void Groups::add(Passes& passes) {
   pass.check_until(std::ssize(code));
 
   launch(passes, pass, is_first && !plan_.keys.empty() && passes.piece.rows > first_rows);
+  if (std::ranges::any_of(plan_.tallies, is_end)) note_ends(passes);
+}
+
+// No atomic can change a position and a value together, so the values follow in a pass of their
+// own.
+void Groups::note_ends(Passes& passes) {
+  Lowering pass = passes.new_pass();
+  pass.check_until(std::ssize(passes.space.program().code()));
+  find_groups(passes, pass);
+  for (std::size_t i = 0; i < plan_.tallies.size(); ++i) {
+    const host::Tally& tally = plan_.tallies[i];
+    if (!is_end(tally)) continue;
+    pass.add(Function::note_end, {pass.value(tally.a), pass.value(tally.b)}, 0,
+             {places_[i].first, flip_for(tally, true), places_[i].wide});
+  }
+  launch(passes, pass, false);
 }
 
 // A work-item stops at a key beyond those that are allowed, and the next launch takes it on from

@@ -34,11 +34,13 @@ class Groups {
     std::uint64_t first = 0;
     std::uint64_t length = 0;
     int lowest_exponent = 0;
-    std::uint64_t wide = 0;  // the first word for an extreme's wide values, if it can have any
+    // The first word for an extreme's wide values, if it can have any, or for an end's value.
+    std::uint64_t wide = 0;
   };
 
   void find_groups(Passes& passes, Lowering& pass) const;
   void add_to(Lowering& pass, std::size_t tally);
+  void note_ends(Passes& passes);
   void lay_out(const Passes& passes);
   void reserve(Passes& passes, std::uint64_t capacity);
   [[nodiscard]] std::uint64_t room_for(const Passes& passes, std::uint64_t groups,

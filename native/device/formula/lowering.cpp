@@ -112,7 +112,7 @@ Operand Lowering::lower(std::int64_t at) {
       return from_table(instruction);
     case Op::find:
     case Op::search:
-      throw Fault(Fault::Code::feature, "only the host can probe an index");
+      return probed(instruction);
     case Op::apply:
       return applied(instruction);
     case Op::decimal:
@@ -202,6 +202,21 @@ Operand Lowering::from_table(const Instruction& instruction) {
   if (is_float(type)) function = type == Type::f32 ? Function::is_in_f32 : Function::is_in_f64;
   return ranging(add(function, {a}, element_shape(type), {address_of({table.data}), table.length}),
                  conditions);
+}
+
+Operand Lowering::probed(const Instruction& instruction) {
+  const Operand a = known(instruction.a);
+  const Operand b = known(instruction.b);
+  const Column table = column(instruction.column);
+  const Type type = program_[instruction.a].type;
+  const std::initializer_list<std::uint64_t> words{address_of({table.data}), table.length};
+  const Operand found =
+      instruction.op == Op::search
+          ? add(Function::search, {a, b, known(instruction.c)},
+                element_shape(type) | (is_float(type) ? holds_floats : 0), words)
+          : add(bytes_of(type) > word_bytes ? Function::find_128 : Function::find_64, {a, b},
+                instruction.b != none ? 1 : 0, words);
+  return ranging(found, Range::of(Type::u32));
 }
 
 Operand Lowering::position(const Beforehand& counted) {

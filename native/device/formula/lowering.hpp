@@ -72,6 +72,7 @@ class Lowering {
   Operand lower(std::int64_t at);
   Operand loaded(const Instruction& instruction);
   Operand from_table(const Instruction& instruction);
+  Operand probed(const Instruction& instruction);
   Operand looked_up(Type type, const Operand& index, Array table, const Column& validity = {});
   Operand read_back(std::int64_t at);
   bool keep_range(const Instruction& condition);

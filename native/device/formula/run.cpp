@@ -11,6 +11,7 @@
 #include "beforehand.hpp"
 #include "compiler.hpp"
 #include "groups.hpp"
+#include "lookups.hpp"
 #include "stores.hpp"
 
 namespace safe_sycl::device {
@@ -38,11 +39,11 @@ bool writes_over_an_input(const Context& context) {
 
 class FormulaRun {
  public:
-  FormulaRun(const Context& context, const std::atomic<bool>& cancelled)
+  FormulaRun(const Context& context)
       : context_(context),
         execution_(context.execution),
         program_(execution_.program),
-        host_(context, cancelled),
+        host_(context),
         may_write_at_once_(!writes_over_an_input(context)) {
     if (!execution_.carry || !program_.has_totals()) return;
     // They are put back only if this batch ends well, so that no later one builds on a part of it.
@@ -105,8 +106,9 @@ class FormulaRun {
       for (std::size_t next = first; next < std::min({last + near, first + most, failed.size()});
            ++next)
         last = failed[next] != 0 ? next : last;
-      host_.explain(piece.part(program_, first * rows_in_failed_tile,
-                               (last + 1 - first) * rows_in_failed_tile));
+      const Piece tiles = piece.part(program_, first * rows_in_failed_tile,
+                                     (last + 1 - first) * rows_in_failed_tile);
+      host_.explain(tiles, indexes_looked_up(context_, tiles));
       first = last;
     }
   }
@@ -161,10 +163,10 @@ std::vector<std::string> formula_kernels(const Program& program, const DeviceInf
   return names;
 }
 
-Outcome run_formula(const Context& context, const std::atomic<bool>& cancelled) {
+Outcome run_formula(const Context& context) {
   const StartsCompiling afterwards;
-  std::optional<Outcome> outcome = FormulaRun(context, cancelled).run();
-  return outcome ? std::move(*outcome) : run_on_host(context, cancelled);
+  std::optional<Outcome> outcome = FormulaRun(context).run();
+  return outcome ? std::move(*outcome) : run_on_host(context);
 }
 
 }  // namespace safe_sycl::device

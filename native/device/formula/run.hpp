@@ -1,7 +1,6 @@
 // Runs any program on a device, a piece of rows at a time.
 #pragma once
 
-#include <atomic>
 #include <string>
 #include <vector>
 
@@ -14,6 +13,6 @@ bool needs_host(const Execution& execution);
 
 std::vector<std::string> formula_kernels(const Program& program, const DeviceInfo& device);
 
-Outcome run_formula(const Context& context, const std::atomic<bool>& cancelled);
+Outcome run_formula(const Context& context);
 
 }  // namespace safe_sycl::device

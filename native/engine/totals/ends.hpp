@@ -10,6 +10,8 @@ template <class T, bool IsLast>
 struct End {
   using Position = std::int64_t;
 
+  static constexpr Partial partial = IsLast ? Partial::last : Partial::first;
+
   Position position = IsLast ? INT64_MIN : INT64_MAX;
   T value{0};
 
@@ -20,6 +22,9 @@ struct End {
   SAFE_NUMBERS_INLINE void merge(const End& other) {
     if (IsLast ? other.position > position : other.position < position) *this = other;
   }
+
+  // The kernels have already chosen the value.
+  void absorb(const PartialTotal& total) { std::memcpy(&value, total.wide, sizeof value); }
 
   TotalState finish(const Instruction& /*instruction*/, std::uint64_t /*count*/,
                     std::byte* out) const {

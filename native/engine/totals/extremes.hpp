@@ -8,7 +8,7 @@ namespace safe_sycl::engine {
 
 template <class T, bool IsGreatest>
 struct Extreme {
-  using Bits = ordered_bits<T>;
+  using Bits = ordered_t<T>;
 
   static constexpr Partial partial = IsGreatest ? Partial::max : Partial::min;
 

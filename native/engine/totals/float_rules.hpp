@@ -26,17 +26,17 @@ struct ordered_term {
 // An integer that compares as the values of T do, with -0 below +0 and NaNs beyond the infinities.
 // For an integer type it is the value itself.
 template <class T>
-using ordered_bits = integer_t<bits_of<T>, is_signed<T>>;
+using ordered_t = integer_t<bits_of<T>, is_signed<T>>;
 
 template <class T>
-SAFE_NUMBERS_INLINE ordered_bits<T> to_ordered(T x) {
-  const auto bits = std::bit_cast<ordered_bits<T>>(x);
-  if constexpr (raw_float<T>) return bits < 0 ? bits ^ max_of<ordered_bits<T>> : bits;
+SAFE_NUMBERS_INLINE ordered_t<T> to_ordered(T x) {
+  const auto bits = std::bit_cast<ordered_t<T>>(x);
+  if constexpr (raw_float<T>) return bits < 0 ? bits ^ max_of<ordered_t<T>> : bits;
   return bits;
 }
 
 template <class T>
-SAFE_NUMBERS_INLINE T from_ordered(ordered_bits<T> bits) {
+SAFE_NUMBERS_INLINE T from_ordered(ordered_t<T> bits) {
   // The mapping of bits is its own inverse.
   return std::bit_cast<T>(to_ordered(std::bit_cast<T>(bits)));
 }

@@ -73,7 +73,7 @@ struct dot<T> : bounded_sum<T> {
 // The least and the greatest element, each as an ordered_bits.
 template <class T>
 struct extremes {
-  using key = ordered_bits<T>;
+  using key = ordered_t<T>;
   using rule = ordered_term<T>;
   key least = max_of<key>;
   key greatest = min_of<key>;

@@ -21,6 +21,10 @@ enum class Partial : std::uint8_t {
   // value. If values can need more than 64 bits, those that do have two more words, and a lock.
   min,
   max,
+  // The same for the rows' positions. Two more words hold the value in the best row, which a second
+  // pass writes.
+  first,
+  last,
 };
 
 // One total of one group.
@@ -28,7 +32,7 @@ struct PartialTotal {
   const std::int64_t* words;
   std::size_t length;
   int lowest_exponent;       // of a float_total
-  const std::int64_t* wide;  // of a min or a max, if it has such words
+  const std::int64_t* wide;  // the further words of an extreme or an end, if it has any
 
   template <class Wide>
   [[nodiscard]] Wide number() const {

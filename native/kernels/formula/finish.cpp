@@ -1,10 +1,7 @@
 #include "finish.hpp"
 
-#include "../sort.hpp"
-
 namespace safe_numbers::builtin {
 
-SAFE_NUMBERS_KERNEL(merge_runs, keys, words, run, ways, order, leads, new_order, new_leads);
 SAFE_NUMBERS_KERNEL(order_key, type, word, shift, null_word, null_shift, words, keys, seed, ranks,
                     ordered);
 SAFE_NUMBERS_KERNEL(finish_key, type, word, shift, null_word, null_shift, words, ordered, order,
@@ -15,5 +12,6 @@ SAFE_SYCL_FINISH_KERNEL(finish_integer_total, IntegerSum);
 SAFE_SYCL_FINISH_KERNEL(finish_integer_dot, IntegerDot);
 SAFE_SYCL_FINISH_KERNEL(finish_float_total, FloatSum);
 SAFE_SYCL_FINISH_KERNEL(finish_extreme, AnyExtreme);
+SAFE_SYCL_FINISH_KERNEL(finish_end, AnyEnd);
 
 }  // namespace safe_numbers::builtin

@@ -82,11 +82,13 @@ struct PlainSum : IntegerSum {
 
 // Stands for the states of min and max at every type, which are small enough to share a kernel.
 struct AnyExtreme {};
+// Likewise for first and last, whose values are only copied.
+struct AnyEnd {};
 
 // The total takes `length` words from word `first` of each record, and `wide` is 0 or where
-// the wide values of an extreme are. `count` is the word that counts
-// its values, and is negative if there is at least one and their number does not matter. With no
-// `order` there is one group. The other scalars are fields of the total's instruction.
+// the wide values of an extreme are, or the value of a first or a last. `count` is the word that
+// counts its values, and is negative if there is at least one and their number does not matter.
+// With no `order` there is one group. The other scalars are fields of the total's instruction.
 template <class State>
 struct finish {
   static constexpr bool checks_no_index = true;
@@ -113,6 +115,9 @@ struct finish {
       with_type(instruction.type, [&]<class T>(T /*type*/) {
         instruction.op == Op::min ? finish_as(Least<T>{}) : finish_as(Greatest<T>{});
       });
+    } else if constexpr (std::same_as<State, AnyEnd>) {
+      with_bytes(static_cast<std::uint32_t>(bytes_of(instruction.type)),
+                 [&]<class T>(T /*type*/) { finish_as(First<T>{}); });
     } else {
       finish_as(State{});
     }

@@ -18,12 +18,6 @@ using local_atomic =
     sycl::atomic_ref<T, sycl::memory_order::relaxed, sycl::memory_scope::work_group,
                      sycl::access::address_space::local_space>;
 
-// Most rows change nothing, and a load is much cheaper than an atomic that all of them want.
-template <template <class> class Atomic>
-SAFE_NUMBERS_INLINE void raise_to(std::uint64_t& word, std::uint64_t key) {
-  if (word < key) Atomic<std::uint64_t>(word).fetch_max(key);
-}
-
 // Adds term * 2^(32 * cell) to a record. If `cell` is odd, the term must fit 96 bits. The words are
 // signed, so most terms change only one, whatever their sign.
 [[gnu::noinline]] static void add_to_record(std::uint64_t record, std::uint32_t cell,

@@ -9,6 +9,7 @@
 #include "decimals.hpp"
 #include "groups.hpp"
 #include "logic.hpp"
+#include "probes.hpp"
 #include "sources.hpp"
 #include "stores.hpp"
 #include "totals.hpp"

@@ -8,6 +8,5 @@ SAFE_SYCL_PASS_KERNEL(pasted_pass);
 SAFE_NUMBERS_KERNEL(decimal_from_float, a, type, shift, mode, digits, result, marks);
 SAFE_NUMBERS_KERNEL(decimal_as_float, a, type, shift, result);
 SAFE_NUMBERS_KERNEL(pack_bits, bytes, skipped, bitmap);
-SAFE_NUMBERS_KERNEL(enter_keys, keys, words, seed, slots);
 
 }  // namespace safe_numbers::builtin

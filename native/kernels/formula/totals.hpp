@@ -190,4 +190,17 @@ SAFE_NUMBERS_INLINE void extreme(const Given& in) {
   });
 }
 
+// Writes `a` to its group's record in the row whose `b` is the extreme that an earlier pass found.
+// The words are as those of `extreme`, and the third says where the value goes.
+SAFE_NUMBERS_INLINE void note_end(const Given& in) {
+  const GroupTotals& totals = in.launch.totals;
+  each_row([&](unsigned r) {
+    if (!has_row(in.chunk.kept & in.a.present() & in.b.present(), r)) return;
+    auto* const record = at_address<raw::u64>(totals.record(in.chunk.group[r]));
+    if (record[first_word(in)] != (in.b.rows[r].low ^ in.step.words[1])) return;
+    record[in.step.words[2]] = in.a.rows[r].low;
+    record[in.step.words[2] + 1] = in.a.rows[r].high;
+  });
+}
+
 }  // namespace safe_numbers::builtin

@@ -28,7 +28,7 @@ class UngroupedExtreme final : public StateList<State> {
 
   static Found find(const T* values, std::size_t rows) {
     State best;
-    [[maybe_unused]] ordered_bits<T> nan = 0;
+    [[maybe_unused]] ordered_t<T> nan = 0;
     for (std::size_t i = 0; i < rows; ++i) {
       if constexpr (is_wide<T>) prefetch_beyond(values + i);
       best.add(values[i]);
