@@ -26,6 +26,8 @@ import type {
 import type { NumberArray, DecimalColumn, TimeColumn, TypeOf } from '../runtime/arrays';
 import type { DeviceArray } from '../runtime/device-array';
 import type { Queue } from '../runtime/queue';
+import type { CheckedJoin, Derived, Joined, Missing, Pairing } from './step-types';
+import type { Descending } from './steps';
 import type { CommonOptions } from './types';
 
 type Values = NumberArray | DecimalColumn | TimeColumn | StringArray | readonly string[];
@@ -101,14 +103,14 @@ type ArrayOf<T> = T extends ElementType
 
 /** The kinds of the row's columns that can be null. */
 type NullableKinds<Row> = {
-  [K in keyof Row]: 'null' extends NullsOf<Row[K]> ? KindOf<Row[K]> : never;
+  [K in keyof Row]: ByNulls<Row[K], KindOf<Row[K]>, never>;
 }[keyof Row];
 
 /**
  * The compiler cannot see which column a helper was given. So the helper's result is taken to be
  * `'perhaps null'` if the row has a nullable column of the kind that the helper accepts.
  */
-type NullsIn<N, Row> = N extends Nulls
+type NullsIn<N, Row> = N extends Nulls | 'perhaps null'
   ? N
   : N extends UnstatedNulls<infer T>
     ? [T & NullableKinds<Row>] extends [never]
@@ -179,12 +181,27 @@ export interface ResultTables<E> {
   device: { -readonly [K in keyof E]: DeviceColumnOf<E[K]> } & {};
 }
 
+/** The row of an object of columns `C`, given to a table of each format. lib/arrow adds its own. */
+export interface DataRows<C> {
+  plain: RowOf<C>;
+  device: RowOf<C>;
+}
+
+/** The row of what a table of the format `F` is joined to. */
+type RowOfOther<Other, F extends FormatName> = unknown extends Other
+  ? RowOf<Untyped>
+  : Other extends { filter(condition: (row: infer Row) => never): unknown; groupBy: unknown }
+    ? Row
+    : DataRows<Other>[F];
+
 type FormatName = keyof ResultTables<object>;
 type Named<T = Kind> = Readonly<Record<string, Of<T>>>;
 type Key = Exclude<Kind, FloatType>;
 /** The names that can be keys. It is a template so that the compiler lists them when it refuses one. */
 type KeyNames<Row> =
   `${{ [K in keyof Row]: Row[K] extends Of<Key> ? K : NullAdvice & keyof Row[K] }[keyof Row] & string}`;
+type ColumnNames<Row> = `${keyof Row & string}`;
+type SortKey<Name extends string> = Name | Descending<Name>;
 
 export interface GroupedTable<Row, Keys, F extends FormatName = 'plain'> {
   /** The keys, ascending with null last, and each group's totals. */
@@ -198,6 +215,29 @@ export interface GroupedTable<Row, Keys, F extends FormatName = 'plain'> {
 export interface Table<Row, F extends FormatName = 'plain', S extends FormatName = F> {
   /** The rows where the condition is true. */
   filter(condition: (row: Row) => Of<'bool' | 'u8'>): Table<Row, F, S>;
+  /** The table with those columns added or replaced. */
+  derive<E extends Named>(columns: (row: Row) => E): Table<Derived<Row, Results<E, Row>>, F, S>;
+  /**
+   * Each row with the columns of the one row of `other` that has its keys. `other` is a table or an
+   * object of columns.
+   *
+   *     usage.join(prices, { on: ['plan', 'meter'], asOf: { at: 'validFrom' } });
+   */
+  join<
+    Other extends Columns,
+    const On extends Pairing<Row> = never,
+    const AsOf extends Pairing<Row> = never,
+    M extends Missing | undefined = undefined,
+  >(
+    other: Other,
+    options: CheckedJoin<Row, RowOfOther<Other, F>, On, AsOf, M>,
+  ): Table<Joined<Row, RowOfOther<Other, F>, M>, F, S>;
+  /** The first row of each key. With no names, every column is part of the key. */
+  distinct(...names: KeyNames<Row>[]): Table<Row, F, S>;
+  /** The rows in that order. Ties keep theirs, and nulls come last. */
+  orderBy(...keys: [SortKey<ColumnNames<Row>>, ...SortKey<ColumnNames<Row>>[]]): Table<Row, F, S>;
+  /** The first `count` rows. */
+  limit(count: number): Table<Row, F, S>;
   /** Every column, in row order. */
   select(options?: FormulaOptions): Promise<ResultTables<Results<Row, Row>>[S]>;
   /** New columns, in row order. */
@@ -223,7 +263,7 @@ export interface Table<Row, F extends FormatName = 'plain', S extends FormatName
 
 /** A table whose columns are on a device, and whose `select` gives device arrays. */
 export interface DeviceTable<Row, F extends FormatName = 'plain'> extends Table<Row, F, 'device'> {
-  /** Frees the columns, for its filtered tables too. Results stay. Safe to call twice. */
+  /** Frees the columns, for the tables made from it too. Results stay. Safe to call twice. */
   dispose(): void;
   [Symbol.dispose](): void;
 }

@@ -26,6 +26,11 @@ declare module '../api/table-types' {
   interface ResultTables<E> {
     arrow: Arrow.Table<{ -readonly [K in keyof E & string]: TypeOfKind<ResultKind<E[K]>> }>;
   }
+  interface DataRows<C> {
+    arrow: C extends Arrow.Table<infer T> | Arrow.RecordBatch<infer T>
+      ? RowOfTypes<T>
+      : RowOfVectors<C>;
+  }
 }
 
 /** A type that is not fully known, such as `Int`, allows anything. */

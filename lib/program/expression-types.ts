@@ -44,9 +44,20 @@ export interface ScaleOptions {
   rounding: Rounding;
 }
 
+type Key = Of<Exclude<Kind, FloatType>>;
+
 export interface RunningOptions {
-  /** Each value of this expression has a running value of its own. */
-  by?: Of<Exclude<Kind, FloatType>>;
+  /** Each key, or each combination of a list of keys, has a running value of its own. */
+  by?: Key | readonly Key[];
+}
+
+export interface AllocateOptions<Unit> {
+  /** The rows with one key, or one combination of a list of keys, share one amount. Otherwise all do. */
+  by?: Key | readonly Key[];
+  /** Every share is a multiple of this positive literal or expression. */
+  unit: Unit;
+  /** Which rows get the units that rounding leaves over. The default is `'largest_remainder'`. */
+  leftover?: 'largest_remainder' | 'largest_weight' | 'first';
 }
 
 /** An IANA name, an offset, or a column of those. With none, a timestamp is taken in its type's zone. */
@@ -269,6 +280,12 @@ export interface Expression<T = Kind, N = UnstatedNulls<T>> extends Of<T, N>, Ta
   cumsum(this: Numeric, options?: RunningOptions): Expression<Own<T>, N>;
   /** The value in the row that was kept before this one, and null in the first. */
   previous(options?: RunningOptions): Expression<Own<T, 'string'>, Nulls>;
+  /** Each row's share of this amount, in proportion to `weight`. A group's shares add up to it exactly. */
+  allocate<W extends Exact | string | number | bigint, U extends Like<T>>(
+    this: Exact,
+    weight: NoFraction<W>,
+    options: AllocateOptions<NoFraction<U>>,
+  ): Expression<Computed<T | KindOf<U>>, N>;
 
   /** Exact for integers, which give an `i128`, and for decimals. */
   sum(this: Numeric): Total<Summed<Own<T>>, N>;
@@ -279,6 +296,14 @@ export interface Expression<T = Kind, N = UnstatedNulls<T>> extends Of<T, N>, Ta
   mean(this: Unscaled<T>): Total<'f64', N>;
   /** The number of values that are not null. */
   count(): Expression<'i64', never>;
+  /** The number of different values that are not null. */
+  countDistinct(): Expression<'i64', never>;
+  /** The first value that is not null, in the table's order. */
+  first(): Total<Own<T, 'string'>, N>;
+  /** The last value that is not null, in the table's order. */
+  last(): Total<Own<T, 'string'>, N>;
+  /** In each row, this total of the rows that share its keys, or with no keys of all the rows. */
+  over(...keys: Key[]): Expression<T, Exclude<N, 'null if no rows'>>;
 }
 
 type Summed<T> = IfTyped<T, T extends IntegerType ? 'i128' : T>;

@@ -117,6 +117,21 @@ gives<Table<{ wide: Int64; small: Int8 }>>()(
 );
 ops.from(untyped).aggregate((r) => ({ total: r.anything.mul(r.other).sum() }));
 
+declare const regions: Table<{ region: Utf8; zone: Int8 }>;
+gives<Table<{ zone: Int8; twice: Int32; rank: Int64 }>>()(
+  ops
+    .from(sales)
+    .join(regions, { on: 'region' })
+    .join({ i32, i64 }, { on: { units: 'i32' } })
+    .join(ops.from(regions).limit(1), { on: ['region', 'zone'] })
+    .derive((r) => ({ twice: r.units.mul(2) }))
+    .orderBy(ops.desc('twice'))
+    .select((r) => ({ zone: r.zone, twice: r.twice, rank: r.i64 })),
+);
+ops.from(untyped).join(regions, { on: 'region' }).orderBy('anything');
+// @ts-expect-error: keys of unlike kinds
+ops.from(sales).join(regions, { on: { region: 'zone' } });
+
 // @ts-expect-error: a misspelt column
 ops.from(sales).select((r) => ({ x: r.prise }));
 // @ts-expect-error: dates have no sum

@@ -68,6 +68,26 @@ const MISTAKES = [
   ["from({ name: ['a', null] }).groupBy('name')", NULLS],
   ["from({ name: ['a', null] }).filter((r) => r.name.eq('a'))", NULLS],
   ["from({ name: ['a', null] }).select((r) => ({ name: r.name }))", NULLS],
+  ...[
+    ["plans, { on: 'custmer' }", /this table has no column 'custmer'/],
+    ["plans, { on: ['customer', 'units'] }", /the other table has no column 'units'/],
+    ["plans, { on: { customer: 'custmer' } }", /the other table has no column 'custmer'/],
+    ["plans, { on: 'customer', asOf: { unit: 'above' } }", /this table has no column 'unit'/],
+    ["plans, { on: { customer: 'plan' } }", /'customer' \(u32\) cannot be .* 'plan' \(string\)/],
+    ["plans, { asOf: { weight: 'above' } }", /'weight' \(f64\) cannot be .* 'above' \(decimal\)/],
+    ["{ weight }, { on: 'weight' }", /'weight' is a float/],
+    ["{ customer, units }, { on: 'customer' }", /both tables have a column 'units'/],
+    ['plans, {}', /it needs on or asOf/],
+    ["plans, { on: 'customer', missing: 'zero' }", /"zero"' is not assignable/],
+  ].map(([operands, words]) => [`table.join(${operands})`, words]),
+  ["plans.join({ plan: ['a'] }, { asOf: 'plan' })", /'plan' is a string/],
+  ["table.distinct('custmer')", /"custmer".* not assignable to .*"customer" \| /],
+  ["table.orderBy('custmer')", /"custmer".* not assignable to .*"customer" \| /],
+  ["table.orderBy(safe.desc('custmer'))", /"custmer".* not assignable to .*"customer" \| /],
+  ['table.derive((r) => ({ net: r.price })).filter((r) => r.nett.gt(0))', /Did you mean 'net'/],
+  [selecting('r.price.sum().over(r.weight)'), /'"f64"' is not assignable/],
+  [selecting('r.price.allocate(r.units, { unit: 0.01 })'), AS_TEXT],
+  [selecting('r.price.allocate(r.units, { by: r.customer })'), /'unit' is missing/],
 ];
 
 const PREAMBLE = [
@@ -77,6 +97,7 @@ const PREAMBLE = [
   'declare const rates: DecimalArray, customer: Uint32Array, units: Int32Array;',
   'declare const wide: BigInt64Array, weight: Float64Array;',
   'const table = from({ customer, units, wide, weight, price: rates });',
+  "const plans = from({ customer, plan: ['free'], above: rates });",
 ];
 
 let messages;
