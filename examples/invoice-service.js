@@ -14,12 +14,15 @@
 // 413  { error } for a body over the limit
 
 const http = require('node:http');
-const { decimal, DomainError, from, fromRows, lit, toRows, when } = require('safe-sycl');
+const { column, decimal, DomainError, from, fromRows, lit, toRows } = require('safe-sycl');
 
 const MAX_BODY_BYTES = 1024 * 1024;
 const MONEY = decimal(15, 2);
 const TO_CENTS = { scale: 2, rounding: 'half_to_even' };
-const TAXES = ['standard', 'reduced', 'exempt'];
+const TAXES = {
+  tax: ['standard', 'reduced', 'exempt'],
+  rate: column(['0.19', '0.07', '0'], decimal(3, 2)),
+};
 const LINE = { quantity: decimal(9, 3), price: MONEY, discount: decimal(5, 4), tax: 'string' };
 
 class Refusal extends Error {
@@ -59,8 +62,7 @@ function parseLines(text) {
 function priceLine(r) {
   const discount = r.discount.ensure(r.discount.between(0, 1), 'discount must be from 0 to 1');
   const net = r.price.mul(r.quantity).mul(lit(1).sub(discount), TO_CENTS).cast(MONEY);
-  const tax = r.tax.ensure(r.tax.isIn(TAXES), `tax must be one of ${TAXES.join(', ')}`);
-  const rate = when(tax.eq('standard'), '0.19', when(tax.eq('reduced'), '0.07', '0'));
+  const rate = r.rate.required(`tax must be one of ${TAXES.tax.join(', ')}`);
   return { net, tax: net.mul(rate, TO_CENTS) };
 }
 
@@ -75,7 +77,10 @@ function refuseLine(error) {
 
 async function totalInvoice(lines) {
   const filled = lines.map((line) => ({ discount: '0', tax: 'standard', ...line }));
-  const priced = await fromRows(filled, LINE).select(priceLine).catch(refuseLine);
+  const priced = await fromRows(filled, LINE)
+    .join(TAXES, { on: 'tax', missing: 'null' })
+    .select(priceLine)
+    .catch(refuseLine);
   const totals = await from(priced).aggregate((r) => {
     const [net, tax] = [r.net.sum().coalesce(0), r.tax.sum().coalesce(0)];
     return { net, tax, due: net.add(tax) };
