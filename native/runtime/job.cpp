@@ -138,7 +138,8 @@ class Runner {
   }
 
   void lap(Stage::Kind kind) {
-    ending_.timer.lap({kind, job_.device ? device().info.id : host::device_id, false});
+    const bool on_device = job_.device != nullptr;
+    ending_.timer.lap({kind, on_device ? device().info.id : host::device_id, on_device});
   }
 
   // lib/ makes this check too, but cannot for a launch that is made while the device's driver is

@@ -8,7 +8,7 @@ const { bytesOf, seeded } = require('../../data');
 const { once } = require('../../measure');
 const { lineItems, mapColumns } = require('../../queries/tables');
 
-const STORES = 100;
+const [STORES, BUYERS, PRICES] = [100, 1000, 10_000];
 
 /** The typed array behind a column. */
 const storageOf = (column) => column.unscaled ?? column;
@@ -67,6 +67,11 @@ const DRAWN = {
     new Float64Array(rows).map(() => (random() + random() / 2 ** 32) / 2 ** 22),
   /** A bitmap, by which one row in eight is null. */
   validity: (rows, random) => new Uint8Array(rows / 8).map(() => random() | random() | random()),
+  buyer: (rows, random) => denseKeys(rows, random, BUYERS),
+  item: (rows, random) => denseKeys(rows, random, PRICES),
+  pieces: (rows, random) => new Int16Array(rows).map(() => 1 + (random() % 50)),
+  /** A day of the year. */
+  sold: (rows, random) => new Int32Array(rows).map(() => random() % 365),
   customer: (rows, random) => denseKeys(rows, random, 1_000_000),
   product: (rows, random) => sparseKeys(rows, random, 50_000),
   account: (rows, random) => sparseKeys(rows, random, 1_000_000),
@@ -94,4 +99,4 @@ function blocks(rows) {
   return (name) => made[name]();
 }
 
-module.exports = { blocks, repeated, storageOf };
+module.exports = { blocks, PRICES, repeated, storageOf };

@@ -21,7 +21,7 @@ function free(answer) {
 function surprisesIn(stages, mode, { isSingle }) {
   const surprises = stages.flatMap(({ kind, device, compiled }) => {
     if (device === 'host:0') return `The ${mode} call USED THE HOST.`;
-    if (kind === 'sort' || isSingle || compiled === (mode === 'compiled')) return [];
+    if (kind !== 'program' || isSingle || compiled === (mode === 'compiled')) return [];
     return `The ${mode} call had a stage that was ${compiled ? 'COMPILED' : 'NOT COMPILED'}.`;
   });
   return [...new Set(surprises)];
@@ -30,29 +30,31 @@ function surprisesIn(stages, mode, { isSingle }) {
 /** The stages come from calls of their own, so that listening adds nothing to the timed ones. */
 async function timeOurs(query, mode, queue, columns, wanted) {
   const table = await from(columns).upload(queue);
-  const call = async (options) => free(await query.formula(table, options));
+  const other = query.other && (await from(query.other()).upload(queue));
+  const call = async (options) => free(await query.formula(table, options, other));
   try {
     for (let i = 0; i < WARMING_CALLS; i++) {
       await call();
       if (mode === 'compiled') await queue.compiled();
     }
-    const { ms } = await race({ ms: call }, CALLS);
+    const { ms } = await race({ ms: call }, query.calls ?? CALLS);
     const calls = [];
-    for (let i = 0; i < WATCHED_CALLS; i++) {
+    for (let i = 0; i < (query.calls ?? WATCHED_CALLS); i++) {
       await call({ onTiming: ({ stages }) => calls.push(stages) });
     }
-    const answer = await query.formula(table);
+    const answer = await query.formula(table, {}, other);
     await assertSame(mode, answer, wanted).finally(() => free(answer));
     const stagesMs = median(calls.map((stages) => stages.reduce((sum, { ms }) => sum + ms, 0)));
     return { ms, stagesMs, surprises: surprisesIn(calls.flat(), mode, query) };
   } finally {
     table.dispose();
+    other?.dispose();
   }
 }
 
 /** The time of PyTorch's quickest right form, eager and compiled, and what there is to say of them. */
 async function timePeers(data, { peer, reads, rows, standIn, note }, wanted) {
-  const forms = await data.inPytorch(peer, standIn?.reads ?? reads, rows);
+  const forms = peer ? await data.inPytorch(peer, standIn?.reads ?? reads, rows) : [];
   const digests = mapColumns(wanted, (output) => once(() => digestOf(output)));
   const [times, notes] = [{}, forms.length > 0 ? [standIn?.why ?? note ?? []].flat() : []];
   for (const { who, ms, answer, error } of forms) {
@@ -85,7 +87,7 @@ async function measureFormula({ gpu }, data, query) {
   const { reads, rows, formula, table = (columns) => columns } = query;
   const bandwidth = await data.bandwidth();
   const batches = data.onHost(reads, rows).map(table);
-  const wanted = await formula(from(batches), { queue: hostQueue() });
+  const wanted = await formula(from(batches), { queue: hostQueue() }, query.other?.());
   const bytes = batches.length * bytesIn(batches[0]) + bytesIn(wanted);
   const columns = await data.onDevice(reads, rows);
   const ours = {};

@@ -5,6 +5,7 @@ const arrays = require('./arrays');
 const { measureFormula, MODES } = require('./formulas');
 const { QUERIES } = require('./queries');
 const { resident } = require('./resident');
+const { STEPS } = require('./steps');
 
 function firstFormula({ queue, gpu }, query) {
   const starts = Array.from({ length: gpu ? 3 : 1 }, () =>
@@ -41,7 +42,7 @@ module.exports = async function deviceFormulas(bench) {
   }
   const [data, results] = [resident(bench), []];
   try {
-    for (const [work, query] of Object.entries(QUERIES)) {
+    for (const [work, query] of Object.entries({ ...QUERIES, ...STEPS })) {
       await bench.row(work, async () => {
         const result = await measureFormula(bench, data, query);
         results.push({ work, ...result });
