@@ -113,7 +113,9 @@ class Runner {
       ending_.outcome = device::execute(execution, job_.regions, device(), cancelled_, timer);
     } else {
       ending_.outcome = host::execute(execution, job_.regions, cancelled_);
-      timer.lap({Stage::Kind::program, host::device_id, false});
+      // The host also ends a device's programs that have no rows, which is no work to report.
+      if (!job_.device || execution.rows != 0)
+        timer.lap({Stage::Kind::program, host::device_id, false});
     }
   }
 

@@ -26,7 +26,15 @@ function drawer(random, type, isSpread) {
   };
 }
 
-const typed = (values, type) => column(values, values.includes(null) ? nullable(type) : type);
+/** `column` refuses NaN and the infinities, so they are put in afterwards. */
+function typed(values, type, canBeNull = values.includes(null)) {
+  const isOdd = (x) => typeof x === 'number' && !Number.isFinite(x);
+  const finite = values.map((x) => (isOdd(x) ? 0 : x));
+  const made = column(finite, canBeNull ? nullable(type) : type);
+  for (const [row, x] of values.entries()) if (isOdd(x)) (canBeNull ? made.values : made)[row] = x;
+  return made;
+}
+
 const rowNumbers = (length) => Int32Array.from({ length }, (_, row) => row);
 
 /** Nulls come last in both directions, and NaN is above every number. */
@@ -128,7 +136,7 @@ describe.each([...new Set([syclCpu(), ...GPUS])])('on %s', (id) => {
       const key = range(length, () => BigInt(random.below(10 ** i + 1) - 1) << 70n);
       if (i % 2 === 1) key[1] = null;
       const rows = range(length, () => next++);
-      batches.push({ key: column(key, nullable('i128')), row: Int32Array.from(rows) });
+      batches.push({ key: typed(key, 'i128', true), row: Int32Array.from(rows) });
       for (const [at, value] of key.entries()) {
         if (rows[at] % 3 === 0 || seen.has(value)) continue;
         seen.add(value);
@@ -219,7 +227,7 @@ describe.each([...new Set([syclCpu(), ...GPUS])])('on %s', (id) => {
         if (!values.has(own)) values.set(own, []);
         if (x[row] !== null) values.get(own).push(x[row]);
       });
-      return { key, x: column(x, nullable(type)) };
+      return { key, x: typed(x, type, true) };
     });
     const key = [...values.keys()].sort((a, b) => a - b);
     const at = (place) => key.map((own) => values.get(own).at(place) ?? null);
