@@ -11,7 +11,15 @@ import type { Named } from '../program/callbacks';
 import { TOTAL_OPS, TotalState } from '../program/format';
 import { Made } from '../program/made';
 import type { ValueId } from '../program/program';
-import { constant, converted, hasValueForEachRow, isPresent, Node, test } from '../program/terms';
+import {
+  constant,
+  converted,
+  hasValueForEachRow,
+  isPresent,
+  Node,
+  test,
+  Trait,
+} from '../program/terms';
 import { sortedCodes } from '../program/typing/columns';
 import { failingAs, keyNode } from '../program/typing/totals';
 import { arithmeticWords } from '../program/typing/wording';
@@ -177,7 +185,8 @@ export class Groups {
       if (!total.distinct || this.counts.has(total)) continue;
       const value = total.a as Node;
       const { node: b } = new FirstOfEachKey(call, rows, [...keys, value]);
-      const counts = new Node('both', 'u8', { a: isPresent(value), b });
+      const isSound = !value.canBeNull && !(value.traits & Trait.fails);
+      const counts = isSound ? b : new Node('both', 'u8', { a: isPresent(value), b });
       const a = new Node('choose', 'u8', { a: counts, b, c: new Node('null', 'u8') });
       this.counts.set(total, new Node('count', 'i64', { a }));
     }

@@ -79,6 +79,8 @@ export type NodeFields = Partial<
 /** What is asked of the rows that share some `keys`. It has a `total` of them, or else `rankedBy`. */
 export interface Window {
   readonly keys: readonly Node[];
+  /** What each row must pass before it counts. */
+  readonly checks?: readonly Node[];
   readonly total?: Node;
   /** A row gets the number of rows in which this is greater, or is the same and that are earlier. */
   readonly rankedBy?: Node;

@@ -14,8 +14,8 @@ import {
 } from './terms';
 import { ZoneInput, ZoneUse } from './zone-tables';
 
-export const totalOver = (keys: readonly Node[], total: Node): Node =>
-  new Node('load', total.type, { window: { keys, total }, blame: total.blame });
+export const totalOver = (keys: readonly Node[], total: Node, checks?: readonly Node[]): Node =>
+  new Node('load', total.type, { window: { keys, total, checks }, blame: total.blame });
 
 export const rankOver = (keys: readonly Node[], rankedBy: Node): Node =>
   new Node('load', 'u32', { window: { keys, rankedBy } });
@@ -55,7 +55,10 @@ export function nextWindows(
   const next = found(roots, (node) => node.window !== undefined, waits).flatMap((node) => {
     const window = node.window as Window;
     if (!seen.has(node))
-      seen.set(node, nextWindows([...window.keys, operandOf(window)], isKnown, seen));
+      seen.set(
+        node,
+        nextWindows([...window.keys, ...(window.checks ?? []), operandOf(window)], isKnown, seen),
+      );
     const inner = seen.get(node) as Window[];
     return inner.length > 0 ? inner : [window];
   });

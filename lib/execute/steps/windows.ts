@@ -75,8 +75,8 @@ export class Windows {
       known.add(node);
     };
     for (const [{ keys }, name] of names) for (const key of keys) compute(key, name);
-    for (const [{ total, rankedBy }, name] of names)
-      compute(total ? failingAs(total) : rankedBy, name);
+    for (const [{ checks = [], total, rankedBy }, name] of names)
+      for (const node of [...checks, total ? failingAs(total) : rankedBy]) compute(node, name);
     for (const window of names.keys())
       for (const node of [...window.keys, operandOf(window)]) if (node) plan.settle(node);
 

@@ -6,7 +6,6 @@ import { MAX_PRECISION } from '../../core/decimal-type';
 import { FACTS, type ElementType } from '../../core/element-types';
 import { isExact, isInteger } from '../../core/value-types';
 import {
-  after,
   constant,
   converted,
   isPresent,
@@ -26,9 +25,11 @@ const LEFTOVERS = ['largest_remainder', 'largest_weight', 'first'] as const;
 const digits = MAX_PRECISION;
 
 const isConstant = ({ stored }: Term): boolean => stored.op === 'constant';
+const isOne = (x: Term): boolean => isConstant(x) && BigInt(x.stored.value as bigint) === 1n;
 const versusZero = (rule: string, x: Node): Node => test(rule, x, constant(x.type, 0n));
 const isNull = (a: Node): Node => new Node('is_null', 'u8', { a });
-const orElse = (a: Node, b: Node): Node => new Node('coalesce', a.type, { a, b });
+const orElse = (a: Node, b: Node): Node =>
+  a.canBeNull ? new Node('coalesce', a.type, { a, b }) : a;
 const choose = (a: Node, b: Node, c: Node): Node => new Node('choose', b.type, { a, b, c });
 const applied = (rule: string, a: Node, b?: Node): Node =>
   new Node('apply', a.type, { rule, a, b });
@@ -75,13 +76,9 @@ class Allocation {
     this.require(x, test('eq', x.stored, firstOf(x)), message);
   }
 
-  /** `value`, in the rows that pass the checks that have been added since this was last called. */
-  checked(value: Node): Node {
-    return this.checks.splice(0).reduceRight((later, check) => after(check, later), value);
-  }
-
+  /** The sum of `x` in the rows that pass the checks that have been added since the last sum. */
   sumOf(x: Term): Node {
-    return totalOver(this.keys, sum(this.call, x).node);
+    return totalOver(this.keys, sum(this.call, x).node, this.checks.splice(0));
   }
 }
 
@@ -102,7 +99,7 @@ function unitsIn(call: Invocation, allocation: Allocation, amount: Exact, unit: 
     allocation.require(unit, versusZero('gt', unit.stored), 'The unit of allocate is not positive');
     allocation.requireSameInGroup(unit, 'unit');
   }
-  if (literal === 1n && unit.scale === amount.scale && amount.bound <= digits) return amount;
+  if (isOne(unit) && unit.scale === amount.scale && amount.bound <= digits) return amount;
   const isWhole = versusZero('eq', aligned(call, 'mod', amount, unit).node);
   allocation.require(amount, isWhole, 'The amount of allocate is no multiple of its unit');
   const units = scaled(call, 'allocation', [amount, undefined, unit], {
@@ -132,8 +129,7 @@ export function allocate(
   allocation.require(weight, versusZero('ge', weight.stored), 'A weight of allocate is negative');
   allocation.requireSameInGroup(amount, 'amount');
   const units = unitsIn(call, allocation, amount, unit);
-  const counted = weight.type === 'u128' ? weight.node : weight.stored;
-  const stored = allocation.checked(counted);
+  const stored = weight.type === 'u128' ? weight.node : weight.stored;
   const part = converted(stored, 'i128');
   const whole = allocation.sumOf(term(stored.type, stored, false, weight.bound));
 
@@ -148,7 +144,7 @@ export function allocate(
   const divisor = choose(hasWeight, whole, constant('i128', 1n));
   // A share is no larger than the amount, and so often takes half the memory of an i128.
   const narrow: ElementType = 10 ** units.bound < Number(FACTS.u64.max) ? 'u64' : 'i128';
-  const base = allocation.checked(converted(product(size, part, divisor), narrow));
+  const base = converted(product(size, part, divisor), narrow);
   const wide = converted(base, 'i128');
   const priority = {
     largest_remainder: () => remainderOf([size, part], [wide, divisor], units.bound + weight.bound),
@@ -176,10 +172,13 @@ function remainderOf(first: [Node, Node], second: [Node, Node], bound: number): 
 /** A `count` of units, in the type of the amount, with more places if the unit has them. */
 function inUnits(call: Invocation, count: Term, amount: Exact, unit: Exact): Term {
   const scale = Math.max(amount.scale, unit.scale);
-  const { node, nullable } = scaled(call, 'allocation', [exact(call, count), unit], {
-    scale,
-    rounding: 'toward_zero',
-  });
+  const isLastPlace = isOne(unit) && unit.scale === scale;
+  const { node, nullable } = isLastPlace
+    ? count
+    : scaled(call, 'allocation', [exact(call, count), unit], {
+        scale,
+        rounding: 'toward_zero',
+      });
   if (isInteger(amount.type) && isInteger(unit.type))
     return term(amount.type, converted(node, amount.type), nullable);
   const bound = Math.min(amount.bound + scale - amount.scale, digits);
