@@ -81,6 +81,8 @@ export interface Window {
   readonly keys: readonly Node[];
   /** What each row must pass before it counts. */
   readonly checks?: readonly Node[];
+  /** It must see just the rows that the windows inside it saw. So nothing that can fail may come between. */
+  readonly followsAtOnce?: boolean;
   readonly total?: Node;
   /** A row gets the number of rows in which this is greater, or is the same and that are earlier. */
   readonly rankedBy?: Node;

@@ -14,11 +14,9 @@ import {
 } from './terms';
 import { ZoneInput, ZoneUse } from './zone-tables';
 
-export const totalOver = (keys: readonly Node[], total: Node, checks?: readonly Node[]): Node =>
-  new Node('load', total.type, { window: { keys, total, checks }, blame: total.blame });
-
-export const rankOver = (keys: readonly Node[], rankedBy: Node): Node =>
-  new Node('load', 'u32', { window: { keys, rankedBy } });
+export function windowNode(window: Window): Node {
+  return new Node('load', window.total?.type ?? 'u32', { window, blame: window.total?.blame });
+}
 
 /** What each row gives to a window, apart from the keys. */
 export const operandOf = ({ total, rankedBy }: Window): Node | undefined =>
@@ -87,7 +85,7 @@ function withWindows(call: Invocation, root: Node, keys: readonly Node[]): Map<N
   };
   for (const node of [...nodes].sort((x, y) => x.depth - y.depth)) {
     if (isTotal(node)) {
-      copies.set(node, totalOver(keys, node));
+      copies.set(node, windowNode({ keys, total: node }));
     } else {
       const [a, b, c] = [node.a, node.b, node.c].map(copyOf);
       const [column, validity] = [node.column, node.validity].map(inputFor);

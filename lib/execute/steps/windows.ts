@@ -61,7 +61,8 @@ export class Windows {
         for (const window of nextWindows([node], isKnown))
           if (!names.has(window)) names.set(window, name);
       if (names.size === 0) return;
-      this.endLoop(names);
+      const urgent = [...names].filter(([{ followsAtOnce }]) => followsAtOnce);
+      this.endLoop(urgent.length > 0 ? new Map(urgent) : names);
     }
   }
 

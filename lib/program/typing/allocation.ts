@@ -15,7 +15,7 @@ import {
   type Invocation,
   type Term,
 } from '../terms';
-import { rankOver, totalOver } from '../windows';
+import { windowNode } from '../windows';
 import { aligned, decimalOf, exact, scaled, type Exact } from './decimals';
 import { alone, hasText, settle } from './literals';
 import { firstOrLast, sum } from './totals';
@@ -38,48 +38,50 @@ const product = (a: Node, b: Node, c?: Node): Node =>
 const decimals = (rule: string, a: Node, b: Node): Node =>
   new Node('decimal', 'i128', { rule, a, b, shift: 0, digits });
 
-class Allocation {
-  /** What each row must pass before its weight counts, in order. */
-  private readonly checks: Node[] = [];
+/** `x`, which fails where `holds` is false, or is null although `x` is not. */
+function ensuring(call: Invocation, x: Term, holds: Node, message: string): Node {
+  const blame = call.blame([x], domainWords(message));
+  return new Node('ensure', x.stored.type, { a: x.stored, b: holds, blame });
+}
 
-  constructor(
-    private readonly call: Invocation,
-    private readonly keys: readonly Node[],
-  ) {}
+/** Fails the rows where `holds` is false, with no value to show. */
+const ensuringRow = (call: Invocation, holds: Node, message: string): Node =>
+  new Node('ensure', 'u8', { a: holds, b: holds, blame: call.blame([], domainWords(message)) });
 
-  /** Fails the rows where `holds` is false, or is null although `x` is not. */
-  require(x: Term, holds: Node, message: string): void {
-    const blame = this.call.blame([x], domainWords(message));
-    this.checks.push(new Node('ensure', x.stored.type, { a: x.stored, b: holds, blame }));
+/** The checks that `x` is the same as in the first row of its group. */
+function sameInGroup(call: Invocation, keys: readonly Node[], x: Term, noun: string): Node[] {
+  if (isConstant(x)) return [];
+  const message = `The ${noun} of allocate differs from that in the first row of its group`;
+  const isFirst = (y: Term): Node =>
+    test('eq', y.stored, windowNode({ keys, total: firstOrLast(call, 'first', y).stored }));
+  const ofValue = ensuring(call, x, isFirst(x), message);
+  if (!x.node.canBeNull) return [ofValue];
+  return [ensuringRow(call, isFirst(term('bool', isNull(x.stored), false)), message), ofValue];
+}
+
+function checksOfWeight(call: Invocation, weight: Exact): Node[] {
+  const { stored } = weight;
+  const ofSign = ensuring(
+    call,
+    weight,
+    versusZero('ge', stored),
+    'A weight of allocate is negative',
+  );
+  if (!stored.canBeNull) return [ofSign];
+  return [ensuringRow(call, isPresent(stored), 'A weight of allocate is null'), ofSign];
+}
+
+function checksOfUnit(call: Invocation, keys: readonly Node[], unit: Exact): Node[] {
+  const { stored } = unit;
+  if (isConstant(unit)) {
+    if ((stored.value as bigint) > 0n) return [];
+    throw rangeError(`${call.name}: unit must be positive`);
   }
-
-  /** Fails the rows where `holds` is false, with no value to show. */
-  requireOfRow(holds: Node, message: string): void {
-    const blame = this.call.blame([], domainWords(message));
-    this.checks.push(new Node('ensure', 'u8', { a: holds, b: holds, blame }));
-  }
-
-  /** Fails the rows where `value` does. */
-  compute(value: Node): void {
-    this.checks.push(value);
-  }
-
-  requireSameInGroup(x: Term, noun: string): void {
-    if (isConstant(x)) return;
-    const message = `The ${noun} of allocate differs from that in the first row of its group`;
-    const firstOf = (y: Term): Node =>
-      totalOver(this.keys, firstOrLast(this.call, 'first', y).stored);
-    if (x.node.canBeNull) {
-      const absent = term('bool', isNull(x.stored), false);
-      this.requireOfRow(test('eq', absent.node, firstOf(absent)), message);
-    }
-    this.require(x, test('eq', x.stored, firstOf(x)), message);
-  }
-
-  /** The sum of `x` in the rows that pass the checks that have been added since the last sum. */
-  sumOf(x: Term): Node {
-    return totalOver(this.keys, sum(this.call, x).node, this.checks.splice(0));
-  }
+  return [
+    ensuringRow(call, isPresent(stored), 'The unit of allocate is null'),
+    ensuring(call, unit, versusZero('gt', stored), 'The unit of allocate is not positive'),
+    ...sameInGroup(call, keys, unit, 'unit'),
+  ];
 }
 
 function toExact(call: Invocation, operand: Term, beside?: Term): Exact {
@@ -89,25 +91,47 @@ function toExact(call: Invocation, operand: Term, beside?: Term): Exact {
   return exact(call, x);
 }
 
-/** The amount as a whole number of units. */
-function unitsIn(call: Invocation, allocation: Allocation, amount: Exact, unit: Exact): Term {
-  const literal = isConstant(unit) ? BigInt(unit.stored.value as bigint) : undefined;
-  if (literal !== undefined && literal <= 0n)
-    throw rangeError(`${call.name}: unit must be positive`);
-  if (literal === undefined) {
-    allocation.requireOfRow(isPresent(unit.stored), 'The unit of allocate is null');
-    allocation.require(unit, versusZero('gt', unit.stored), 'The unit of allocate is not positive');
-    allocation.requireSameInGroup(unit, 'unit');
-  }
-  if (isOne(unit) && unit.scale === amount.scale && amount.bound <= digits) return amount;
+/** The amount as a whole number of units, and the checks that it is one. */
+function unitsIn(call: Invocation, amount: Exact, unit: Exact): [Term, Node[]] {
+  if (isOne(unit) && unit.scale === amount.scale && amount.bound <= digits) return [amount, []];
   const isWhole = versusZero('eq', aligned(call, 'mod', amount, unit).node);
-  allocation.require(amount, isWhole, 'The amount of allocate is no multiple of its unit');
+  const check = ensuring(
+    call,
+    amount,
+    isWhole,
+    'The amount of allocate is no multiple of its unit',
+  );
   const units = scaled(call, 'allocation', [amount, undefined, unit], {
     scale: 0,
     rounding: 'toward_zero',
   });
-  allocation.compute(units.node);
-  return units;
+  return [units, [check, units.node]];
+}
+
+/** A row's part of `size` units, when it has the weight `stored` out of `whole`, which is positive. */
+function shareOf(
+  call: Invocation,
+  keys: readonly Node[],
+  [size, weight, whole]: [size: Term, weight: Term, whole: Node],
+  leftover: (typeof LEFTOVERS)[number],
+): Node {
+  const part = converted(weight.stored, 'i128');
+  // A share is no larger than the amount, and so often takes half the memory of an i128.
+  const narrow: ElementType = 10 ** size.bound < Number(FACTS.u64.max) ? 'u64' : 'i128';
+  const base = converted(product(size.node, part, whole), narrow);
+  const wide = converted(base, 'i128');
+  const rankedBy = {
+    largest_remainder: () =>
+      remainderOf([size.node, part], [wide, whole], size.bound + weight.bound),
+    largest_weight: () => weight.stored,
+    first: () => versusZero('gt', weight.stored),
+  }[leftover]();
+
+  const round = { keys, checks: [base], followsAtOnce: true };
+  const given = windowNode({ ...round, total: sum(call, term(narrow, base, false, 0)).node });
+  const rank = converted(windowNode({ ...round, rankedBy }), 'i128');
+  const getsMore = test('lt', rank, decimals('sub', size.node, given));
+  return decimals('add', wide, converted(getsMore, 'i128'));
 }
 
 /** Gives each row `amount` times its part of the weights of the rows that share its `keys`. */
@@ -122,43 +146,40 @@ export function allocate(
   const leftover = toChoice(`${call.name}: leftover`, givenLeftover, LEFTOVERS);
   const amount = toExact(call, given);
   const [weight, unit] = [toExact(call, givenWeight), toExact(call, givenUnit, amount)];
-  const allocation = new Allocation(call, keys);
-
-  if (weight.node.canBeNull)
-    allocation.requireOfRow(isPresent(weight.stored), 'A weight of allocate is null');
-  allocation.require(weight, versusZero('ge', weight.stored), 'A weight of allocate is negative');
-  allocation.requireSameInGroup(amount, 'amount');
-  const units = unitsIn(call, allocation, amount, unit);
+  const ofRow = [
+    ...checksOfWeight(call, weight),
+    ...sameInGroup(call, keys, amount, 'amount'),
+    ...checksOfUnit(call, keys, unit),
+  ];
+  const [units, ofUnits] = unitsIn(call, amount, unit);
   const stored = weight.type === 'u128' ? weight.node : weight.stored;
-  const part = converted(stored, 'i128');
-  const whole = allocation.sumOf(term(stored.type, stored, false, weight.bound));
+  const part = term(stored.type, stored, false, weight.bound);
+  const whole = windowNode({ keys, total: sum(call, part).node, checks: [...ofRow, ...ofUnits] });
 
+  // Weights that are all zero, or whose sum does not fit, fail a row only when it uses its share.
   const hasWeight = versusZero('gt', whole);
-  const isShared = test('bit_or', hasWeight, versusZero('eq', units.node));
-  allocation.require(
-    amount,
-    isShared,
-    'The weights of allocate are all zero, and its amount is not',
+  const isSound = whole.blame ? new Node('or_null', 'u8', { a: hasWeight }) : hasWeight;
+  const divisor = choose(isSound, whole, constant('i128', 1n));
+  const magnitude = applied('abs', orElse(units.node, constant('i128', 0n)));
+  const size = term(
+    'i128',
+    whole.blame ? choose(isSound, magnitude, constant('i128', 0n)) : magnitude,
+    false,
+    units.bound,
   );
-  const size = applied('abs', orElse(units.node, constant('i128', 0n)));
-  const divisor = choose(hasWeight, whole, constant('i128', 1n));
-  // A share is no larger than the amount, and so often takes half the memory of an i128.
-  const narrow: ElementType = 10 ** units.bound < Number(FACTS.u64.max) ? 'u64' : 'i128';
-  const base = converted(product(size, part, divisor), narrow);
-  const wide = converted(base, 'i128');
-  const priority = {
-    largest_remainder: () => remainderOf([size, part], [wide, divisor], units.bound + weight.bound),
-    largest_weight: () => stored,
-    first: () => versusZero('gt', stored),
-  }[leftover]();
+  const share = shareOf(call, keys, [size, part, divisor], leftover);
 
-  const left = decimals('sub', size, allocation.sumOf(term(narrow, base, false, 0)));
-  const extra = test('lt', converted(rankOver(keys, priority), 'i128'), left);
-  const share = decimals('add', wide, converted(extra, 'i128'));
+  const isShared = test('bit_or', hasWeight, versusZero('eq', units.node));
+  const message = 'The weights of allocate are all zero, and its amount is not';
+  const check = ensuring(call, amount, isShared, message);
   const signed = choose(versusZero('lt', units.node), applied('neg', share), share);
-  const { nullable } = amount;
-  const count = units.node.canBeNull ? choose(isNull(units.node), units.node, signed) : signed;
-  return inUnits(call, term(decimalOf(digits, 0), count, nullable, units.bound), amount, unit);
+  const count = choose(isNull(check), check.canBeNull ? units.node : signed, signed);
+  return inUnits(
+    call,
+    term(decimalOf(digits, 0), count, amount.nullable, units.bound),
+    amount,
+    unit,
+  );
 }
 
 /** The first product less the second, which is known to fit. Each is below ten to the power `bound`. */
