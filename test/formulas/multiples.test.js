@@ -7,6 +7,7 @@ const safe = require('safe-sycl');
 const ops = require('safe-sycl/arrow');
 const { ROUNDINGS, abs, divide } = require('../conformance/model/exact');
 const { INTEGERS, TYPES } = require('../conformance/model/types');
+const { FULL } = require('../tier');
 const { DEVICES, openQueues } = require('../times/support');
 const { decimalText } = require('./model/types');
 const { each, list } = require('./support');
@@ -86,7 +87,10 @@ describe.each(DEVICES)('on %s', (id) => {
   const multiple = (x, unit, rounding) => divide(x, unit, rounding) * unit;
   const pairs = (xs, units) => xs.flatMap((x) => units.map((unit) => [x, unit]));
 
-  test.each(INTEGERS)('multiples of %s fail only past its limits', async (name) => {
+  // The SYCL device compiles kernels for each type of integer.
+  const integers = FULL || id === 'host:0' ? INTEGERS : ['i32'];
+
+  test.each(integers)('multiples of %s fail only past its limits', async (name) => {
     const { min, max } = TYPES[name];
     const rows = pairs(
       [min, min + 1n, 0n, 5n, 15n, max / 2n, max - 1n, max],
