@@ -190,8 +190,13 @@ enum class Nulls : std::uint8_t { none, bitmap, mask };
 enum class KeyPart : std::uint8_t { low_bits, high_word, null_bit };
 inline constexpr std::uint32_t no_rounding = 7;
 enum ScaleShape : std::uint8_t { has_factor = 8, all_narrow = 16, scales_down = 32 };
-inline constexpr std::uint32_t has_sign = 32;
-inline constexpr std::uint32_t holds_floats = 64;
+enum TableShape : std::uint16_t {
+  has_sign = 32,
+  holds_floats = 64,
+  has_validity = 128,
+  // The indexes and the table's length all fit a u32.
+  has_short_indexes = 256,
+};
 enum ExtremeShape : std::uint8_t { may_be_wide = 1, is_unsigned = 2 };
 
 // The bits of a byte that `status_of` makes.

@@ -15,7 +15,7 @@ std::size_t place(std::int64_t instruction) { return static_cast<std::size_t>(in
 
 std::uint32_t element_shape(Type type) {
   const bool is_signed = !is_float(type) && Range::of(type).least < 0;
-  return static_cast<std::uint32_t>(bytes_of(type)) | (is_signed ? has_sign : 0);
+  return static_cast<std::uint32_t>(bytes_of(type)) | (is_signed ? has_sign : 0U);
 }
 
 Function load_of(Type type) {
@@ -183,9 +183,12 @@ Operand Lowering::loaded(const Instruction& instruction) {
 }
 
 Operand Lowering::looked_up(Type type, const Operand& index, Array table, const Column& validity) {
-  return failing(add(Function::lookup, {index}, element_shape(type),
-                     {address_of(table), table.bytes / bytes_of(type), address_of({validity.data}),
-                      validity.start}),
+  const std::uint64_t length = table.bytes / bytes_of(type);
+  std::uint32_t shape = element_shape(type);
+  if (validity.data != nullptr) shape |= has_validity;
+  if (index.range.within(Range::of(Type::u32)) && length <= UINT32_MAX) shape |= has_short_indexes;
+  return failing(add(Function::lookup, {index}, shape,
+                     {address_of(table), length, address_of({validity.data}), validity.start}),
                  Range::of(type));
 }
 
@@ -213,7 +216,7 @@ Operand Lowering::probed(const Instruction& instruction) {
   const Operand found =
       instruction.op == Op::search
           ? add(Function::search, {a, b, known(instruction.c)},
-                element_shape(type) | (is_float(type) ? holds_floats : 0), words)
+                element_shape(type) | (is_float(type) ? holds_floats : 0U), words)
           : add(bytes_of(type) > word_bytes ? Function::find_128 : Function::find_64, {a, b},
                 instruction.b != none ? 1 : 0, words);
   return ranging(found, Range::of(Type::u32));

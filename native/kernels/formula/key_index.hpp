@@ -93,6 +93,28 @@ struct KeyIndex {
   }
 };
 
+// Adds 1 to the counter, and gives what it held. When most keys are new, this would be the limit on
+// an NVIDIA card, so the threads of a warp that get here together share one atomic.
+SAFE_NUMBERS_INLINE std::uint32_t take_next(std::uint32_t& counter) {
+#ifdef __NVPTX__
+  std::uint32_t together = 0;
+  std::uint32_t lower = 0;
+  asm volatile("activemask.b32 %0;\nmov.u32 %1, %%lanemask_lt;" : "=r"(together), "=r"(lower));
+  const auto count = [](std::uint32_t lanes) {
+    return static_cast<unsigned>(std::popcount(lanes));
+  };
+  const std::uint32_t before = count(together & lower);
+  std::uint32_t first =
+      before == 0 ? global_atomic<std::uint32_t>(counter).fetch_add(count(together)) : 0;
+  asm volatile("shfl.sync.idx.b32 %0, %0, %1, 31, %2;"
+               : "+r"(first)
+               : "r"(std::countr_zero(together)), "r"(together));
+  return first + before;
+#else
+  return global_atomic<std::uint32_t>(counter).fetch_add(1);
+#endif
+}
+
 // Gives `no_number` if there is no room, or if the work-item that is adding a key takes too long.
 // The index comes as its fields, since a struct would be passed through memory.
 template <class Key>
@@ -105,8 +127,7 @@ template <class Key>
     std::uint32_t entry = place.load();
     if (entry == KeyIndex::empty && place.compare_exchange_strong(entry, KeyIndex::claimed)) {
       const std::uint32_t number =
-          index.known +
-          global_atomic<std::uint32_t>(at_address<PassReport>(index.report)->new_keys).fetch_add(1);
+          index.known + take_next(at_address<PassReport>(index.report)->new_keys);
       const bool fits = number < index.capacity;
       for (std::uint32_t w = 0; w < key.words && fits; ++w)
         index.words_of(number, key.words)[w] = key[w] ^ index.seed;

@@ -36,7 +36,9 @@ SAFE_NUMBERS_INLINE Value find_in_table(const Given& in) {
     const auto* const places = at_address<std::uint32_t>(address_of(table.body));
     each_row([&](unsigned r) {
       const std::uint64_t place = table.place_of(key_of(r));
-      numbers[r] = (place < table.size ? places[place] : 0) - 1;
+      // With no groups, a place cannot exceed 32 bits, which saves half the comparisons.
+      const std::uint64_t at = in.step.shape != 0 ? place : static_cast<std::uint32_t>(place);
+      numbers[r] = (at < table.size ? places[at] : 0) - 1;
     });
   } else {
     each_row([&](unsigned r) { numbers[r] = table.find(key_of(r)); });
@@ -46,7 +48,7 @@ SAFE_NUMBERS_INLINE Value find_in_table(const Given& in) {
   return found_numbers(numbers, operands);
 }
 
-// The shape is that of `lookup`, plus `holds_floats`.
+// The shape is as that of `lookup`.
 SAFE_NUMBERS_INLINE Value search_in_range(const Given& in) {
   Value operands = in.a;
   operands.inherit(in.b);

@@ -101,24 +101,32 @@ SAFE_NUMBERS_INLINE T sign_bit(const Given& in) {
 }
 
 // For this step and `is_in_integers`, the shape is the bytes in an element of the table, plus
-// `has_sign`. The words are the table's address and its length, and here the address, or 0, and the
-// first bit of its validity.
+// some of TableShape. The words are the table's address and its length, and here the address and
+// the first bit of its validity.
 SAFE_NUMBERS_INLINE Value lookup(const Given& in) {
   const auto [address, length, validity, start] = in.step.words;
+  const bool is_short = (in.step.shape & has_short_indexes) != 0;
+  const auto index = [&](unsigned r) -> std::uint64_t {
+    return is_short ? as<raw::u32>(in.a.rows[r]) : in.a.rows[r].low;
+  };
+  const auto is_inside = [&](unsigned r) {
+    return is_short ? as<raw::u32>(in.a.rows[r]) < static_cast<raw::u32>(length)
+                    : in.a.rows[r] < length;
+  };
   Value made = in.a;
-  const std::uint32_t inside = rows_where([&](unsigned r) { return in.a.rows[r] < length; });
-  made.fail(all_rows ^ inside);
-  if (validity != 0) {
+  made.fail(rows_where([&](unsigned r) { return !is_inside(r); }));
+  if ((in.step.shape & has_validity) != 0) {
     made.nulls |= rows_where([&](unsigned r) {
-      const std::uint64_t bit = start + in.a.rows[r].low;
-      return has_row(inside, r) && !has_row(at_address<raw::u8>(validity)[bit / 8], bit % 8);
+      const std::uint64_t bit = start + index(r);
+      return is_inside(r) && !has_row(at_address<raw::u8>(validity)[bit / 8], bit % 8);
     });
   }
   with_bytes(in.step.shape & (has_sign - 1), [&]<class T>(T /*type*/) {
-    const T sign = sign_bit<T>(in);
     each_row([&](unsigned r) {
-      const T x = has_row(inside, r) ? at_address<T>(address)[in.a.rows[r].low] : T{0};
-      made.rows[r] = held(static_cast<T>(x ^ sign)) - held(sign);
+      const T x = is_inside(r) ? at_address<T>(address)[index(r)] : T{0};
+      made.rows[r] = (in.step.shape & has_sign) != 0
+                         ? held(static_cast<integer_t<bits_of<T>, true>>(x))
+                         : held(x);
     });
   });
   return made;
