@@ -21,7 +21,9 @@ function drawer(random, type, isSpread) {
   const word = (i) => BigInt(random.below(2 ** 32)) << BigInt(32 * i);
   const least = type[0] === 'i' ? -20 : 100;
   return () => {
-    const value = isSpread ? word(0) | word(1) | word(2) | word(3) : BigInt(least + random.below(40));
+    const value = isSpread
+      ? word(0) | word(1) | word(2) | word(3)
+      : BigInt(least + random.below(40));
     return bits < 64 ? Number(wrap(bits, value)) : wrap(bits, value);
   };
 }
@@ -186,7 +188,9 @@ describe.each([...new Set([syclCpu(), ...GPUS])])('on %s', (id) => {
     const random = new Random(`asOf ${type}`);
     const draw = drawer(random, type, true);
     const theirs = range(5, (key) =>
-      [...new Set(range(3 ** key, draw))].filter((x) => !Number.isNaN(x)).map((at) => ({ key, at })),
+      [...new Set(range(3 ** key, draw))]
+        .filter((x) => !Number.isNaN(x))
+        .map((at) => ({ key, at })),
     ).flat();
     const ours = range(1001, (i) => ({
       key: random.below(6),
