@@ -1,6 +1,6 @@
 'use strict';
 
-// What the BigInt versions of the examples need to read CSV and write decimals. Lines are only split
+// What the BigInt versions of the examples need to read CSV and write decimals. Lines are only cut
 // at commas, which is shorter and far quicker than a parser that also knows quotes.
 
 const fs = require('node:fs');
@@ -31,14 +31,19 @@ function format(value, scale) {
 function eachRow(file, parsers, use) {
   const csv = `${fs.readFileSync(file, 'utf8').trimEnd()}\n`;
   let [end, lineNumber] = [csv.indexOf('\n'), 2];
-  const header = csv.slice(0, end).split(',');
-  const places = Object.keys(parsers).map((name) => header.indexOf(name));
-  const parse = Object.values(parsers);
+  if (csv.slice(0, end) !== Object.keys(parsers).join()) fail(`${file} has another header`);
+  const [parse, values] = [Object.values(parsers), []];
   try {
     for (; end + 1 < csv.length; lineNumber++) {
-      const cells = csv.slice(end + 1, (end = csv.indexOf('\n', end + 1))).split(',');
-      if (cells.length !== header.length) fail('the number of fields is wrong');
-      use(...places.map((place, i) => parse[i](cells[place])));
+      const stop = csv.indexOf('\n', end + 1);
+      for (let i = 0; i < parse.length; i++) {
+        const start = end + 1;
+        end = csv.indexOf(',', start);
+        if (end < 0 || end > stop) end = stop;
+        if ((end === stop) !== (i === parse.length - 1)) fail('the number of fields is wrong');
+        values[i] = parse[i](csv.slice(start, end));
+      }
+      use(...values);
     }
   } catch (error) {
     throw Object.assign(error, { lineNumber });
