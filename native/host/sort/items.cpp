@@ -6,7 +6,7 @@
 #include "../system/vectors.hpp"
 #include "neighbours.hpp"
 
-namespace safe_sycl::host {
+namespace safe_sycl::host::sorting {
 namespace {
 
 // A bucket of up to this many items needs no further digit.
@@ -64,4 +64,4 @@ void sort_items(Items items, Item* spare) {
   settle(spare, items.size(), longest - 1, items.data());
 }
 
-}  // namespace safe_sycl::host
+}  // namespace safe_sycl::host::sorting

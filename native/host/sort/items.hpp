@@ -8,7 +8,7 @@
 #include <cstdint>
 #include <span>
 
-namespace safe_sycl::host {
+namespace safe_sycl::host::sorting {
 
 using Item = std::uint64_t;
 using Items = std::span<Item>;
@@ -50,4 +50,4 @@ class Digits {
 // Sorts on this thread. `spare` has room for as many items.
 void sort_items(Items items, Item* spare);
 
-}  // namespace safe_sycl::host
+}  // namespace safe_sycl::host::sorting

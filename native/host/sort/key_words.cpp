@@ -6,7 +6,7 @@
 #include "../system/bitmaps.hpp"
 #include "../system/vectors.hpp"
 
-namespace safe_sycl::host {
+namespace safe_sycl::host::sorting {
 namespace {
 
 using namespace engine;
@@ -95,4 +95,4 @@ Signs KeyWords::compare_neighbours(Rows rows) const {
   return signs;
 }
 
-}  // namespace safe_sycl::host
+}  // namespace safe_sycl::host::sorting

@@ -10,7 +10,7 @@
 
 #include "../key_commands.hpp"
 
-namespace safe_sycl::host {
+namespace safe_sycl::host::sorting {
 
 // Some rows of the input: those that are `listed`, or else a run of them from `first` on.
 struct Rows {
@@ -58,4 +58,4 @@ class KeyWords {
 
 using Keys = std::span<const KeyWords>;
 
-}  // namespace safe_sycl::host
+}  // namespace safe_sycl::host::sorting

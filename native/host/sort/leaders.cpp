@@ -11,7 +11,7 @@
 #include "../system/vectors.hpp"
 #include "sorter.hpp"
 
-namespace safe_sycl::host {
+namespace safe_sycl::host::sorting {
 namespace {
 
 void sort_listed(Keys keys, std::size_t rows, List<std::uint32_t>& listed, const Team& team) {
@@ -119,4 +119,4 @@ List<std::uint32_t> leaders(Keys keys, std::size_t rows, std::size_t wanted, con
   return listed;
 }
 
-}  // namespace safe_sycl::host
+}  // namespace safe_sycl::host::sorting

@@ -5,7 +5,7 @@
 #include "../system/vectors.hpp"
 #include "items.hpp"
 
-namespace safe_sycl::host {
+namespace safe_sycl::host::sorting {
 namespace {
 
 using Places = std::array<std::uint64_t, rows_in_load>;
@@ -103,4 +103,4 @@ Places ShortRuns::places_by(Keys keys, Rows rows) const {
   return places;
 }
 
-}  // namespace safe_sycl::host
+}  // namespace safe_sycl::host::sorting

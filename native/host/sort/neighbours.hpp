@@ -8,7 +8,7 @@
 
 #include "key_words.hpp"
 
-namespace safe_sycl::host {
+namespace safe_sycl::host::sorting {
 
 // The most by which two items that are out of order may be apart.
 inline constexpr std::size_t longest_reach = 32;
@@ -27,4 +27,4 @@ struct ShortRuns {
   [[nodiscard]] std::array<std::uint64_t, rows_in_load> places_by(Keys keys, Rows rows) const;
 };
 
-}  // namespace safe_sycl::host
+}  // namespace safe_sycl::host::sorting

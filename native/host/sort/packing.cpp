@@ -5,7 +5,7 @@
 
 #include "../system/vectors.hpp"
 
-namespace safe_sycl::host {
+namespace safe_sycl::host::sorting {
 namespace {
 
 // An item holds at least 31 bits of keys, so no key needs more rounds than this. The limit ends
@@ -85,4 +85,4 @@ Depth pack(Keys keys, Depth depth, Rows rows, int row_bits, Item* items, const T
   return depth;
 }
 
-}  // namespace safe_sycl::host
+}  // namespace safe_sycl::host::sorting

@@ -10,7 +10,7 @@
 #include "key_words.hpp"
 #include "team.hpp"
 
-namespace safe_sycl::host {
+namespace safe_sycl::host::sorting {
 
 // How far some rows are known to tie.
 struct Depth {
@@ -22,4 +22,4 @@ struct Depth {
 // rows whose other bits tie, which is past the last key if they tie in all.
 Depth pack(Keys keys, Depth depth, Rows rows, int row_bits, Item* items, const Team& team);
 
-}  // namespace safe_sycl::host
+}  // namespace safe_sycl::host::sorting

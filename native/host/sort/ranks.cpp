@@ -4,7 +4,7 @@
 
 #include "neighbours.hpp"
 
-namespace safe_sycl::host {
+namespace safe_sycl::host::sorting {
 namespace {
 
 // How many rows before that position of the order have its key.
@@ -56,4 +56,4 @@ void rank_sorted(const KeyWords& first, std::span<const std::uint32_t> order,
   });
 }
 
-}  // namespace safe_sycl::host
+}  // namespace safe_sycl::host::sorting

@@ -6,7 +6,7 @@
 
 #include "sorter.hpp"
 
-namespace safe_sycl::host {
+namespace safe_sycl::host::sorting {
 
 // Ranks the rows of a stretch in which the first key ascends, with no need of their order. It gives
 // up, and returns false, at a long run of one key.
@@ -16,4 +16,4 @@ bool rank_short_runs(Keys keys, const Stretch& stretch, std::span<std::uint32_t>
 void rank_sorted(const KeyWords& first, std::span<const std::uint32_t> order,
                  std::span<std::uint32_t> ranks, const Team& team);
 
-}  // namespace safe_sycl::host
+}  // namespace safe_sycl::host::sorting

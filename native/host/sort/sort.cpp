@@ -11,6 +11,8 @@
 namespace safe_sycl::host {
 namespace {
 
+using namespace sorting;
+
 // If the first key ascends already, this cuts the rows where it changes, every few thousand rows.
 // Each stretch is then sorted in the cache, with no pass to divide them. Otherwise it gives none.
 List<Stretch> ascending_stretches(const KeyWords& first, std::size_t rows, const Team& team) {

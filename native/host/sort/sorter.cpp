@@ -6,7 +6,7 @@
 #include "../system/vectors.hpp"
 #include "neighbours.hpp"
 
-namespace safe_sycl::host {
+namespace safe_sycl::host::sorting {
 namespace {
 
 // A stretch, and its items once it has been packed. Its depth is then that of the items that tie.
@@ -222,4 +222,4 @@ void sort_stretches(Keys keys, std::size_t rows, const List<Stretch>& stretches,
   Sorter(keys, rows, order, team).sort(stretches);
 }
 
-}  // namespace safe_sycl::host
+}  // namespace safe_sycl::host::sorting

@@ -9,7 +9,7 @@
 #include "../system/pages.hpp"
 #include "packing.hpp"
 
-namespace safe_sycl::host {
+namespace safe_sycl::host::sorting {
 
 // The positions from `begin` to `end` of the order, whose rows have yet to be sorted.
 struct Stretch {
@@ -26,4 +26,4 @@ struct Stretch {
 void sort_stretches(Keys keys, std::size_t rows, const List<Stretch>& stretches,
                     std::span<std::uint32_t> order, const Team& team);
 
-}  // namespace safe_sycl::host
+}  // namespace safe_sycl::host::sorting

@@ -8,7 +8,7 @@
 #include "../../backends/backend.hpp"
 #include "../system/threads.hpp"
 
-namespace safe_sycl::host {
+namespace safe_sycl::host::sorting {
 
 // Each stage of a sort trusts what the one before has left, so a cancelled sort ends by throwing.
 struct SortCancelled : std::exception {};
@@ -45,4 +45,4 @@ struct Team {
   }
 };
 
-}  // namespace safe_sycl::host
+}  // namespace safe_sycl::host::sorting
