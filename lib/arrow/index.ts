@@ -12,6 +12,7 @@ export { fromRows } from '../api/rows/from-rows';
 export { duration, timestamp } from '../core/time-type';
 export { nullable } from '../core/schema';
 export { count, lit, rowIndex, when } from '../api/formulas';
+export { desc } from '../api/steps';
 export { lookup } from './formulas';
 export { toRows } from './rows';
 export {

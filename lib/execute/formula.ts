@@ -197,7 +197,8 @@ export class Formula {
   private refuseStrays({ op, column }: Node): undefined {
     if (TOTAL_OPS.has(op)) {
       throw typeError(
-        `${this.where}: ${op}() is a total, which belongs in aggregate, and not inside another total`,
+        `${this.where}: ${op}() is a total, which belongs in aggregate, and not inside another total; ` +
+          `for a total in each row, add .over()`,
       );
     }
     const owner = column?.owner;

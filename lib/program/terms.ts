@@ -86,6 +86,8 @@ export interface Window {
   readonly total?: Node;
   /** A row gets the number of rows in which this is greater, or is the same and that are earlier. */
   readonly rankedBy?: Node;
+  /** The operands of the windows that must be of the same rows as this one, and so wait for the same loop. */
+  readonly beside?: readonly (Node | undefined)[];
 }
 
 /** What a node has if it, or any node beneath it, can fail, is a running value, or is a window. */

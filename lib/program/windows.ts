@@ -52,11 +52,9 @@ export function nextWindows(
   const waits = (node: Node): boolean => (node.traits & Trait.waits) !== 0 && !isKnown(node);
   const next = found(roots, (node) => node.window !== undefined, waits).flatMap((node) => {
     const window = node.window as Window;
+    const { keys, checks = [], beside = [operandOf(window)] } = window;
     if (!seen.has(node))
-      seen.set(
-        node,
-        nextWindows([...window.keys, ...(window.checks ?? []), operandOf(window)], isKnown, seen),
-      );
+      seen.set(node, nextWindows([...keys, ...checks, ...beside], isKnown, seen));
     const inner = seen.get(node) as Window[];
     return inner.length > 0 ? inner : [window];
   });
@@ -72,6 +70,7 @@ function withWindows(call: Invocation, root: Node, keys: readonly Node[]): Map<N
       throw typeError(`${call.name}: it follows a total, as in r.a.sum().over(r.b)`);
     for (const operand of [node.a, node.b, node.c]) if (operand) nodes.add(operand);
   }
+  const beside = totalsIn(root).map(({ a }) => a);
   const copies = new Map<Node, Node>();
   const copyOf = <T extends Node | undefined>(node: T): T => (node && copies.get(node)) as T;
   const uses = new Map<ZoneUse, ZoneUse>();
@@ -85,7 +84,7 @@ function withWindows(call: Invocation, root: Node, keys: readonly Node[]): Map<N
   };
   for (const node of [...nodes].sort((x, y) => x.depth - y.depth)) {
     if (isTotal(node)) {
-      copies.set(node, windowNode({ keys, total: node }));
+      copies.set(node, windowNode({ keys, beside, total: node }));
     } else {
       const [a, b, c] = [node.a, node.b, node.c].map(copyOf);
       const [column, validity] = [node.column, node.validity].map(inputFor);
