@@ -3,22 +3,17 @@
 // Random formulas over random tables, held to the model. FORMULA_RUNS multiplies the number of runs,
 // and FORMULA_SEED gives other ones.
 
-const assert = require('node:assert/strict');
-const { compileFunction } = require('node:vm');
 const fc = require('fast-check');
-const safe = require('safe-sycl');
-const forArrow = require('safe-sycl/arrow');
 const { Random } = require('../conformance/inputs');
-const { evaluate } = require('./model');
-const { shown } = require('./model/types');
-const { arrowInputOf, encodings, plainResultOf, suitsArrow } = require('./random/arrow');
-const { columnsIn, inputOf } = require('./random/columns');
-const { FILE, compareError, compareResult } = require('./random/compare');
+const { columnsIn } = require('./model/columns');
+const { STRING } = require('./model/types');
+const { suitsArrow } = require('./random/arrow');
+const { check, describeCase } = require('./random/check');
 const { Formulas } = require('./random/formulas');
+const { MANNERS } = require('./random/inputs');
 const manyGroups = require('./random/many-groups');
-const { rowsInputOf, spoiling } = require('./random/rows');
-const { sourceOf, text } = require('./random/source');
-const { TABLES, cuts, rowsOf } = require('./random/tables');
+const { text } = require('./random/source');
+const { TABLES } = require('./random/tables');
 
 const { FORMULA_RUNS = '1', FORMULA_SEED = '' } = process.env;
 const RUNS = {
@@ -27,56 +22,12 @@ const RUNS = {
   'everyday values': 40,
   'several threads': 5,
 };
-const NAMES = 'from column count decimal duration lit lookup rowIndex timestamp when'.split(' ');
-
-/**
- * With `strings`, which are their encodings, the table is Arrow's. With `spoilt`, it is of row objects,
- * some with a bad value.
- */
-async function check(queue, { formula, runs, cuts, skips, uploads, strings, spoilt }) {
-  const goodRows = rowsOf(runs, formula);
-  const { rows, table } = spoilt ? rowsInputOf(formula, goodRows, spoilt) : { rows: goodRows };
-  const { failures, unfit, results } = evaluate(formula, rows, skips);
-  const { source, lineOf } = sourceOf(formula);
-  const call = compileFunction(source, ['table', 'options', ...NAMES], { filename: FILE });
-
-  const reported = [];
-  const options = { queue, ...(skips && { onError: (error) => reported.push(error) }) };
-  const input =
-    table ??
-    (strings
-      ? arrowInputOf(formula, rows, cuts, strings)
-      : await inputOf(formula, rows, cuts, uploads ? queue : undefined));
-  const api = strings ? forArrow : table ? { ...safe, from: () => table } : safe;
-  const [outcome] = await Promise.allSettled([
-    call(input, options, ...NAMES.map((name) => api[name])),
-  ]);
-
-  const fatal = (skips ? undefined : failures[0]) ?? unfit[0];
-  if (!fatal && outcome.reason) throw outcome.reason;
-  if (skips) {
-    failures.forEach((failure, i) => compareError(reported[i], failure, formula, lineOf));
-    assert.equal(reported[failures.length], undefined);
-  }
-  if (fatal) compareError(outcome.reason, fatal, formula, lineOf);
-  else compareResult(plainResultOf(outcome.value, formula), formula, results);
-}
-
-function describeCase({ formula, runs, cuts, skips, uploads, strings, spoilt }) {
-  const columns = columnsIn(formula);
-  const lines = runs.map((run) => {
-    const rows = rowsOf([run], formula);
-    const values = columns.map((column) => {
-      const pattern = [...new Set(rows)].map((row) => shown(column.type, row.read(column)));
-      return `\n  ${column.name}: ${text(pattern)}`;
-    });
-    return `${rows.length} rows that repeat${values.join('')}`;
-  });
-  const manner = `${skips ? 'With' : 'Without'} onError, ${cuts ? `cut at ${text(cuts)}` : 'whole'}`;
-  const place = strings ? `, in Arrow with ${text(strings)}` : uploads ? ', uploaded' : '';
-  const objects = spoilt ? `, as row objects with ${text(spoilt)}` : '';
-  return [sourceOf(formula).source, ...lines, manner + place + objects].join('\n');
-}
+const CHAIN_RUNS = {
+  'a few rows': 600,
+  'several tiles': 40,
+  'everyday values': 15,
+  'several threads': 3,
+};
 
 function property(name, runs, { cases, check, describe }) {
   const settings = {
@@ -97,7 +48,7 @@ function property(name, runs, { cases, check, describe }) {
     if (!failed) return;
     const cause =
       errorInstance.code === 'ERR_ASSERTION' ? errorInstance.message : errorInstance.stack;
-    throw new Error(`Run ${numRuns}:\n${describe(counterexample[0])}\n${cause}`);
+    throw new Error(`Run ${numRuns}:\n${await describe(counterexample[0], queue)}\n${cause}`);
   }
   /** Runs so many cases, and heeds neither their results nor their errors. */
   async function submit(queue, numRuns) {
@@ -107,37 +58,46 @@ function property(name, runs, { cases, check, describe }) {
   return { name, run, submit };
 }
 
-function overTables(shape, size) {
+/** The formula's table comes in one of the `manners`, and those that it joins in any. */
+function formulasOver(name, runs, formula, size, manners) {
+  const anyManner = fc.oneof(MANNERS.columns, ...Object.values(MANNERS));
   const cases = fc.record({
-    formula: new Formulas(shape, size === 'everyday values'),
+    formula,
     runs: TABLES[size],
-    cuts,
+    manner: fc.oneof(...manners),
+    otherManners: fc.array(anyManner, { minLength: 1, maxLength: 3 }),
     skips: fc.boolean(),
-    uploads: fc.boolean(),
   });
-  return property(`${shape} over ${size}`, RUNS[size], { cases, check, describe: describeCase });
+  return property(name, runs, { cases, check, describe: describeCase });
+}
+
+function overTables(shape, size) {
+  const formulas = new Formulas(shape, size === 'everyday values' ? 'everyday' : 'any');
+  const manners = [MANNERS.columns, MANNERS.deviceArrays];
+  return formulasOver(`${shape} over ${size}`, RUNS[size], formulas, size, manners);
 }
 
 function overArrow(shape) {
-  const cases = fc.record({
-    formula: new Formulas(shape, false).filter(suitsArrow),
-    runs: TABLES['a few rows'],
-    cuts,
-    skips: fc.boolean(),
-    strings: encodings,
-  });
-  return property(`${shape} over Arrow's strings`, 150, { cases, check, describe: describeCase });
+  const formulas = new Formulas(shape).filter(
+    (formula) => suitsArrow(formula) && columnsIn(formula).some(({ type }) => type === STRING),
+  );
+  const name = `${shape} over Arrow's strings`;
+  return formulasOver(name, 150, formulas, 'a few rows', [MANNERS.arrow]);
 }
 
 function overRows(shape, size) {
-  const cases = fc.record({
-    formula: new Formulas(shape, false),
-    runs: TABLES[size],
-    skips: fc.boolean(),
-    spoilt: spoiling,
-  });
-  const name = `${shape} over ${size} of objects`;
-  return property(name, RUNS[size] / 8, { cases, check, describe: describeCase });
+  const name = `${shape} over ${size} of objects or CSV`;
+  const manners = [MANNERS.objects, MANNERS.csv];
+  return formulasOver(name, RUNS[size] / 8, new Formulas(shape), size, manners);
+}
+
+/** Making rows, CSV and Arrow's vectors takes too long for the largest tables. */
+function chains(shape, size) {
+  const { columns, deviceArrays, uploaded } = MANNERS;
+  const isLarge = size === 'several threads';
+  const manners = isLarge ? [columns, deviceArrays, uploaded] : Object.values(MANNERS);
+  const name = `steps and ${shape} over ${size}`;
+  return formulasOver(name, CHAIN_RUNS[size], new Formulas(shape, 'chain'), size, manners);
 }
 
 const SHAPES = ['select', 'totals', 'groups'];
@@ -150,4 +110,5 @@ module.exports = [
     ...[...SHAPES, 'running'].map((shape) => overRows(shape, size)),
   ]),
   property('many groups', 4, { ...manyGroups, describe: text }),
+  ...Object.keys(CHAIN_RUNS).flatMap((size) => SHAPES.map((shape) => chains(shape, size))),
 ];

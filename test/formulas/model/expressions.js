@@ -8,8 +8,9 @@ const decimals = require('./decimals');
 const { onCalendar } = require('./times');
 const { BOOL, MOST_DIGITS, TYPES, decimal, isDecimal, scaleOf, tenTo } = require('./types');
 
-const TOTALS = ['sum', 'min', 'max', 'mean', 'count'];
+const TOTALS = ['sum', 'min', 'max', 'mean', 'count', 'countDistinct', 'first', 'last'];
 const RUNNING = ['cumsum', 'previous'];
+const WINDOWS = ['over', 'allocate'];
 
 const first = ({ args }) => args[0].type;
 const condition = () => BOOL;
@@ -30,6 +31,9 @@ const TYPE_RULES = {
     isDecimal(x.type) || isDecimal(unit.type) ? decimal(undefined, scaleOf(unit.type)) : x.type,
   rowIndex: () => TYPES.i64,
   count: () => TYPES.i64,
+  countDistinct: () => TYPES.i64,
+  ...{ first, last: first, over: first },
+  allocate: ({ args: [amount, , unit] }) => commonType([amount, unit]),
   decimal: ({ name, args, scale }) =>
     decimals.resultType(
       name,
@@ -50,8 +54,9 @@ const TYPE_RULES = {
 function make(op, args, details) {
   const node = { ...details, op, args };
   node.type = TYPE_RULES[op]?.(node) ?? node.type;
-  node.totalled = TOTALS.includes(op) || args.some(({ totalled }) => totalled);
-  node.local = op !== 'rowIndex' && !RUNNING.includes(op) && args.every(({ local }) => local);
+  node.totalled = TOTALS.includes(op) || (op !== 'over' && args.some(({ totalled }) => totalled));
+  node.local =
+    !['rowIndex', ...RUNNING, ...WINDOWS].includes(op) && args.every(({ local }) => local);
   return node;
 }
 
@@ -59,6 +64,18 @@ function make(op, args, details) {
 function nodesOf(roots, seen = new Set()) {
   for (const root of roots) if (!seen.has(root)) nodesOf(root.args, seen).add(root);
   return seen;
+}
+
+/** The nodes of those kinds under the roots, in that order. What lies inside a window is of an earlier loop. */
+function among(ops, roots) {
+  const seen = new Set();
+  function walk(node) {
+    if (seen.has(node)) return;
+    if (!WINDOWS.includes(node.op)) node.args.forEach(walk);
+    seen.add(node);
+  }
+  roots.forEach(walk);
+  return [...seen].filter(({ op }) => ops.includes(op));
 }
 
 const truth = (holds) => (holds ? 1n : 0n);
@@ -189,4 +206,4 @@ const RULES = {
   ),
 };
 
-module.exports = { RULES, RUNNING, TOTALS, blame, make, nodesOf };
+module.exports = { RULES, RUNNING, TOTALS, WINDOWS, among, blame, make, nodesOf };

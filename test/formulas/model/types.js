@@ -11,6 +11,8 @@ const { timeText } = require('./times');
 const MOST_DIGITS = 38;
 const BOOL = { name: 'bool' };
 const STRING = { name: 'string' };
+/** Asks a Draw for a decimal of any precision and scale. */
+const DECIMAL = { name: 'decimal' };
 
 const tenTo = (exponent) => 10n ** BigInt(exponent);
 
@@ -42,7 +44,22 @@ function shown(type, value) {
   return type.bits >= 64 && !type.float ? value : Number(value);
 }
 
+/** Text that is the same for two lists of values of the same types just if they are the same keys. */
+const idOf = (values) => values.map((x) => (x === null ? '' : `=${x}`)).join('\n');
+
+/** The items in lists that share an id, in order of first appearance. */
+function groupsOf(items, idOfItem) {
+  const groups = new Map();
+  for (const item of items) {
+    const id = idOfItem(item);
+    if (!groups.has(id)) groups.set(id, []);
+    groups.get(id).push(item);
+  }
+  return [...groups.values()];
+}
+
 module.exports = {
-  ...{ TYPES, BOOL, STRING, MOST_DIGITS },
+  ...{ TYPES, BOOL, DECIMAL, STRING, MOST_DIGITS },
   ...{ decimal, isDecimal, isInteger, scaleOf, tenTo, fits, decimalText, shown },
+  ...{ idOf, groupsOf },
 };

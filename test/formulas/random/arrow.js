@@ -6,9 +6,9 @@ const arrow = require('apache-arrow');
 const fc = require('fast-check');
 const { bitmap } = require('../../conformance/arrays');
 const { chunked, read } = require('../../arrow/vectors');
-const { nodesOf } = require('../model/expressions');
-const { BOOL, STRING, isDecimal } = require('../model/types');
-const { arrayOf, batchesOf, columnsIn } = require('./columns');
+const { columnsIn, resultOf } = require('../model/columns');
+const { BOOL, STRING, isDecimal, shown } = require('../model/types');
+const { arrayOf, batchesOf } = require('./columns');
 
 const TEXTS = ['Utf8', 'LargeUtf8', 'Utf8View'];
 const INDICES = ['Int8', 'Uint8', 'Int16', 'Uint16', 'Int32', 'Uint32', 'Int64', 'Uint64'];
@@ -22,24 +22,36 @@ const encodings = fc.array(
   { minLength: 1, maxLength: 3 },
 );
 
-/** It reads strings, and has none of the 128-bit integers that Arrow lacks but for sums. */
+const isWide = ({ name }) => /^[iu]128$/.test(name);
+
+/** Arrow has no 128-bit integers. It gives one as a decimal, which surely fits only if it is a sum. */
 function suitsArrow(formula) {
-  const { filters, keys, outputs } = formula;
-  const isWide = ({ op, type }) => op !== 'sum' && /^[iu]128$/.test(type.name);
-  const nodes = [...nodesOf([...filters, ...keys, ...outputs])];
-  // Arrow shows a single time as its count, and has tests of its own for that.
-  const hasTimes = nodes.some(({ type }) => type.time);
-  return columnsIn(formula).some(({ type }) => type === STRING) && !nodes.some(isWide) && !hasTimes;
+  const fits = ({ node: { op, type, args } }) =>
+    !isWide(type) || (op === 'sum' && !isWide(args[0].type));
+  return columnsIn(formula).length > 0 && resultOf(formula).every(fits);
 }
+
+const UNITS = { s: 'SECOND', ms: 'MILLISECOND', us: 'MICROSECOND', ns: 'NANOSECOND' };
 
 function dataTypeOf(type, { text, index }) {
   if (type === STRING) {
     const values = new arrow[text]();
     return index ? new arrow.Dictionary(values, new arrow[index]()) : values;
   }
-  if (isDecimal(type)) return new arrow.Decimal(type.scale, type.precision);
+  if (type === BOOL) return new arrow.Bool();
+  if (isDecimal(type)) return new arrow.Decimal(type.scale, type.precision ?? 38);
+  if (type.time === 'date') return new arrow.DateDay();
+  if (type.time === 'duration') return new arrow.Duration(arrow.TimeUnit[UNITS[type.unit]]);
+  if (type.time) return new arrow.Timestamp(arrow.TimeUnit[UNITS[type.unit]], type.zone);
   const kind = { i: 'Int', u: 'Uint', f: 'Float' }[type.name[0]];
   return new arrow[kind + type.name.slice(1)]();
+}
+
+/** A column of 128-bit integers is one of the package's own. */
+function vectorOf(column, rows, encoding) {
+  const values = rows.map((row) => row.read(column));
+  if (!isWide(column.type)) return chunked(dataTypeOf(column.type, encoding), values);
+  return plainColumnOf(column.type, values);
 }
 
 function arrowInputOf(formula, rows, cuts, encodings) {
@@ -47,32 +59,32 @@ function arrowInputOf(formula, rows, cuts, encodings) {
   return batchesOf(rows.length, cuts, (start, end) => {
     const encoding = encodings[batch++ % encodings.length];
     const own = rows.slice(start, end);
-    const vectors = columnsIn(formula).map((column) => [
-      column.name,
-      chunked(
-        dataTypeOf(column.type, encoding),
-        own.map((row) => row.read(column)),
-      ),
-    ]);
+    const vectors = columnsIn(formula).map((each) => [each.name, vectorOf(each, own, encoding)]);
     return Object.fromEntries(vectors);
   });
 }
 
-/** A table as the main API would have given it. Scalars are left as they are. */
-function plainResultOf(result, { keys, outputs }) {
-  if (!(result instanceof arrow.Table)) return result;
-  const columns = [...keys, ...outputs].map(({ type: wanted }, i) => {
+function plainColumnOf(type, cells) {
+  const zero = type === STRING ? '' : type.float ? 0 : 0n;
+  const values = cells.map((cell) => (type === BOOL ? BigInt(cell ?? 0) : (cell ?? zero)));
+  return {
+    values: arrayOf({ type, name: '' }, values),
+    validity: bitmap(cells.length, (row) => cells[row] !== null),
+  };
+}
+
+/** Arrow's result as the main API would have given it. Arrow shows a single time as its count. */
+function plainResultOf(result, formula) {
+  const columns = resultOf(formula).map(({ name, node: { type: wanted } }, i) => {
+    if (!(result instanceof arrow.Table)) {
+      const value = result[name];
+      const isCount = wanted.time && value !== null && typeof value !== 'string';
+      return [name, isCount ? shown(wanted, BigInt(value)) : value];
+    }
     const vector = result.getChildAt(i);
-    const cells = read(vector);
     const { precision, scale } = vector.type;
     const type = isDecimal(wanted) ? { ...wanted, precision, scale } : wanted;
-    const zero = type === STRING ? '' : type.float ? 0 : 0n;
-    const values = cells.map((cell) => (type === BOOL ? BigInt(cell ?? 0) : (cell ?? zero)));
-    const column = {
-      values: arrayOf({ type, name: '' }, values),
-      validity: bitmap(cells.length, (row) => cells[row] !== null),
-    };
-    return [result.schema.fields[i].name, column];
+    return [result.schema.fields[i].name, plainColumnOf(type, read(vector))];
   });
   return Object.fromEntries(columns);
 }

@@ -4,7 +4,7 @@
 
 const safe = require('safe-sycl');
 const { bitmap, pack } = require('../../conformance/arrays');
-const { nodesOf } = require('../model/expressions');
+const { columnsIn } = require('../model/columns');
 const { BOOL, STRING, isDecimal } = require('../model/types');
 
 const { BoolArray, DecimalArray, TimeArray, decimal } = safe;
@@ -12,10 +12,9 @@ const { BoolArray, DecimalArray, TimeArray, decimal } = safe;
 const publicTypeOf = ({ time, unit, zone }) =>
   time === 'date' ? time : safe[time](unit, ...(zone ? [zone] : []));
 
-function columnsIn({ filters, keys, outputs }) {
-  const all = [...nodesOf([...filters, ...keys, ...outputs])].filter(({ op }) => op === 'column');
-  return [...new Map(all.map((column) => [column.name, column])).values()];
-}
+/** Whether a formula would notice a column that it does not name. */
+const takesAll = ({ steps, selectsAll }) =>
+  selectsAll || steps.some(({ op, keys }) => op === 'distinct' && keys.length === 0);
 
 /** A decimal of few digits may be stored in either width, and strings in either kind of array. */
 function arrayOf({ type, name }, values) {
@@ -23,8 +22,8 @@ function arrayOf({ type, name }, values) {
   if (type === BOOL) return BoolArray.from(values, Number);
   if (type.time) return new TimeArray(pack(`i${type.bits}`, values), publicTypeOf(type));
   if (!isDecimal(type)) return pack(type.name, values);
-  const storage = type.precision > 18 || name.endsWith('_b') ? 'i128' : 'i64';
-  return new DecimalArray(pack(storage, values), decimal(type.precision, type.scale));
+  const storage = (type.precision ?? 38) > 18 || name.endsWith('_b') ? 'i128' : 'i64';
+  return new DecimalArray(pack(storage, values), decimal(type.precision ?? 38, type.scale));
 }
 
 /** A function from a range of rows to a table of views. `id` gives a length to one of no columns. */
@@ -43,7 +42,8 @@ async function slicerOf(formula, rows, queue) {
       if (!nullable) return [name, values];
       return [name, { values, validity: bitmap(end - start, (i) => cells[start + i].present) }];
     });
-    return { id: new Uint8Array(end - start), ...Object.fromEntries(entries) };
+    if (!takesAll(formula)) entries.unshift(['id', new Uint8Array(end - start)]);
+    return Object.fromEntries(entries);
   };
 }
 
@@ -63,4 +63,4 @@ function batchesOf(length, cuts, slice) {
 const inputOf = async (formula, rows, cuts, queue) =>
   batchesOf(rows.length, cuts, await slicerOf(formula, rows, queue));
 
-module.exports = { arrayOf, batchesOf, columnsIn, inputOf, publicTypeOf };
+module.exports = { arrayOf, batchesOf, inputOf, oneByOne, publicTypeOf, takesAll };

@@ -5,7 +5,7 @@
 const assert = require('node:assert/strict');
 const safe = require('safe-sycl');
 const { ARRAYS } = require('../../conformance/arrays');
-const { keyName, outputName } = require('../model');
+const { resultOf } = require('../model/columns');
 const { BOOL, STRING, fits, isDecimal, shown } = require('../model/types');
 const { publicTypeOf } = require('./columns');
 const { text } = require('./source');
@@ -58,12 +58,13 @@ function compareColumn(column, type, wanted, name) {
   assert.fail(`${name}[${i}] is ${text(shown(type, at(i)))}, not ${text(shown(type, wanted[i]))}`);
 }
 
-function compareResult(result, { keys, outputs }, results) {
-  const names = [...keys.map((_, i) => keyName(i)), ...outputs.map((_, i) => outputName(i))];
+function compareResult(result, formula, results) {
+  const [{ keys }, parts] = [formula, resultOf(formula)];
+  const names = parts.map(({ name }) => name);
   assert.deepEqual(Object.keys(result), names);
-  for (const [i, { type }] of [...keys, ...outputs].entries()) {
-    const [name, wanted] = [names[i], results.map((values) => values[i])];
-    if (keys.length > 0 || !outputs[0].totalled) compareColumn(result[name], type, wanted, name);
+  for (const [i, { name, node }] of parts.entries()) {
+    const [{ type }, wanted] = [node, results.map((values) => values[i])];
+    if (keys.length > 0 || !node.totalled) compareColumn(result[name], type, wanted, name);
     else {
       const scalar = shown(type, wanted[0]);
       assert.ok(
@@ -74,17 +75,22 @@ function compareResult(result, { keys, outputs }, results) {
   }
 }
 
+/** Arrow shows a single time as its count. */
+const shownByArrow = (type, value) => shown(type.time ? { bits: type.bits } : type, value);
+
 /** An integer beside a decimal may be shown as either, so decimals are compared by what they are worth. */
 const worth = (value) => String(value).replace(/\.0*$|(\.\d*[1-9])0+$/, '$1');
 
-function compareOperands(error, { node, operands }) {
+function compareOperands(error, { node, operands }, show) {
   const typeAt = (i) => (node.op === 'cumsum' ? node.type : node.args[i].type);
-  const wanted = operands.map((value, i) => shown(typeAt(i), value));
+  const wanted = operands.map((value, i) => show(typeAt(i), value));
   if (node.op === 'apply') assert.deepEqual([...error.operands], wanted);
   else assert.deepEqual([...error.operands].slice(0, wanted.length).map(worth), wanted.map(worth));
 }
 
-function compareError(error, failure, { keys }, lineOf) {
+/** `lineNumbers` are those of the rows of a CSV file. */
+function compareError(error, failure, { formula, lineOf, lineNumbers, isArrow }) {
+  const show = isArrow ? shownByArrow : shown;
   const { kind, index, node, output, expression, operands, key, badColumn } = failure;
   const wanted = {
     kind,
@@ -92,6 +98,7 @@ function compareError(error, failure, { keys }, lineOf) {
     index,
     file: FILE,
     column: badColumn,
+    lineNumber: (failure.join ?? { lineNumbers }).lineNumbers?.[index],
   };
   if (node) wanted.line = lineOf.get(node);
   if (output) wanted.output = output;
@@ -105,9 +112,15 @@ function compareError(error, failure, { keys }, lineOf) {
   assert.ok(error instanceof CLASSES[kind], `${error.name} for ${kind}`);
   if (!output) assert.ok(!error.output, `a filter failed, yet the output is ${error.output}`);
   if (node?.message) assert.ok(error.message.includes(node.message), error.message);
-  if (operands) compareOperands(error, failure);
+  if (operands) compareOperands(error, failure, show);
+  if (failure.unmatched) {
+    const present = failure.keys
+      .map(({ type }, i) => show(type, failure.unmatched[i]))
+      .filter((value) => value !== null);
+    assert.deepEqual([...error.operands], present);
+  }
   if (key?.length > 0) {
-    const group = key.map((value, i) => [keyName(i), shown(keys[i].type, value)]);
+    const group = key.map((value, i) => [`key${i}`, show(formula.keys[i].type, value)]);
     assert.deepEqual(Object.entries(error.group), group);
   }
 }

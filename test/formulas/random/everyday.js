@@ -7,7 +7,16 @@ const { nodesOf } = require('../model/expressions');
 const { decimal, isDecimal } = require('../model/types');
 const { Draw, columnOf } = require('./expressions');
 
-const UNUSUAL = ['cumsum', 'previous', 'rowIndex', 'isIn', 'orNull'];
+const UNUSUAL = [
+  'cumsum',
+  'previous',
+  'rowIndex',
+  'isIn',
+  'orNull',
+  'countDistinct',
+  'first',
+  'last',
+];
 const OPERATIONS = ['add', 'sub', 'mul', 'div', 'mod', 'mulDiv', 'neg', 'abs', 'least', 'greatest'];
 
 const isUnusual = ({ op, name, type, value, nullable }) =>

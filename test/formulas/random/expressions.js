@@ -3,16 +3,17 @@
 // Draws well-typed expressions. One Draw serves one callback, and now and then uses a node again.
 
 const { TABLE } = require('../../../dist/core/operations');
+const { range } = require('../../conformance/inputs');
 const { RELATIONS } = require('../../conformance/model');
 const { ROUNDINGS } = require('../../conformance/model/exact');
 const { INTEGERS } = require('../../conformance/model/types');
 const { make } = require('../model/expressions');
-const { BOOL, STRING, TYPES, decimal, isDecimal, isInteger, scaleOf } = require('../model/types');
+const { BOOL, DECIMAL, STRING, TYPES } = require('../model/types');
+const { decimal, isDecimal, isInteger, scaleOf } = require('../model/types');
 const { anyTimeType, drawField, drawTime } = require('./times');
+const { drawTotal } = require('./totals');
 const { SMALL, finiteValueOf, valuesOf } = require('./values');
 
-/** Asks for a decimal of any precision and scale. */
-const DECIMAL = { name: 'decimal' };
 const COMMON = ['i32', 'i64', 'i64', 'i128', 'u32', 'u64'];
 const PRECISIONS = [1, 4, 9, 10, 15, 15, 18, 18, 19, 20, 28, 37, 38, 38, 38];
 const SCALES = [0, 0, 1, 2, 2, 2, 3, 4, 6, 9, 10, 17, 18, 19, 20, 28, 37, 38];
@@ -230,7 +231,8 @@ class Draw {
   }
 
   #alongRows(type, depth) {
-    return [this.any(type, depth), ...(this.oneIn(2) ? [this.key(Math.min(depth, 1))] : [])];
+    const keys = range(this.pick([0, 0, 0, 1, 1, 2, 3]), () => this.key(Math.min(depth, 1)));
+    return [this.any(type, depth), ...keys];
   }
 
   /** A running value whose failures are hidden in all rows, or in all but every few. */
@@ -301,42 +303,7 @@ class Draw {
   output = (depth) =>
     this.any(this.oneIn(6) ? this.pick([BOOL, BOOL, STRING]) : this.orderedType(), depth);
 
-  #fold(ops, type, depth) {
-    const op = this.pick(ops);
-    const rounds = op === 'mean' && (isDecimal(type) || (!type.float && this.oneIn(2)));
-    return make(op, [this.any(type, depth)], rounds ? this.rounded() : {});
-  }
-
-  total(depth) {
-    const sums = ['sum', 'sum', 'sum', 'mean', 'min', 'max'];
-    if (this.oneIn(12)) return this.#fold(['min', 'max'], anyTimeType(this), depth);
-    const type = this.numberType();
-    if (!this.oneIn(4)) return this.#fold(sums, type, depth);
-    const count = () => make('count', this.oneIn(2) ? [] : [this.output(depth)]);
-    const money = () => this.#fold(sums, DECIMAL, depth);
-    const whole = () => this.#fold(['sum'], this.integerType(), depth);
-    const share = () => make('decimal', [money(), count()], { name: 'div', ...this.rounded() });
-    const name = this.pick(['add', 'sub']);
-    return this.oneOf(
-      count,
-      count,
-      share,
-      () => make('decimal', [money(), money()], { name }),
-      () => make('apply', [whole(), whole()], { name: this.pick([name, 'mul']), type: TYPES.i128 }),
-      () => make('required', [money()], { message: 'no rows' }),
-      () => make('roundTo', [money(), count()], { rounding: this.pick(ROUNDINGS) }),
-      () => make('coalesce', [money(), this.literal(DECIMAL, true)]),
-      () =>
-        make('decimal', [money(), this.oneOf(money, () => this.literal(DECIMAL, true))], {
-          name: this.pick(['least', 'greatest']),
-        }),
-      () =>
-        make('ensure', [money(), make('compare', [count(), count()], { name: 'ge' })], {
-          message: 'too few',
-        }),
-      () => make('when', [make('compare', [count(), count()], { name: 'lt' }), share(), money()]),
-    );
-  }
+  total = (depth) => drawTotal(this, depth);
 }
 
 module.exports = { Draw, columnOf };

@@ -4,10 +4,13 @@
 
 const fc = require('fast-check');
 const { Random, range } = require('../../conformance/inputs');
-const { make, nodesOf } = require('../model/expressions');
+const { traced } = require('../model/columns');
+const { nodesOf } = require('../model/expressions');
 const { BOOL, decimal, isDecimal } = require('../model/types');
 const { EverydayDraw, isEveryday } = require('./everyday');
 const { Draw, columnOf } = require('./expressions');
+const { rewritten } = require('./scope');
+const { drawChain } = require('./steps');
 
 function drawFormula(random, shape, everyday) {
   const Kind = everyday ? EverydayDraw : Draw;
@@ -23,21 +26,17 @@ function drawFormula(random, shape, everyday) {
     if (shape === 'running') return forOutputs.hiddenRunning(forOutputs.exactType(), depth() % 3);
     return forOutputs.total(depth());
   };
+  const filter = () => new Kind(random).any(BOOL, Math.min(depth(), 3));
   return {
-    filters: some([0, 0, 0, 1, 1, 2], () => new Kind(random).any(BOOL, Math.min(depth(), 3))),
+    steps: some([0, 0, 0, 1, 1, 2], filter).map((condition) => ({ op: 'filter', condition })),
     keys: some(shape === 'groups' ? [1, 1, 2, 3] : [0], () => forKeys.key(random.pick([0, 0, 2]))),
     // The longer a formula is, the shorter its tiles are.
     outputs: some(random.below(25) ? [1, 1, 2, 3, 4] : [12, 30], output),
   };
 }
 
-function replace(root, old, replacement, made = new Map([[old, replacement]])) {
-  if (!made.has(root)) {
-    const args = root.args.map((arg) => replace(arg, old, replacement, made));
-    made.set(root, make(root.op, args, root));
-  }
-  return made.get(root);
-}
+const replace = (root, old, replacement) =>
+  rewritten(root, (node) => (node === old ? replacement : undefined));
 
 const canStandAlone = (node) => node.op !== 'literal';
 
@@ -59,28 +58,52 @@ function* simpler(root, keepsType) {
   }
 }
 
-function* shrink(formula) {
-  for (const [part, roots] of Object.entries(formula)) {
-    for (const [i, root] of roots.entries()) {
-      if (part !== 'outputs' || roots.length > 1)
-        yield { ...formula, [part]: roots.toSpliced(i, 1) };
-      for (const node of simpler(root, part !== 'outputs')) {
-        yield { ...formula, [part]: roots.with(i, node) };
-      }
-    }
+/** The list without one of its items, or with a simpler form of one. */
+function* shorter(list, simplerItems, fewest = 0) {
+  for (const [i, item] of list.entries()) {
+    if (list.length > fewest) yield list.toSpliced(i, 1);
+    for (const simple of simplerItems(item)) yield list.with(i, simple);
   }
 }
 
-/** `shape` is 'select', 'totals', 'groups', or 'running' for a select of running values under branches. */
+function* simplerPart(part) {
+  for (const node of simpler(part.node, true)) yield { ...part, node };
+}
+
+function* simplerStep(step) {
+  const { op, condition, parts, other } = step;
+  if (op === 'filter') for (const each of simpler(condition, true)) yield { op, condition: each };
+  if (op === 'derive') for (const each of shorter(parts, simplerPart, 1)) yield { op, parts: each };
+  if (op !== 'join') return;
+  for (const steps of shorter(other.steps, () => [])) yield { ...step, other: { ...other, steps } };
+  const [run] = step.runs;
+  for (const pattern of shorter(run.pattern, () => []))
+    yield { ...step, runs: [{ ...run, pattern }] };
+}
+
+function* shrink(formula) {
+  for (const steps of shorter(formula.steps, simplerStep)) yield { ...formula, steps };
+  for (const keys of shorter(formula.keys, (key) => simpler(key, true))) yield { ...formula, keys };
+  const simplerOutputs = (output) => (formula.selectsAll ? [] : simpler(output, false));
+  for (const outputs of shorter(formula.outputs, simplerOutputs, 1)) yield { ...formula, outputs };
+}
+
+/**
+ * `shape` is 'select', 'totals', 'groups', or 'running' for a select of running values under branches.
+ * `kind` is 'everyday', 'chain' for a chain of any steps, or 'any'.
+ */
 class Formulas extends fc.Arbitrary {
-  constructor(shape, everyday) {
+  constructor(shape, kind = 'any') {
     super();
-    Object.assign(this, { shape, everyday });
+    Object.assign(this, { shape, kind });
   }
 
   generate(source) {
+    const { shape, kind } = this;
     const random = new Random(`${source.nextInt(0, 2 ** 40)}`);
-    return new fc.Value(drawFormula(random, this.shape, this.everyday));
+    return new fc.Value(
+      kind === 'chain' ? drawChain(random, shape) : drawFormula(random, shape, kind === 'everyday'),
+    );
   }
 
   canShrinkWithoutContext() {
@@ -88,7 +111,10 @@ class Formulas extends fc.Arbitrary {
   }
 
   shrink(formula) {
-    return fc.stream(shrink(formula)).map((value) => new fc.Value(value));
+    return fc
+      .stream(shrink(formula))
+      .filter((each) => traced(each).isSound)
+      .map((value) => new fc.Value(value));
   }
 }
 

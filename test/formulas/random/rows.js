@@ -5,8 +5,9 @@
 const fc = require('fast-check');
 const safe = require('safe-sycl');
 const { Random } = require('../../conformance/inputs');
+const { columnsIn } = require('../model/columns');
 const { BOOL, STRING, decimalText, isDecimal, shown, tenTo } = require('../model/types');
-const { columnsIn, publicTypeOf } = require('./columns');
+const { oneByOne, publicTypeOf, takesAll } = require('./columns');
 
 /** `badIn` is the number of rows for each bad one, and 0 for none. */
 const spoiling = fc.record({
@@ -18,7 +19,7 @@ const spoiling = fc.record({
 const ABSENT = Symbol('absent');
 
 function typeOf({ type, nullable }) {
-  let plain = isDecimal(type) ? safe.decimal(type.precision, type.scale) : type.name;
+  let plain = isDecimal(type) ? safe.decimal(type.precision ?? 38, type.scale) : type.name;
   if (type.time) plain = publicTypeOf(type);
   return nullable ? safe.nullable(plain) : plain;
 }
@@ -37,16 +38,20 @@ function badValueOf(random, { type, nullable }) {
   const any = [ABSENT, {}, ...(nullable ? [] : [null])];
   if (type === STRING) return random.pick(any);
   if (type === BOOL || type.float || type.time) return random.pick([...any, 'x', NaN]);
-  const tooLarge = isDecimal(type) ? decimalText(tenTo(type.precision), type.scale) : type.max + 1n;
+  const tooLarge = isDecimal(type)
+    ? decimalText(tenTo(type.precision ?? 38), type.scale)
+    : type.max + 1n;
   return random.pick([...any, 'x', tooLarge, decimalText(15n, (type.scale ?? 0) + 1)]);
 }
 
-async function* oneByOne(objects) {
-  yield* objects;
-}
+/** It has an `unused` column too, unless the formula takes them all. */
+const schemaOf = (formula, unused) => ({
+  ...(!takesAll(formula) && { unused }),
+  ...Object.fromEntries(columnsIn(formula).map((each) => [each.name, typeOf(each)])),
+});
 
-/** Gives the `table`, and the model's `rows`, of which a bad one names its `badColumn`. */
-function rowsInputOf(formula, goodRows, { seed, badIn, source }) {
+/** Gives the `table`, and the model's `rows`, of which some are bad in one of the `spoilable` columns. */
+function rowsInputOf(formula, goodRows, { seed, badIn, source }, spoilable) {
   const random = new Random(`spoiling ${seed}`);
   const columns = columnsIn(formula);
   const objects = [];
@@ -57,22 +62,18 @@ function rowsInputOf(formula, goodRows, { seed, badIn, source }) {
     ]);
     const object = { unused: 'x', ...Object.fromEntries(cells) };
     objects.push(object);
-    if (columns.length === 0 || badIn === 0 || random.below(badIn) > 0) return row;
-    const column = random.pick(columns);
+    if (spoilable.length === 0 || badIn === 0 || random.below(badIn) > 0) return row;
+    const column = random.pick(spoilable);
     object[column.name] = badValueOf(random, column);
     if (object[column.name] === ABSENT) delete object[column.name];
-    return { badColumn: column.name };
+    return { bad: { column: column.name } };
   });
-  const schema = {
-    unused: 'i8',
-    ...Object.fromEntries(columns.map((each) => [each.name, typeOf(each)])),
-  };
   const given = {
     array: objects,
     iterator: objects.values(),
     'async generator': oneByOne(objects),
   };
-  return { rows, table: safe.fromRows(given[source], schema) };
+  return { rows, table: safe.fromRows(given[source], schemaOf(formula, 'i8')) };
 }
 
-module.exports = { rowsInputOf, spoiling };
+module.exports = { rowsInputOf, schemaOf, spoiling };

@@ -55,4 +55,4 @@ function drawTime(draw, type, depth) {
   return make('shift', args, { name: draw.pick(['add', 'sub']), type });
 }
 
-module.exports = { anyTimeType, drawField, drawTime };
+module.exports = { UNITS, ZONES, anyTimeType, drawField, drawTime };

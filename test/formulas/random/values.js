@@ -6,7 +6,7 @@
 const { edges, range } = require('../../conformance/inputs');
 const { SNAN } = require('../../conformance/model/types');
 const { PER_SECOND } = require('../model/times');
-const { STRING, fits, isDecimal, tenTo } = require('../model/types');
+const { BOOL, STRING, fits, isDecimal, tenTo } = require('../model/types');
 
 const STRINGS = ['', 'a', 'A', 'ab', 'a b', 'b', '10', '9', 'null', 'é', '日本', '__proto__'];
 
@@ -54,6 +54,7 @@ function nearTransition(random, { unit }) {
 
 /** A value of the type from `-limit` up to just below `limit`, or from 0 if not `signed`. */
 function valueOf(random, type, limit = someLimit(random), signed = true) {
+  if (type === BOOL) return BigInt(random.below(2));
   if (type === STRING) return random.pick(limit < 10n ? STRINGS.slice(0, 3) : STRINGS);
   if (type.time === 'timestamp' && random.below(2)) return nearTransition(random, type);
   const negative = signed && type.signed !== false && random.below(3) === 0;
@@ -73,4 +74,4 @@ function finiteValueOf(random, type, limit) {
 const valuesOf = (random, type, count, limit = someLimit(random)) =>
   range(count, () => finiteValueOf(random, type, limit));
 
-module.exports = { SMALL, someLimit, valueOf, finiteValueOf, valuesOf };
+module.exports = { SMALL, STRINGS, someLimit, valueOf, finiteValueOf, valuesOf };
