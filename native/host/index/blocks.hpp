@@ -19,8 +19,9 @@ struct RowRange {
 
   // Calls visit(part) for consecutive parts of at most `rows`.
   template <class Visit>
-  void in_parts(std::size_t rows, Visit visit) const {
-    for (std::size_t at = first; at < end; at += rows) visit(RowRange{at, std::min(at + rows, end)});
+  [[gnu::always_inline]] void in_parts(std::size_t rows, Visit visit) const {
+    for (std::size_t at = first; at < end; at += rows)
+      visit(RowRange{at, std::min(at + rows, end)});
   }
 };
 

@@ -19,28 +19,36 @@ void flip(FirstRows& first_rows, std::size_t row, std::uint64_t bits) {
   __atomic_fetch_xor(&first_rows.word_of(row), bits, __ATOMIC_RELAXED);
 }
 
-// NOLINTNEXTLINE(readability-non-const-parameter): the built-in functions write through `places`.
+// Gives what the place held before.
+std::uint32_t lower_to(std::uint32_t& place, std::uint32_t row) {
+  std::uint32_t held = __atomic_load_n(&place, __ATOMIC_RELAXED);
+  while (row < held) {
+    if (__atomic_compare_exchange_n(&place, &held, row, true, __ATOMIC_RELAXED, __ATOMIC_RELAXED))
+      break;
+  }
+  return held;
+}
+
 void take_places(const std::uint64_t* keys, RowRange tile, std::uint32_t* places,
                  FirstRows& first_rows) {
   tile.in_parts(64, [&](RowRange word) {
-    // Listing the rows first needs no branch, so that their cache misses overlap.
-    std::array<std::uint32_t, 64> lower;  // NOLINT(cppcoreguidelines-pro-type-member-init)
-    std::size_t count = 0;
+    // Picking out the rows first needs no branch, so their cache misses overlap.
+    std::uint64_t lower = 0;
+    std::uint64_t key_before = UINT64_MAX;
     for (std::size_t row = word.first; row < word.end; ++row) {
-      lower[count] = static_cast<std::uint32_t>(row);
-      count += row < __atomic_load_n(places + keys[row - tile.first], __ATOMIC_RELAXED) ? 1 : 0;
+      const std::uint64_t key = keys[row - tile.first];
+      const bool is_lower = row < __atomic_load_n(places + key, __ATOMIC_RELAXED);
+      lower |= std::uint64_t{engine::both(is_lower, key != key_before)} << row % 64;
+      key_before = key;
     }
     std::uint64_t taken = 0;
-    for (const std::uint32_t row : std::span(lower).first(count)) {
-      std::uint32_t* const place = places + keys[row - tile.first];
-      std::uint32_t held = __atomic_load_n(place, __ATOMIC_RELAXED);
-      while (row < held && !__atomic_compare_exchange_n(place, &held, row, true, __ATOMIC_RELAXED,
-                                                        __ATOMIC_RELAXED)) {
-      }
-      if (row > held) continue;
+    for_each_bit(lower, word.first, [&](std::size_t row) {
+      const std::uint32_t held =
+          lower_to(places[keys[row - tile.first]], static_cast<std::uint32_t>(row));
+      if (held < row) return;
       taken |= FirstRows::bit_of(row);
       if (held != no_row) flip(first_rows, held, FirstRows::bit_of(held));
-    }
+    });
     if (taken != 0) flip(first_rows, word.first, taken);
   });
 }

@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "../system/bitmaps.hpp"
 #include "../system/pages.hpp"
 #include "blocks.hpp"
 
@@ -41,9 +42,7 @@ class FirstRows {
   template <class Visit>
   void for_each(RowRange block, Visit visit) const {
     for (std::size_t row = block.first; row < block.end; row += 64) {
-      for (std::uint64_t bits = bits_[row / 64]; bits != 0; bits &= bits - 1) {
-        visit(row + static_cast<std::size_t>(std::countr_zero(bits)));
-      }
+      for_each_bit(bits_[row / 64], row, visit);
     }
   }
 

@@ -9,27 +9,21 @@
 #include <array>
 #include <bit>
 #include <numeric>
-#include <vector>
+#include <utility>
 
-#include "../../engine/mix.hpp"
-#include "../groups/key_hash.hpp"
 #include "../system/vectors.hpp"
 #include "ways.hpp"
 
 namespace safe_sycl::host {
 namespace {
 
-using engine::mix;
-
 // A row or an entry, counted from the start of its block.
 using Place = std::uint16_t;
 constexpr Place is_first = Blocks::rows_each;
-constexpr std::size_t most_shards = 512;
+// The top bits of a hash pick the shard.
+constexpr int most_shard_bits = 9;
+constexpr std::size_t most_shards = 1U << most_shard_bits;
 constexpr std::size_t rows_for_a_shard = 4096;
-
-// The top bits pick the shard. A set is given the others, which are not all alike within it.
-std::size_t shard_of(std::uint64_t hash, std::size_t shards) { return (hash >> 55) & (shards - 1); }
-std::uint32_t set_hash_of(std::uint64_t hash) { return static_cast<std::uint32_t>(hash >> 23); }
 
 // The entries of a block take the start of its own rows' room in each array.
 struct Entries {
@@ -54,64 +48,95 @@ struct Entries {
   List<Place> starts;
 };
 
-// One thread's working space for the first pass.
+// One thread's working space for the first pass. Each list has an element for each row of a block.
 struct Lister {
   Lister(std::size_t rows, std::size_t words)
-      : stride(rows), packed(rows * words), shards(rows), listed(rows), recent(std::bit_ceil(rows) / 2 + 1) {}
+      : stride(rows),
+        packed(rows * words),
+        hashes(rows),
+        earlier(rows),
+        listed(rows),
+        recent(std::bit_floor(rows / 2 + 1)) {}
 
   std::size_t stride;
   List<std::uint64_t> packed;
-  List<Place> shards;  // of each listed row
+  List<std::uint32_t> hashes;  // the top half of each
+  List<Place> earlier;
   List<Place> listed;
   List<Place> recent;  // by some bits of a hash, the latest row that had them
 };
 
-// A row that is dropped keeps, in `numbers`, the earlier row of its block whose key it has.
+// Lists the rows that do not have the key of the `earlier` row that it finds for each, and gives
+// their number. It uses short loops, in which no load has to wait for the row before.
+template <std::size_t Words>
+SAFE_NUMBERS_INLINE std::size_t list_rows(std::size_t rows, std::size_t any_words, Lister& own) {
+  const std::size_t words = Words != 0 ? Words : any_words;
+  const std::size_t stride = own.stride;
+  const std::uint64_t seed = hash_seed();
+  const std::uint64_t* const packed = own.packed.data();
+  const std::span hashes(own.hashes);
+  const std::span earlier(own.earlier);
+  const std::span listed(own.listed);
+  const std::span recent(own.recent);
+  for (std::size_t row = 0; row < rows; ++row) {
+    hashes[row] = static_cast<std::uint32_t>(hash_of(seed, packed + row, words, stride) >> 32);
+  }
+  std::ranges::fill(recent, 0);
+  for (std::size_t row = 0; row < rows; ++row) {
+    earlier[row] =
+        std::exchange(recent[hashes[row] & (recent.size() - 1)], static_cast<Place>(row));
+  }
+  std::size_t count = 0;
+  RowRange{0, rows}.in_parts(64, [&](RowRange part) {
+    std::uint64_t unlike = part.first == 0 ? 1 : 0;
+    for (std::size_t row = part.first; row < part.end; ++row) {
+      std::uint64_t differs = 0;
+      for (std::size_t w = 0; w < words; ++w)
+        differs |= packed[w * stride + row] ^ packed[w * stride + earlier[row]];
+      unlike |= std::uint64_t{differs != 0} << row % 64;
+    }
+    for_each_bit(unlike, part.first,
+                 [&](std::size_t row) { listed[count++] = static_cast<Place>(row); });
+  });
+  return count;
+}
+
+// Until the last pass, `numbers` holds the earlier row whose key a dropped row has.
 template <std::size_t Words>
 void list_block(const IndexWork& work, std::size_t block, Lister& own, Entries& entries) {
   const std::size_t words = Words != 0 ? Words : entries.words;
   const RowRange range = work.blocks[block];
   const std::size_t stride = own.stride;
-  const std::size_t shards = entries.shards;
-  const std::uint64_t seed = hash_seed();
-  const std::uint64_t* const packed = own.packed.data();
-  Place* const recent = own.recent.data();
-  Place* const listed = own.listed.data();
-  Place* const listed_shards = own.shards.data();
-  const std::size_t last_recent = std::bit_floor(own.recent.size()) - 1;
-  std::uint32_t* const earlier_rows = work.numbers.empty() ? nullptr : &work.numbers[range.first];
   work.packing.pack(work.keys, range, own.packed.data(), stride);
+  const std::span listed(own.listed.data(), list_rows<Words>(range.size(), words, own));
+  if (!work.numbers.empty())
+    std::copy_n(own.earlier.data(), range.size(), &work.numbers[range.first]);
 
-  std::ranges::fill(own.recent, 0);
-  std::size_t count = 0;
-  for (std::size_t row = 0; row < range.size(); ++row) {
-    std::uint64_t hash = seed;
-    for (std::size_t w = 0; w < words; ++w) hash = mix(hash, packed[w * stride + row]);
-    const Place earlier = std::exchange(recent[hash >> 40 & last_recent], static_cast<Place>(row));
-    std::uint64_t differs = row == 0 ? 1 : 0;
-    for (std::size_t w = 0; w < words; ++w)
-      differs |= packed[w * stride + row] ^ packed[w * stride + earlier];
-    if (earlier_rows != nullptr) earlier_rows[row] = earlier;
-    listed[count] = static_cast<Place>(row);
-    listed_shards[count] = static_cast<Place>(shard_of(hash, shards));
-    count += differs != 0 ? 1 : 0;
-  }
-
+  const std::size_t shards = entries.shards;
+  const std::span listed_shards(own.earlier.data(), listed.size());
+  std::ranges::transform(listed, listed_shards.begin(), [&, hashes = own.hashes.data()](Place row) {
+    return static_cast<Place>(hashes[row] >> (32 - most_shard_bits) & (shards - 1));
+  });
   std::array<Place, most_shards + 1> next{};
-  for (std::size_t i = 0; i < count; ++i) ++next[listed_shards[i] + 1];
-  std::partial_sum(next.begin(), next.begin() + shards + 1, next.begin());
+  for (const Place shard : listed_shards) ++next[shard + 1U];
+  std::partial_sum(next.begin(), next.begin() + static_cast<std::ptrdiff_t>(shards) + 1,
+                   next.begin());
   std::copy_n(next.begin(), shards + 1, &entries.starts[block * (shards + 1)]);
-  std::uint64_t* const keys = entries.keys.as<std::uint64_t>() + range.first * words;
   Place* const rows = entries.rows.as<Place>() + range.first;
-  for (std::size_t i = 0; i < count; ++i) {
-    const std::size_t at = next[listed_shards[i]]++;
-    rows[at] = listed[i];
-    for (std::size_t w = 0; w < words; ++w) keys[at * words + w] = packed[w * stride + listed[i]];
+  for (std::size_t i = 0; i < listed.size(); ++i) rows[next[listed_shards[i]]++] = listed[i];
+
+  const std::uint64_t* const packed = own.packed.data();
+  std::uint64_t* const keys = entries.keys.as<std::uint64_t>() + range.first * words;
+  for (std::size_t i = 0; i < listed.size(); ++i) {
+    for (std::size_t w = 0; w < words; ++w) keys[i * words + w] = packed[w * stride + rows[i]];
   }
 }
 
-void prefetch(const std::byte* first, std::size_t bytes) {
-  for (std::size_t at = 0; at < std::min<std::size_t>(bytes, 1024) + 63; at += 64)
+// Fetches the start of a list. The processor finds the rest of a long one by itself.
+template <class T>
+void prefetch(const T* first, std::size_t count) {
+  constexpr std::size_t line = 64 / sizeof(T);
+  for (std::size_t at = 0; at < std::min(count + line - 1, 16 * line); at += line)
     __builtin_prefetch(first + at);
 }
 
@@ -119,38 +144,29 @@ void prefetch(const std::byte* first, std::size_t bytes) {
 template <std::size_t Words>
 void search_shard(const IndexWork& work, std::size_t shard, const Entries& entries, KeySet& set,
                   List<std::uint32_t>& first_rows) {
-  const std::size_t words = Words != 0 ? Words : entries.words;
-  const std::uint64_t seed = hash_seed();
-  const auto* const keys = entries.keys.as<std::uint64_t>();
+  const std::size_t words = entries.words;
   auto* const rows = entries.rows.as<Place>();
-  const bool wants_numbers = !work.numbers.empty();
-  std::array<std::uint32_t, 64> hashes{};
+  auto* const answers = entries.first_rows.as<std::uint32_t>();
+  std::array<std::uint32_t, KeySet::most_at_once> numbers{};
   const std::size_t blocks = work.blocks.count();
   for (std::size_t block = 0; block < blocks && !work.blocks.is_cancelled(); ++block) {
     if (block + 2 < blocks) {
       const RowRange later = entries.of(block + 2, shard, shard + 1);
-      prefetch(entries.keys.data() + later.first * words * 8, later.size() * words * 8);
-      prefetch(entries.rows.data() + later.first * sizeof(Place), later.size() * sizeof(Place));
+      prefetch(entries.keys.as<std::uint64_t>() + later.first * words, later.size() * words);
+      prefetch(rows + later.first, later.size());
+      if (!work.numbers.empty()) prefetch(answers + later.first, later.size());
     }
-    entries.of(block, shard, shard + 1).in_parts(hashes.size(), [&](RowRange part) {
-      set.make_room(part.size());
-      if (wants_numbers && first_rows.size() < set.size() + part.size())
-        first_rows.resize(2 * (set.size() + part.size()));
-      for (std::size_t i = part.first; i < part.end; ++i) {
-        std::uint64_t hash = seed;
-        for (std::size_t w = 0; w < words; ++w) hash = mix(hash, keys[i * words + w]);
-        set.prefetch(hashes[i - part.first] = set_hash_of(hash));
-      }
-      for (std::size_t i = part.first; i < part.end; ++i) {
-        const std::size_t known = set.size();
-        const std::uint32_t number = set.add<Words>(keys + i * words, hashes[i - part.first]);
-        if (number == known) {
-          if (wants_numbers)
-            first_rows[number] = static_cast<std::uint32_t>(block * Blocks::rows_each + rows[i]);
-          rows[i] |= is_first;
-        }
-        if (wants_numbers) entries.first_rows.as<std::uint32_t>()[i] = first_rows[number];
-      }
+    entries.of(block, shard, shard + 1).in_parts(numbers.size(), [&](RowRange part) {
+      const std::uint64_t added = set.add<Words>(
+          entries.keys.as<std::uint64_t>() + part.first * words, part.size(), numbers.data());
+      for_each_bit(added, part.first, [&](std::size_t i) { rows[i] |= is_first; });
+      if (work.numbers.empty()) return;
+      for_each_bit(added, part.first, [&](std::size_t i) {
+        first_rows.push_back(
+            static_cast<std::uint32_t>(block * Blocks::rows_each + rows[i] % is_first));
+      });
+      for (std::size_t i = 0; i < part.size(); ++i)
+        answers[part.first + i] = first_rows[numbers[i]];
     });
   }
 }
@@ -191,6 +207,7 @@ void list_and_search(const IndexWork& work, Entries& entries, std::span<KeySet> 
             first_rows = List<std::uint32_t>()](std::size_t shard) mutable {
       // The hash gives every shard about as many keys as the one before it.
       if (seen.empty()) own.reset(own.size());
+      first_rows.clear();
       vectorised<search_shard<Words>>(work, shard, entries, seen.empty() ? own : seen[shard],
                                       first_rows);
     };

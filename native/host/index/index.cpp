@@ -16,8 +16,8 @@ using namespace engine;
 // The keys of a stream's earlier batches.
 class SeenKeys {
  public:
-  explicit SeenKeys(std::span<const KeyColumn> keys)
-      : packing_(Packing::for_any_rows(keys)), sets_(shards, KeySet(packing_.words())) {
+  explicit SeenKeys(std::span<const KeyColumn> keys) : packing_(Packing::for_any_rows(keys)) {
+    while (sets_.size() < shards) sets_.emplace_back(packing_.words());
     for (const KeyColumn& key : keys) types_.push_back(key.type);
   }
 
@@ -33,8 +33,8 @@ class SeenKeys {
   }
 
  private:
-  // Enough for many threads, and few enough that a short batch has several rows for each.
-  static constexpr std::size_t shards = 64;
+  // Enough for the threads, and few enough that the sets soon grow into huge pages.
+  static constexpr std::size_t shards = 16;
 
   Packing packing_;
   std::vector<KeySet> sets_;
@@ -51,7 +51,8 @@ void index_one_table(std::span<const KeyColumn> keys, const Blocks& blocks, Firs
   const Packing packing = Packing::measured(keys, blocks);
   const IndexWork work{keys, packing, blocks, first_rows, numbers};
   // A place for every key then takes no more memory than hashing would.
-  const bool is_narrow = packing.bits() < 64 && std::uint64_t{1} << packing.bits() <= 3 * blocks.rows();
+  const bool is_narrow =
+      packing.bits() < 64 && std::uint64_t{1} << packing.bits() <= 3 * blocks.rows();
   if (is_narrow) return index_directly(work);
   index_by_hash(work, {});
 }

@@ -99,7 +99,9 @@ void write_table_of(TableKeys<T> keys, const Blocks& blocks, const FirstRows& fi
   const auto table = IndexTable<is_wide<T>>::of(words.data(), words.size());
   blocks.for_each([&](RowRange block) {
     std::uint32_t number = first_rows.number_of(block.first);
-    const auto key_of = [&](std::size_t row) { return index_key(keys.value(row), keys.group(row)); };
+    const auto key_of = [&](std::size_t row) {
+      return index_key(keys.value(row), keys.group(row));
+    };
     block.in_parts(64, [&](RowRange part) {
       // An atomic swap waits for its memory, so the slots of several keys are fetched beforehand.
       if (!table.is_direct()) {
@@ -107,7 +109,8 @@ void write_table_of(TableKeys<T> keys, const Blocks& blocks, const FirstRows& fi
           __builtin_prefetch(body + table.tag_at(table.home_of(key_of(row))));
         });
       }
-      first_rows.for_each(part, [&](std::size_t row) { enter(table, body, key_of(row), number++); });
+      first_rows.for_each(part,
+                          [&](std::size_t row) { enter(table, body, key_of(row), number++); });
     });
   });
 }

@@ -4,11 +4,12 @@
 // Each loop writes a position for each row as i64, which is how a lookup wants it, or -1 for none.
 // It returns the OR of them all.
 #include <algorithm>
-#include <array>
 #include <bit>
 #include <cstring>
+#include <utility>
 
 #include "../../engine/index_table.hpp"
+#include "../system/bitmaps.hpp"
 #include "tile_loops.hpp"
 
 namespace safe_sycl::host {
@@ -27,6 +28,11 @@ void give_positions(Node& node, Tile& tile, std::int64_t all) {
   if (all >= 0) return;
   vectorised<flag_missing>(node.small_buffer, tile.rows, tile.flags);
   tile.mark(node, 1, null);
+}
+
+std::int64_t find_nothing(Node& node, const Tile& tile) {
+  std::fill_n(node.small_buffer, tile.rows, -1);
+  return -1;
 }
 
 template <class T, bool Wide, bool Grouped>
@@ -59,30 +65,30 @@ std::int64_t find_directly(typename Keys::Table table, Keys keys, std::size_t ro
   return all;
 }
 
-// All the rows try their first slot, then those that met another key try the next, and so on.
+// Some rows all try their first slot, then those that met another key try the next, and so on.
 template <class Keys>
 std::int64_t find_by_hash(typename Keys::Table table, Keys keys, std::size_t rows,
-                          std::uint32_t* __restrict slots, std::uint32_t* __restrict waiting,
-                          std::int64_t* __restrict found) {
-  std::size_t count = 0;
+                          std::uint32_t* __restrict slots, std::int64_t* __restrict found) {
+  // Gives the row's bit if it must try again.
   const auto try_slot = [&](std::size_t i) {
     const std::uint64_t tag = table.body[table.tag_at(slots[i])];
     found[i] = std::int64_t{static_cast<std::uint32_t>(tag)} - 1;
-    waiting[count] = static_cast<std::uint32_t>(i);
-    count += both(tag != 0, !table.holds(slots[i], tag, keys[i])) ? 1 : 0;
+    return std::uint64_t{both(tag != 0, !table.holds(slots[i], tag, keys[i]))} << i % 64;
   };
   for (std::size_t i = 0; i < rows; ++i) {
     slots[i] = table.home_of(keys[i]);
     __builtin_prefetch(table.body + table.tag_at(slots[i]));
   }
-  for (std::size_t i = 0; i < rows; ++i) try_slot(i);
-  for (std::uint32_t tried = 1; count != 0 && tried < table.size; ++tried) {
-    for (const std::uint32_t i : std::span(waiting, std::exchange(count, 0))) {
-      slots[i] = table.after(slots[i]);
-      try_slot(i);
+  for (std::size_t first = 0; first < rows; first += 64) {
+    std::uint64_t waiting = 0;
+    for (std::size_t i = first; i < std::min(first + 64, rows); ++i) waiting |= try_slot(i);
+    for (std::uint32_t tried = 1; waiting != 0 && tried < table.size; ++tried) {
+      for_each_bit(std::exchange(waiting, 0), first, [&](std::size_t i) {
+        slots[i] = table.after(slots[i]);
+        waiting |= try_slot(i);
+      });
     }
   }
-  for (const std::uint32_t i : std::span(waiting, count)) found[i] = -1;
   std::int64_t all = 0;
   for (std::size_t i = 0; i < rows; ++i) all |= found[i];
   return all;
@@ -93,11 +99,11 @@ std::int64_t find_keys(Node& node, Tile& tile, Keys keys) {
   const Column& column = tile.input(node.instruction->column);
   const auto table = Keys::Table::of(
       reinterpret_cast<const std::uint64_t*>(column.data) + column.start, column.length);
-  if (table.size == 0) return std::fill_n(node.small_buffer, tile.rows, -1), -1;
+  if (table.size == 0) return find_nothing(node, tile);
   if (table.is_direct())
     return vectorised<find_directly<Keys>>(table, keys, tile.rows, node.small_buffer);
   return vectorised<find_by_hash<Keys>>(table, keys, tile.rows, tile.spare<std::uint32_t>(0),
-                                        tile.spare<std::uint32_t>(1), node.small_buffer);
+                                        node.small_buffer);
 }
 
 template <bool Wide, class T>
@@ -115,46 +121,34 @@ struct Search {
   const std::uint32_t* ends;
 };
 
-// Searches for a few rows side by side. Each moves `passed` over the elements at or below its
-// value, by steps that halve, and never beyond the end of its range.
-template <class T, std::size_t Lanes>
-SAFE_NUMBERS_INLINE std::int64_t search_lanes(const Search<T>& search, std::size_t first,
-                                              std::int64_t* __restrict found) {
-  std::array<std::uint64_t, Lanes> start{};
-  std::array<std::uint64_t, Lanes> end{};
-  std::uint64_t lengths = 0;
-  for (std::size_t i = 0; i < Lanes; ++i) {
-    const std::uint32_t own_end = std::min(search.ends[first + i], search.length);
-    const std::uint32_t own_start = search.starts[first + i];
-    // An empty range is moved to where there is an element before it to read.
-    start[i] = own_start < own_end ? own_start : 1;
-    end[i] = own_start < own_end ? own_end : 1;
-    lengths |= end[i] - start[i];
+// All the rows search side by side. Each moves `last` over the elements at or below its value, by
+// steps that halve, and never beyond `limits`, which is the last element of its range.
+template <class T>
+std::int64_t search_rows(Search<T> search, std::size_t rows, std::uint32_t* __restrict last,
+                         std::uint32_t* __restrict limits, std::int64_t* __restrict found) {
+  const auto is_at_or_below = [&](std::uint32_t position, std::size_t i) {
+    T element;
+    std::memcpy(&element, search.table + std::size_t{position} * sizeof element, sizeof element);
+    return element <= search.values[i];
+  };
+  std::uint32_t distances = 0;
+  for (std::size_t i = 0; i < rows; ++i) {
+    limits[i] = std::min(search.ends[i] - 1, search.length - 1);
+    last[i] = std::min(search.starts[i], limits[i]);
+    distances |= search.ends[i] != 0 ? limits[i] - last[i] : 0;
   }
-  std::array<std::uint64_t, Lanes> passed = start;
-  for (std::uint64_t step = std::bit_floor(lengths); step != 0; step /= 2) {
-    for (std::size_t i = 0; i < Lanes; ++i) {
-      const std::uint64_t next = std::min(passed[i] + step, end[i]);
-      T element;
-      std::memcpy(&element, search.table + (next - 1) * sizeof element, sizeof element);
-      passed[i] = element <= search.values[first + i] ? next : passed[i];
+  for (std::uint32_t step = std::bit_floor(distances); step != 0; step /= 2) {
+    for (std::size_t i = 0; i < rows; ++i) {
+      const std::uint32_t move = std::min(step, limits[i] - last[i]);
+      last[i] += move & (0 - std::uint32_t{is_at_or_below(last[i] + move, i)});
     }
   }
   std::int64_t all = 0;
-  for (std::size_t i = 0; i < Lanes; ++i) {
-    found[first + i] = static_cast<std::int64_t>(passed[i] != start[i] ? passed[i] : 0) - 1;
-    all |= found[first + i];
+  for (std::size_t i = 0; i < rows; ++i) {
+    const bool has_range = search.starts[i] < std::min(search.ends[i], search.length);
+    found[i] = last[i] | (std::int64_t{both(has_range, is_at_or_below(last[i], i))} - 1);
+    all |= found[i];
   }
-  return all;
-}
-
-template <class T>
-std::int64_t search_rows(Search<T> search, std::size_t rows, std::int64_t* __restrict found) {
-  constexpr std::size_t lanes = 8;
-  std::int64_t all = 0;
-  std::size_t i = 0;
-  for (; i + lanes <= rows; i += lanes) all |= search_lanes<T, lanes>(search, i, found);
-  for (; i < rows; ++i) all |= search_lanes<T, 1>(search, i, found);
   return all;
 }
 
@@ -178,15 +172,14 @@ void find_loop(Node& node, Tile& tile) {
 void search_loop(Node& node, Tile& tile) {
   const Column& table = tile.input(node.instruction->column);
   const auto length = static_cast<std::uint32_t>(std::min<std::uint64_t>(table.length, UINT32_MAX));
-  if (length == 0) {
-    std::fill_n(node.small_buffer, tile.rows, -1);
-    return give_positions(node, tile, -1);
-  }
+  if (length == 0) return give_positions(node, tile, find_nothing(node, tile));
   with_type(node.a->type(), [&]<class T>(T /*type*/) {
     const Search<T> search{table.data + table.start * sizeof(T), length, tile.values<T>(*node.a),
                            tile.values<std::uint32_t>(*node.b),
                            tile.values<std::uint32_t>(*node.c)};
-    give_positions(node, tile, vectorised<search_rows<T>>(search, tile.rows, node.small_buffer));
+    give_positions(node, tile,
+                   vectorised<search_rows<T>>(search, tile.rows, tile.spare<std::uint32_t>(0),
+                                              tile.spare<std::uint32_t>(1), node.small_buffer));
   });
 }
 

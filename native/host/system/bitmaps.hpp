@@ -1,6 +1,7 @@
 // Converts between Arrow's bitmaps, which may start at any bit, and a byte for each row.
 #pragma once
 
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 
@@ -8,6 +9,13 @@ namespace safe_sycl::host {
 
 inline bool bit_at(const std::byte* bitmap, std::uint64_t i) {
   return (std::to_integer<unsigned>(bitmap[i / 8]) >> i % 8 & 1U) != 0;
+}
+
+// Calls visit(first + i) for each bit i that is set, from the lowest up.
+template <class Visit>
+void for_each_bit(std::uint64_t bits, std::size_t first, Visit visit) {
+  for (; bits != 0; bits &= bits - 1)
+    visit(first + static_cast<std::size_t>(std::countr_zero(bits)));
 }
 
 bool all_bits_set(const std::byte* bitmap, std::uint64_t first, std::size_t count);
