@@ -5,6 +5,8 @@
 const { from, Queue, rowIndex, when } = require('safe-sycl');
 const { syclCpu } = require('../conformance/sycl-cpu');
 const { failureOf } = require('../failure');
+const { inChild } = require('../node');
+const { FULL } = require('../tier');
 const { list } = require('./support');
 
 describe.each(['host:0', syclCpu()])('on %s', (device) => {
@@ -97,4 +99,13 @@ describe.each(['host:0', syclCpu()])('on %s', (device) => {
     );
     expect(later[10_000]).toBe(1);
   });
+});
+
+test('threads that share the rows give the values and the bad rows of a plain loop', () => {
+  const { value } = inChild(({ checkCases }, isFull) => checkCases(isFull), {
+    tools: './test/formulas/running-cases',
+    data: FULL,
+    env: { SAFE_SYCL_THREADS: '16' },
+  });
+  expect(value).toEqual([]);
 });
