@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "interpreter/rule_loops/rule_loops.hpp"
+#include "interpreter/sieve.hpp"
 #include "interpreter/tile.hpp"
 #include "system/threads.hpp"
 
@@ -65,8 +66,10 @@ std::size_t tile_rows_for(const Execution& execution) {
 
 Schedule schedule_of(const Execution& execution) {
   const std::uint64_t threads = execution.program.is_sequential() ? 1 : useful_threads(execution);
-  return {std::min<std::uint64_t>(threads, thread_limit()), tile_rows_for(execution),
-          has_several_operations(execution.program)};
+  const std::size_t tile_rows = tile_rows_for(execution);
+  return {std::min<std::uint64_t>(threads, thread_limit()), tile_rows,
+          has_several_operations(execution.program),
+          execution.rows > tile_rows && Sieve::serves(execution.program)};
 }
 
 bool is_small(const Execution& execution) {

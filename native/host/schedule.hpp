@@ -11,6 +11,7 @@ struct Schedule {
   std::size_t threads;
   std::size_t tile_rows;
   bool prefetches;
+  bool sifts;  // its first filters run ahead, in a Sieve
 };
 
 Schedule schedule_of(const Execution& execution);

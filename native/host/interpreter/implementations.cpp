@@ -136,7 +136,7 @@ TileLoop loop_for(const Node& node) { return implementation_of(node).run; }
 
 RowFailure describe_failure(Tile& tile, Status status, std::size_t row) {
   Node& node = tile.node(status - first_failure);
-  const std::uint64_t number = tile.first_row_number + tile.first + row;
+  const std::uint64_t number = tile.first_row_number + tile.first + tile.distance_of(row);
   if (const RowFailure* const earlier = carried_failure(node, row)) {
     RowFailure made = *earlier;
     made.row = number;

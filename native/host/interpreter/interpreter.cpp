@@ -8,12 +8,18 @@
 #include "tile_loops.hpp"
 
 namespace safe_sycl::host {
+namespace {
+
+// With more of the rows kept, it is quicker to compute them all than to pick those out.
+constexpr double most_picked_share = 0.4;
+
+}  // namespace
 
 Interpreter::Interpreter(const Work& work, std::size_t thread) : work_(work) {
   const std::vector<Instruction>& code = work.execution.program.code();
   if (work.carry.totals) part_ = &work.carry.totals->part(thread);
-  tile_.capacity = work.schedule.tile_rows;
   tile_.program = &work.execution.program;
+  tile_.capacity = tile_rows_ = work.schedule.tile_rows;
   tile_.outputs = work.outputs;
   tile_.first_row_number = static_cast<std::uint64_t>(work.execution.record.first_row);
   tile_.nodes.resize(code.size());
@@ -25,6 +31,7 @@ Interpreter::Interpreter(const Work& work, std::size_t thread) : work_(work) {
   per_tile_.reserve(code.size());
   std::size_t running = 0;
   for (Node& node : tile_.nodes) connect(node, running);
+  if (work.schedule.sifts) sieve_.emplace(work.execution.program, tile_);
 
   // If all the sinks add up the same floats, a bad value fails them all and the first is blamed. No
   // other failure can come before it, so the rows need no check until the adding has met one.
@@ -110,36 +117,48 @@ void Interpreter::enter_segment(std::size_t segment, std::uint64_t rows) {
 std::uint64_t Interpreter::run(std::uint64_t begin, std::uint64_t end) {
   const std::vector<std::uint64_t>& ends = work_.segment_ends;
   auto segment = static_cast<std::size_t>(std::ranges::upper_bound(ends, begin) - ends.begin());
-  tile_.first = tile_.written = begin;
-  std::size_t most = tile_.capacity;
-  for (; tile_.first < end; ++segment) {
+  tile_.written = begin;
+  for (std::uint64_t row = begin; row < end; ++segment) {
     const std::uint64_t segment_begin = segment != 0 ? ends[segment - 1] : 0;
     const std::uint64_t stop = std::min(end, ends[segment]);
-    tile_.offset = tile_.first - segment_begin;
-    enter_segment(segment, stop - tile_.first);
-    while (tile_.first < stop) {
-      if (work_.cancelled.load(std::memory_order_relaxed)) return 0;
-      tile_.offset = tile_.first - segment_begin;
-      const std::size_t rows = std::min<std::uint64_t>(most, stop - tile_.first);
-      tile_.ahead.start_tile(tile_.offset);
-      const std::uint64_t earlier_failures = failed_rows_;
-      const std::size_t done = run_tile(rows);
-      tile_.ahead.end_tile();
-      if (!work_.skips_failures && !failures_.empty()) return 0;
-      tile_.first += done;
-      // The rows after a skipped failure are computed again, so tiles shrink while failures are
-      // frequent and grow back afterwards.
-      const bool was_cut = !work_.carry.running.empty() && failed_rows_ != earlier_failures;
-      most = std::min(was_cut ? 2 * done - 1 : 2 * most, tile_.capacity);
+    tile_.offset = row - segment_begin;
+    enter_segment(segment, stop - row);
+    while (row < stop) {
+      const Place first{row, row - segment_begin};
+      const std::size_t rows = std::min<std::uint64_t>(Sieve::block_rows, stop - row);
+      const auto picks = sieve_ ? sieve_->sift(first, rows, most_picked_share) : std::nullopt;
+      if (!run_block(first, rows, picks)) return 0;
+      row += rows;
     }
   }
   return tile_.written - begin;
 }
 
-void Interpreter::compute(std::size_t rows) {
-  tile_.rows = tile_.kept_rows = rows;
-  tile_.kept = nullptr;
-  tile_.raised.clear();
+bool Interpreter::run_block(Place first, std::size_t rows, std::optional<Picks> picks) {
+  if (picks) rows = picks->size();
+  for (std::size_t at = 0; at < rows;) {
+    const std::size_t count = std::min(tile_rows_, rows - at);
+    if (picks) {
+      tile_.start(first, count, &(*picks)[at]);
+    } else {
+      tile_.start(first + at, count);
+      tile_.ahead.start_tile(tile_.offset);
+    }
+    const std::uint64_t earlier_failures = failed_rows_;
+    const std::size_t done = run_tile();
+    tile_.ahead.end_tile();
+    if (!work_.skips_failures && !failures_.empty()) return false;
+    if (work_.cancelled.load(std::memory_order_relaxed)) return false;
+    at += done;
+    // The rows after a skipped failure are computed again, so tiles shrink while failures are
+    // frequent and grow back afterwards.
+    const bool was_cut = !work_.carry.running.empty() && failed_rows_ != earlier_failures;
+    tile_rows_ = std::min(was_cut ? 2 * done - 1 : 2 * tile_rows_, tile_.capacity);
+  }
+  return !work_.cancelled.load(std::memory_order_relaxed);
+}
+
+void Interpreter::compute() {
   for (const Node* store : stores_) {
     const Instruction& instruction = *store->instruction;
     if (work_.writes_directly && instruction.op == Op::store && store->a->loops != nullptr) {
@@ -147,7 +166,7 @@ void Interpreter::compute(std::size_t rows) {
           tile_.output(instruction.column) + tile_.written * bytes_of(instruction.type);
     }
   }
-  for (Node* node : per_tile_) {
+  for (Node* node : tile_.picks != nullptr ? sieve_->rest() : per_tile_) {
     node->run(*node, tile_);
     tile_.ahead.advance();
     if (tile_.kept_rows == 0) break;
@@ -161,10 +180,11 @@ bool Interpreter::commit() {
   return part_ == nullptr || work_.carry.totals->add(*part_, tile_);
 }
 
-std::size_t Interpreter::run_tile(std::size_t rows) {
+std::size_t Interpreter::run_tile() {
+  const std::size_t rows = tile_.rows;
   const auto& running = work_.carry.running;
   for (std::size_t i = 0; work_.skips_failures && i < running.size(); ++i) running[i]->checkpoint();
-  compute(rows);
+  compute();
   const bool failed = !tile_.raised.empty();
   if (!failed && commit()) return rows;
   if (unchecked_total_ != nullptr && tile_.kept_rows != 0)
@@ -186,7 +206,8 @@ std::size_t Interpreter::run_tile(std::size_t rows) {
   if (!work_.skips_failures) return row + 1;
   for (const auto& state : running) state->undo();
   if (row != 0) {
-    compute(row);
+    tile_.start({tile_.first, tile_.offset}, row, tile_.picks);
+    compute();
     commit();
   }
   return row + 1;

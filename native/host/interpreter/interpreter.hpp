@@ -3,11 +3,13 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <utility>
 #include <vector>
 
 #include "../system/pages.hpp"
 #include "../work.hpp"
+#include "sieve.hpp"
 #include "tile.hpp"
 
 namespace safe_sycl::host {
@@ -29,9 +31,11 @@ class Interpreter {
   void lay_out_buffers();
   void connect(Node& node, std::size_t& running);
   void enter_segment(std::size_t segment, std::uint64_t rows);
+  // Runs so many rows from `first` on, or only those that are picked. False if the run must stop.
+  bool run_block(Place first, std::size_t rows, std::optional<Picks> picks);
   // Returns how many of the tile's rows it dealt with.
-  std::size_t run_tile(std::size_t rows);
-  void compute(std::size_t rows);
+  std::size_t run_tile();
+  void compute();
   // Stores the kept rows and adds them to the totals. False if a total met a float that it refuses.
   bool commit();
   void report(const Raised& raised);
@@ -42,6 +46,8 @@ class Interpreter {
   Tile tile_;
   std::vector<Node*> per_tile_;  // every node but the constants
   std::vector<Node*> stores_;
+  std::optional<Sieve> sieve_;
+  std::size_t tile_rows_ = 0;  // how many rows the next tile may have
   // A float total whose rows are checked only after adding them up has met a bad value, or null.
   Node* unchecked_total_ = nullptr;
   List<RowFailure> failures_;

@@ -13,43 +13,56 @@ void nulls_from(const std::uint8_t* __restrict valid, std::size_t rows, Status* 
   for (std::size_t i = 0; i < rows; ++i) status[i] = valid[i] != 0 ? present : null;
 }
 
+template <class T>
+void pick_values(Column column, const Pick* picks, std::size_t rows, T* __restrict values) {
+#pragma GCC unroll 4
+  for (std::size_t i = 0; i < rows; ++i) values[i] = column.element<T>(picks[i]);
+}
+
+// The tile's rows of a column, where they lie if that will do, and otherwise in `room`.
+template <class T>
+const T* rows_of(Column column, const Tile& tile, T* room) {
+  column.start += tile.offset;
+  if (tile.picks != nullptr) return pick_values(column, tile.picks, tile.rows, room), room;
+  const void* const data = column.data + column.start * sizeof(T);
+  const bool aligned = reinterpret_cast<std::uintptr_t>(data) % alignof(T) == 0;
+  return static_cast<const T*>(aligned ? data : std::memcpy(room, data, tile.rows * sizeof(T)));
+}
+
+void read_bits_of(const Column& bitmap, const Tile& tile, std::uint8_t* __restrict flags) {
+  const std::uint64_t first = bitmap.start + tile.offset;
+  if (tile.picks == nullptr) return read_bits(bitmap.data, first, tile.rows, flags);
+  for (std::size_t i = 0; i < tile.rows; ++i) {
+    flags[i] = bit_at(bitmap.data, first + tile.picks[i]) ? 1 : 0;
+  }
+}
+
 const Status* load_nulls(Node& node, Tile& tile) {
   if (node.instruction->validity == none) return nullptr;
   const Column& validity = tile.input(node.instruction->validity);
   if (validity.data == nullptr) return nullptr;
-  const std::uint64_t first = validity.start + tile.offset;
   const std::uint8_t* valid = tile.flags;
   if (node.instruction->op == Op::load_masked) {
-    valid = reinterpret_cast<const std::uint8_t*>(validity.data) + first;
-  } else if (all_bits_set(validity.data, first, tile.rows)) {
+    valid = rows_of(validity, tile, tile.flags);
+  } else if (all_bits_set(validity.data, validity.start + tile.offset + tile.distance_of(0),
+                          tile.distance_of(tile.rows - 1) + 1 - tile.distance_of(0))) {
     return nullptr;
   } else {
-    read_bits(validity.data, first, tile.rows, tile.flags);
+    read_bits_of(validity, tile, tile.flags);
   }
   vectorised<nulls_from>(valid, tile.rows, node.status_buffer);
   return node.status_buffer;
 }
 
-// An element of a table or of a column of wide values, neither of which need be aligned.
-template <class T>
-T element(const Column& column, std::uint64_t index) {
-  T value;
-  std::memcpy(&value, column.data + (column.start + index) * sizeof(T), sizeof value);
-  return value;
-}
-
 template <class T>
 void load(Node& node, Tile& tile) {
-  const Column& column = tile.input(node.instruction->column);
-  const void* data = column.data + (column.start + tile.offset) * sizeof(T);
-  if (reinterpret_cast<std::uintptr_t>(data) % alignof(T) != 0) {
-    data = std::memcpy(node.data_buffer, data, tile.rows * sizeof(T));
-  }
-  node.value = {.data = data, .status = load_nulls(node, tile)};
+  node.value = {.data = rows_of(tile.input(node.instruction->column), tile, node.buffer<T>()),
+                .status = load_nulls(node, tile)};
 }
 
 DecimalResult wide_element(const Node& node, const Tile& tile, std::size_t row) {
-  const auto value = element<raw::i256>(tile.input(node.instruction->column), tile.offset + row);
+  const Column& column = tile.input(node.instruction->column);
+  const auto value = column.element<raw::i256>(tile.offset + tile.distance_of(row));
   return within_digits(value, node.instruction->digits);
 }
 
@@ -83,7 +96,7 @@ bool gather(const std::int64_t* indexes, Column table, std::size_t rows, T* valu
   for (std::size_t i = 0; i < rows; ++i) {
     const auto index = static_cast<std::uint64_t>(indexes[i]);
     outside |= index | (last - index);
-    values[i] = element<T>(table, std::min(index, last));
+    values[i] = table.element<T>(std::min(index, last));
   }
   return outside >> 63 == 0;
 }
@@ -112,7 +125,7 @@ void lookup(Node& node, Tile& tile) {
     std::uint8_t flag = outside;
     values[i] = 0;
     if (index < table.length) {
-      values[i] = element<T>(table, index);
+      values[i] = table.element<T>(index);
       flag = validity.data == nullptr || bit_at(validity.data, validity.start + index) ? 0 : absent;
     }
     flags[i] = flag;
@@ -137,8 +150,7 @@ TileLoop lookup_loop_for(Type type) {
 }
 
 void load_bits_loop(Node& node, Tile& tile) {
-  const Column& column = tile.input(node.instruction->column);
-  read_bits(column.data, column.start + tile.offset, tile.rows, node.buffer<std::uint8_t>());
+  read_bits_of(tile.input(node.instruction->column), tile, node.buffer<std::uint8_t>());
   node.value = {.data = node.data_buffer, .status = load_nulls(node, tile)};
 }
 
@@ -155,27 +167,9 @@ void load_wide_loop(Node& node, Tile& tile) {
 void row_index_loop(Node& node, Tile& tile) {
   const auto first = static_cast<std::int64_t>(tile.first_row_number + tile.first);
   for (std::size_t i = 0; i < tile.rows; ++i) {
-    node.small_buffer[i] = first + static_cast<std::int64_t>(i);
+    node.small_buffer[i] = first + static_cast<std::int64_t>(tile.distance_of(i));
   }
   node.value = {.data = node.small_buffer, .small = node.small_buffer};
-}
-
-void is_in_loop(Node& node, Tile& tile) {
-  const Column table = tile.input(node.instruction->column);
-  auto* const found = node.buffer<std::uint8_t>();
-  with_type(node.a->type(), [&]<class T>(T /*type*/) {
-    const T* const values = tile.values<T>(*node.a);
-    for (std::size_t i = 0, rows = tile.rows; i < rows; ++i) {
-      const T x = values[i];
-      // The last element that is not above x, found with no branch that depends on the data.
-      std::uint64_t at = 0;
-      for (std::uint64_t left = table.length; left > 1; left -= left / 2) {
-        at += element<T>(table, at + left / 2) <= x ? left / 2 : 0;
-      }
-      found[i] = table.length != 0 && element<T>(table, at) == x ? 1 : 0;
-    }
-  });
-  node.value = {.data = found, .status = node.a->value.status};
 }
 
 failure explain_load_wide(Node& node, Tile& tile, std::size_t row) {

@@ -5,6 +5,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <span>
 #include <vector>
 
@@ -12,6 +13,7 @@
 #include "../../engine/status.hpp"
 #include "../system/prefetcher.hpp"
 #include "../system/vectors.hpp"
+#include "read_ahead.hpp"
 
 namespace safe_sycl::host {
 
@@ -71,7 +73,26 @@ struct Column {
   const std::byte* data;
   std::uint64_t start;
   std::uint64_t length;
+
+  // The data need not be aligned.
+  template <class T>
+  [[nodiscard]] T element(std::uint64_t index) const {
+    T value;
+    std::memcpy(&value, data + (start + index) * sizeof(T), sizeof value);
+    return value;
+  }
 };
+
+// Where a row is.
+struct Place {
+  std::uint64_t in_job;
+  std::uint64_t in_segment;
+
+  Place operator+(std::uint64_t rows) const { return {in_job + rows, in_segment + rows}; }
+};
+
+// How far a row lies beyond the first of its block.
+using Pick = std::uint16_t;
 
 // A failure that has reached a sink.
 struct Raised {
@@ -88,6 +109,8 @@ class Tile {
   std::size_t rows = 0;
   std::uint64_t first = 0;    // its first row, among all those of the job
   std::uint64_t offset = 0;   // the same, within its segment
+  // If set, the tile's rows do not lie together, but each so far beyond `first`.
+  const Pick* picks = nullptr;
   std::uint64_t written = 0;  // where in the outputs its first kept row goes
   std::uint64_t first_row_number = 0;
   const Program* program = nullptr;
@@ -100,12 +123,26 @@ class Tile {
   std::size_t kept_rows = 0;
   std::vector<Raised> raised;
 
-  Prefetcher ahead;
+  ReadAhead ahead;
 
   // Working space, which any instruction may overwrite.
   std::array<std::byte*, 3> scratch{};
   std::uint8_t* flags = nullptr;
   std::uint8_t* kept_buffer = nullptr;
+
+  // Makes this a new tile, in which every row is kept.
+  void start(Place place, std::size_t count, const Pick* picked = nullptr) {
+    first = place.in_job;
+    offset = place.in_segment;
+    picks = picked;
+    rows = kept_rows = count;
+    kept = nullptr;
+    raised.clear();
+  }
+  // How far a row of the tile lies beyond `first`.
+  [[nodiscard]] std::size_t distance_of(std::size_t row) const {
+    return picks != nullptr ? picks[row] : row;
+  }
 
   [[nodiscard]] const Column& input(std::int64_t index) const {
     return inputs[static_cast<std::size_t>(index)];

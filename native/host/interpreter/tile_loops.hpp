@@ -12,12 +12,14 @@ TileLoop lookup_loop_for(Type type);
 void load_bits_loop(Node& node, Tile& tile);
 void load_wide_loop(Node& node, Tile& tile);
 void row_index_loop(Node& node, Tile& tile);
-void is_in_loop(Node& node, Tile& tile);
 failure explain_load_wide(Node& node, Tile& tile, std::size_t row);
 
 // probes.cpp
 void find_loop(Node& node, Tile& tile);
 void search_loop(Node& node, Tile& tile);
+
+// is_in.cpp
+void is_in_loop(Node& node, Tile& tile);
 
 // apply.cpp
 void apply_loop(Node& node, Tile& tile);

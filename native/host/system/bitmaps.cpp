@@ -51,12 +51,7 @@ void write_bits(std::byte* bitmap, std::uint64_t first, std::size_t count,
   };
   std::size_t i = 0;
   for (; i < leading(first, count); ++i) append(i);
-  for (; i + 8 <= count; i += 8) {
-    // The product gathers the low bit of each byte into its top byte.
-    std::uint64_t eight = 0;
-    std::memcpy(&eight, bytes + i, sizeof eight);
-    bitmap[(first + i) / 8] = static_cast<std::byte>(eight * 0x0102040810204080 >> 56);
-  }
+  for (; i + 8 <= count; i += 8) bitmap[(first + i) / 8] = std::byte{eight_flags(bytes + i)};
   for (; i < count; ++i) append(i);
 }
 

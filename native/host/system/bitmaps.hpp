@@ -4,6 +4,7 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 
 namespace safe_sycl::host {
 
@@ -16,6 +17,14 @@ template <class Visit>
 void for_each_bit(std::uint64_t bits, std::size_t first, Visit visit) {
   for (; bits != 0; bits &= bits - 1)
     visit(first + static_cast<std::size_t>(std::countr_zero(bits)));
+}
+
+// Eight bytes that are each 0 or 1, as the bits of one.
+inline std::uint8_t eight_flags(const std::uint8_t* bytes) {
+  std::uint64_t eight = 0;
+  std::memcpy(&eight, bytes, sizeof eight);
+  // The product gathers the low bit of each byte into its top byte.
+  return static_cast<std::uint8_t>(eight * 0x0102040810204080 >> 56);
 }
 
 bool all_bits_set(const std::byte* bitmap, std::uint64_t first, std::size_t count);
