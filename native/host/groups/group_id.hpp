@@ -16,9 +16,6 @@ using GroupId = std::uint32_t;
 // With no keys, every row is in this group.
 inline constexpr GroupId only_group = 1;
 
-// With this few groups, a vector pass that tests each row for each group beats going row by row.
-inline constexpr std::size_t few_groups = 4;
-
 // A change of the groups' numbers. Whatever is kept for each group must follow it.
 struct Renumbering {
   List<GroupId> to;  // for each old number, the new one, or 0 if no group had it

@@ -1,8 +1,6 @@
 #include "group_table.hpp"
 
 #include <algorithm>
-#include <array>
-#include <cstring>
 #include <utility>
 
 namespace safe_sycl::host {
@@ -20,41 +18,25 @@ void clear_dropped(const std::uint8_t* __restrict kept, std::size_t rows, GroupI
   for (std::size_t i = 0; i < rows; ++i) ids[i] &= 0U - kept[i];
 }
 
-using FewKeys = std::array<std::uint64_t, few_groups>;
-
-// Gives each row the group of the first known key that it has. False if a kept row has none.
-template <bool Filtered>
-bool match_few(const std::uint64_t* words, const std::uint8_t* kept, FewKeys known,
-               std::size_t rows, GroupId* __restrict ids) {
-  GroupId missed = 0;
+// Gives each kept row its key's place in the range, counted from 1, and the others 0. False if the
+// key of a kept row is outside it.
+template <class Word, bool Filtered>
+bool number_keys(const Word* words, const std::uint8_t* kept, Word least, Word span,
+                 std::size_t rows, GroupId* __restrict ids) {
+  Word outside = 0;
   for (std::size_t i = 0; i < rows; ++i) {
-    GroupId id = 0;
-#pragma GCC unroll 4
-    for (GroupId group = few_groups; group != 0; --group)
-      id = words[i] == known[group - 1] ? group : id;
-    const GroupId counts = Filtered ? 0U - kept[i] : ~0U;
-    missed |= (id - 1) & counts;
-    ids[i] = id & counts;
+    const Word counts = Filtered ? Word{0} - kept[i] : ~Word{0};
+    const Word distance = words[i] - least;
+    outside |= (distance | (span - distance)) & counts;
+    ids[i] = static_cast<GroupId>((distance + 1) & counts);
   }
-  return missed < few_groups;
-}
-
-// Gives each row its key's place in the range, counted from 1. False if a key is outside it.
-bool number_keys(const std::uint64_t* words, KeyRange range, std::size_t rows,
-                 GroupId* __restrict ids) {
-  std::uint64_t outside = 0;
-  for (std::size_t i = 0; i < rows; ++i) {
-    const std::uint64_t distance = words[i] - range.least;
-    outside |= distance | (range.span() - distance);
-    ids[i] = static_cast<GroupId>(distance + 1);
-  }
-  return outside >> 63 == 0;
+  return outside >> (8 * sizeof(Word) - 1) == 0;
 }
 
 // Every place in a dense range has all the totals, whether or not its key is met. So the range may
 // be only so much wider than the number of groups.
 std::uint64_t widest_dense_span(std::uint64_t groups, std::uint64_t rows) {
-  return std::min(32 * groups, 4 * std::min<std::uint64_t>(rows, 1 << 28));
+  return std::min(32 * groups + 64, 4 * std::min<std::uint64_t>(rows, 1 << 28));
 }
 
 // A place in an index takes only four bytes, and an index at most 16 MiB.
@@ -65,64 +47,115 @@ std::uint64_t widest_indexed_span(std::uint64_t rows) {
 }  // namespace
 
 GroupTable::GroupTable(KeyLayout layout, std::uint64_t rows, OnRenumbering follow)
-    : layout_(std::move(layout)), rows_(rows), follow_(std::move(follow)), hash_(layout_.words()) {}
+    : GroupTable(std::make_shared<CommonLayout>(std::move(layout)), rows, std::move(follow)) {}
+
+GroupTable::GroupTable(std::shared_ptr<CommonLayout> common, std::uint64_t rows,
+                       OnRenumbering follow)
+    : common_(std::move(common)),
+      layout_(common_->layout),
+      rows_(rows),
+      follow_(std::move(follow)),
+      hash_(layout_.words()) {}
 
 const GroupId* GroupTable::find(Tile& tile) {
-  packed_.resize(layout_.words() * tile.capacity);
   ids_.resize(tile.capacity);
-  layout_.pack(tile, packed_.data());
-  const bool found = find_among_few(tile);
+  if (changes_ != common_->changes.load(std::memory_order_relaxed)) take_up_layout();
+  if (layout_.words() == 0) widen_layout(tile);
+  const auto may_stay = [&] { return is_dense() || layout_.words() != 1 || size() <= next_look_; };
+  if (layout_.is_short() && has_range() && may_stay()) {
+    short_words_.resize(tile.capacity);
+    const bool fits = layout_.pack(tile, short_words_.data(), packs_only_kept_);
+    tile.ahead.advance();
+    if (fits && find_in_range(short_words_.data(), tile)) return ids_.data();
+  }
+  const auto pack = [&] {
+    packed_.resize(layout_.words() * tile.capacity);
+    return layout_.pack(tile, packed_.data(), packs_only_kept_);
+  };
+  if (!pack()) {
+    widen_layout(tile);
+    if (!pack()) packs_only_kept_ = true, pack();
+  }
   tile.ahead.advance();
-  if (found) return ids_.data();
-  if (tile.kept != nullptr) {
-    // A dropped row borrows the keys of a kept one, so that it makes no group of its own.
-    const auto kept =
-        static_cast<std::size_t>(std::find(tile.kept, tile.kept + tile.rows, 1) - tile.kept);
-    for (std::size_t word = 0; word < layout_.words(); ++word) {
-      std::uint64_t* const words = &packed_[word * tile.capacity];
-      vectorised<replace_dropped>(tile.kept, words[kept], tile.rows, words);
-    }
-  }
-  const std::size_t rows = tile.rows;
-  const bool has_grown = !is_dense() && layout_.words() == 1 && size() > next_look_;
-  if (has_grown || !find_in_range(rows)) {
-    if (has_grown || has_range()) choose_numbering(rows);
-    if (!find_in_range(rows)) hash_.find(packed_.data(), tile.capacity, rows, ids_.data());
-  }
-  if (tile.kept != nullptr) vectorised<clear_dropped>(tile.kept, rows, ids_.data());
+  if (!may_stay() || !find_in_range(packed_.data(), tile)) find_slowly(tile);
   return ids_.data();
 }
 
-// False unless the table has only a few groups, and every kept row is in one of them.
-bool GroupTable::find_among_few(const Tile& tile) {
-  const std::size_t groups = size() - 1;
-  if (is_dense() || layout_.words() != 1 || groups == 0 || groups > few_groups) return false;
-  FewKeys known{};
-  for (std::size_t i = 0; i < few_groups; ++i) known.at(i) = *words_of(std::min(i + 1, groups));
-  const auto match =
-      tile.kept != nullptr ? vectorised<match_few<true>> : vectorised<match_few<false>>;
-  return match(packed_.data(), tile.kept, known, tile.rows, ids_.data());
+// For packed keys that may need a new range, or have none.
+void GroupTable::find_slowly(const Tile& tile) {
+  const std::size_t rows = tile.rows;
+  if (tile.kept != nullptr) {
+    // A dropped row borrows the keys of a kept one, so that it makes no group of its own.
+    const auto kept =
+        static_cast<std::size_t>(std::find(tile.kept, tile.kept + rows, 1) - tile.kept);
+    for (std::size_t word = 0; word < layout_.words(); ++word) {
+      std::uint64_t* const words = &packed_[word * tile.capacity];
+      vectorised<replace_dropped>(tile.kept, words[kept], rows, words);
+    }
+  }
+  if (has_range() || (layout_.words() == 1 && size() > next_look_)) choose_numbering(rows);
+  if (find_in_range(packed_.data(), tile)) return;
+  hash_.find(packed_.data(), tile.capacity, rows, ids_.data());
+  if (tile.kept != nullptr) vectorised<clear_dropped>(tile.kept, rows, ids_.data());
 }
 
-// False if there is no range, or a key lies outside it.
-bool GroupTable::find_in_range(std::size_t rows) {
+// False if there is no range, or the key of a kept row lies outside it.
+template <class Word>
+bool GroupTable::find_in_range(const Word* words, const Tile& tile) {
+  const std::size_t rows = tile.rows;
   GroupId* const ids = ids_.data();
-  if (!has_range() || !vectorised<number_keys>(packed_.data(), range_, rows, ids)) return false;
+  const auto number = tile.kept != nullptr ? vectorised<number_keys<Word, true>>
+                                           : vectorised<number_keys<Word, false>>;
+  // A range may reach beyond the greatest word, where a distance would wrap around.
+  const auto least = static_cast<Word>(range_.least);
+  const auto span = static_cast<Word>(std::min<std::uint64_t>(range_.span(), ~least));
+  if (!has_range() || !number(words, tile.kept, least, span, rows, ids)) return false;
   if (is_dense()) {
     std::uint8_t* const met = met_.data();
-#pragma GCC unroll 4
+#pragma GCC unroll 8
     for (std::size_t i = 0; i < rows; ++i) met[ids[i]] = 1;
+    met[0] = 0;
     return true;
   }
   GroupId* const index = index_.data();
 #pragma GCC unroll 4
   for (std::size_t i = 0; i < rows; ++i) {
     GroupId& group = index[ids[i]];
-    if (group == 0) [[unlikely]]
-      group = hash_.add(&packed_[i], 0);
+    if (group == 0) [[unlikely]] {
+      const std::uint64_t key = words[i];
+      group = hash_.add(&key, 0);
+    }
     ids[i] = group;
   }
+  if (tile.kept != nullptr) vectorised<clear_dropped>(tile.kept, rows, ids);
   return true;
+}
+
+void GroupTable::widen_layout(Tile& tile) {
+  {
+    const std::lock_guard lock(common_->mutex);
+    common_->layout.include(tile);
+    if (!common_->layout.packs_as(layout_)) ++common_->changes;
+  }
+  take_up_layout();
+}
+
+void GroupTable::take_up_layout() {
+  std::unique_lock lock(common_->mutex);
+  changes_ = common_->changes;
+  if (common_->layout.packs_as(layout_)) return;
+  KeyLayout wider = common_->layout;
+  lock.unlock();
+  make_listed();
+  KeyHash hash(wider.words());
+  std::vector<std::uint64_t> words(wider.words());
+  for (std::size_t group = 1; group < size(); ++group) {
+    wider.repack(layout_, words_of(group), words.data());
+    hash.add(words.data(), 1);
+  }
+  hash_ = std::move(hash);
+  layout_ = std::move(wider);
+  next_look_ = 1;
 }
 
 template <class Visit>
@@ -175,6 +208,8 @@ void GroupTable::make_index(KeyRange range) {
   hash_.forget_slots();
   range_ = range;
   index_.resize(range.span() + 2);
+  // Rows that are not kept have place 0, which must not look like that of a new key.
+  index_[0] = 1;
   for_each_key([&](std::size_t group, std::uint64_t key) {
     index_[place_of(key)] = static_cast<GroupId>(group);
   });
@@ -212,9 +247,8 @@ void GroupTable::rank_key(std::size_t key, const Column& ranks) {
     std::uint32_t value = 0;
     if (!KeyLayout::unpack(place, words_of(group), value)) continue;
     if (value >= ranks.length) throw BadProgram("a program needs a rank for every key");
-    std::uint32_t rank = 0;
-    std::memcpy(&rank, ranks.data + (ranks.start + value) * sizeof rank, sizeof rank);
-    hash_.words_of(group)[place.word] ^= std::uint64_t{value ^ rank} << place.shift;
+    const auto rank = ranks.element<std::uint32_t>(value);
+    hash_.words_of(group)[place.word] += (std::uint64_t{rank} - value) << place.shift;
   }
 }
 

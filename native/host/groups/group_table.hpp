@@ -6,14 +6,18 @@
 // so nothing is looked up and the groups are in order already. Otherwise an index gives the group
 // at each place.
 //
-// A table renumbers its groups when it becomes dense, stops being so, or widens a dense range.
+// A table renumbers its groups when it becomes dense, stops being so, or widens a dense range or the
+// windows of its keys.
 #pragma once
 
-#include <algorithm>
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <memory>
+#include <mutex>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "group_id.hpp"
@@ -22,17 +26,14 @@
 
 namespace safe_sycl::host {
 
-// Packed keys of one word, from `least` to `greatest` inclusive. By default it is empty.
-struct KeyRange {
-  std::uint64_t least = UINT64_MAX;
-  std::uint64_t greatest = 0;
+// The widest layout that any of a program's threads has needed. They all take it up, so that their
+// groups can be merged as they stand.
+struct CommonLayout {
+  explicit CommonLayout(KeyLayout full) : layout(std::move(full)) { layout.make_narrow(); }
 
-  void include(KeyRange other) {
-    least = std::min(least, other.least);
-    greatest = std::max(greatest, other.greatest);
-  }
-  [[nodiscard]] bool holds(std::uint64_t key) const { return least <= key && key <= greatest; }
-  [[nodiscard]] std::uint64_t span() const { return greatest - least; }
+  std::mutex mutex;  // guards the layout
+  KeyLayout layout;
+  std::atomic<unsigned> changes{0};
 };
 
 class GroupTable {
@@ -41,6 +42,7 @@ class GroupTable {
 
   // `rows` is about how many rows it will see. Any function that is not const may call `follow`.
   GroupTable(KeyLayout layout, std::uint64_t rows, OnRenumbering follow);
+  GroupTable(std::shared_ptr<CommonLayout> common, std::uint64_t rows, OnRenumbering follow);
 
   // The group of each row of the tile, which must have at least one kept row.
   const GroupId* find(Tile& tile);
@@ -52,6 +54,8 @@ class GroupTable {
   // From the least to the greatest key that has been met. The keys must be one word.
   [[nodiscard]] KeyRange extent() const;
 
+  // Packs its keys as the common layout now does.
+  void take_up_layout();
   // The range must hold the extent.
   void make_dense(KeyRange range);
   // Also forgets the range.
@@ -71,29 +75,37 @@ class GroupTable {
     return hash_.words_of(group);
   }
 
-  // Replaces each value k of a u32 key by element k of `ranks`. No group can be found after that.
+  // Replaces each value k of a u32 key by element k of `ranks`. The layout must hold every
+  // u32 there, and no group can be found afterwards.
   void rank_key(std::size_t key, const Column& ranks);
 
  private:
-  bool find_among_few(const Tile& tile);
-  bool find_in_range(std::size_t rows);
+  void widen_layout(Tile& tile);
+  template <class Word>
+  bool find_in_range(const Word* words, const Tile& tile);
+  void find_slowly(const Tile& tile);
   void choose_numbering(std::size_t rows);
   void make_index(KeyRange range);
-  [[nodiscard]] bool has_range() const { return range_.least <= range_.greatest; }
+  [[nodiscard]] bool has_range() const { return !range_.is_empty(); }
 
   // Calls visit(group, key) for each group. The keys must be one word.
   template <class Visit>
   void for_each_key(Visit visit) const;
 
+  std::shared_ptr<CommonLayout> common_;
   KeyLayout layout_;
+  unsigned changes_ = 0;  // of the common layout, when it was last taken up
+  // Whether rows that are not kept have had keys outside the layout's windows.
+  bool packs_only_kept_ = false;
   std::uint64_t rows_;
   OnRenumbering follow_;
   std::vector<std::uint64_t> packed_;
+  std::vector<std::uint32_t> short_words_;
   std::vector<GroupId> ids_;
 
   KeyHash hash_;
   // A listed table next considers a range when it has this many groups.
-  std::size_t next_look_ = few_groups + 1;
+  std::size_t next_look_ = 1;
 
   KeyRange range_;
   // These have an element for each place in the range, counted from 1. At most one is in use.

@@ -6,8 +6,10 @@
 #include <new>
 #include <random>
 #include <span>
+#include <utility>
 
 #include "../../engine/mix.hpp"
+#include "../../engine/types.hpp"
 #include "../system/vectors.hpp"
 
 namespace safe_sycl::host {
@@ -24,6 +26,12 @@ void find_places(const std::uint64_t* tags, std::uint64_t start, int shift, std:
   for (std::size_t i = 0; i < rows; ++i) places[i] = mix(start, tags[i]) >> shift;
 }
 
+GroupId least_of(const GroupId* ids, std::size_t rows) {
+  GroupId least = std::numeric_limits<GroupId>::max();
+  for (std::size_t i = 0; i < rows; ++i) least = std::min(least, ids[i]);
+  return least;
+}
+
 }  // namespace
 
 std::uint64_t hash_seed() {
@@ -32,8 +40,8 @@ std::uint64_t hash_seed() {
 }
 
 void KeyHash::make_room(std::size_t groups) {
-  // A collision costs a mispredicted branch, so a table that stays in the cache is kept emptier.
-  const std::size_t wanted = groups * (groups < 8192 ? 8 : 2);
+  // A collision costs another round, so a table that stays in the cache is kept emptier.
+  const std::size_t wanted = groups * (groups < 8192 ? 8 : groups < 262144 ? 4 : 2);
   if (wanted <= slots_.size()) return;
   forget_slots();
   slots_.resize(std::bit_ceil(wanted));
@@ -44,8 +52,8 @@ void KeyHash::make_room(std::size_t groups) {
     std::uint64_t tag = words.size() == 1 ? words[0] : start;
     for (std::size_t i = 0; words.size() > 1 && i < words.size(); ++i) tag = mix(tag, words[i]);
     std::size_t at = mix(start, tag) >> shift;
-    while (slots_[at].group != 0) at = (at + 1) & (slots_.size() - 1);
-    slots_[at] = {tag, static_cast<GroupId>(group)};
+    while (slots_[at] != 0) at = (at + 1) & (slots_.size() - 1);
+    slots_[at] = static_cast<GroupId>(group);
   }
 }
 
@@ -64,32 +72,62 @@ void KeyHash::find(const std::uint64_t* packed, std::size_t stride, std::size_t 
     tags = tags_.data();
   }
   places_.resize(stride);
-  const std::uint64_t* const places = places_.data();
-  const std::size_t last = slots_.size() - 1;
-  vectorised<find_places>(tags, hash_seed(), std::countl_zero(last), rows, places_.data());
+  waiting_.resize(stride);
+  vectorised<find_places>(tags, hash_seed(), std::countl_zero(slots_.size() - 1), rows,
+                          places_.data());
+  if (words == 1) return look_up<true>(packed, stride, rows, ids);
+  look_up<false>(packed, stride, rows, ids);
+}
 
-  const auto has_keys_of = [&](GroupId group, std::size_t row) {
+// Each round tries one slot for every row that is still waiting. No branch depends on the keys, so
+// many rows can wait for memory at once.
+template <bool OneWord>
+void KeyHash::look_up(const std::uint64_t* packed, std::size_t stride, std::size_t rows,
+                      GroupId* ids) {
+  const std::size_t words = OneWord ? 1 : words_;
+  const std::size_t last = slots_.size() - 1;
+  GroupId* const slots = slots_.data();
+  std::uint64_t* const places = places_.data();
+  std::uint32_t* const waiting = waiting_.data();
+  const std::uint64_t* keys = keys_.data();
+  const auto is_another = [&](GroupId group, std::size_t row) {
+    std::uint64_t differences = 0;
     for (std::size_t word = 0; word < words; ++word) {
-      if (words_of(group)[word] != packed[word * stride + row]) return false;
+      differences |= keys[group * words + word] ^ packed[word * stride + row];
     }
-    return true;
+    return engine::both(group != 0, differences != 0);
   };
-  Slot* const slots = slots_.data();
-  // A large table does not fit the cache, so each row's slot is prefetched some rows ahead.
-  constexpr std::size_t ahead = 32;
-  for (std::size_t i = 0; i < std::min(ahead, rows); ++i) __builtin_prefetch(slots + places[i]);
+#pragma GCC unroll 4
+  for (std::size_t i = 0; i < rows; ++i) ids[i] = slots[places[i]];
+  std::size_t count = 0;
+#pragma GCC unroll 4
   for (std::size_t i = 0; i < rows; ++i) {
-    if (i + ahead < rows) __builtin_prefetch(slots + places[i + ahead]);
-    for (std::size_t at = places[i];; at = (at + 1) & last) {
-      Slot& slot = slots[at];
-      if (slot.group == 0) {
-        slot = {tags[i], add(packed + i, stride)};
-      } else if (slot.tag != tags[i] || (words > 1 && !has_keys_of(slot.group, i))) {
-        continue;
-      }
-      ids[i] = slot.group;
-      break;
+    waiting[count] = static_cast<std::uint32_t>(i);
+    count += is_another(ids[i], i) ? 1U : 0U;
+  }
+  while (count != 0) {
+    for (const std::uint32_t i : std::span(waiting, std::exchange(count, 0))) {
+      places[i] = (places[i] + 1) & last;
+      ids[i] = slots[places[i]];
+      waiting[count] = i;
+      count += is_another(ids[i], i) ? 1U : 0U;
     }
+  }
+  if (vectorised<least_of>(ids, rows) != 0) return;
+
+  // These rows came to a free slot, which a row before them may have taken since.
+  for (std::size_t i = 0; i < rows; ++i) {
+    waiting[count] = static_cast<std::uint32_t>(i);
+    count += ids[i] == 0 ? 1U : 0U;
+  }
+  for (const std::uint32_t i : std::span(waiting, count)) {
+    std::size_t at = places[i];
+    while (is_another(slots[at], i)) at = (at + 1) & last;
+    if (slots[at] == 0) {
+      slots[at] = add(packed + i, stride);
+      keys = keys_.data();
+    }
+    ids[i] = slots[at];
   }
 }
 

@@ -27,7 +27,7 @@ class KeyHash {
   }
 
   // Frees the slots. The next find() makes them anew from the keys.
-  void forget_slots() { slots_ = List<Slot>(); }
+  void forget_slots() { slots_ = List<GroupId>(); }
 
   // One more than the highest group.
   [[nodiscard]] std::size_t size() const { return size_; }
@@ -37,19 +37,17 @@ class KeyHash {
   [[nodiscard]] std::uint64_t* words_of(std::size_t group) { return &keys_[group * words_]; }
 
  private:
-  struct Slot {
-    std::uint64_t tag;  // the key itself if it is one word, and otherwise its hash
-    GroupId group;      // 0 if the slot is free
-  };
-
   void make_room(std::size_t groups);
+  template <bool OneWord>
+  void look_up(const std::uint64_t* packed, std::size_t stride, std::size_t rows, GroupId* ids);
 
   std::size_t words_;
   std::size_t size_ = 1;
   List<std::uint64_t> keys_;
-  List<Slot> slots_;  // open addressing, with a power of two of slots
+  List<GroupId> slots_;  // open addressing: a power of two of groups, with 0 in a free slot
   std::vector<std::uint64_t> tags_;
   std::vector<std::uint64_t> places_;
+  std::vector<std::uint32_t> waiting_;
 };
 
 }  // namespace safe_sycl::host

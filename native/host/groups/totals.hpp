@@ -4,11 +4,11 @@
 
 #include <cstddef>
 #include <memory>
-#include <optional>
 #include <vector>
 
 #include "../execution.hpp"
 #include "accumulators/accumulator.hpp"
+#include "accumulators/ledger.hpp"
 #include "group_table.hpp"
 #include "totals_plan.hpp"
 
@@ -22,6 +22,7 @@ class Totals {
   struct Part {
     std::unique_ptr<GroupTable> table;                       // null with no keys
     std::vector<std::unique_ptr<Accumulator>> accumulators;  // one for each tally
+    Ledger ledger;
 
     // One more than the highest group.
     [[nodiscard]] std::size_t size() const { return table ? table->size() : only_group + 1; }
@@ -36,14 +37,14 @@ class Totals {
 
   // Adds the tile's kept rows to every tally. It returns false as Accumulator::add does.
   bool add(Part& part, Tile& tile) const;
-  // Whether add() can be trusted to return false for every float that fails its row.
-  [[nodiscard]] bool notices_bad_floats() const;
+  // Whether add() can be trusted to return false for every float that fails its row at that total.
+  [[nodiscard]] bool notices_bad_floats(std::int64_t sink) const;
 
   // `inputs` hold the tables that rank keys.
   void finish(const Program& program, std::span<const Column> inputs, Outcome& outcome);
 
  private:
-  void rank_keys(const Program& program, std::span<const Column> inputs);
+  void close_parts(const Program& program, std::span<const Column> inputs);
   void make_columns(const Program& program, std::size_t groups, Outcome& outcome) const;
   void finish_keys(std::size_t key, std::span<const Member> members, std::byte* values,
                    std::uint8_t* states) const;
@@ -52,7 +53,7 @@ class Totals {
 
   TotalsPlan plan_;
   std::uint64_t rows_;
-  std::optional<KeyLayout> layout_;
+  std::shared_ptr<CommonLayout> keys_;  // null with no keys
   std::vector<std::unique_ptr<Part>> parts_;
 };
 

@@ -6,19 +6,34 @@
 
 namespace safe_sycl::host {
 
-void Totals::rank_keys(const Program& program, std::span<const Column> inputs) {
+// Gives all the parts one layout, with ranks in the place of the keys that have them.
+void Totals::close_parts(const Program& program, std::span<const Column> inputs) {
+  std::vector<std::pair<std::size_t, Column>> ranked;
   for (const PlannedResult& result : plan_.results) {
     const Instruction& instruction = program[result.sink];
     if (instruction.op != Op::key || instruction.column == none) continue;
     const Column& ranks = inputs[static_cast<std::size_t>(instruction.column)];
-    for (const auto& part : parts_) part->table->rank_key(result.place, ranks);
+    ranked.emplace_back(result.place, ranks);
+    KeyRange all;
+    for (std::uint64_t i = 0; i < ranks.length; ++i) {
+      all.include({ranks.element<std::uint32_t>(i), ranks.element<std::uint32_t>(i)});
+    }
+    keys_->layout.include(result.place, all);
   }
+  std::size_t groups = 0;
+  for (const auto& part : parts_) groups += part->size();
+  for_each_task(parts_.size(), threads_for_groups(groups), [&](std::size_t i) {
+    Part& part = *parts_[i];
+    part.ledger.settle();
+    part.table->take_up_layout();
+    for (const auto& [key, ranks] : ranked) part.table->rank_key(key, ranks);
+  });
 }
 
 void Totals::finish_keys(std::size_t key, std::span<const Member> members, std::byte* values,
                          std::uint8_t* states) const {
-  const KeyLayout::Key place = layout_->keys()[key];
-  const bool one_word = layout_->words() == 1;
+  const KeyLayout::Key place = keys_->layout.keys()[key];
+  const bool one_word = keys_->layout.words() == 1;
   with_type(place.type, [&]<class T>(T /*type*/) {
     if constexpr (raw_integer<T>) {
       T* next = reinterpret_cast<T*>(values);
@@ -73,7 +88,7 @@ void Totals::make_columns(const Program& program, std::size_t groups, Outcome& o
 }
 
 void Totals::finish(const Program& program, std::span<const Column> inputs, Outcome& outcome) {
-  if (!layout_) {
+  if (!keys_) {
     std::vector<Member> members;
     members.reserve(parts_.size());
     for (std::size_t part = 0; part < parts_.size(); ++part) {
@@ -83,7 +98,7 @@ void Totals::finish(const Program& program, std::span<const Column> inputs, Outc
     return finish_bucket(program, members, 1, 0, outcome);
   }
 
-  rank_keys(program, inputs);
+  close_parts(program, inputs);
   std::vector<GroupTable*> tables;
   tables.reserve(parts_.size());
   for (const auto& part : parts_) tables.push_back(part->table.get());

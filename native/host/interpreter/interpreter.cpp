@@ -32,19 +32,19 @@ Interpreter::Interpreter(const Work& work, std::size_t thread) : work_(work) {
   std::size_t running = 0;
   for (Node& node : tile_.nodes) connect(node, running);
   if (work.schedule.sifts) sieve_.emplace(work.execution.program, tile_);
+  put_off_float_checks();
+}
 
-  // If all the sinks add up the same floats, a bad value fails them all and the first is blamed. No
-  // other failure can come before it, so the rows need no check until the adding has met one.
-  const auto first =
-      std::ranges::find_if(per_tile_, [](Node* node) { return is_sink(node->instruction->op); });
-  const auto is_alike = [&](const Node* node) {
-    return adds_floats(*node) && node->instruction->op == (*first)->instruction->op &&
-           node->a == (*first)->a && node->b == (*first)->b;
-  };
-  if (!work_.skips_failures && first != per_tile_.end() &&
-      std::all_of(first, per_tile_.end(), is_alike) && work.carry.totals->notices_bad_floats()) {
-    unchecked_total_ = *first;
-    std::for_each(first, per_tile_.end(), [](Node* node) { node->run = raise_loop; });
+// A bad float ends the job, so a total that notices one needs no check until then. The tile is then
+// computed again, with the checks, to find the first failure.
+void Interpreter::put_off_float_checks() {
+  if (work_.skips_failures || !work_.carry.running.empty()) return;
+  for (auto node = per_tile_.rbegin(); node != per_tile_.rend(); ++node) {
+    if ((*node)->instruction->op == Op::filter) break;
+    if (!adds_floats(**node)) continue;
+    if (!work_.carry.totals->notices_bad_floats(*node - tile_.nodes.data())) continue;
+    (*node)->run = raise_loop;
+    unchecked_totals_.push_back(*node);
   }
 }
 
@@ -187,8 +187,11 @@ std::size_t Interpreter::run_tile() {
   compute();
   const bool failed = !tile_.raised.empty();
   if (!failed && commit()) return rows;
-  if (unchecked_total_ != nullptr && tile_.kept_rows != 0)
-    float_total_loop(*unchecked_total_, tile_);
+  if (!unchecked_totals_.empty()) {
+    for (Node* total : std::exchange(unchecked_totals_, {})) total->run = float_total_loop;
+    tile_.start({tile_.first, tile_.offset}, rows, tile_.picks);
+    compute();
+  }
   if (tile_.raised.empty()) {
     throw Fault(Fault::Code::argument, "an array was changed while it was being added up");
   }

@@ -30,6 +30,7 @@ class Interpreter {
  private:
   void lay_out_buffers();
   void connect(Node& node, std::size_t& running);
+  void put_off_float_checks();
   void enter_segment(std::size_t segment, std::uint64_t rows);
   // Runs so many rows from `first` on, or only those that are picked. False if the run must stop.
   bool run_block(Place first, std::size_t rows, std::optional<Picks> picks);
@@ -48,8 +49,8 @@ class Interpreter {
   std::vector<Node*> stores_;
   std::optional<Sieve> sieve_;
   std::size_t tile_rows_ = 0;  // how many rows the next tile may have
-  // A float total whose rows are checked only after adding them up has met a bad value, or null.
-  Node* unchecked_total_ = nullptr;
+  // The float totals whose rows are checked only once something has failed.
+  std::vector<Node*> unchecked_totals_;
   List<RowFailure> failures_;
   std::uint64_t failed_rows_ = 0;
 };

@@ -103,6 +103,9 @@ const std::int64_t* Tile::narrow(Node& of) const {
   if (of.type() == Type::i64) return value.small = static_cast<const std::int64_t*>(value.data);
   const Narrowed found = with_type(of.type(), [&]<class T>(T /*type*/) -> Narrowed {
     if constexpr (raw_integer<T>) {
+      // The values of a column are mostly of one size, so its first spares a pass that would fail.
+      if (sizeof(T) >= 8 && copy_as_small(values<T>(of), 1, of.small_buffer).lost != 0)
+        return {0, 1};
       return vectorised<copy_as_small<T>>(values<T>(of), rows_of(of), of.small_buffer);
     }
     return {0, 1};

@@ -10,12 +10,14 @@
 #include "../../../engine/totals/state.hpp"
 #include "../group_order.hpp"
 #include "../totals_plan.hpp"
+#include "ledger.hpp"
 
 namespace safe_sycl::host {
 
 struct Groups {
   const GroupId* ids;  // for each row of the tile, or null with no keys
   std::size_t size;    // one more than the highest
+  Ledger* ledger;      // null unless sums may be entered in it
 };
 
 class Accumulator;
@@ -41,6 +43,8 @@ class Accumulator {
   // Adds the kept rows whose operands are present. It may return false if it meets a float that
   // fails its row, after which its totals mean nothing.
   virtual bool add(Node& sink, Tile& tile, Groups groups) = 0;
+  // Takes back the sum of the terms that it entered in the ledger for a group, in those units.
+  virtual void take(GroupId /*group*/, std::int64_t /*sum*/, int /*exponent*/) {}
   // True if add() always returns false for such a float, so that the rows need no check beforehand.
   [[nodiscard]] virtual bool notices_bad_floats() const { return false; }
 

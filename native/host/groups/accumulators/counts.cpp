@@ -1,6 +1,4 @@
-// Counts the rows of a tile, with vector loops where there are no groups or few.
-#include <array>
-
+// Counts the rows of a tile.
 #include "../../../engine/totals/count.hpp"
 #include "state_list.hpp"
 #include "tuned.hpp"
@@ -8,16 +6,8 @@
 namespace safe_sycl::host {
 namespace {
 
-using FewCounts = std::array<GroupId, few_groups>;
-
-FewCounts count_by_few(const GroupId* ids, std::size_t rows) {
-  FewCounts counts{};
-  for (std::size_t i = 0; i < rows; ++i) {
-#pragma GCC unroll 4
-    for (GroupId group = 0; group < few_groups; ++group)
-      counts[group] += ids[i] == group + 1 ? 1 : 0;
-  }
-  return counts;
+void flag_present(const Status* status, std::size_t rows, std::int64_t* __restrict flags) {
+  for (std::size_t i = 0; i < rows; ++i) flags[i] = status[i] == present ? 1 : 0;
 }
 
 class Counts final : public StateList<RowCount> {
@@ -30,9 +20,12 @@ class Counts final : public StateList<RowCount> {
     if (groups.ids == nullptr) {
       counts[only_group].add(static_cast<std::int64_t>(
           status == nullptr ? tile.kept_rows : count_flags(tile.counted(status), tile.rows)));
-    } else if (status == nullptr && groups.size <= few_groups + 1) {
-      const FewCounts found = vectorised<count_by_few>(groups.ids, tile.rows);
-      for (std::size_t group = 1; group < groups.size; ++group) counts[group].add(found[group - 1]);
+    } else if (groups.ledger != nullptr && status == nullptr) {
+      groups.ledger->enter(*this, groups.ledger->ones(tile.rows), 0);
+    } else if (groups.ledger != nullptr) {
+      std::int64_t* const flags = groups.ledger->room(tile.rows);
+      vectorised<flag_present>(status, tile.rows, flags);
+      groups.ledger->enter(*this, flags, 0);
     } else {
       for (std::size_t i = 0, rows = tile.rows; i < rows; ++i) {
         counts[groups.ids[i]].add(status == nullptr || status[i] == present ? 1 : 0);
@@ -40,6 +33,8 @@ class Counts final : public StateList<RowCount> {
     }
     return true;
   }
+
+  void take(GroupId group, std::int64_t sum, int /*exponent*/) override { states_[group].add(sum); }
 
  private:
   bool all_rows_;

@@ -70,13 +70,6 @@ Binned fill_bins(const T* values, std::size_t rows, int top) {
   return binned;
 }
 
-template <class T>
-unsigned_t<T> largest_magnitude(const T* values, std::size_t rows) {
-  unsigned_t<T> largest = 0;
-  for (std::size_t i = 0; i < rows; ++i) largest = std::max(largest, magnitude_bits(values[i]));
-  return largest;
-}
-
 }  // namespace
 
 template <class T>

@@ -7,11 +7,20 @@
 // with other or more bins, and in the end one by one.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 
 #include "../../../engine/totals/exact_float.hpp"
 
 namespace safe_sycl::host {
+
+// The bits of the largest magnitude, where a NaN is larger than any number.
+template <class T>
+engine::unsigned_t<T> largest_magnitude(const T* values, std::size_t rows) {
+  engine::unsigned_t<T> largest = 0;
+  for (std::size_t i = 0; i < rows; ++i) largest = std::max(largest, engine::magnitude_bits(values[i]));
+  return largest;
+}
 
 class FloatAdder {
  public:

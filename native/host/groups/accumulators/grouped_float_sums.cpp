@@ -8,6 +8,7 @@
 #include <optional>
 
 #include "../../../engine/totals/sum.hpp"
+#include "float_cutter.hpp"
 #include "float_pair.hpp"
 #include "state_list.hpp"
 #include "tuned.hpp"
@@ -80,8 +81,19 @@ class GroupedFloatSums final : public Accumulator {
   }
 
   bool add(Node& sink, Tile& tile, Groups groups) override {
-    return sink.a->type() == Type::f32 ? add_as<float>(sink, tile, groups.ids)
-                                       : add_as<double>(sink, tile, groups.ids);
+    return sink.a->type() == Type::f32 ? add_as<float>(sink, tile, groups)
+                                       : add_as<double>(sink, tile, groups);
+  }
+
+  [[nodiscard]] bool notices_bad_floats() const override { return true; }
+
+  void take(GroupId group, std::int64_t sum, int exponent) override {
+    // Each half of the sum is exact as a double.
+    const std::int64_t low = sum & UINT32_MAX;
+    for (const std::int64_t half : {sum - low, low}) {
+      const double rest = pairs_[group].add(std::ldexp(static_cast<double>(half), exponent));
+      if (rest != 0) spill(group, rest);
+    }
   }
 
   void finish(const Request& request) const override {
@@ -118,9 +130,12 @@ class GroupedFloatSums final : public Accumulator {
   };
 
   template <class T>
-  bool add_as(Node& sink, const Tile& tile, const GroupId* ids) {
+  bool add_as(Node& sink, const Tile& tile, Groups groups) {
     const T* const values =
         or_neutral(tile.values<T>(*sink.a), tile.counted(sink.value.status), T{0}, tile);
+    if (groups.ledger != nullptr && cutter_.enter(values, tile.rows, *groups.ledger, *this))
+      return true;
+    const GroupId* const ids = groups.ids;
     FloatPair* const pairs = pairs_.data();
     for (std::size_t i = 0, rows = tile.rows; i < rows; ++i) {
       const double rest = pairs[ids[i]].add(values[i]);
@@ -139,6 +154,7 @@ class GroupedFloatSums final : public Accumulator {
 
   List<FloatPair> pairs_;
   Spill spill_;
+  FloatCutter cutter_;
 };
 
 }  // namespace

@@ -1,5 +1,4 @@
 // Exact sums of integers, and of their products.
-#include <array>
 #include <cstring>
 
 #include "../../../engine/totals/dot.hpp"
@@ -12,23 +11,15 @@ namespace {
 
 using raw::i256;
 
-using FewSums = std::array<std::int64_t, few_groups>;
-
 // Whether the values are so small that a whole tile of them adds up within 64 bits.
 bool is_short(Node& value, const Tile& tile) {
   constexpr int most = small_bits - static_cast<int>(std::bit_width(most_tile_rows));
   return tile.bits(value) <= most || tile.measure(value) <= most;
 }
 
-FewSums add_by_few(const std::int64_t* values, const GroupId* ids, std::size_t rows) {
-  std::array<std::uint64_t, few_groups> sums{};
-  for (std::size_t i = 0; i < rows; ++i) {
-    const auto x = static_cast<std::uint64_t>(values[i]);
-    const std::uint64_t id = ids[i];
-#pragma GCC unroll 4
-    for (std::size_t group = 0; group < few_groups; ++group) sums[group] += id == group + 1 ? x : 0;
-  }
-  return std::bit_cast<FewSums>(sums);
+void zero_absent(const std::int64_t* values, const Status* status, std::size_t rows,
+                 std::int64_t* __restrict terms) {
+  for (std::size_t i = 0; i < rows; ++i) terms[i] = values[i] & (status[i] == present ? -1 : 0);
 }
 
 std::int64_t add_counted(const std::int64_t* values, const std::uint8_t* counted,
@@ -41,7 +32,7 @@ std::int64_t add_counted(const std::int64_t* values, const std::uint8_t* counted
   return static_cast<std::int64_t>(total);
 }
 
-// A group's sum is a 64-bit part plus a wide part. The wide parts are made only when one is needed,
+// A group's sum has parts of 64, 128 and 256 bits. The longer ones are made only when one is needed,
 // so most sums take 8 bytes for each group.
 class IntegerSums final : public Accumulator {
  public:
@@ -51,6 +42,7 @@ class IntegerSums final : public Accumulator {
 
   void renumber(const Renumbering& renumbering) override {
     renumbering.apply(short_);
+    renumbering.apply(long_);
     renumbering.apply(wide_);
   }
 
@@ -58,16 +50,20 @@ class IntegerSums final : public Accumulator {
     if (groups.ids == nullptr) {
       add_ungrouped(*sink.a, tile, tile.counted(sink.value.status));
     } else {
-      const Status* const status = sink.value.status;
-      add_grouped(*sink.a, tile, status != nullptr ? tile.counted(status) : nullptr, groups);
+      add_grouped(*sink.a, tile, sink.value.status, groups);
     }
     return true;
+  }
+
+  void take(GroupId group, std::int64_t sum, int /*exponent*/) override {
+    add_short(short_.data(), group, sum);
   }
 
   void finish(const Request& request) const override {
     const Instruction& instruction = request.instruction;
     const bool all_short = std::ranges::all_of(request.parts, [](const Accumulator* part) {
-      return static_cast<const IntegerSums*>(part)->wide_.empty();
+      const auto& own = static_cast<const IntegerSums&>(*part);
+      return own.long_.empty() && own.wide_.empty();
     });
     for (const Member& member : request.members) {
       __builtin_prefetch(
@@ -90,6 +86,7 @@ class IntegerSums final : public Accumulator {
         request,
         [](IntegerSum& total, const IntegerSums& part, GroupId group) {
           total.add(part.short_[group]);
+          if (group < part.long_.size()) total.add(widened(part.long_[group]));
           if (group < part.wide_.size()) total.merge(part.wide_[group]);
         },
         [&](const IntegerSum& total, std::uint64_t count, std::byte* out) {
@@ -98,6 +95,10 @@ class IntegerSums final : public Accumulator {
   }
 
  private:
+  static i256 widened(__int128_t x) {
+    return i256{raw::i128{static_cast<std::uint64_t>(x >> 64), static_cast<std::uint64_t>(x)}};
+  }
+
   [[gnu::noinline]] void add_wide(GroupId group, const i256& term) {
     if (group >= wide_.size()) wide_.resize(short_.size());
     wide_[group].add(term);
@@ -128,34 +129,56 @@ class IntegerSums final : public Accumulator {
     });
   }
 
-  void add_grouped(Node& value, const Tile& tile, const std::uint8_t* counted, Groups groups) {
-    if (tile.small(value) == nullptr) return add_grouped_wide(value, tile, counted, groups.ids);
-    const std::int64_t* const values =
-        or_neutral(value.value.small, counted, std::int64_t{0}, tile);
-    std::int64_t* const totals = short_.data();
-    if (groups.size <= few_groups + 1 && is_short(value, tile)) {
-      const FewSums sums = vectorised<add_by_few>(values, groups.ids, tile.rows);
-      for (GroupId group = 1; group < groups.size; ++group)
-        add_short(totals, group, sums[group - 1]);
-      return;
+  void add_grouped(Node& value, const Tile& tile, const Status* status, Groups groups) {
+    const std::int64_t* terms = tile.small(value);
+    if (terms == nullptr) return add_grouped_wide(value, tile, status, groups.ids);
+    Ledger* const ledger = suits_ledger_ ? groups.ledger : nullptr;
+    if (status != nullptr) {
+      auto* const room = ledger != nullptr ? ledger->room(tile.rows) : tile.spare<std::int64_t>(0);
+      vectorised<zero_absent>(terms, status, tile.rows, room);
+      terms = room;
     }
+    if (ledger != nullptr) {
+      suits_ledger_ =
+          tile.bits(value) <= Ledger::most_bits || tile.measure(value) <= Ledger::most_bits;
+      if (suits_ledger_) return ledger->enter(*this, terms, tile.bits(value));
+    }
+    std::int64_t* const totals = short_.data();
 #pragma GCC unroll 4
     for (std::size_t i = 0, rows = tile.rows; i < rows; ++i)
-      add_short(totals, groups.ids[i], values[i]);
+      add_short(totals, groups.ids[i], terms[i]);
   }
 
-  void add_grouped_wide(Node& value, const Tile& tile, const std::uint8_t* counted,
-                        const GroupId* ids) {
+  void add_grouped_wide(Node& value, const Tile& tile, const Status* status, const GroupId* ids) {
+    suits_ledger_ = false;
+    long_.resize(short_.size());
+    __int128_t* const totals = long_.data();
+    const std::uint8_t* const counted = status != nullptr ? tile.counted(status) : nullptr;
     with_type(value.type(), [&]<class T>(T /*type*/) {
       if constexpr (raw_integer<T> && sizeof(T) >= 8) {
         const T* const values = or_neutral(tile.values<T>(value), counted, T{0}, tile);
-        for (std::size_t i = 0; i < tile.rows; ++i) add_wide(ids[i], i256{values[i]});
+#pragma GCC unroll 4
+        for (std::size_t i = 0, rows = tile.rows; i < rows; ++i) {
+          const raw::u128 bits{values[i]};
+          const __uint128_t term = __uint128_t{bits.upper()} << 64 | bits.low;
+          const GroupId group = ids[i];
+          __int128_t total = 0;
+          using Term = std::conditional_t<is_signed<T>, __int128_t, __uint128_t>;
+          if (__builtin_add_overflow(totals[group], static_cast<Term>(term), &total)) [[unlikely]] {
+            add_wide(group, widened(totals[group]) + i256{values[i]});
+            total = 0;
+          }
+          totals[group] = total;
+        }
       }
     });
   }
 
   List<std::int64_t> short_;
+  List<__int128_t> long_;
   List<IntegerSum> wide_;
+  // Cleared for good by values too large for the ledger, for which changing its accounts is slow.
+  bool suits_ledger_ = true;
 };
 
 class IntegerDots final : public StateList<IntegerDot> {
