@@ -15,7 +15,7 @@ const { isMet, line, rounded } = require('./report');
 
 // `calls` is first, since starting a process takes longer once this one is large.
 const EVERYWHERE = ['calls', 'elementwise', 'reductions', 'sizes'];
-const ON_HOST = ['peers', 'formulas', 'everyday', 'steps', 'text', 'times', 'rows', 'csv', 'arrow'];
+const ON_HOST = ['peers', 'formulas', 'everyday', 'threads', 'steps', 'text', 'times', 'rows', 'csv', 'arrow'];
 const ON_SYCL = ['device-formulas', 'user-kernels'];
 const SUITES = [...EVERYWHERE, ...ON_HOST, ...ON_SYCL];
 
@@ -23,7 +23,8 @@ const USAGE = `Usage: npm run bench -- [options]
   --device SELECTOR  The device to measure; host:0 by default
   --suite NAME       One of ${SUITES.join(', ')}; may be repeated
   --only PATTERN     The rows whose names match a regular expression
-  --rows COUNT       The rows of device-formulas, a power of two; 2^27 on a GPU, else 2^22
+  --rows COUNT       The rows of device-formulas, a power of two; 2^27 on a GPU, else 2^22.
+                     It also sets those of threads
   --vectors NAME     The host's widest instructions: avx512, avx2 or baseline
   --no-pytorch       Leaves PyTorch out, which is otherwise measured on an NVIDIA card
   --out FOLDER       Where the JSON and the chart go; build/bench by default
@@ -74,6 +75,7 @@ async function setUp(queue, options) {
     gpu,
     bytes,
     rows: options.rows ?? (gpu ? 2 ** 27 : 2 ** 22),
+    askedRows: options.rows,
     threads: device.computeUnits,
     // A GPU's calls are short, and need more of them for a steady median.
     rounds: gpu ? 301 : 21,

@@ -9,13 +9,16 @@ import {
   type Span,
   type Storage,
 } from '../columns/column';
-import type { HostArray } from '../columns/host-arrays';
+import { arrayOver, type HostArray } from '../columns/host-arrays';
 import type { StringTable } from '../columns/string-table';
 import { newStorage } from '../runtime/arrays';
 import type { DeviceArray } from '../runtime/device-array';
-import type { Output } from '../runtime/execution';
+import type { Outcome, Output } from '../runtime/execution';
 import type { Job } from '../runtime/job';
 import type { Formula } from './formula';
+
+/** With so many rows and a filter, the host counts the kept rows before it makes room for them. */
+const LEAST_SIFTED_ROWS = 2 ** 14;
 
 export class Outputs {
   /** By `formula.stored`: a chunk from each job that kept any rows. */
@@ -33,9 +36,14 @@ export class Outputs {
     this.chunks = formula.stored.map(() => []);
   }
 
-  /** Arrays with room for all of a job's `rows`. */
-  allocate(job: Job, rows: number, onDevice: boolean): Output[] {
+  /** Arrays with room for all of a job's `rows`, or none if the host had better make them. */
+  allocate(job: Job, rows: number, onDevice: boolean): (Output | undefined)[] {
     const { formula, out } = this;
+    const isSifted = rows >= LEAST_SIFTED_ROWS && formula.lowering.filters;
+    if (isSifted && job.device.backend === 'host' && !out && !onDevice) {
+      this.latest = [];
+      return formula.outputs.map(() => undefined);
+    }
     this.latest = formula.outputs.map(({ type, onHost }, i) => {
       if (out && i === formula.stored[0].values) return { storage: out, fresh: false };
       const isBitmap = type === 'bitmap';
@@ -47,12 +55,15 @@ export class Outputs {
   }
 
   /** Takes the first `rows` of each array of the latest job, which are the ones that it kept. */
-  keep(rows: number): void {
+  keep({ rows, outputs }: Outcome): void {
     if (this.keepsNothing) return;
     const { formula } = this;
     const kept = (output: number): Span => {
-      const { storage } = this.latest[output];
-      const length = formula.outputs[output].type === 'bitmap' ? bytesFor(rows) : rows;
+      const { type } = formula.outputs[output];
+      const { storage } = outputs
+        ? spanOver(arrayOver(type === 'bitmap' ? 'u8' : type, outputs[output]))
+        : this.latest[output];
+      const length = type === 'bitmap' ? bytesFor(rows) : rows;
       if (length === storage.length || storage.jobQueue) return spanOf(storage, rows);
       // A copy frees the room that was left for the other rows.
       return spanOver((storage.array as HostArray).slice(0, length), rows);

@@ -238,7 +238,7 @@ export class Run {
     if (timing) addStages(timing, outcome.stages ?? []);
     while (reader.checks.length > 0) await (reader.checks.pop() as ValidityCheck)();
     if (outcome.failed && settings.locator) this.locate ??= await settings.locator();
-    if (skipFailures || !outcome.failed) this.outputs.keep(outcome.rows);
+    if (skipFailures || !outcome.failed) this.outputs.keep(outcome);
     this.firstRow += rows;
     return outcome;
   }

@@ -19,6 +19,9 @@ export class Lowering {
   /** By instruction: the result that a sink belongs to. */
   readonly names: (string | undefined)[] = [];
 
+  /** Whether the program has a filter. */
+  filters = false;
+
   private readonly ids = new NodeIds();
   /** The instructions that can be shared, by their last operand, or under 0 if they have none. */
   private readonly users: ValueId[][] = [];
@@ -71,6 +74,7 @@ export class Lowering {
     const fields = { a: this.value(node), column, validity };
     const id = this.checked(this.program.emit(op, node.type, fields));
     this.names[id] = name;
+    this.filters ||= op === 'filter';
     return id;
   }
 

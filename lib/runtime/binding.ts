@@ -83,6 +83,7 @@ export interface ProgramEnding extends Timed {
   command: number;
   rows: number;
   totals: TotalColumn[];
+  outputs?: ArrayBuffer[];
   failed?: FailureColumns;
   skipped?: number;
   /** By command: what a task has made, if anything. */

@@ -22,8 +22,11 @@ export interface Execution {
   program: Program;
   /** At least one, which may have no rows. Their rows are taken end to end. */
   segments: Segment[];
-  /** By `program.newOutput()`, each with room for every row. Kept rows are written from the start. */
-  outputs: Output[];
+  /**
+   * By `program.newOutput()`, each with room for every row. Kept rows are written from the start.
+   * If all are undefined, the host makes them, and gives them in the outcome.
+   */
+  outputs: (Output | undefined)[];
   /** What the first row is called in failures and by `row_index`. */
   firstRow?: number;
   /** Leave every failing row out, rather than stop at the first. */
@@ -132,6 +135,8 @@ export interface Outcome {
   skipped?: number;
   /** One for each key and each total, in the program's order, once the last batch has run. */
   totals: TotalColumn[];
+  /** The outputs that the host made, which start with the kept rows. */
+  outputs?: ArrayBuffer[];
   /** Only if it was `timed`. */
   stages?: StageTiming[];
 }

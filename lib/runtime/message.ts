@@ -116,8 +116,8 @@ export class Message {
   }
 
   execute(execution: Execution): void {
-    const regions = execution.outputs.map(({ storage, fresh }) =>
-      this.attach(storage, fresh ? Access.written | Access.fresh : Access.written),
+    const regions = execution.outputs.map((output) =>
+      output ? this.attach(output.storage, Access.written | (output.fresh ? Access.fresh : 0)) : NONE,
     );
     const count = execution.program.inputs;
     let before: Segment['inputs'] = [];

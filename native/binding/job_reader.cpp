@@ -79,6 +79,7 @@ Execution to_execution(Records records, const Known& known, const Job& job) {
   records.require_left(record.inputs, 1);
   Program program(std::move(code), static_cast<std::size_t>(record.inputs), outputs.size());
   Execution execution{std::move(program), record, std::move(outputs)};
+  if (job.device && execution.makes_outputs()) refuse("only the host makes its own outputs");
   for (std::int64_t i = 0; i < record.segments; ++i) {
     records.append(execution.segments, 1);
     records.append(execution.inputs, record.inputs);

@@ -57,15 +57,19 @@ Napi::Value from_totals(Napi::Env env, std::vector<TotalColumn> totals, bool ado
   return array;
 }
 
+Napi::Value from_buffers(Napi::Env env, std::vector<host::Pages> buffers, bool adopt) {
+  auto array = Napi::Array::New(env);
+  for (std::uint32_t i = 0; i < buffers.size(); ++i) {
+    array.Set(i, from_pages(env, std::move(buffers[i]), adopt));
+  }
+  return array;
+}
+
 Napi::Value from_made(Napi::Env env, std::vector<std::vector<host::Pages>> made, bool adopt) {
   auto commands = Napi::Array::New(env);
   for (std::uint32_t command = 0; command < made.size(); ++command) {
     if (made[command].empty()) continue;
-    auto buffers = Napi::Array::New(env);
-    for (std::uint32_t i = 0; i < made[command].size(); ++i) {
-      buffers.Set(i, from_pages(env, std::move(made[command][i]), adopt));
-    }
-    commands.Set(command, buffers);
+    commands.Set(command, from_buffers(env, std::move(made[command]), adopt));
   }
   return commands;
 }
@@ -145,6 +149,8 @@ Napi::Object ending_as_object(Napi::Env env, Ending& ending, bool adopt) {
     if (!outcome.failures.empty()) object.Set("failed", from_failures(env, outcome.failures));
     if (outcome.skipped != 0) object.Set("skipped", number(outcome.skipped));
     if (!ending.made.empty()) object.Set("made", from_made(env, std::move(ending.made), adopt));
+    if (!outcome.outputs.empty())
+      object.Set("outputs", from_buffers(env, std::move(outcome.outputs), adopt));
     object.Set("totals", from_totals(env, std::move(outcome.totals), adopt));
     return object;
   } catch (const std::bad_alloc&) {
@@ -188,7 +194,7 @@ Napi::Value from_ending(Napi::Env env, Ending ending, bool adopt) {
   const bool timed = ending.timer.has_started();
   const Outcome& outcome = ending.outcome;
   if (!ending.fault && !ending.error && !ending.kernel_ms && !timed && outcome.failures.empty() &&
-      outcome.totals.empty() && ending.made.empty()) {
+      outcome.totals.empty() && outcome.outputs.empty() && ending.made.empty()) {
     return Napi::Number::New(env, number(outcome.rows));
   }
   Napi::Object object = ending_as_object(env, ending, adopt);

@@ -12,10 +12,10 @@ Outcome execute(const Execution& execution, std::span<const Region> regions,
   Carry& carry = execution.carry ? *execution.carry : own;
   const std::lock_guard lock(carry.in_use);
   carry.begin_batch(execution);
-  const Work work(execution, regions, carry, cancelled);
+  Work work(execution, regions, carry, cancelled);
   if (carry.totals) carry.totals->expect_threads(work.schedule.threads);
 
-  Outcome outcome = execution.rows != 0 ? run_in_shares(work) : Outcome{};
+  Outcome outcome = run_in_shares(work);
   if (cancelled || (!work.skips_failures && !outcome.failures.empty())) return outcome;
   if (execution.record.last == 0) {
     carry.allow_next_batch();

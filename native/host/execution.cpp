@@ -53,8 +53,10 @@ void Execution::check(std::span<const Region> regions) {
     check_segment(*this, i, regions);
   }
   for (std::size_t i = 0; i < outputs.size(); ++i) {
-    const Region& memory = region_at(regions, outputs[i].region);
     const engine::Use& use = program.outputs()[i];
+    if (makes_outputs() && outputs[i].region == none && use.bits != 0) continue;
+    require(!makes_outputs(), "the host makes either all of the outputs or none");
+    const Region& memory = region_at(regions, outputs[i].region);
     require(use.bits != 0 && memory.written, "an output must be written");
     require(has_room(memory, static_cast<std::int64_t>(rows), use),
             "an output is shorter than its rows");
@@ -64,7 +66,7 @@ void Execution::check(std::span<const Region> regions) {
 Sharing Execution::sharing(std::size_t input, std::span<const Region> regions) const {
   const auto [region, start, length] = inputs[input];
   const engine::Use& use = program.inputs()[input % program.inputs().size()];
-  if (region == none || use.bits == 0) return Sharing::apart;
+  if (region == none || use.bits == 0 || makes_outputs()) return Sharing::apart;
   const Region& from = regions[static_cast<std::size_t>(region)];
   Sharing found = Sharing::apart;
   for (std::size_t i = 0; i < outputs.size(); ++i) {

@@ -38,6 +38,11 @@ struct Execution {
 
   // Counts the rows, and throws unless every input and output lies within its region.
   void check(std::span<const Region> regions);
+  // Whether its outputs have no regions. The host then makes them, with room for little more than
+  // the rows that it keeps.
+  [[nodiscard]] bool makes_outputs() const {
+    return !outputs.empty() && outputs.front().region == engine::none;
+  }
   // `input` is an index into `inputs`.
   [[nodiscard]] Sharing sharing(std::size_t input, std::span<const Region> regions) const;
 
@@ -79,6 +84,7 @@ struct Outcome {
   std::uint64_t skipped = 0;
   host::List<RowFailure> failures;
   std::vector<TotalColumn> totals;
+  std::vector<host::Pages> outputs;  // if the execution makes them
   std::shared_ptr<const std::string> kernel_message;  // of a failure that a kernel recorded
 };
 

@@ -11,8 +11,9 @@
 namespace safe_sycl::host {
 namespace {
 
-// What came of one share of the rows.
+// One share of the rows, and what came of it.
 struct Share {
+  Rows rows;
   std::uint64_t kept = 0;
   std::uint64_t failed_rows = 0;
   List<RowFailure> failures;
@@ -27,21 +28,61 @@ std::uint64_t rows_in_share(const Work& work) {
                   work.schedule.tile_rows);
 }
 
-// Each share wrote its kept rows from the position of its own first row, so this moves them
-// together.
-void close_gaps(const Work& work, std::uint64_t share_rows, std::span<const Share> shares) {
-  for (std::size_t i = 0; i < work.outputs.size(); ++i) {
+std::vector<Share> cut_into_shares(const Work& work) {
+  const std::uint64_t rows = work.execution.rows;
+  const std::uint64_t each = rows_in_share(work);
+  std::vector<Share> shares;
+  for (std::uint64_t begin = 0; begin < rows; begin += each) {
+    shares.push_back({{.begin = begin, .end = std::min(rows, begin + each), .output = begin}});
+  }
+  return shares;
+}
+
+// Calls take(interpreter, share) for the shares in order, on many threads, until it gives false.
+template <class Take>
+void take_shares(const Work& work, std::span<Share> shares, Take take) {
+  std::atomic<std::size_t> next{0};
+  share_work(work.schedule.threads, [&](std::size_t thread) {
+    try {
+      Interpreter interpreter(work, thread);
+      for (std::size_t i = next++; i < shares.size() && !work.cancelled; i = next++) {
+        if (!take(interpreter, shares[i])) next = shares.size();
+      }
+    } catch (...) {
+      next = shares.size();
+      throw;
+    }
+  });
+}
+
+// Runs the filters on all the rows first, so that the outputs take no more memory than is needed,
+// and each share can write its rows straight to their final place.
+void make_outputs(Work& work, std::span<Share> shares) {
+  std::uint64_t room = work.execution.rows;
+  if (work.schedule.sifts) {
+    take_shares(work, shares, [](Interpreter& interpreter, Share& share) {
+      share.kept = interpreter.sift(share.rows);
+      return true;
+    });
+    room = 0;
+    for (Share& share : shares) share.rows.output = std::exchange(room, room + share.kept);
+  }
+  work.make_outputs(room);
+}
+
+// Moves the kept rows of the shares together.
+void close_gaps(const Work& work, std::span<const Share> shares) {
+  for_each_task(work.outputs.size(), work.schedule.threads, [&](std::size_t i) {
     std::byte* const output = work.outputs[i];
     const std::uint64_t bytes = work.execution.program.outputs()[i].bits / 8;
-    std::uint64_t from = 0;
     std::uint64_t to = 0;
     for (const Share& share : shares) {
+      const std::uint64_t from = bytes == 0 ? share.rows.begin : share.rows.output;
       if (from != to && bytes == 0) copy_bits(output, to, output, from, share.kept);
       if (from != to) std::memmove(output + to * bytes, output + from * bytes, share.kept * bytes);
-      from += share_rows;
       to += share.kept;
     }
-  }
+  });
 }
 
 List<RowFailure> join_failures(std::span<Share> shares) {
@@ -58,37 +99,30 @@ List<RowFailure> join_failures(std::span<Share> shares) {
 
 }  // namespace
 
-Outcome run_in_shares(const Work& work) {
-  const std::uint64_t rows = work.execution.rows;
-  const std::uint64_t share_rows = rows_in_share(work);
-  std::vector<Share> shares(divide_up(rows, share_rows));
-  std::atomic<std::size_t> next{0};
-  share_work(work.schedule.threads, [&](std::size_t thread) {
-    try {
-      Interpreter interpreter(work, thread);
-      for (std::size_t i = next++; i < shares.size() && !work.cancelled; i = next++) {
-        shares[i].kept = interpreter.run(i * share_rows, std::min(rows, (i + 1) * share_rows));
-        shares[i].failures = interpreter.take_failures();
-        shares[i].failed_rows = interpreter.take_failed_rows();
-        // Every earlier share has been taken already, so the first failure will still be found.
-        if (!work.skips_failures && !shares[i].failures.empty()) next = shares.size();
-      }
-    } catch (...) {
-      next = shares.size();
-      throw;
-    }
-  });
+Outcome run_in_shares(Work& work) {
+  std::vector<Share> shares = cut_into_shares(work);
+  if (work.execution.makes_outputs()) make_outputs(work, shares);
   Outcome outcome;
+  outcome.outputs = std::move(work.made);
+  if (shares.empty()) return outcome;
+  take_shares(work, shares, [&](Interpreter& interpreter, Share& share) {
+    share.kept = interpreter.run(share.rows);
+    share.failures = interpreter.take_failures();
+    share.failed_rows = interpreter.take_failed_rows();
+    // Every earlier share has been taken already, so the first failure will still be found.
+    return work.skips_failures || share.failures.empty();
+  });
   outcome.failures = join_failures(shares);
   if (!work.skips_failures && !outcome.failures.empty()) {
     outcome.failures.resize(1);
+    outcome.outputs.clear();
     return outcome;
   }
   for (const Share& share : shares) {
     outcome.rows += share.kept;
     outcome.skipped += share.failed_rows;
   }
-  if (outcome.rows != rows && !work.cancelled) close_gaps(work, share_rows, shares);
+  if (outcome.rows != work.execution.rows && !work.cancelled) close_gaps(work, shares);
   return outcome;
 }
 

@@ -5,7 +5,7 @@
 
 namespace safe_sycl::host {
 
-// Gives the number of kept rows, and the failures in row order. There must be at least one row.
-Outcome run_in_shares(const Work& work);
+// Gives the number of kept rows, and the failures in row order.
+Outcome run_in_shares(Work& work);
 
 }  // namespace safe_sycl::host

@@ -13,7 +13,7 @@ Work::Work(const Execution& of, std::span<const Region> regions, Carry& state,
       skips_failures(of.record.skip_failures != 0),
       writes_directly(!skips_failures && !of.program.has(Op::filter)) {
   locate_inputs(regions);
-  locate_outputs(regions);
+  if (!execution.makes_outputs()) locate_outputs(regions);
   std::uint64_t end = 0;
   for (const SegmentRecord& segment : execution.segments) {
     segment_ends.push_back(end += static_cast<std::uint64_t>(segment.rows));
@@ -47,6 +47,13 @@ void Work::locate_outputs(std::span<const Region> regions) {
     const std::uint64_t alignment = std::clamp<std::uint64_t>(bytes, 1, 8);
     outputs.push_back(regions[static_cast<std::size_t>(output.region)].address());
     if (reinterpret_cast<std::uintptr_t>(outputs.back()) % alignment != 0) writes_directly = false;
+  }
+}
+
+void Work::make_outputs(std::uint64_t room) {
+  for (const Use& use : execution.program.outputs()) {
+    const std::uint64_t bytes = use.bits == 1 ? divide_up(execution.rows, 8) : room * use.bits / 8;
+    outputs.push_back(made.emplace_back(bytes).data());
   }
 }
 

@@ -25,12 +25,16 @@ class Work {
   const Schedule schedule;
   const bool skips_failures;
   std::vector<std::byte*> outputs;
+  std::vector<Pages> made;  // the outputs, if the execution makes them
   std::vector<std::uint64_t> segment_ends;
   // Whether a value may be computed straight into its output. That needs aligned outputs that are
   // not also inputs, and no row that can be dropped.
   bool writes_directly;
   // How many failing rows the threads have described.
   mutable std::atomic<std::int64_t> described{0};
+
+  // Makes outputs with room for so many values. A bitmap has room for all the rows.
+  void make_outputs(std::uint64_t room);
 
   [[nodiscard]] std::span<const Column> inputs_of(std::size_t segment) const {
     const std::size_t each = execution.program.inputs().size();

@@ -93,9 +93,7 @@ void Interpreter::connect(Node& node, std::size_t& running) {
   }
 }
 
-void Interpreter::enter_segment(std::size_t segment, std::uint64_t rows) {
-  tile_.inputs = work_.inputs_of(segment);
-  tile_.ahead.clear();
+void Interpreter::read_ahead(Place first, std::size_t rows) {
   if (!work_.schedule.prefetches || rows <= 2 * tile_.capacity) return;
   const Program& program = work_.execution.program;
   for (std::size_t i = 0; i < tile_.inputs.size(); ++i) {
@@ -106,7 +104,7 @@ void Interpreter::enter_segment(std::size_t segment, std::uint64_t rows) {
   }
   for (std::size_t i = 0; i < work_.outputs.size(); ++i) {
     const std::size_t bytes = program.outputs()[i].bits / 8;
-    tile_.ahead.add_column(work_.outputs[i] + (tile_.written - tile_.offset) * bytes, bytes,
+    tile_.ahead.add_column(work_.outputs[i] + (tile_.written - first.in_segment) * bytes, bytes,
                            tile_.capacity);
   }
   tile_.ahead.share_out(
@@ -114,28 +112,54 @@ void Interpreter::enter_segment(std::size_t segment, std::uint64_t rows) {
       (part_ != nullptr ? part_->accumulators.size() * Totals::turns_in_total : 0));
 }
 
-std::uint64_t Interpreter::run(std::uint64_t begin, std::uint64_t end) {
+template <class Visit>
+bool Interpreter::for_each_block(const Rows& rows, Visit visit) {
   const std::vector<std::uint64_t>& ends = work_.segment_ends;
-  auto segment = static_cast<std::size_t>(std::ranges::upper_bound(ends, begin) - ends.begin());
-  tile_.written = begin;
-  for (std::uint64_t row = begin; row < end; ++segment) {
+  auto segment = static_cast<std::size_t>(std::ranges::upper_bound(ends, rows.begin) - ends.begin());
+  for (std::uint64_t row = rows.begin; row < rows.end; ++segment) {
     const std::uint64_t segment_begin = segment != 0 ? ends[segment - 1] : 0;
-    const std::uint64_t stop = std::min(end, ends[segment]);
-    tile_.offset = row - segment_begin;
-    enter_segment(segment, stop - row);
-    while (row < stop) {
-      const Place first{row, row - segment_begin};
-      const std::size_t rows = std::min<std::uint64_t>(Sieve::block_rows, stop - row);
-      const auto picks = sieve_ ? sieve_->sift(first, rows, most_picked_share) : std::nullopt;
-      if (!run_block(first, rows, picks)) return 0;
-      row += rows;
+    tile_.inputs = work_.inputs_of(segment);
+    for (const std::uint64_t stop = std::min(rows.end, ends[segment]); row < stop;) {
+      const std::size_t count = std::min<std::uint64_t>(Sieve::block_rows, stop - row);
+      if (work_.cancelled.load(std::memory_order_relaxed)) return false;
+      tile_.ahead.clear();
+      if (!visit(Place{row, row - segment_begin}, count)) return false;
+      row += count;
     }
   }
-  return tile_.written - begin;
+  return true;
+}
+
+std::uint64_t Interpreter::sift(Rows& rows) {
+  std::uint64_t most = 0;
+  for_each_block(rows, [&](Place first, std::size_t count) {
+    const std::optional<Picks> picks = sieve_->sift(first, count, 1);
+    std::optional<List<Pick>>& saved = rows.picks.emplace_back();
+    if (picks && picks->size() < count) saved.emplace(picks->begin(), picks->end());
+    most += saved ? saved->size() : count;
+    return true;
+  });
+  return most;
+}
+
+std::uint64_t Interpreter::run(const Rows& rows) {
+  tile_.written = rows.output;
+  tile_.bits_lead = rows.begin - rows.output;
+  auto saved = rows.picks.begin();
+  const bool ended = for_each_block(rows, [&](Place first, std::size_t count) {
+    if (!rows.picks.empty()) return run_block(first, count, *saved++);
+    return run_block(first, count,
+                     sieve_ ? sieve_->sift(first, count, most_picked_share) : std::nullopt);
+  });
+  return ended ? tile_.written - rows.output : 0;
 }
 
 bool Interpreter::run_block(Place first, std::size_t rows, std::optional<Picks> picks) {
-  if (picks) rows = picks->size();
+  if (picks) {
+    rows = picks->size();
+  } else {
+    read_ahead(first, rows);
+  }
   for (std::size_t at = 0; at < rows;) {
     const std::size_t count = std::min(tile_rows_, rows - at);
     if (picks) {
@@ -155,7 +179,7 @@ bool Interpreter::run_block(Place first, std::size_t rows, std::optional<Picks> 
     const bool was_cut = !work_.carry.running.empty() && failed_rows_ != earlier_failures;
     tile_rows_ = std::min(was_cut ? 2 * done - 1 : 2 * tile_rows_, tile_.capacity);
   }
-  return !work_.cancelled.load(std::memory_order_relaxed);
+  return true;
 }
 
 void Interpreter::compute() {

@@ -14,13 +14,26 @@
 
 namespace safe_sycl::host {
 
+// Rows of a job that one thread takes.
+struct Rows {
+  std::uint64_t begin;
+  std::uint64_t end;
+  // Where in the outputs their values go. Their bits go to `begin`, so that no two threads write to
+  // one byte of a bitmap.
+  std::uint64_t output;
+  // If they have been sifted: for each block, the rows that were kept, unless any of them may be.
+  std::vector<std::optional<List<Pick>>> picks{};
+};
+
 class Interpreter {
  public:
   Interpreter(const Work& work, std::size_t thread);
 
-  // Runs those rows, writes the kept ones to the outputs from position `begin`, and returns how
-  // many were kept. Unless failures are skipped, it stops at the first.
-  std::uint64_t run(std::uint64_t begin, std::uint64_t end);
+  // Runs the rows, writes the kept ones to the outputs, and returns how many were kept. Unless
+  // failures are skipped, it stops at the first.
+  std::uint64_t run(const Rows& rows);
+  // Runs only the sieve, and returns the most rows that run() can then keep.
+  std::uint64_t sift(Rows& rows);
 
   // Those found since the last call, in row order.
   List<RowFailure> take_failures() { return std::exchange(failures_, {}); }
@@ -31,7 +44,10 @@ class Interpreter {
   void lay_out_buffers();
   void connect(Node& node, std::size_t& running);
   void put_off_float_checks();
-  void enter_segment(std::size_t segment, std::uint64_t rows);
+  // Calls visit(first, rows) for each block, with the tile's inputs set, until it gives false.
+  template <class Visit>
+  bool for_each_block(const Rows& rows, Visit visit);
+  void read_ahead(Place first, std::size_t rows);
   // Runs so many rows from `first` on, or only those that are picked. False if the run must stop.
   bool run_block(Place first, std::size_t rows, std::optional<Picks> picks);
   // Returns how many of the tile's rows it dealt with.

@@ -26,11 +26,7 @@ class ReadAhead {
 
   // Call this once all the columns are added. `turns` is how often advance() is called in a tile,
   // and each call then fetches an equal share of the lines.
-  // Nothing is fetched outside a tile.
-  void share_out(std::size_t turns) {
-    each_ = lines_.size() / turns + 1;
-    next_ = lines_.size();
-  }
+  void share_out(std::size_t turns) { each_ = lines_.size() / turns + 1; }
 
   void start_tile(std::uint64_t row) {
     row_ = row;

@@ -31,7 +31,7 @@ const T* kept_values(const T* values, const Tile& tile, T* room) {
 }
 
 void store_flags(std::int64_t output, const Tile& tile) {
-  write_bits(tile.output(output), tile.written, tile.kept_rows,
+  write_bits(tile.output(output), tile.written + tile.bits_lead, tile.kept_rows,
              kept_values(tile.flags, tile, tile.flags));
 }
 

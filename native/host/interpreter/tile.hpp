@@ -112,6 +112,7 @@ class Tile {
   // If set, the tile's rows do not lie together, but each so far beyond `first`.
   const Pick* picks = nullptr;
   std::uint64_t written = 0;  // where in the outputs its first kept row goes
+  std::uint64_t bits_lead = 0;  // how much further on it goes in a bitmap
   std::uint64_t first_row_number = 0;
   const Program* program = nullptr;
   std::vector<Node> nodes;
