@@ -16,7 +16,7 @@ struct Share {
   Rows rows;
   std::uint64_t kept = 0;
   std::uint64_t failed_rows = 0;
-  List<RowFailure> failures;
+  List<RowFailure> failures{};
 };
 
 // Each thread gets several shares, so that they end together although some rows cost more. A share
