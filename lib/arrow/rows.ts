@@ -28,7 +28,7 @@ function cellsOfColumn(what: string, column: Column): Cells {
   if (length === 0) return [];
   const encoding = FLAT[elementTypeOf(type)];
   const numbering = new Numbering('toRows');
-  const reader = new ColumnReader(encoding, new Unnumbered(numbering).readerFor(what, true));
+  const reader = new ColumnReader(encoding, new Unnumbered().readerFor(what, numbering, true));
   const table = reader.tableOfColumn(what, column, 'now');
   // Joining gives arrays of the column's own length, which start where it does.
   const chunk = new Joined(encoding.element).add(what, [table]);

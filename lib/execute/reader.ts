@@ -12,7 +12,7 @@ import { newHostArray } from '../columns/host-arrays';
 import { NO_STRINGS } from '../columns/string-table';
 import { rangeError } from '../core/arguments';
 import { ValueList, type Input } from '../program/terms';
-import { Field, LookupTable } from '../program/typing/columns';
+import { Field, keptApart, LookupTable } from '../program/typing/columns';
 import type { Segment } from '../runtime/execution';
 import type { Job } from '../runtime/job';
 import { ColumnReader } from './column-reader';
@@ -50,6 +50,13 @@ export function commonLength(
   throw rangeError(`${where}: lengths differ (${first}, ${second})`);
 }
 
+/** What numbers a field's strings, and whether it adds them. Those that only meet literals need not be kept. */
+function numberingFor({ lowering, strings }: Formula, { term }: Field): [Numbering, boolean] {
+  if (term.type !== 'string' || lowering.has(term.node)) return [strings, true];
+  const isKey = lowering.has(keptApart(term.node));
+  return [isKey && !lowering.has(term.stored) ? strings.apart : strings, isKey];
+}
+
 export class Reader {
   /** The `validityCheck` of each column that has been read since this was last emptied. */
   readonly checks: ValidityCheck[] = [];
@@ -63,11 +70,10 @@ export class Reader {
   private lookups: Map<LookupTable, Chunk<Span>> | undefined;
 
   constructor(private readonly formula: Formula) {
-    const { fields, lowering, strings } = formula;
-    const unnumbered = (this.unnumbered = new Unnumbered(strings));
-    // The strings of a column that is only compared with literals need not be kept.
+    const { fields, lowering } = formula;
+    const unnumbered = (this.unnumbered = new Unnumbered());
     this.columns = fields.map((field) => {
-      const reader = unnumbered.readerFor(field.label, lowering.has(field.term.node));
+      const reader = unnumbered.readerFor(field.label, ...numberingFor(formula, field));
       const looksUp = lowering.inputs.some(
         ({ owner, part }) => owner === field && part === 'table',
       );
@@ -126,7 +132,10 @@ export class Reader {
     const { column } = owner.source;
     if (column.validityCheck) this.checks.push(column.validityCheck);
     const encoding = encodingOf({ ...column.encoding, index: undefined });
-    const reader = new ColumnReader(encoding, this.unnumbered.readerFor('the array', true));
+    const reader = new ColumnReader(
+      encoding,
+      this.unnumbered.readerFor('the array', this.formula.strings, true),
+    );
     const table = reader.tableOfColumn('lookup: the array', column);
     (this.lookups ??= new Map()).set(owner, table);
     return table;

@@ -12,7 +12,7 @@ import { sameType } from '../core/value-types';
 import type { Row } from '../program/callbacks';
 import { Expression } from '../program/expression';
 import { UNKNOWN, type Node, type Term } from '../program/terms';
-import type { Field } from '../program/typing/columns';
+import { keptApart, type Field } from '../program/typing/columns';
 import type { Batch } from './feeds/batch';
 import type { Formula } from './formula';
 import { commonLength } from './reader';
@@ -123,7 +123,9 @@ export class RowSource implements Columns {
   isReadBy(node: Node): boolean {
     if (node.column) return this.opened.has(node.column.owner as Field);
     if (node.op !== 'ensure' || node.type !== 'u32') return false;
-    return [...this.opened.keys()].some(({ term }) => term.node === node || term.stored === node);
+    return [...this.opened.keys()].some(({ term }) =>
+      [term.node, term.stored, keptApart(term.node)].includes(node),
+    );
   }
 
   /** The names of the columns that the finished formula reads, by `formula.fields`. */

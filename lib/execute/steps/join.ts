@@ -32,7 +32,7 @@ function refuseClashes(ours: Columns, theirs: Columns, keys: readonly NamePair[]
   if (clashes.length === 0) return;
   throw typeError(
     `join: both tables have ${listed(clashes)}; only a key may be in both, so join on it too, ` +
-      `or give one table's column another name`,
+      `or join to the result of a select that renames it or leaves it out`,
   );
 }
 

@@ -2,6 +2,7 @@
 
 import { conditionFrom, namedFrom, type Callback } from '../../program/callbacks';
 import { Invocation, type Term } from '../../program/terms';
+import { keptApart } from '../../program/typing/columns';
 import { keyNodes } from '../../program/typing/totals';
 import { termNamed } from '../row';
 import { FirstOfEachKey, Limit } from './gates';
@@ -41,7 +42,7 @@ export function distinct(plan: Plan, given: readonly string[]): void {
   const { call, columns, loop } = plan;
   const names = given.length > 0 ? given : columns.names();
   const terms = names.map((name) => termNamed('distinct', columns, name));
-  const keys = keyNodes(new Invocation('distinct'), terms);
+  const keys = keyNodes(new Invocation('distinct'), terms).map(keptApart);
   if (keys.length === 0) return limit(plan, 1);
   for (const key of keys) loop.compute(key);
   loop.filter(new FirstOfEachKey(call, plan.formulaFor([]), keys).node);

@@ -38,8 +38,15 @@ export class Numbering {
   /** Most calls have no strings, and never make it. */
   private state: TaskState | undefined;
 
+  private other: Numbering | undefined;
+
   /** `where` is the public function, for errors. */
   constructor(readonly where: string) {}
+
+  /** For strings that never meet these. It is closed with this one. */
+  get apart(): Numbering {
+    return (this.other ??= new Numbering(this.where));
+  }
 
   /**
    * Unless it `adds` them, strings that have no number yet all get one that no string has. That is
@@ -101,6 +108,7 @@ export class Numbering {
   /** Frees the strings without waiting for the collector. */
   close(): void {
     this.state?.close();
+    this.other?.close();
   }
 
   private task(name: TaskName): Task {

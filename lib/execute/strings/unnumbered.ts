@@ -28,9 +28,10 @@ export interface StringReader {
 
 type Slices = Iterator<Task, void>;
 
-/** How errors name some strings, and whether the numbering keeps them. */
+/** How errors name some strings, what numbers them, and whether that keeps them. */
 interface Use {
   what: string;
+  numbering: Numbering;
   adds: boolean;
 }
 
@@ -105,13 +106,11 @@ export class TakenStrings {
   /** By column. */
   private readonly latestRooms = new Map<Use, Room>();
 
-  constructor(private readonly numbering: Numbering) {}
-
   /** The strings' numbers will be at the start of `numbers`. */
-  add(numbers: Uint32Array, { what, adds }: Use, strings: Strings, rows = numbers.length): Span {
+  add(numbers: Uint32Array, use: Use, strings: Strings, rows = numbers.length): Span {
     const whole = spanOver(numbers);
-    if ('list' in strings) this.lists.push(tasksOfList(this.numbering, strings, numbers, adds));
-    else this.rooms.push({ what, adds, whole, used: rows, pieces: place([], strings.pieces, 0) });
+    if ('list' in strings) this.lists.push(tasksOfList(use.numbering, strings, numbers, use.adds));
+    else this.rooms.push({ ...use, whole, used: rows, pieces: place([], strings.pieces, 0) });
     return spanOf(whole.storage, rows);
   }
 
@@ -127,15 +126,15 @@ export class TakenStrings {
     const ahead = Math.min(4 * (room?.whole.length ?? 0), LARGEST_SHARED_ROOM);
     const numbers = lendArray(what, 'u32', Math.max(rows, ahead));
     this.lent.push(numbers);
-    const span = this.add(numbers, { what, adds: column.adds }, strings, rows);
+    const span = this.add(numbers, { ...column, what }, strings, rows);
     if ('pieces' in strings) this.latestRooms.set(column, this.rooms[this.rooms.length - 1]);
     return span;
   }
 
   /** Has the job number them before its next command, unless an earlier job has done so. */
   numberIn(job: Job): void {
-    for (const { what, adds, whole, pieces } of this.rooms.splice(0)) {
-      const task = this.numbering.number(whole.storage.array as Uint32Array, adds, pieces);
+    for (const { what, numbering, adds, whole, pieces } of this.rooms.splice(0)) {
+      const task = numbering.number(whole.storage.array as Uint32Array, adds, pieces);
       job.task(task, undefined, what);
     }
     const [lists, pace] = [this.lists.splice(0), new Pace(job.signal)];
@@ -153,17 +152,14 @@ export class TakenStrings {
 export class Unnumbered {
   private next: TakenStrings | undefined;
 
-  constructor(private readonly numbering: Numbering) {}
-
   /** For one column. See `Numbering.number` for `adds`. */
-  readerFor(label: string, adds: boolean): StringReader {
-    const { numbering } = this;
-    const column = { what: `${numbering.where}: ${label}`, adds };
-    const next = (): TakenStrings => (this.next ??= new TakenStrings(numbering));
+  readerFor(label: string, numbering: Numbering, adds: boolean): StringReader {
+    const column = { what: `${numbering.where}: ${label}`, numbering, adds };
+    const next = (): TakenStrings => (this.next ??= new TakenStrings());
     return {
       rows: (what, strings, rows) => next().addRows(column, what, strings, rows),
       table: (what, strings, rows) =>
-        next().add(newResultArray(what, 'u32', rows), { what, adds }, strings),
+        next().add(newResultArray(what, 'u32', rows), { ...column, what }, strings),
       now: (what, strings, rows) => spanOver(numberNow(numbering, what, strings, rows, adds)),
     };
   }

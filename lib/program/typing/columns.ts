@@ -70,6 +70,15 @@ function lookupNode(
   return new Node('lookup', element, { a, column: { owner, part: 'table' }, validity, blame });
 }
 
+/** By the node of a field's strings: one more for the same instruction. */
+const apartNodes = new WeakMap<Node, Node>();
+
+/**
+ * A key that is only compared with itself in other rows. If a column of strings has no other use, it gets
+ * numbers of its own. Ids are such strings, and would otherwise be sorted and spelt along with all the others.
+ */
+export const keptApart = (key: Node): Node => apartNodes.get(key) ?? key;
+
 /** A column as a formula knows it, apart from its rows. Each run binds it to a column of that shape. */
 export class Field implements Shape {
   readonly type: Shape['type'];
@@ -90,6 +99,8 @@ export class Field implements Shape {
       shape.type === 'unknown'
         ? UNKNOWN
         : termOver(label, shape, shape.nullable, this.read(shape.nullable, hasValidity));
+    const { node } = this.term;
+    if (shape.type === 'string') apartNodes.set(node, new Node(node.op, 'u32', node));
   }
 
   private read(nullable: boolean, hasValidity: boolean): Node {

@@ -14,6 +14,7 @@ import {
   type Term,
 } from '../terms';
 import { isDecimal, isExact, isFloat, isTime, scaleOf } from '../../core/value-types';
+import { keptApart } from './columns';
 import { decimalOf, exact, toScaling } from './decimals';
 import { alone } from './literals';
 import { isDuration } from './time';
@@ -78,7 +79,11 @@ export const count = (call: Invocation, x?: Term): Term =>
 export const keyNode = ({ type, node, stored }: Term): Node => (type === 'string' ? node : stored);
 
 export const countDistinct = (call: Invocation, x: Term): Term =>
-  term('i64', new Node('count', 'i64', { a: keyNode(alone(call, x)), distinct: true }), false);
+  term(
+    'i64',
+    new Node('count', 'i64', { a: keptApart(keyNode(alone(call, x))), distinct: true }),
+    false,
+  );
 
 export function firstOrLast(call: Invocation, op: 'first' | 'last', operand: Term): Term {
   const x = alone(call, operand);
