@@ -25,6 +25,9 @@ const withNulls = ([type, value]) => [type, (n) => (n % 5 === 0 ? null : value(n
 // And each of these draws such a number for a row.
 const among = (count) => (random) => random.below(count);
 const inRuns = (_, row) => Math.floor(row / 7);
+const inShuffledRuns = (_, row) => (Math.floor(row / 7) * 7919) % 10_007;
+// The rows ascend within each block of the index, and the second block repeats the first.
+const inSteps = (_, row) => row % 2 ** 15;
 const skewed = (random) => (random.below(10) === 0 ? random.below(ROWS) : 3);
 const backwards = (_, row) => ROWS - row;
 
@@ -32,13 +35,15 @@ const backwards = (_, row) => ROWS - row;
 const CASES = {
   'one value': [among(1), near('i64', 7n)],
   'a few close keys': [among(100), near('i8', -50n)],
-  'close keys in runs': [inRuns, near('u64', 2n ** 63n - 99n)],
+  'keys that ascend': [inRuns, spread('i64', 1_000_003n)],
+  'keys that ascend twice': [inSteps, near('u32', 0n)],
+  'close keys in runs': [inShuffledRuns, near('u64', 2n ** 63n - 99n)],
   'close keys that descend': [backwards, near('i32', -1000n)],
   'close wide keys either side of zero': [among(9000), withNulls(near('i128', -4000n))],
   'wide keys either side of 2^63': [among(9000), near('u128', 2n ** 63n - 4000n)],
   'two close keys': [[among(40), among(300)], withNulls(near('u8', 0n)), near('i16', -9n)],
   'a few spread keys': [among(100), spread('u32')],
-  'spread keys in runs': [inRuns, spread('i64')],
+  'spread keys in runs': [inShuffledRuns, spread('i64')],
   'one popular key among many': [skewed, spread('u64')],
   'keys that differ only in their high half': [among(30_000), spread('i128', 2n ** 64n)],
   'keys of two words': [among(30_000), withNulls(spread('i64'))],

@@ -3,7 +3,7 @@
 // The host's index of keys and its probes, at sizes and values that the random chains seldom reach.
 
 const { setTimeout } = require('node:timers/promises');
-const { column, from, Queue } = require('safe-sycl');
+const { column, from, nullable, Queue } = require('safe-sycl');
 const { Random } = require('../conformance/inputs');
 const { list, range } = require('../formulas/support');
 const { inChild } = require('../node');
@@ -45,6 +45,14 @@ test.each([Float32Array, Float64Array])(
     expect(n).toBe(6n);
   },
 );
+
+// Small keys are remembered as bits, until a batch has a large key or a null.
+test.each([4_000_000_000, null])('distinct remembers small keys after it meets %s', async (odd) => {
+  const keys = [[5, 0, 5, 64], range(900, (i) => 70 * i), [6, odd, 5, odd, 0], [6, 7, 140, odd]];
+  const batches = keys.map((key) => ({ key: column(key, nullable('u32')) }));
+  const { key } = await from(batches.values()).distinct('key').select({ queue });
+  expect(list(key)).toEqual([...new Set(keys.flat())]);
+});
 
 test.each(['i16', 'u64', 'i128', 'f64'])(
   'asOf searches ranges of any length in %s',
@@ -100,7 +108,7 @@ describe.each([
 ])('while an index of %s keys runs', (_, step) => {
   const rows = 400_000;
   const fill = (keys) => {
-    for (let i = 0; i < keys.length; i++) keys[i] = i * step;
+    for (let i = 0; i < keys.length; i++) keys[i] = (rows - 1 - i) * step;
     return keys;
   };
   const join = (key, options) =>

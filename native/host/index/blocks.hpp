@@ -25,6 +25,9 @@ struct RowRange {
   }
 };
 
+// So few rows that their packed keys stay in the first-level cache.
+inline constexpr std::size_t keys_in_a_tile = 1024;
+
 class Blocks {
  public:
   // A block's keys stay in the second-level cache, and a row within it fits 15 bits.

@@ -11,7 +11,6 @@ namespace safe_sycl::host {
 namespace {
 
 constexpr std::uint32_t no_row = UINT32_MAX;
-constexpr std::size_t tile_rows = 1024;
 
 // A row flips its own bit when it takes a place, and so does the row that later takes the place
 // from it. Those two flips leave the bit clear in whichever order they come.
@@ -68,9 +67,9 @@ void gather(const std::uint64_t* keys, std::size_t rows, const std::uint32_t* pl
 template <class Visit>
 void for_each_tile(const IndexWork& work, Visit visit) {
   work.blocks.for_each([&](RowRange block) {
-    std::array<std::uint64_t, tile_rows> keys{};
-    block.in_parts(tile_rows, [&](RowRange tile) {
-      work.packing.pack(work.keys, tile, keys.data(), tile_rows);
+    std::array<std::uint64_t, keys_in_a_tile> keys{};
+    block.in_parts(keys_in_a_tile, [&](RowRange tile) {
+      work.packing.pack(work.keys, tile, keys.data(), keys_in_a_tile);
       visit(keys.data(), tile);
     });
   });

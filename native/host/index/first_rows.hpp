@@ -2,6 +2,7 @@
 // else follows from them: a key's number is how many of them come before its own.
 #pragma once
 
+#include <algorithm>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
@@ -23,8 +24,11 @@ class FirstRows {
     return reinterpret_cast<const std::byte*>(bits_.data());
   }
 
-  // Call this once the bits are set, before count() or number_of().
+  void clear() { std::ranges::fill(bits_, 0); }
+
+  // Call this after changing the bits, and before count() or number_of().
   void finish() {
+    count_ = 0;
     for (std::size_t i = 0; i < bits_.size(); ++i) {
       before_[i] = count_;
       count_ += static_cast<std::uint32_t>(std::popcount(bits_[i]));

@@ -6,50 +6,20 @@
 
 #include "../carry.hpp"
 #include "../system/bitmaps.hpp"
+#include "seen_keys.hpp"
 #include "table.hpp"
 #include "ways.hpp"
 
 namespace safe_sycl::host {
+namespace {
 
 using namespace engine;
-
-// The keys of a stream's earlier batches.
-class SeenKeys {
- public:
-  explicit SeenKeys(std::span<const KeyColumn> keys) : packing_(Packing::for_any_rows(keys)) {
-    while (sets_.size() < shards) sets_.emplace_back(packing_.words());
-    for (const KeyColumn& key : keys) types_.push_back(key.type);
-  }
-
-  // Gives how many keys there have been in all.
-  std::uint64_t add(std::span<const KeyColumn> keys, const Blocks& blocks, FirstRows& first_rows) {
-    if (!is_whole_ || !std::ranges::equal(keys, types_, {}, &KeyColumn::type)) {
-      throw Fault(Fault::Code::argument, "a stream's batches need the same keys, and no gap");
-    }
-    is_whole_ = false;
-    index_by_hash({keys, packing_, blocks, first_rows, {}}, sets_);
-    is_whole_ = !blocks.is_cancelled();
-    return count_ += first_rows.count();
-  }
-
- private:
-  // Enough for the threads, and few enough that the sets soon grow into huge pages.
-  static constexpr std::size_t shards = 16;
-
-  Packing packing_;
-  std::vector<KeySet> sets_;
-  std::vector<Type> types_;
-  std::uint64_t count_ = 0;
-  // False after a batch that was cut short, so that no later one builds on a part of its keys.
-  bool is_whole_ = true;
-};
-
-namespace {
 
 void index_one_table(std::span<const KeyColumn> keys, const Blocks& blocks, FirstRows& first_rows,
                      std::span<std::uint32_t> numbers) {
   const Packing packing = Packing::measured(keys, blocks);
   const IndexWork work{keys, packing, blocks, first_rows, numbers};
+  if (index_if_ascending(work)) return;
   // A place for every key then takes no more memory than hashing would.
   const bool is_narrow =
       packing.bits() < 64 && std::uint64_t{1} << packing.bits() <= 3 * blocks.rows();

@@ -90,7 +90,7 @@ void pack_field(const KeyColumn& key, const Field& field, RowRange rows, std::ui
     });
   }
   if (key.validity == nullptr) return;
-  std::array<std::uint8_t, 1024> valid{};
+  std::array<std::uint8_t, keys_in_a_tile> valid{};
   rows.in_parts(valid.size(), [&](RowRange part) {
     read_bits(key.validity, key.first_bit + part.first, part.size(), valid.data());
     vectorised<clear_nulls>(valid.data(), part.size(), field.mask << field.shift,
@@ -98,9 +98,11 @@ void pack_field(const KeyColumn& key, const Field& field, RowRange rows, std::ui
   });
 }
 
+// The last key comes first, and so gets the lowest bits. Rows in the order of their keys then
+// ascend.
 std::vector<Field> fields_of(std::span<const KeyColumn> keys, bool may_get_nulls) {
   std::vector<Field> fields;
-  for (std::size_t key = 0; key < keys.size(); ++key) {
+  for (std::size_t key = keys.size(); key-- > 0;) {
     const std::size_t bits = 8 * bytes_of(keys[key].type);
     fields.push_back({key, Part::low, 0, UINT64_MAX >> (64 - std::min<std::size_t>(bits, 64))});
     if (bits > 64) fields.push_back({key, Part::high, 0, UINT64_MAX});

@@ -1,4 +1,4 @@
-// The two ways of finding the first row of each key. Each sets and finishes `first_rows`, and
+// The three ways of finding the first row of each key. Each sets and finishes `first_rows`, and
 // writes `numbers` unless that is empty.
 #pragma once
 
@@ -18,6 +18,9 @@ struct IndexWork {
   FirstRows& first_rows;
   std::span<std::uint32_t> numbers;
 };
+
+// ascending.cpp. It returns false, having set nothing, as soon as it finds a key out of order.
+bool index_if_ascending(const IndexWork& work);
 
 // direct.cpp, for packed keys of so few bits that each can have a place of its own.
 void index_directly(const IndexWork& work);

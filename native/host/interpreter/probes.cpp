@@ -71,9 +71,11 @@ std::int64_t find_by_hash(typename Keys::Table table, Keys keys, std::size_t row
                           std::uint32_t* __restrict slots, std::int64_t* __restrict found) {
   // Gives the row's bit if it must try again.
   const auto try_slot = [&](std::size_t i) {
-    const std::uint64_t tag = table.body[table.tag_at(slots[i])];
+    const std::uint32_t slot = slots[i];
+    const std::uint64_t tag = table.body[table.tag_at(slot)];
+    const bool is_other = both(tag != 0, !table.holds(slot, tag, keys[i]));
     found[i] = std::int64_t{static_cast<std::uint32_t>(tag)} - 1;
-    return std::uint64_t{both(tag != 0, !table.holds(slots[i], tag, keys[i]))} << i % 64;
+    return std::uint64_t{is_other} << i % 64;
   };
   for (std::size_t i = 0; i < rows; ++i) {
     slots[i] = table.home_of(keys[i]);
