@@ -85,7 +85,7 @@ test.each(['i16', 'u64', 'i128', 'f64'])(
 test('too many different keys are an error, after which the memory is free', () => {
   async function scenario({ from, Queue }) {
     const options = { queue: new Queue('host:0') };
-    const key = new BigInt64Array(3_000_000).map((_, i) => BigInt(i) * 1_000_003n);
+    const key = new BigInt64Array(3_000_000).map((_, i) => BigInt(i) * -1_000_003n);
     function* batches() {
       for (let i = 0; i < key.length; i += 100_000) yield { key: key.subarray(i, i + 100_000) };
     }
