@@ -31,7 +31,7 @@ function surprisesIn(stages, mode, { isSingle }) {
 async function timeOurs(query, mode, queue, columns, wanted) {
   const table = await from(columns).upload(queue);
   const other = query.other && (await from(query.other()).upload(queue));
-  const call = async (options) => free(await query.formula(table, options, other));
+  const call = async (options = {}) => free(await query.formula(table, options, other));
   try {
     for (let i = 0; i < WARMING_CALLS; i++) {
       await call();

@@ -13,8 +13,6 @@ Stores::Stores(Passes& passes, std::uint64_t written, bool may_write)
   if (may_write && !execution.program.has(Op::filter) && execution.record.skip_failures == 0) {
     add_stores(pass, {});
     pass.check_until(std::ssize(execution.program.code()));
-    // The loop of a joined table often only lends its columns.
-    if (pass.steps().empty()) return;
     passes.launch(pass);
     passes.report();
     return;
