@@ -34,7 +34,7 @@
   X(is_in_f64, 1, whole, is_in_floats<double>) \
   X(find_64, 2, everyday, find_in_table<false>) \
   X(find_128, 2, without_f64, find_in_table<true>) \
-  X(search, 3, everyday, search_in_range) \
+  X(search, 3, without_f64, search_in_range) \
   X(both, 2, everyday, connective<false>) \
   X(either, 2, everyday, connective<true>) \
   X(choose, 3, everyday, choose) \

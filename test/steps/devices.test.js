@@ -29,7 +29,7 @@ const KINDS = {
 describe.each(['host:0', syclCpu()])('on %s', (id) => {
   const columns = columnsOf(30_000);
   let queue;
-  beforeAll(() => void (queue = new Queue(id)));
+  beforeAll(() => void (queue = new Queue(id, { compileFormulas: false })));
   afterAll(() => queue.dispose());
 
   describe.each(Object.entries(STEPS))('%s', (name, step) => {
