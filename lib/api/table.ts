@@ -47,6 +47,10 @@ const everyColumn: Callback = (row) => row;
 const isOptions = (value: unknown): boolean =>
   isRecord(value) && Object.keys(value).every((name) => FORMULA_OPTIONS.includes(name as never));
 
+class GroupedTable {
+  constructor(readonly aggregate: (...args: unknown[]) => Promise<unknown>) {}
+}
+
 class Table {
   readonly #source: TableSource;
   readonly #steps: readonly Step[];
@@ -115,7 +119,7 @@ class Table {
     return (await this.#source.query(request, options)).answer;
   }
 
-  groupBy(...given: unknown[]): Pick<Table, 'aggregate'> {
+  groupBy(...given: unknown[]): GroupedTable {
     const isCallback = given.length === 1 && typeof given[0] === 'function';
     const keys = isCallback ? keysByCallback(given[0] as Callback) : keysByName(given);
     const [where, source, steps] = ['aggregate', this.#source, this.#steps];
@@ -125,7 +129,7 @@ class Table {
       const { answer, origin } = await source.query({ where, steps, planner }, args[1]);
       return source.adapter.tableOf(where, answer, origin);
     };
-    return { aggregate };
+    return new GroupedTable(aggregate);
   }
 
   #then(step: Step): Table {
@@ -137,7 +141,10 @@ class Table {
     const { adapter } = this.#source;
     if (other instanceof Object && #source in other)
       return { rows: other.#source.rows, steps: other.#steps };
-    if (adapter.isTable(other) && !isQueryResult(other) && !isPromise(other))
+    if (isPromise(other)) throw typeError('join: the other table is a promise; await it first');
+    if (other instanceof GroupedTable)
+      throw typeError('join: the other table is grouped; await its aggregate, and join to that');
+    if (adapter.isTable(other) && !isQueryResult(other))
       return { rows: rowsOfData(adapter, other), steps: [] };
     throw expected('join: the other table', 'one that from, fromRows or fromCsv has given', other);
   }

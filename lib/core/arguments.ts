@@ -129,9 +129,9 @@ export function toOptions<Name extends string>(
   if (typeof value !== 'object' || value === null || Symbol.iterator in value) {
     throw expected(`${where}: the ${noun}s`, 'an object', value);
   }
-  // A queue, a device array or a promise has no keys, and would pass for an empty set of options.
+  // A queue, a device array, a promise or an expression has no keys, and would pass for no options.
   const { dispose, then } = value as Record<string, unknown>;
-  if (typeof dispose === 'function' || typeof then === 'function') {
+  if (typeof dispose === 'function' || typeof then === 'function' || Symbol.toPrimitive in value) {
     throw expected(`${where}: the ${noun}s`, 'a plain object', value);
   }
   for (const name of Object.keys(value)) {

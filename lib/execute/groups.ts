@@ -161,7 +161,9 @@ export class Groups {
     } else if (TOTAL_OPS.has(node.op)) {
       found = this.total(node, name).node(node);
     } else if (hasValueForEachRow(node) && !(node.column?.owner instanceof Made)) {
-      const advice = 'use a total such as sum(), or group by it';
+      const advice = node.window
+        ? 'for a window over groups, take from(result) and select it there'
+        : 'use a total such as sum(), or group by it';
       throw typeError(`${this.rows.where}: '${name}' has a value for each row; ${advice}`);
     }
     if (found) this.substitutes.set(node, found);

@@ -10,7 +10,7 @@ export const selecting =
   (callback: Callback): Planner<NamedResults> =>
   (plan) => {
     const named = namedFrom(plan.call.where, callback, plan.row);
-    const [formula, { mayGainNulls }] = [plan.formulaFor(named), plan];
+    const [formula, { mayGainNulls }] = [plan.formulaFor(named, true), plan];
     for (const [name, term] of named) formula.store(name, term, term.nullable || mayGainNulls);
     return ({ results }) => named.map(([name], i) => [name, results[i]]);
   };

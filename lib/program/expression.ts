@@ -233,6 +233,8 @@ lenient('over', Infinity, (call, x, keys) => {
 method('allocate', 2, (call, x, [weight, options]) => {
   const { by, unit, leftover } = toOptions('allocate', options, ['by', 'unit', 'leftover']);
   if (unit === undefined) throw typeError("allocate: it needs a unit, as in { unit: '0.01' }");
+  if (typeof weight === 'string' && !/^[\d.+-]/.test(weight))
+    throw expected('allocate: the weight', 'an expression, such as r.net', weight);
   const [weights, units] = [toTerm(call, weight), toTerm(call, unit)];
   const keys = totals.keyNodes(call, toKeys('allocate: by', by));
   return isUnknown(units) ? UNKNOWN : allocate(call, x, weights, units, keys, leftover);

@@ -1,7 +1,7 @@
 // Values that a row can have only once all the rows have been seen, such as the total of its group.
 
 import { typeError } from '../core/arguments';
-import { TOTAL_OPS } from './format';
+import { SEQUENTIAL_OPS, TOTAL_OPS } from './format';
 import {
   hasValueForEachRow,
   Node,
@@ -42,6 +42,12 @@ function found(
 const isTotal = ({ op }: Node): boolean => TOTAL_OPS.has(op);
 
 export const totalsIn = (root: Node): Node[] => found([root], isTotal, () => true);
+
+/** Whether a value needs no window and no running value, apart from those that `isKnown`. */
+export function isOfOneRow(root: Node, isKnown: (node: Node) => boolean): boolean {
+  const needsOthers = ({ op, window }: Node): boolean => SEQUENTIAL_OPS.has(op) || !!window;
+  return found([root], needsOthers, (node) => !isKnown(node)).length === 0;
+}
 
 /** The windows that `roots` wait for, and that wait for no other. `isKnown` tells what need not be waited for. */
 export function nextWindows(

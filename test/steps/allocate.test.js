@@ -217,3 +217,30 @@ test.each([
   expect(error.message).toMatch(message);
   expect(['TypeError', 'RangeError']).toContain(error.name);
 });
+
+test('a row that fails in another column of the same step gets no share', async () => {
+  const table = from({ w: i32(1, 2, 4), by: i32(1, 0, 1) });
+  const { columns, indices } = await skipping(
+    table.derive((r) => ({ w: lit('10').allocate(r.w, { unit: '0.01' }), by: r.w.div(r.by) })),
+  );
+  expect([columns, indices]).toEqual([{ w: ['2.00', '8.00'], by: [1, 4] }, [1]]);
+});
+
+test('the result has the type that its declaration promises', async () => {
+  const table = from({ w: i32(1, 1), unit: i32(5, 5), coin: nullable(['0.05', '0.05'], money) });
+  const { whole, cents } = await table.select((r) => ({
+    whole: lit(15).allocate(r.w, { unit: r.unit }),
+    cents: lit('0.15').allocate(r.w, { unit: r.coin }),
+  }));
+  expect(whole).toEqual(i32(10, 5));
+  expect(cents.unscaled).toEqual(BigInt64Array.of(10n, 5n));
+});
+
+test.each([
+  [() => lit('1').allocate('w', { unit: 1 }), /the weight must be an expression, such as r.net/],
+  [(r) => lit('1').allocate(r.w, { unit: 0.01 }), /write a fraction as text/],
+  [(r) => r.w.cumsum(r.w), /cumsum: the options must be a plain object \(got an Expression\)/],
+  [(r) => r.w.mul(r.w, r.w), /mul: the options must be a plain object/],
+])('a slip in the arguments is explained: %s', async (formula, message) => {
+  await expect(each({ w: i32(1) }, formula)).rejects.toThrow(message);
+});

@@ -93,10 +93,10 @@ export class Plan implements Nodes {
   }
 
   /** Ends as many loops as the windows in these values need. Gives the formula in which they can be computed. */
-  formulaFor(values: readonly Named[]): Formula {
+  formulaFor(values: readonly Named[], areColumns = false): Formula {
     this.takeFirst = undefined;
     if (values.some(([, { node }]) => node.traits & Trait.waits))
-      (this.windows ??= new Windows(this)).prepare(values);
+      (this.windows ??= new Windows(this)).prepare(values, areColumns);
     return this.loop.formula;
   }
 

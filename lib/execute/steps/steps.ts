@@ -1,9 +1,11 @@
 // What each step of a table adds to a plan.
 
+import { shown, typeError } from '../../core/arguments';
 import { conditionFrom, namedFrom, type Callback } from '../../program/callbacks';
 import { Invocation, type Term } from '../../program/terms';
 import { keptApart } from '../../program/typing/columns';
 import { keyNodes } from '../../program/typing/totals';
+import { totalsIn } from '../../program/windows';
 import { termNamed } from '../row';
 import { FirstOfEachKey, Limit } from './gates';
 import type { Plan } from './plan';
@@ -19,7 +21,11 @@ export function derive(plan: Plan, callback: Callback): void {
   const named = namedFrom('derive', callback, plan.row);
   // A column that is only passed on is not read for that.
   const made = named.filter(([name, term]) => term !== columns.get(name));
-  plan.formulaFor(made);
+  for (const [name, { node }] of made) {
+    if (totalsIn(node).length === 0) continue;
+    throw typeError(`derive: '${name}' is a total; to give it to each row, add .over()`);
+  }
+  plan.formulaFor(made, true);
   for (const [name, term] of made) plan.compute(term, name);
   const terms = new Map<string, Term>(made);
   plan.columns = {
@@ -41,7 +47,10 @@ function afterGate(plan: Plan): void {
 export function distinct(plan: Plan, given: readonly string[]): void {
   const { call, columns, loop } = plan;
   const names = given.length > 0 ? given : columns.names();
-  const terms = names.map((name) => termNamed('distinct', columns, name));
+  const terms = names.map((name) => ({
+    ...termNamed('distinct', columns, name),
+    label: shown(name),
+  }));
   const keys = keyNodes(new Invocation('distinct'), terms).map(keptApart);
   if (keys.length === 0) return limit(plan, 1);
   for (const key of keys) loop.compute(key);

@@ -4,8 +4,8 @@
 import type { Named } from '../../program/callbacks';
 import { Awaited, type Made } from '../../program/made';
 import { constant, Node, type Window } from '../../program/terms';
-import { failingAs } from '../../program/typing/totals';
-import { nextWindows, operandOf } from '../../program/windows';
+import { failingAs, keyNode } from '../../program/typing/totals';
+import { isOfOneRow, nextWindows, operandOf } from '../../program/windows';
 import { GroupColumn } from '../groups';
 import type { Call } from './call';
 import type { Hold } from './hold';
@@ -51,23 +51,27 @@ export class Windows {
     return window && this.values.get(window);
   }
 
-  /** Ends loops until all the windows in `values` are known. One that is inside another needs a loop before it. */
-  prepare(values: readonly Named[]): void {
+  /**
+   * Ends loops until all the windows in `values` are known. One that is inside another needs a loop before it.
+   * If they `areColumns`, those that can be are computed in the first, so that a row which fails there is in no window.
+   */
+  prepare(values: readonly Named[], areColumns: boolean): void {
     const { plan } = this;
     const isKnown = (node: Node): boolean => Boolean(this.valueOf(node) ?? plan.homeOf(node));
-    for (;;) {
+    let early = areColumns ? values.filter(([, { node }]) => isOfOneRow(node, isKnown)) : [];
+    for (; ; early = []) {
       const names = new Map<Window, string>();
       for (const [name, { node }] of values)
         for (const window of nextWindows([node], isKnown))
           if (!names.has(window)) names.set(window, name);
       if (names.size === 0) return;
       const urgent = [...names].filter(([{ followsAtOnce }]) => followsAtOnce);
-      this.endLoop(urgent.length > 0 ? new Map(urgent) : names);
+      this.endLoop(urgent.length > 0 ? new Map(urgent) : names, early);
     }
   }
 
   /** Each window has the name of the first result that uses it. */
-  private endLoop(names: Map<Window, string>): void {
+  private endLoop(names: Map<Window, string>, early: readonly Named[]): void {
     const { plan } = this;
     const { loop } = plan;
     const known = new Set<Node | undefined>([undefined]);
@@ -78,6 +82,7 @@ export class Windows {
     for (const [{ keys }, name] of names) for (const key of keys) compute(key, name);
     for (const [{ checks = [], total, rankedBy }, name] of names)
       for (const node of [...checks, total ? failingAs(total) : rankedBy]) compute(node, name);
+    for (const [name, term] of early) compute(keyNode(term), name);
     for (const window of names.keys())
       for (const node of [...window.keys, operandOf(window)]) if (node) plan.settle(node);
 

@@ -87,7 +87,8 @@ function checksOfUnit(call: Invocation, keys: readonly Node[], unit: Exact): Nod
 function toExact(call: Invocation, operand: Term, beside?: Term): Exact {
   const takesType = beside && isInteger(beside.type) && !hasText(operand);
   const x = takesType ? settle(call, operand, beside.type) : alone(call, operand, true);
-  if (!isExact(x.type)) throw unsupported(call, x.type, 'integers and decimals');
+  const advice = operand.type === 'literal' ? "; write a fraction as text, such as '0.01'" : '';
+  if (!isExact(x.type)) throw unsupported(call, x.type, `integers and decimals${advice}`);
   return exact(call, x);
 }
 
@@ -144,7 +145,7 @@ export function allocate(
   givenLeftover: unknown = 'largest_remainder',
 ): Term {
   const leftover = toChoice(`${call.name}: leftover`, givenLeftover, LEFTOVERS);
-  const amount = toExact(call, given);
+  const amount = toExact(call, given, givenUnit);
   const [weight, unit] = [toExact(call, givenWeight), toExact(call, givenUnit, amount)];
   const ofRow = [
     ...checksOfWeight(call, weight),
@@ -194,7 +195,8 @@ function remainderOf(first: [Node, Node], second: [Node, Node], bound: number): 
 function inUnits(call: Invocation, count: Term, amount: Exact, unit: Exact): Term {
   const scale = Math.max(amount.scale, unit.scale);
   const isLastPlace = isOne(unit) && unit.scale === scale;
-  const { node, nullable } = isLastPlace
+  const { nullable } = count;
+  const { node } = isLastPlace
     ? count
     : scaled(call, 'allocation', [exact(call, count), unit], {
         scale,

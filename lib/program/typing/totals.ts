@@ -104,7 +104,8 @@ export function failingAs({ op, a, blame }: Node): Node | undefined {
 export function toKey(call: Invocation, operand: Term): Term {
   const x = alone(call, operand);
   if (!isFloat(x.type)) return x;
-  throw typeError(`${call.name}: ${x.type} cannot be a key; cast it to an integer or a decimal`);
+  const key = x.label ? `${x.label}, an ${x.type},` : x.type;
+  throw typeError(`${call.name}: ${key} cannot be a key; cast it to an integer or a decimal`);
 }
 
 export const keyNodes = (call: Invocation, keys: Term[]): Node[] =>

@@ -69,7 +69,7 @@ function evaluate(formula, rows, skipsFailures) {
     among(TOTALS, [node]).map((total) => ({ node: total, name })),
   );
   const parts = [...keys, ...(isTotalled ? totals : outputs)];
-  finishWindows(parts, loops);
+  finishWindows(parts, loops, !isTotalled);
   const collected = loops.collect(parts);
   loops.end();
 

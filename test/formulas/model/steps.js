@@ -32,7 +32,7 @@ const STEPS = {
   },
 
   derive(step, loops) {
-    finishWindows(step.parts, loops);
+    finishWindows(step.parts, loops, true);
     loops.compute(step.parts, (values, visit) => {
       const entries = step.parts.map(({ name }, i) => [name, values[i]]);
       visit.extend(step, entries);

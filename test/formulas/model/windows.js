@@ -6,7 +6,7 @@
 
 const { Failure, failed } = require('../../conformance/model/types');
 const { judge } = require('./decimals');
-const { TOTALS, WINDOWS, among, blame } = require('./expressions');
+const { RUNNING, TOTALS, WINDOWS, among, blame } = require('./expressions');
 const { sharesOf } = require('./shares');
 const { fromTotals, sumOf } = require('./totals');
 const { MOST_DIGITS, TYPES, decimal, groupsOf, idOf, scaleOf, tenTo } = require('./types');
@@ -74,8 +74,8 @@ function windowsIn(parts, found = new Map()) {
   return found;
 }
 
-/** Ends the loop with a pass of each window: first all their keys, and then their operands. */
-function runPasses(windows, loops) {
+/** Ends the loop with a pass of each window: first all their keys, then their operands, and then the `early` parts. */
+function runPasses(windows, early, loops) {
   const allKeys = windows.map(({ pass, name }) => loops.collect(named(pass.keys, name)));
   const allValues = windows.map(({ pass: { operands, check }, name }) => {
     const values = loops.collect(named(operands, name));
@@ -85,6 +85,7 @@ function runPasses(windows, loops) {
     });
     return values;
   });
+  loops.collect(early);
   loops.end();
   return windows.map((_, i) => {
     const rows = loops.rows.map(({ index }) => ({ index, values: allValues[i].get(index) }));
@@ -93,7 +94,10 @@ function runPasses(windows, loops) {
 }
 
 /** Runs the loops that the windows in a step's `parts` need. A pass joins the earliest loop that it can. */
-function finishWindows(parts, loops) {
+function finishWindows(parts, loops, areColumns = false) {
+  const isOfOneRow = ({ node }) =>
+    [WINDOWS, RUNNING].every((ops) => among(ops, [node]).length === 0);
+  const early = areColumns ? parts.filter(isOfOneRow) : [];
   const isFinished = (node) => loops.states.has(node);
   const isReady = ({ pass }) => among(WINDOWS, [...pass.keys, ...pass.operands]).every(isFinished);
   let waiting = [...windowsIn(parts)].map(([node, name]) => {
@@ -102,7 +106,7 @@ function finishWindows(parts, loops) {
   });
   while (waiting.length > 0) {
     const ready = waiting.filter(isReady);
-    for (const [i, groups] of runPasses(ready, loops).entries()) {
+    for (const [i, groups] of runPasses(ready, early.splice(0), loops).entries()) {
       const { done, value } = ready[i].work.next(groups);
       if (done) loops.states.set(ready[i].node, value);
       else ready[i].pass = value;
