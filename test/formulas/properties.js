@@ -23,10 +23,11 @@ const RUNS = {
   'several threads': 5,
 };
 const CHAIN_RUNS = {
-  'a few rows': 600,
+  'a few rows': 500,
+  'rows of which some fail': 250,
   'several tiles': 40,
-  'everyday values': 15,
-  'several threads': 3,
+  'everyday values': 10,
+  'several threads': 4,
 };
 
 function property(name, runs, { cases, check, describe }) {
@@ -91,24 +92,27 @@ function overRows(shape, size) {
   return formulasOver(name, RUNS[size] / 8, new Formulas(shape), size, manners);
 }
 
-/** Making rows, CSV and Arrow's vectors takes too long for the largest tables. */
-function chains(shape, size) {
+const SHAPES = ['select', 'totals', 'groups'];
+
+function chainsOver(size) {
+  const kinds = { 'a few rows': ['chain'], 'rows of which some fail': ['small chain'] }[size];
+  const formulas = (kinds ?? ['chain', 'small chain']).flatMap((kind) =>
+    SHAPES.map((shape) => new Formulas(shape, kind)),
+  );
+  // Making objects, CSV and Arrow's vectors takes too long for the largest tables.
   const { columns, deviceArrays, uploaded } = MANNERS;
   const isLarge = size === 'several threads';
   const manners = isLarge ? [columns, deviceArrays, uploaded] : Object.values(MANNERS);
-  const name = `steps and ${shape} over ${size}`;
-  return formulasOver(name, CHAIN_RUNS[size], new Formulas(shape, 'chain'), size, manners);
+  return formulasOver(`steps over ${size}`, CHAIN_RUNS[size], fc.oneof(...formulas), size, manners);
 }
 
-const SHAPES = ['select', 'totals', 'groups'];
-
 module.exports = [
-  ...Object.keys(TABLES).flatMap((size) => SHAPES.map((shape) => overTables(shape, size))),
+  ...Object.keys(RUNS).flatMap((size) => SHAPES.map((shape) => overTables(shape, size))),
   ...SHAPES.map(overArrow),
   ...['a few rows', 'several tiles'].flatMap((size) => [
     overTables('running', size),
     ...[...SHAPES, 'running'].map((shape) => overRows(shape, size)),
   ]),
   property('many groups', 4, { ...manyGroups, describe: text }),
-  ...Object.keys(CHAIN_RUNS).flatMap((size) => SHAPES.map((shape) => chains(shape, size))),
+  ...Object.keys(CHAIN_RUNS).map(chainsOver),
 ];

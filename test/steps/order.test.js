@@ -33,6 +33,20 @@ describe('distinct', () => {
   });
 });
 
+test.each([
+  ['distinct', (table) => table.distinct('sum'), [1, 3, 7]],
+  ['limit', (table) => table.filter((r) => r.sum.lt(7)).limit(3), [1, 3]],
+])(
+  'with onError, a running value before %s keeps a row that fails after it',
+  async (_, step, sums) => {
+    const running = from({ n: i32(1, 1, 1, 4), v: i32(1, 0, 1, 1) }).derive((r) => ({
+      sum: r.n.cumsum(),
+    }));
+    const { columns, indices } = await skipping(step(running).derive(inverse));
+    expect([columns.sum, indices]).toEqual([sums, [1]]);
+  },
+);
+
 describe('orderBy', () => {
   test('ties keep their order and nulls come last, in both directions', async () => {
     const x = column([2, null, 1, 2, null, 1], 'i8', { nullable: true });

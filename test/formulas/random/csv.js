@@ -22,7 +22,7 @@ function csvInputOf(formula, goodRows, { seed, badIn, source }, spoilable) {
   const columns = columnsIn(formula);
   const floats = columns.filter(({ type }) => type.float);
   const canBeWritten = (row) => floats.every((column) => Number.isFinite(row.read(column) ?? 0));
-  const lines = [['unused', ...columns.map(({ name }) => name)].join()];
+  const lines = [['unused', 'ignored', ...columns.map(({ name }) => name)].join()];
   const lineNumbers = [];
   const rows = goodRows.filter(canBeWritten).map((row) => {
     const fields = columns.map((column) => fieldOf(column.type, row.read(column)));
@@ -36,7 +36,7 @@ function csvInputOf(formula, goodRows, { seed, badIn, source }, spoilable) {
     lineNumbers.push(lines.length + 1);
     const hasTwoLines = random.below(8) === 0;
     if (hasTwoLines) lines.push('"one');
-    lines.push([hasTwoLines ? 'two"' : 'one', ...fields].join());
+    lines.push([hasTwoLines ? 'two"' : 'one', '', ...fields].join());
     if (random.below(8) === 0) lines.push('');
     return bad ? { bad } : row;
   });
@@ -44,8 +44,7 @@ function csvInputOf(formula, goodRows, { seed, badIn, source }, spoilable) {
   const size = Math.ceil(file.length / 7);
   const pieces = range(7, (i) => file.subarray(i * size, (i + 1) * size));
   const given = { array: file, iterator: pieces.values(), 'async generator': oneByOne(pieces) };
-  const options = columns.length === 0 ? {} : { separator: ',' };
-  const table = safe.fromCsv(given[source], schemaOf(formula, 'string'), options);
+  const table = safe.fromCsv(given[source], schemaOf(formula, 'string'));
   return { rows, lineNumbers, table };
 }
 

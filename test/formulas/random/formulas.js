@@ -10,7 +10,9 @@ const { BOOL, decimal, isDecimal } = require('../model/types');
 const { EverydayDraw, isEveryday } = require('./everyday');
 const { Draw, columnOf } = require('./expressions');
 const { rewritten } = require('./scope');
+const { SmallDraw } = require('./small');
 const { drawChain } = require('./steps');
+const { StepDraw } = require('./windows');
 
 function drawFormula(random, shape, everyday) {
   const Kind = everyday ? EverydayDraw : Draw;
@@ -90,7 +92,7 @@ function* shrink(formula) {
 
 /**
  * `shape` is 'select', 'totals', 'groups', or 'running' for a select of running values under branches.
- * `kind` is 'everyday', 'chain' for a chain of any steps, or 'any'.
+ * `kind` is 'everyday', 'any', 'chain' for a chain of any steps, or 'small chain' for one on small numbers.
  */
 class Formulas extends fc.Arbitrary {
   constructor(shape, kind = 'any') {
@@ -101,9 +103,9 @@ class Formulas extends fc.Arbitrary {
   generate(source) {
     const { shape, kind } = this;
     const random = new Random(`${source.nextInt(0, 2 ** 40)}`);
-    return new fc.Value(
-      kind === 'chain' ? drawChain(random, shape) : drawFormula(random, shape, kind === 'everyday'),
-    );
+    const forSteps = { chain: StepDraw, 'small chain': SmallDraw }[kind];
+    if (forSteps) return new fc.Value(drawChain(random, shape, forSteps));
+    return new fc.Value(drawFormula(random, shape, kind === 'everyday'));
   }
 
   canShrinkWithoutContext() {

@@ -17,9 +17,12 @@ function rewritten(root, swap, made = new Map()) {
 class Scope {
   #byName = new Map();
 
-  /** The names of one table all have its `prefix`, so that a join never makes them clash. */
-  constructor(random, prefix = '', counter = { next: 0 }) {
-    Object.assign(this, { random, prefix, counter });
+  /**
+   * `Draw` is the class that draws its expressions. The names of one table all have its `prefix`, so that a
+   * join never makes them clash.
+   */
+  constructor(random, Draw, prefix = '', counter = { next: 0 }) {
+    Object.assign(this, { random, Draw, prefix, counter });
   }
 
   get columns() {
@@ -28,7 +31,7 @@ class Scope {
 
   has = (name) => this.#byName.has(name);
   newName = (stem) => `${this.prefix}${stem}${this.counter.next++}`;
-  another = () => new Scope(this.random, `t${this.counter.next++}_`, this.counter);
+  another = () => new Scope(this.random, this.Draw, `t${this.counter.next++}_`, this.counter);
 
   add(column) {
     this.#byName.set(column.name, column);

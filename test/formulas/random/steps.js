@@ -8,9 +8,8 @@ const { make } = require('../model/expressions');
 const { BOOL, STRING, TYPES, isDecimal } = require('../model/types');
 const { choicesOf, comparableTo } = require('./keys');
 const { Scope } = require('./scope');
-const { StepDraw } = require('./windows');
 
-const drawIn = (scope) => new StepDraw(scope, scope.random.pick([5, 12, 1000, 1000]));
+const drawIn = (scope) => new scope.Draw(scope, scope.random.pick([5, 12, 1000, 1000]));
 const depthOf = (draw) => draw.pick([0, 0, 1, 1, 2, 3]);
 const unique = (columns) => [...new Map(columns.map((each) => [each.name, each])).values()];
 
@@ -96,7 +95,7 @@ function join(scope, levels) {
   if (theirScope.columns.some(isClash)) return join(scope, levels);
   for (const key of theirKeys) key.isKey = true;
 
-  const theirDraw = new StepDraw(theirScope, Infinity);
+  const theirDraw = new scope.Draw(theirScope, Infinity);
   const payload = range(draw.pick([0, 1, 2, 3]), () => theirDraw.output(1));
   theirScope.adopted(payload);
   if (levels > 0 && draw.oneIn(3)) theirSteps.push(...drawSteps(theirScope, [1, 1, 2], levels - 1));
@@ -182,8 +181,8 @@ function finished(formula, scope) {
 }
 
 /** `shape` is 'select', 'totals' or 'groups'. */
-function drawChain(random, shape) {
-  const scope = new Scope(random);
+function drawChain(random, shape, Draw) {
+  const scope = new Scope(random, Draw);
   const steps = drawSteps(scope, [1, 2, 2, 3, 3, 4, 6], 1);
   if (shape === 'select' && random.below(3) === 0) {
     return finished({ steps, keys: [], outputs: [], selectsAll: true }, scope);

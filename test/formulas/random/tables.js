@@ -85,6 +85,14 @@ const small = fc.record({
 /** A lone row of another size, or one that fails, falls on or beside the end of a tile or a share. */
 const TABLES = {
   'a few rows': runs(few),
+  'rows of which some fail': runs(
+    fc.record({
+      seed,
+      pattern,
+      length: fc.constantFrom(13, 13, 40, 300),
+      tame: fc.constant(false),
+    }),
+  ),
   'several tiles': runs(tiles, tiles, one, few),
   'everyday values': fc.tuple(small, runs(small, small, one)).map((all) => all.flat()),
   'several threads': fc.tuple(shares, runs(one, tiles), shares, runs(one)).map((all) => all.flat()),

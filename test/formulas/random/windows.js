@@ -62,7 +62,7 @@ class StepDraw extends Draw {
 
   /** What a window holds is computed in an earlier loop, so it shares no node with what lies around it. */
   window(type, depth) {
-    const inner = new StepDraw(this.scope, this.rarity * 3);
+    const inner = new this.constructor(this.scope, this.rarity * 3);
     const keys = range(this.pick([0, 1, 1, 1, 2, 3]), () => inner.key(depth % 2));
     if (isExact(type) && this.oneIn(3)) return inner.#allocation(type, depth);
     return make('over', [inner.#totalOf(type, depth), ...keys]);
