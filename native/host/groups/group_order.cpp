@@ -7,6 +7,7 @@
 #include <optional>
 #include <utility>
 
+#include "../sort/items.hpp"
 #include "../system/threads.hpp"
 
 namespace safe_sycl::host {
@@ -14,69 +15,53 @@ namespace {
 
 using Tables = std::span<GroupTable* const>;
 
-// Cuts the words from `least` to `greatest` into at most 2^bits equal parts.
-class Digits {
- public:
-  Digits(std::uint64_t least, std::uint64_t greatest, int bits)
-      : least_(least),
-        shift_(std::max(static_cast<int>(std::bit_width(greatest - least)) - bits, 0)),
-        count_(of(greatest) + 1) {}
-
-  [[nodiscard]] std::size_t of(std::uint64_t word) const { return (word - least_) >> shift_; }
-  [[nodiscard]] std::size_t count() const { return count_; }
-
- private:
-  std::uint64_t least_;
-  int shift_;
-  std::size_t count_;
+// What one thread sorts in.
+struct Spare {
+  List<sorting::Item> items;
+  List<Member> members;
 };
 
-// A radix sort from the highest digit. Each level takes its digits from the range of its own words.
-void sort_by_word(std::span<Member> members, List<Member>& spare) {
-  constexpr std::size_t few = 24;
-  if (members.size() > few) {
-    const auto [least, greatest] = std::ranges::minmax(members, {}, &Member::word);
-    if (least.word == greatest.word) return;
-    const Digits digits(least.word, greatest.word,
-                        std::min(static_cast<int>(std::bit_width(members.size())), 13));
-    std::vector<std::size_t> ends(digits.count());
-    for (const Member& member : members) ++ends[digits.of(member.word)];
-    std::exclusive_scan(ends.begin(), ends.end(), ends.begin(), std::size_t{0});
-    spare.assign(members.begin(), members.end());
-    for (const Member& member : spare) members[ends[digits.of(member.word)]++] = member;
-    std::size_t begin = 0;
-    for (const std::size_t end : ends) {
-      if (end - begin > few) sort_by_word(members.subspan(begin, end - begin), spare);
-      begin = end;
-    }
-  }
-  // Every member is now within a few places of its own, so an insertion sort is quick.
-  for (std::size_t i = 1; i < members.size(); ++i) {
-    const Member moving = members[i];
-    std::size_t at = i;
-    for (; at > 0 && members[at - 1].word > moving.word; --at) members[at] = members[at - 1];
-    members[at] = moving;
-  }
+// Sorts the members by as many of their words' first bits as an item holds, and returns how many
+// bits that leaves out.
+int sort_by_word(std::span<Member> members, KeyRange words, Spare& spare) {
+  if (words.span() == 0) return 0;
+  const std::size_t count = members.size();
+  const int place_bits = static_cast<int>(std::bit_width(count));
+  const int dropped = std::max(
+      static_cast<int>(std::bit_width(words.span())) + place_bits - sorting::bits_in_item, 0);
+  spare.items.resize(std::max(spare.items.size(), 2 * count));
+  spare.members.assign(members.begin(), members.end());
+  const sorting::Items items(spare.items.data(), count);
+  for (std::size_t i = 0; i < count; ++i)
+    items[i] = (members[i].word - words.least) >> dropped << place_bits | i;
+  sorting::sort_items(items, items.data() + count);
+  for (std::size_t i = 0; i < count; ++i)
+    members[i] = spare.members[items[i] & ((sorting::Item{1} << place_bits) - 1)];
+  return dropped;
 }
 
 // Sorts members whose keys are equal before word number `word`, which each holds in its own `word`.
 // Marks where each group starts, and returns how many groups there are.
-std::size_t sort_from(std::size_t word, std::span<Member> members, Tables tables,
-                      List<Member>& spare) {
-  sort_by_word(members, spare);
-  const bool is_last = word + 1 == tables.front()->layout().words();
+std::size_t sort_from(std::size_t word, std::span<Member> members, Tables tables, Spare& spare) {
+  KeyRange words;
+  for (const Member& member : members) words.include({member.word, member.word});
+  const int dropped = sort_by_word(members, words, spare);
+  const auto sorted_bits = [&](std::size_t i) { return (members[i].word - words.least) >> dropped; };
+  const bool is_last = dropped == 0 && word + 1 == tables.front()->layout().words();
   std::size_t groups = 0;
   for (std::size_t begin = 0, end = 0; begin < members.size(); begin = end) {
-    while (end < members.size() && members[end].word == members[begin].word) ++end;
-    if (is_last || end - begin == 1) {
-      members[begin].starts_group = true;
+    while (end < members.size() && sorted_bits(end) == sorted_bits(begin)) ++end;
+    const std::span<Member> tied = members.subspan(begin, end - begin);
+    if (is_last || tied.size() == 1) {
+      tied.front().starts_group = true;
       ++groups;
-      continue;
+    } else if (dropped != 0) {
+      groups += sort_from(word, tied, tables, spare);
+    } else {
+      for (Member& member : tied)
+        member.word = tables[member.part]->words_of(member.group)[word + 1];
+      groups += sort_from(word + 1, tied, tables, spare);
     }
-    const std::span<Member> equal = members.subspan(begin, end - begin);
-    for (Member& member : equal)
-      member.word = tables[member.part]->words_of(member.group)[word + 1];
-    groups += sort_from(word + 1, equal, tables, spare);
   }
   return groups;
 }
@@ -201,7 +186,7 @@ void GroupOrder::sort_listed() {
   while (range.span() == 0 && word + 1 < tables.front()->layout().words()) {
     range = range_of(++word, tables);
   }
-  const Digits digits(range.least, range.greatest,
+  const sorting::Digits digits({range.least, range.greatest},
                       std::clamp(static_cast<int>(std::bit_width(total)) - 12, 1, 10));
 
   // For each table, where its next member of each bucket goes.
@@ -226,7 +211,7 @@ void GroupOrder::sort_listed() {
     });
   });
   for_each_task(buckets_.size(), threads, [&](std::size_t i) {
-    List<Member> spare;
+    Spare spare;
     buckets_[i].groups = sort_from(word, buckets_[i].members, tables, spare);
   });
 }

@@ -62,8 +62,19 @@ class Limit {
   }
 
   void keep(Rows rows, List<std::uint32_t>& kept) const {
-    Signs signs{};
-    if (!compare(rows, signs)) return;
+    // The first word alone rules out most blocks of this many rows.
+    constexpr std::size_t block = 64;
+    Words words;
+    keys_.front().load(rows, words);
+    for (std::size_t i = 0; i < rows.count; i += block) {
+      const Rows part = rows.part(i, block);
+      if (vectorised<any_up_to>(&words[0][i], words_[0], part.count)) keep_exactly(part, kept);
+    }
+  }
+
+ private:
+  void keep_exactly(Rows rows, List<std::uint32_t>& kept) const {
+    Signs signs = compare(rows);
     // A row that ties in every key is kept if it is not after the limit's own.
     const std::size_t ties = std::clamp(row_ + std::size_t{1}, rows.first, rows.first + rows.count);
     for (std::size_t i = 0; i < ties - rows.first; ++i) signs[i] = signs[i] > 0 ? 1 : -1;
@@ -75,21 +86,19 @@ class Limit {
     }
   }
 
- private:
-  // False if the first word shows that no row is kept. A key is read only while some row ties.
-  bool compare(Rows rows, Signs& signs) const {
+  // A key is read only while some row ties.
+  [[nodiscard]] Signs compare(Rows rows) const {
+    Signs signs{};
     Words words;
     auto limit = words_.begin();
     for (const KeyWords& key : keys_) {
       key.load(rows, words);
-      if (limit == words_.begin() && !vectorised<any_up_to>(words[0].data(), *limit, rows.count))
-        return false;
       for (std::size_t w = 0; w < key.count(); ++w) {
         if (!vectorised<compare_with>(words[w].data(), *limit++, rows.count, signs.data()))
-          return true;
+          return signs;
       }
     }
-    return true;
+    return signs;
   }
 
   Keys keys_;
