@@ -23,9 +23,9 @@ class Carry {
  public:
   std::mutex in_use;  // guards everything else
   std::unique_ptr<Totals> totals;
-  std::shared_ptr<device::Groups> on_device;      // instead of `totals`, if a device adds them up
-  std::vector<std::unique_ptr<Running>> running;  // in the order of their instructions
-  std::shared_ptr<SeenKeys> seen_keys;            // of an index, which uses nothing else here
+  std::shared_ptr<device::Groups> on_device;  // instead of `totals`, if a device adds them up
+  RunningValues running;
+  std::shared_ptr<SeenKeys> seen_keys;               // of an index, which uses nothing else here
   std::shared_ptr<device::SeenKeys> seen_on_device;  // instead of `seen_keys`
 
   // Makes the totals and running values for a first batch, and checks that a later one has the same

@@ -2,6 +2,7 @@
 
 #include <mutex>
 
+#include "running_shares.hpp"
 #include "shares.hpp"
 
 namespace safe_sycl::host {
@@ -15,7 +16,8 @@ Outcome execute(const Execution& execution, std::span<const Region> regions,
   Work work(execution, regions, carry, cancelled);
   if (carry.totals) carry.totals->expect_threads(work.schedule.threads);
 
-  Outcome outcome = run_in_shares(work);
+  std::optional<Outcome> shared = run_running_shares(work, regions);
+  Outcome outcome = shared ? std::move(*shared) : run_in_shares(work);
   if (cancelled || (!work.skips_failures && !outcome.failures.empty())) return outcome;
   if (execution.record.last == 0) {
     carry.allow_next_batch();

@@ -65,7 +65,7 @@ std::size_t tile_rows_for(const Execution& execution) {
 }  // namespace
 
 Schedule schedule_of(const Execution& execution) {
-  const std::uint64_t threads = execution.program.is_sequential() ? 1 : useful_threads(execution);
+  const std::uint64_t threads = useful_threads(execution);
   const std::size_t tile_rows = tile_rows_for(execution);
   return {std::min<std::uint64_t>(threads, thread_limit()), tile_rows,
           has_several_operations(execution.program),

@@ -21,16 +21,17 @@ struct Share {
 
 // Each thread gets several shares, so that they end together although some rows cost more. A share
 // is whole tiles, and so a multiple of 8 rows, which keeps two threads out of one byte of a bitmap.
-std::uint64_t rows_in_share(const Work& work) {
+std::uint64_t rows_in_share(const Work& work, std::size_t running_shares) {
   const std::uint64_t rows = work.execution.rows;
-  if (work.schedule.threads == 1) return rows;
+  if (running_shares != 0) return round_up(divide_up(rows, running_shares), most_tile_rows);
+  if (work.schedule.threads == 1 || work.execution.program.is_sequential()) return rows;
   return round_up(std::min<std::uint64_t>(divide_up(rows, 16 * work.schedule.threads), 1 << 18),
                   work.schedule.tile_rows);
 }
 
-std::vector<Share> cut_into_shares(const Work& work) {
+std::vector<Share> cut_into_shares(const Work& work, std::size_t running_shares) {
   const std::uint64_t rows = work.execution.rows;
-  const std::uint64_t each = rows_in_share(work);
+  const std::uint64_t each = rows_in_share(work, running_shares);
   std::vector<Share> shares;
   for (std::uint64_t begin = 0; begin < rows; begin += each) {
     shares.push_back({{.begin = begin, .end = std::min(rows, begin + each), .output = begin}});
@@ -42,7 +43,7 @@ std::vector<Share> cut_into_shares(const Work& work) {
 template <class Take>
 void take_shares(const Work& work, std::span<Share> shares, Take take) {
   std::atomic<std::size_t> next{0};
-  share_work(work.schedule.threads, [&](std::size_t thread) {
+  share_work(std::min(work.schedule.threads, shares.size()), [&](std::size_t thread) {
     try {
       Interpreter interpreter(work, thread);
       for (std::size_t i = next++; i < shares.size() && !work.cancelled; i = next++) {
@@ -99,13 +100,15 @@ List<RowFailure> join_failures(std::span<Share> shares) {
 
 }  // namespace
 
-Outcome run_in_shares(Work& work) {
-  std::vector<Share> shares = cut_into_shares(work);
+Outcome run_in_shares(Work& work, std::span<const RunningValues> running) {
+  std::vector<Share> shares = cut_into_shares(work, running.size());
   if (work.execution.makes_outputs()) make_outputs(work, shares);
   Outcome outcome;
   outcome.outputs = std::move(work.made);
   if (shares.empty()) return outcome;
   take_shares(work, shares, [&](Interpreter& interpreter, Share& share) {
+    if (!running.empty())
+      interpreter.use_running(running[static_cast<std::size_t>(&share - shares.data())]);
     share.kept = interpreter.run(share.rows);
     share.failures = interpreter.take_failures();
     share.failed_rows = interpreter.take_failed_rows();

@@ -5,7 +5,8 @@
 
 namespace safe_sycl::host {
 
-// Gives the number of kept rows, and the failures in row order.
-Outcome run_in_shares(Work& work);
+// Gives the number of kept rows, and the failures in row order. A program with running values has
+// just one share, unless `running` has the values at the start of each of several equal ones.
+Outcome run_in_shares(Work& work, std::span<const RunningValues> running = {});
 
 }  // namespace safe_sycl::host

@@ -46,7 +46,9 @@ std::size_t sort_from(std::size_t word, std::span<Member> members, Tables tables
   KeyRange words;
   for (const Member& member : members) words.include({member.word, member.word});
   const int dropped = sort_by_word(members, words, spare);
-  const auto sorted_bits = [&](std::size_t i) { return (members[i].word - words.least) >> dropped; };
+  const auto sorted_bits = [&](std::size_t i) {
+    return (members[i].word - words.least) >> dropped;
+  };
   const bool is_last = dropped == 0 && word + 1 == tables.front()->layout().words();
   std::size_t groups = 0;
   for (std::size_t begin = 0, end = 0; begin < members.size(); begin = end) {
@@ -187,7 +189,7 @@ void GroupOrder::sort_listed() {
     range = range_of(++word, tables);
   }
   const sorting::Digits digits({range.least, range.greatest},
-                      std::clamp(static_cast<int>(std::bit_width(total)) - 12, 1, 10));
+                               std::clamp(static_cast<int>(std::bit_width(total)) - 12, 1, 10));
 
   // For each table, where its next member of each bucket goes.
   std::vector<std::vector<std::size_t>> places(tables.size(),

@@ -61,7 +61,6 @@ const GroupId* GroupTable::find(Tile& tile) {
   ids_.resize(tile.capacity);
   if (changes_ != common_->changes.load(std::memory_order_relaxed)) take_up_layout();
   if (layout_.words() == 0) widen_layout(tile);
-  const auto may_stay = [&] { return is_dense() || layout_.words() != 1 || size() <= next_look_; };
   if (layout_.is_short() && has_range() && may_stay()) {
     short_words_.resize(tile.capacity);
     const bool fits = layout_.pack(tile, short_words_.data(), packs_only_kept_);
@@ -129,6 +128,31 @@ bool GroupTable::find_in_range(const Word* words, const Tile& tile) {
   }
   if (tile.kept != nullptr) vectorised<clear_dropped>(tile.kept, rows, ids);
   return true;
+}
+
+void GroupTable::take_groups(
+    GroupTable& other, const std::function<void(std::span<const GroupId>, const GroupId*)>& visit) {
+  take_up_layout();
+  other.take_up_layout();
+  Tile tile;
+  tile.capacity = most_tile_rows;
+  ids_.resize(tile.capacity);
+  packed_.resize(layout_.words() * tile.capacity);
+  std::vector<GroupId> theirs;
+  for (GroupId group = 1; group < other.size(); theirs.clear()) {
+    for (; group < other.size() && theirs.size() < tile.capacity; ++group) {
+      if (other.is_dense() && other.met_[group] == 0) continue;
+      const std::uint64_t key = other.range_.least + group - 1;
+      const std::uint64_t* const words = other.is_dense() ? &key : other.words_of(group);
+      for (std::size_t word = 0; word < layout_.words(); ++word)
+        packed_[word * tile.capacity + theirs.size()] = words[word];
+      theirs.push_back(group);
+    }
+    tile.rows = theirs.size();
+    if (theirs.empty()) return;
+    if (!may_stay() || !find_in_range(packed_.data(), tile)) find_slowly(tile);
+    visit(theirs, ids_.data());
+  }
 }
 
 void GroupTable::widen_layout(Tile& tile) {

@@ -6,8 +6,8 @@
 // so nothing is looked up and the groups are in order already. Otherwise an index gives the group
 // at each place.
 //
-// A table renumbers its groups when it becomes dense, stops being so, or widens a dense range or the
-// windows of its keys.
+// A table renumbers its groups when it becomes dense, stops being so, or widens a dense range or
+// the windows of its keys.
 #pragma once
 
 #include <atomic>
@@ -46,6 +46,11 @@ class GroupTable {
 
   // The group of each row of the tile, which must have at least one kept row.
   const GroupId* find(Tile& tile);
+
+  // Finds the key of each group of a table that has the same common layout. It calls
+  // visit(groups there, groups here) for some at a time.
+  void take_groups(GroupTable& other,
+                   const std::function<void(std::span<const GroupId>, const GroupId*)>& visit);
 
   // One more than the highest number. In a dense table, not every number below it is a group.
   [[nodiscard]] std::size_t size() const { return is_dense() ? met_.size() : hash_.size(); }
@@ -86,6 +91,10 @@ class GroupTable {
   void find_slowly(const Tile& tile);
   void choose_numbering(std::size_t rows);
   void make_index(KeyRange range);
+  // False once a listed table has grown enough to consider a range again.
+  [[nodiscard]] bool may_stay() const {
+    return is_dense() || layout_.words() != 1 || size() <= next_look_;
+  }
   [[nodiscard]] bool has_range() const { return !range_.is_empty(); }
 
   // Calls visit(group, key) for each group. The keys must be one word.

@@ -29,8 +29,8 @@ Interpreter::Interpreter(const Work& work, std::size_t thread) : work_(work) {
   }
   lay_out_buffers();
   per_tile_.reserve(code.size());
-  std::size_t running = 0;
-  for (Node& node : tile_.nodes) connect(node, running);
+  for (Node& node : tile_.nodes) connect(node);
+  use_running(work.carry.running);
   if (work.schedule.sifts) sieve_.emplace(work.execution.program, tile_);
   put_off_float_checks();
 }
@@ -73,7 +73,15 @@ void Interpreter::lay_out_buffers() {
   });
 }
 
-void Interpreter::connect(Node& node, std::size_t& running) {
+void Interpreter::use_running(const RunningValues& values) {
+  auto node = tile_.nodes.begin();
+  for (const auto& value : values) {
+    while (!is_running(node->instruction->op)) ++node;
+    node++->running = value.get();
+  }
+}
+
+void Interpreter::connect(Node& node) {
   const Instruction& instruction = *node.instruction;
   const auto operand = [&](std::int64_t value) {
     return value != none ? &tile_.node(value) : nullptr;
@@ -83,7 +91,6 @@ void Interpreter::connect(Node& node, std::size_t& running) {
   node.c = operand(instruction.c);
   node.run = loop_for(node);
   if (instruction.op == Op::apply) node.loops = &loops_of(rule_of(instruction), node.a->type());
-  if (is_running(instruction.op)) node.running = work_.carry.running.at(running++).get();
   if (instruction.op == Op::store || instruction.op == Op::store_bits) stores_.push_back(&node);
   node.constant = instruction.op == Op::constant || instruction.op == Op::null;
   if (node.constant) {
@@ -115,7 +122,8 @@ void Interpreter::read_ahead(Place first, std::size_t rows) {
 template <class Visit>
 bool Interpreter::for_each_block(const Rows& rows, Visit visit) {
   const std::vector<std::uint64_t>& ends = work_.segment_ends;
-  auto segment = static_cast<std::size_t>(std::ranges::upper_bound(ends, rows.begin) - ends.begin());
+  auto segment =
+      static_cast<std::size_t>(std::ranges::upper_bound(ends, rows.begin) - ends.begin());
   for (std::uint64_t row = rows.begin; row < rows.end; ++segment) {
     const std::uint64_t segment_begin = segment != 0 ? ends[segment - 1] : 0;
     tile_.inputs = work_.inputs_of(segment);

@@ -29,6 +29,9 @@ class Interpreter {
  public:
   Interpreter(const Work& work, std::size_t thread);
 
+  // From now on it advances these in place of the carry's.
+  void use_running(const RunningValues& values);
+
   // Runs the rows, writes the kept ones to the outputs, and returns how many were kept. Unless
   // failures are skipped, it stops at the first.
   std::uint64_t run(const Rows& rows);
@@ -42,7 +45,7 @@ class Interpreter {
 
  private:
   void lay_out_buffers();
-  void connect(Node& node, std::size_t& running);
+  void connect(Node& node);
   void put_off_float_checks();
   // Calls visit(first, rows) for each block, with the tile's inputs set, until it gives false.
   template <class Visit>

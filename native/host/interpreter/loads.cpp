@@ -93,7 +93,17 @@ template <class T>
 bool gather(const std::int64_t* indexes, Column table, std::size_t rows, T* values) {
   const std::uint64_t last = table.length - 1;
   std::uint64_t outside = 0;
-  for (std::size_t i = 0; i < rows; ++i) {
+  // The processor alone would keep too few of a large table's cache lines in flight.
+  constexpr std::size_t ahead = 48;
+  const std::size_t early = table.length * sizeof(T) > 1 << 22 && rows > ahead ? rows - ahead : 0;
+  for (std::size_t i = 0; i < early; ++i) {
+    const std::uint64_t later = std::min(static_cast<std::uint64_t>(indexes[i + ahead]), last);
+    __builtin_prefetch(table.data + (table.start + later) * sizeof(T));
+    const auto index = static_cast<std::uint64_t>(indexes[i]);
+    outside |= index | (last - index);
+    values[i] = table.element<T>(std::min(index, last));
+  }
+  for (std::size_t i = early; i < rows; ++i) {
     const auto index = static_cast<std::uint64_t>(indexes[i]);
     outside |= index | (last - index);
     values[i] = table.element<T>(std::min(index, last));

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <vector>
 
 #include "carried_failures.hpp"
 #include "tile.hpp"
@@ -35,8 +36,21 @@ class Running {
   [[nodiscard]] virtual RunningState state() const = 0;
   virtual void set_state(const RunningState& state) = 0;
 
+  // The rest let threads take shares of the rows, as running_shares.cpp describes.
+  [[nodiscard]] virtual std::size_t groups() const = 0;
+  // Another of its kind, which has seen no rows and will see about that many.
+  [[nodiscard]] virtual std::unique_ptr<Running> new_share(std::uint64_t rows) const = 0;
+  // `share` has seen just the rows that come next. It gets the state from before those rows, and
+  // this moves on to the state after them.
+  virtual void hand_over(Running& share) = 0;
+  // Ends a series of hand_over() calls, and takes them all back unless they are to stand.
+  virtual void end_shares(bool stand) = 0;
+
   CarriedFailures carried;
 };
+
+// In the order of their instructions.
+using RunningValues = std::vector<std::unique_ptr<Running>>;
 
 // `rows` is an estimate of how many rows it will see.
 std::unique_ptr<Running> make_running(const Program& program, const Instruction& instruction,
