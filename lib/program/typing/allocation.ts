@@ -14,6 +14,7 @@ import {
   test,
   type Invocation,
   type Term,
+  type Window,
 } from '../terms';
 import { windowNode } from '../windows';
 import { aligned, decimalOf, exact, scaled, type Exact } from './decimals';
@@ -31,12 +32,14 @@ const isNull = (a: Node): Node => new Node('is_null', 'u8', { a });
 const orElse = (a: Node, b: Node): Node =>
   a.canBeNull ? new Node('coalesce', a.type, { a, b }) : a;
 const choose = (a: Node, b: Node, c: Node): Node => new Node('choose', b.type, { a, b, c });
-const applied = (rule: string, a: Node, b?: Node): Node =>
-  new Node('apply', a.type, { rule, a, b });
 const product = (a: Node, b: Node, c?: Node): Node =>
   new Node('scale', 'i128', { a, b, c, digits, rounding: c && 'toward_zero' });
 const decimals = (rule: string, a: Node, b: Node): Node =>
   new Node('decimal', 'i128', { rule, a, b, shift: 0, digits });
+
+/** `x` with the sign that `units` has. As a decimal it is negated in a narrow loop. */
+const signedAs = (units: Node, x: Node): Node =>
+  choose(versusZero('lt', units), decimals('sub', constant('i128', 0n), x), x);
 
 /** `x`, which fails where `holds` is false, or is null although `x` is not. */
 function ensuring(call: Invocation, x: Term, holds: Node, message: string): Node {
@@ -48,12 +51,12 @@ function ensuring(call: Invocation, x: Term, holds: Node, message: string): Node
 const ensuringRow = (call: Invocation, holds: Node, message: string): Node =>
   new Node('ensure', 'u8', { a: holds, b: holds, blame: call.blame([], domainWords(message)) });
 
-/** The checks that `x` is the same as in the first row of its group. */
-function sameInGroup(call: Invocation, keys: readonly Node[], x: Term, noun: string): Node[] {
+/** The checks that `x` is the same as in the first row of its `group`. */
+function sameInGroup(call: Invocation, group: Window, x: Term, noun: string): Node[] {
   if (isConstant(x)) return [];
   const message = `The ${noun} of allocate differs from that in the first row of its group`;
   const isFirst = (y: Term): Node =>
-    test('eq', y.stored, windowNode({ keys, total: firstOrLast(call, 'first', y).stored }));
+    test('eq', y.stored, windowNode({ ...group, total: firstOrLast(call, 'first', y).stored }));
   const ofValue = ensuring(call, x, isFirst(x), message);
   if (!x.node.canBeNull) return [ofValue];
   return [ensuringRow(call, isFirst(term('bool', isNull(x.stored), false)), message), ofValue];
@@ -71,7 +74,7 @@ function checksOfWeight(call: Invocation, weight: Exact): Node[] {
   return [ensuringRow(call, isPresent(stored), 'A weight of allocate is null'), ofSign];
 }
 
-function checksOfUnit(call: Invocation, keys: readonly Node[], unit: Exact): Node[] {
+function checksOfUnit(call: Invocation, group: Window, unit: Exact): Node[] {
   const { stored } = unit;
   if (isConstant(unit)) {
     if ((stored.value as bigint) > 0n) return [];
@@ -80,7 +83,7 @@ function checksOfUnit(call: Invocation, keys: readonly Node[], unit: Exact): Nod
   return [
     ensuringRow(call, isPresent(stored), 'The unit of allocate is null'),
     ensuring(call, unit, versusZero('gt', stored), 'The unit of allocate is not positive'),
-    ...sameInGroup(call, keys, unit, 'unit'),
+    ...sameInGroup(call, group, unit, 'unit'),
   ];
 }
 
@@ -147,10 +150,11 @@ export function allocate(
   const leftover = toChoice(`${call.name}: leftover`, givenLeftover, LEFTOVERS);
   const amount = toExact(call, given, givenUnit);
   const [weight, unit] = [toExact(call, givenWeight), toExact(call, givenUnit, amount)];
+  const group = { keys, beside: [amount.stored, unit.stored] };
   const ofRow = [
     ...checksOfWeight(call, weight),
-    ...sameInGroup(call, keys, amount, 'amount'),
-    ...checksOfUnit(call, keys, unit),
+    ...sameInGroup(call, group, amount, 'amount'),
+    ...checksOfUnit(call, group, unit),
   ];
   const [units, ofUnits] = unitsIn(call, amount, unit);
   const stored = weight.type === 'u128' ? weight.node : weight.stored;
@@ -161,7 +165,7 @@ export function allocate(
   const hasWeight = versusZero('gt', whole);
   const isSound = whole.blame ? new Node('or_null', 'u8', { a: hasWeight }) : hasWeight;
   const divisor = choose(isSound, whole, constant('i128', 1n));
-  const magnitude = applied('abs', orElse(units.node, constant('i128', 0n)));
+  const magnitude = signedAs(units.node, orElse(units.node, constant('i128', 0n)));
   const size = term(
     'i128',
     whole.blame ? choose(isSound, magnitude, constant('i128', 0n)) : magnitude,
@@ -173,7 +177,7 @@ export function allocate(
   const isShared = test('bit_or', hasWeight, versusZero('eq', units.node));
   const message = 'The weights of allocate are all zero, and its amount is not';
   const check = ensuring(call, amount, isShared, message);
-  const signed = choose(versusZero('lt', units.node), applied('neg', share), share);
+  const signed = signedAs(units.node, share);
   const count = choose(isNull(check), check.canBeNull ? units.node : signed, signed);
   return inUnits(
     call,
