@@ -16,7 +16,7 @@ import { UploadedTable } from '../execute/uploads/uploaded-table';
 import { Job } from '../runtime/job';
 import type { JobQueue } from '../runtime/job-queue';
 import { jobQueueOf } from '../runtime/queue';
-import { isIterable, READ_ALREADY, type AnyIterable } from '../streams/passes';
+import { isIterable, keepError, READ_ALREADY, type AnyIterable } from '../streams/passes';
 import type { Adapter } from './adapter';
 import { rowsGiven } from './object-batch';
 import { isQueryResult } from './rows/clients';
@@ -44,6 +44,7 @@ interface Rows extends FedRows {
 }
 
 function rowsOfStream(adapter: Adapter, source: AnyIterable): Rows {
+  keepError(source);
   let wasRead = false;
   return {
     open(call) {

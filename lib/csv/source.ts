@@ -55,6 +55,10 @@ export class CsvSource implements Source {
     return this.pass(blocks, columns, call);
   }
 
+  discard(): Promise<void> {
+    return this.open().close();
+  }
+
   private async *pass(
     blocks: Blocks,
     columns: readonly SchemaColumn[],

@@ -50,20 +50,23 @@ export async function runQuery<Answer>(
 ): Promise<AnswerAndOrigin<Answer>> {
   const call = new Call(where, form, settings);
   const feeds: Feed[] = [];
+  let isRefused = false;
   try {
-    for (const { rows } of chainsIn(chain)) {
-      const feed = rows.open(call);
-      feeds.push(feed);
+    // All are opened first, so that all are closed if one fails to start.
+    for (const { rows } of chainsIn(chain)) feeds.push(rows.open(call));
+    for (const feed of feeds) {
       // A table that does not wait is not awaited, so that its first job keeps its place in line.
       const starting = feed.start?.();
       if (starting) await starting;
     }
+    isRefused = true;
     const plan = planOf(call, chain, [...feeds], false);
     const finish = planner(plan);
+    isRefused = false;
     const origin = plan.feed.types?.origin;
     return { answer: await finish(...(await plan.run())), origin };
   } finally {
     call.close();
-    for (const feed of feeds) if (feed.close) await feed.close();
+    for (const feed of feeds) if (feed.close) await feed.close(isRefused);
   }
 }

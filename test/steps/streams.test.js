@@ -181,3 +181,41 @@ describe("a join's other table", () => {
     expect(streams.map(({ destroyed }) => destroyed)).toEqual([true, true, true]);
   });
 });
+
+describe.each([
+  ['objects', (stream) => fromRows(stream, { key: 'i32' })],
+  ['CSV', (stream) => fromCsv(stream, { key: 'i32' })],
+  ['batches', from],
+])('a stream of %s that the call never gets to', (kind, open) => {
+  const broken = new Error('the disk is gone');
+  const silent = () => new Readable({ objectMode: true, read() {} });
+  const failing = () => from(watched(() => nextTurn().then(() => Promise.reject(broken))).stream);
+
+  test('is closed if the table that it is joined to fails', async () => {
+    const stream = silent();
+    const joined = failing().join(open(stream), { on: 'key' });
+    expect(await failureOf(() => joined.select())).toBe(broken);
+    expect(stream.destroyed).toBe(true);
+  });
+
+  test('keeps its own error, which would otherwise end the process', () => {
+    const stream = silent();
+    open(stream);
+    expect(() => stream.emit('error', broken)).not.toThrow();
+  });
+
+  if (kind === 'batches') return;
+
+  test('is closed if the other table has a bad row', async () => {
+    const stream = silent();
+    const joined = open(stream).join({ key: i32(1, 1) }, { on: 'key' });
+    expect(await failureOf(() => joined.select())).toMatchObject({ name: 'DomainError' });
+    expect(stream.destroyed).toBe(true);
+  });
+
+  test('is closed by limit(0)', async () => {
+    const stream = silent();
+    expect(await columnsIn(open(stream).limit(0))).toEqual({ key: [] });
+    expect(stream.destroyed).toBe(true);
+  });
+});

@@ -4,7 +4,7 @@ import { expected, refuseExtra, toOptions, typeError } from '../../core/argument
 import { toSchema, type Schema, type SchemaColumn } from '../../core/schema';
 import { isPromise } from '../../execute/promises';
 import type { Source } from '../../execute/feeds/source';
-import { isIterable, keepError, passOver, type AnyIterable } from '../../streams/passes';
+import { isIterable, keepError, passOver, type AnyIterable, type Pass } from '../../streams/passes';
 import { READ_OPTIONS, toReadSettings, type ReadOptions } from '../../text/reading';
 import type { RowOfSchema } from '../sources/schema-types';
 import { tableOverSource } from '../table';
@@ -57,6 +57,8 @@ export function fromRows(rows: unknown, schema: unknown, options?: unknown): unk
   // An iterable that hides a spent iterator would give the totals of no rows, with no warning.
   const history = { hadRows: false };
 
+  const open = (where: string): Pass =>
+    isIterable(input) ? passOver(where, input) : passOverCursor(where, input);
   const read: Source['read'] = (wanted: readonly SchemaColumn[], { where, signal }) => {
     const width = Math.max(wanted.length, 1);
     const slicing: Slicing = {
@@ -67,8 +69,7 @@ export function fromRows(rows: unknown, schema: unknown, options?: unknown): unk
     };
     if (isArray && input.length * width <= VALUES_AT_ONCE) return sliceOfAll(input, slicing);
     if (isArray) return slicesOfArray(input, slicing);
-    const pass = isIterable(input) ? passOver(where, input) : passOverCursor(where, input);
-    return new SlicesOfPass(pass, slicing, history);
+    return new SlicesOfPass(open(where), slicing, history);
   };
-  return tableOverSource({ schema: columns, read });
+  return tableOverSource({ schema: columns, read, discard: (where) => open(where).close() });
 }

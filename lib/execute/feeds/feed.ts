@@ -28,7 +28,8 @@ export interface Feed {
   /** Gives the run every row, and ends it. With `isHeld`, any of them may be described later. */
   pour(run: Run, source: RowSource, isHeld: boolean): Promise<RunResults>;
   describe?(index: number): RowFacts;
-  close?(): Promise<void>;
+  /** With `isRefused`, the formula was at fault, and a stream that has not been touched may serve another. */
+  close?(isRefused: boolean): Promise<void>;
 }
 
 export interface Rows {

@@ -17,6 +17,7 @@ import type { Feed, RowFacts } from './feed';
 import type { Formula } from '../formula';
 import { LineNumbers } from './line-numbers';
 import type { Placement } from '../placement';
+import { withPatience } from '../promises';
 import type { RowSource } from '../row';
 import type { Run, RunResults } from '../run';
 import type { Call } from '../steps/call';
@@ -61,6 +62,8 @@ export interface Source {
     wanted: readonly SchemaColumn[],
     call: SourceCall,
   ): Slice | Iterable<Slice> | AsyncIterable<Slice>;
+  /** Closes its stream, if it has one, for a call that has ended with no need to read it. */
+  discard(where: string): unknown;
 }
 
 export function badValue({ name, type }: SchemaColumn, value: unknown, cause: string): BadRow {
@@ -117,6 +120,7 @@ export class SourceFeed implements Feed {
   /** The slice that is running, and the index of its first row. */
   private slice: Slice | undefined;
   private firstRow = 0;
+  private isRead = false;
   private readonly lineNumbers = new LineNumbers();
 
   constructor(
@@ -153,6 +157,8 @@ export class SourceFeed implements Feed {
         this.lineNumbers.add(this.firstRow, slice.rows, slice.lineNumberOf);
       return run.add([marksOf(slice), ...places.map((at) => slice.columns[at])], slice.rows);
     };
+    if (run.isFull) return add().end();
+    this.isRead = true;
     const given = source.read(wanted, { where, jobQueue, signal });
     const slices = isIterable(given) ? new Stream(where, given, SLICES, signal) : undefined;
     try {
@@ -169,6 +175,16 @@ export class SourceFeed implements Feed {
       // The memory of a slice does not outlast the pass.
       this.slice = undefined;
       if (slices) await slices.close();
+    }
+  }
+
+  async close(isRefused: boolean): Promise<void> {
+    if (this.isRead || isRefused) return;
+    try {
+      const closing = this.source.discard(this.call.where);
+      await withPatience((late) => Promise.race([closing, late]));
+    } catch {
+      // The call has its answer already, or an error of its own.
     }
   }
 
