@@ -70,6 +70,10 @@ export class ValueList {
     readonly type: ElementType,
     readonly values: (number | bigint | string)[],
   ) {}
+
+  get texts(): string[] {
+    return this.values.filter((value) => typeof value === 'string');
+  }
 }
 
 export type NodeFields = Partial<
@@ -294,6 +298,8 @@ export const isPresent = (a: Node): Node =>
 /** Whether it is one of the nodes from which a value gets to differ from row to row. */
 export const hasValueForEachRow = ({ op, column, window }: Node): boolean =>
   op === 'row_index' ||
+  op === 'find' ||
+  op === 'search' ||
   SEQUENTIAL_OPS.has(op) ||
   window !== undefined ||
   (column !== undefined && hasRows(column));

@@ -84,8 +84,7 @@ function withWindows(call: Invocation, root: Node, keys: readonly Node[]): Map<N
   const inputFor = (input: Input | undefined): Input | undefined => {
     if (!(input?.owner instanceof ZoneInput)) return input && { ...input };
     const { use, table } = input.owner;
-    const zone = typeof use.zone === 'string' ? use.zone : copyOf(use.zone);
-    if (!uses.has(use)) uses.set(use, new ZoneUse(zone, copyOf(use.page)));
+    if (!uses.has(use)) uses.set(use, new ZoneUse(use.zone, use.page));
     return { ...input, owner: new ZoneInput(uses.get(use) as ZoneUse, table) };
   };
   for (const node of [...nodes].sort((x, y) => x.depth - y.depth)) {
@@ -97,6 +96,11 @@ function withWindows(call: Invocation, root: Node, keys: readonly Node[]): Map<N
       const fields: NodeFields = { ...node, a, b, c, column, validity };
       copies.set(node, new Node(node.op, node.type, fields));
     }
+  }
+  // A zone's first table may be read before its page is computed, so these wait for all the copies.
+  for (const use of uses.values()) {
+    if (typeof use.zone !== 'string') use.zone = copyOf(use.zone);
+    use.page = copyOf(use.page);
   }
   return copies;
 }

@@ -43,8 +43,8 @@ export interface ZoneArrays {
 export class ZoneUse {
   /** `zone` is a name, or the node of a string. `page` gives the page of a row's time. */
   constructor(
-    readonly zone: string | Node,
-    readonly page: Node,
+    public zone: string | Node,
+    public page: Node,
   ) {}
 }
 

@@ -33,6 +33,8 @@ export class Loop {
   meanwhile: (() => Promise<void>) | undefined;
   /** Whether a filter or a gate may leave rows out. */
   filters = false;
+  /** How many loops come before it. */
+  private readonly place: number;
   private readonly carried = new Map<Node, Node>();
   /** Each held row's place among those that the loop read, unless it has held them all. */
   private origins: Made | undefined;
@@ -44,12 +46,14 @@ export class Loop {
     readonly before?: Loop,
     readonly order?: Made,
   ) {
+    this.place = before ? before.place + 1 : 0;
     this.formula = new Formula(call.where, call.form, call.strings, (node) => this.instead(node));
   }
 
-  /** Whether any of its values so far is a running one. */
-  get runs(): boolean {
-    return this.formula.lowering.nodes.some((node) => node && SEQUENTIAL_OPS.has(node.op));
+  /** Those of its values so far that are running ones. */
+  get running(): Node[] {
+    const { nodes } = this.formula.lowering;
+    return nodes.filter((node): node is Node => node !== undefined && SEQUENTIAL_OPS.has(node.op));
   }
 
   /** Computes a value here, so that its failures are raised, and a running value sees the rows that it should. */
@@ -93,7 +97,8 @@ export class Loop {
   private instead(node: Node): Node | undefined {
     const { before, order, carried, nodes } = this;
     const home = before && nodes.homeOf(node);
-    if (!before || !home || home === this) return node.window && nodes.valueOf(node);
+    // Its home is a later loop if a later step has used the same expression.
+    if (!before || !home || home.place >= this.place) return node.window && nodes.valueOf(node);
     if (!carried.has(node)) {
       const column = (before.hold as Hold).column(node);
       carried.set(node, order ? column.at(order.node) : column.node);

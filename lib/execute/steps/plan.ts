@@ -4,7 +4,7 @@ import { isSpan, type Column, type Span } from '../../columns/column';
 import { formulaError } from '../../core/failures';
 import type { Named, Row } from '../../program/callbacks';
 import { Made } from '../../program/made';
-import { POSITION, Trait, type Node, type Term } from '../../program/terms';
+import { POSITION, Trait, ValueList, type Node, type Term } from '../../program/terms';
 import { LookupTable } from '../../program/typing/columns';
 import { keyNode } from '../../program/typing/totals';
 import type { Feed } from '../feeds/feed';
@@ -139,6 +139,9 @@ export class Plan implements Nodes {
     const owners = this.loops.flatMap(({ formula }) =>
       formula.lowering.inputs.map(({ owner }) => owner),
     );
+    // The first loop tells strings only from the literals that have numbers by then.
+    if (this.loops.length > 1)
+      this.call.strings.numbersOf(owners.flatMap((x) => (x instanceof ValueList ? x.texts : [])));
     const tables = new Set(owners.flatMap((x) => (x instanceof LookupTable ? [x.source] : [])));
     const lookedUp = [...tables].flatMap((table) => (table instanceof Made ? [] : [table.column]));
     const own = [...this.source.firstColumns(), ...lookedUp].flatMap(firstSpansOf);

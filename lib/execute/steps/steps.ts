@@ -2,7 +2,7 @@
 
 import { shown, typeError } from '../../core/arguments';
 import { conditionFrom, namedFrom, type Callback } from '../../program/callbacks';
-import { Invocation, type Term } from '../../program/terms';
+import { Invocation, Trait, type Term } from '../../program/terms';
 import { keptApart } from '../../program/typing/columns';
 import { keyNodes } from '../../program/typing/totals';
 import { totalsIn } from '../../program/windows';
@@ -10,10 +10,16 @@ import { termNamed } from '../row';
 import { FirstOfEachKey, Limit } from './gates';
 import type { Plan } from './plan';
 
+/** If a later step uses one of the running values in `term` too, it must be that of this step's rows. */
+function settleRunning(plan: Plan, { node }: Term): void {
+  if (node.traits & Trait.runs) for (const each of plan.loop.running) plan.settle(each);
+}
+
 export function filter(plan: Plan, callback: Callback): void {
   const condition = conditionFrom(callback, plan.row);
   plan.formulaFor([['', condition]]);
   plan.loop.filter(condition.node);
+  settleRunning(plan, condition);
 }
 
 export function derive(plan: Plan, callback: Callback): void {
@@ -26,7 +32,10 @@ export function derive(plan: Plan, callback: Callback): void {
     throw typeError(`derive: '${name}' is a total; to give it to each row, add .over()`);
   }
   plan.formulaFor(made, true);
-  for (const [name, term] of made) plan.compute(term, name);
+  for (const [name, term] of made) {
+    plan.compute(term, name);
+    settleRunning(plan, term);
+  }
   const terms = new Map<string, Term>(made);
   plan.columns = {
     isUntyped: columns.isUntyped,
@@ -41,7 +50,7 @@ export function derive(plan: Plan, callback: Callback): void {
  */
 function afterGate(plan: Plan): void {
   plan.loop.filters = true;
-  if (plan.skipsFailures && plan.loop.runs) plan.cut();
+  if (plan.skipsFailures && plan.loop.running.length > 0) plan.cut();
 }
 
 export function distinct(plan: Plan, given: readonly string[]): void {
