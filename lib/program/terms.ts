@@ -133,7 +133,9 @@ function canBeNull({ op, policy, validity, window, a, b, c }: Node): boolean {
 }
 
 export function tooLarge(): RangeError {
-  return rangeError(`a formula may have at most ${MOST_INSTRUCTIONS} steps, and this has more`);
+  return rangeError(
+    `a formula may have at most ${MOST_INSTRUCTIONS} instructions, and this has more`,
+  );
 }
 
 /** An instruction whose operands are other nodes. native/engine/format.hpp explains the fields. */
