@@ -25,6 +25,13 @@ function addedBy(step, names) {
   return everyColumn(step.other).filter(({ name }) => !names.has(name));
 }
 
+const isSame = (a, b) => a.name === b.name && a.precision === b.precision && a.scale === b.scale;
+
+function hasItsKeys({ other, on, asOf }) {
+  const names = everyColumn(other).map(({ name }) => name);
+  return [...on, ...asOf].every(([, theirs]) => names.includes(theirs.name));
+}
+
 /**
  * Gives the `inputs`, and whether the formula `isSound`, which it is if each column is used as the type that
  * it has at that step. Only a formula that has been shrunk can be unsound.
@@ -39,10 +46,9 @@ function traced({ steps, keys, outputs }) {
         types.set(node.name, node.type);
         inputs.push(node);
       }
-      const { name, precision, scale } = types.get(node.name);
-      isSound &&= name === node.type.name && scale === node.type.scale;
-      isSound &&= precision === node.type.precision;
+      isSound &&= isSame(types.get(node.name), node.type);
     }
+    if (step.op === 'join') isSound &&= hasItsKeys(step);
     for (const { name, type } of addedBy(step, types)) types.set(name, type);
   }
   return { inputs, isSound };
