@@ -115,6 +115,12 @@ describe('the other table', () => {
     expect(onError).not.toHaveBeenCalled();
   });
 
+  test('may have strings that are only compared with literals', async () => {
+    const joined = joinTo({ id: i32(2, 1), a: [...'xy'], b: [...'uv'] });
+    const found = await joined.select((r) => ({ a: r.a.isIn(['y']), b: r.b.eq('v') }));
+    expect([...found.a, ...found.b]).toEqual([1, 1]);
+  });
+
   test('is read afresh by each call', async () => {
     const other = { id: i32(1, 2), n: i32(10, 20) };
     const joined = joinTo(other);

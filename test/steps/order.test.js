@@ -65,6 +65,12 @@ describe('orderBy', () => {
     expect((await columnsIn(from({ x }).orderBy('x'))).x).toEqual(x.toSorted());
   });
 
+  test('strings that are only compared with literals after it still match them', async () => {
+    const table = from({ n: i32(3, 2, 1), a: [...'xyz'], b: [...'uvw'] }).orderBy('n');
+    const found = await table.select((r) => ({ a: r.a.isIn(['z', 'y']), b: r.b.eq('u') }));
+    expect([...found.a, ...found.b]).toEqual([1, 1, 0, 0, 0, 1]);
+  });
+
   test('a second orderBy keeps the first among its ties', async () => {
     const table = numbered({ a: i32(1, 0, 1, 0), b: i32(4, 3, 2, 1) });
     expect((await columnsIn(table.orderBy('b').orderBy('a'))).at).toEqual([3, 1, 2, 0]);

@@ -14,6 +14,10 @@ function rewritten(root, swap, made = new Map()) {
   return made.get(root);
 }
 
+/** Whether a node is made of literals alone, perhaps by way of derived columns. */
+const isConstant = (node) =>
+  node.op === 'literal' || (node.args.length === 0 ? node.isConstant : node.args.every(isConstant));
+
 class Scope {
   #byName = new Map();
 
@@ -38,7 +42,8 @@ class Scope {
     return column;
   }
 
-  derived = (name, type) => this.add({ ...columnFor(name, type), isDerived: true });
+  derived = (name, node) =>
+    this.add({ ...columnFor(name, node.type), isDerived: true, isConstant: isConstant(node) });
 
   /** A new input whose rows each have one of the `choices`, so that many share a value. */
   choosing(type, choices, name = this.newName('k') + this.random.pick(['_a', '_b'])) {
@@ -61,4 +66,4 @@ class Scope {
   }
 }
 
-module.exports = { Scope, rewritten };
+module.exports = { Scope, isConstant, rewritten };

@@ -17,7 +17,7 @@ const unique = (columns) => [...new Map(columns.map((each) => [each.name, each])
 function derive(scope, nodes, names = []) {
   const adopted = scope.adopted(nodes);
   const parts = adopted.map((node, i) => ({ node, name: names[i] ?? scope.newName('c') }));
-  const columns = parts.map(({ node, name }) => scope.derived(name, node.type));
+  const columns = parts.map(({ node, name }) => scope.derived(name, node));
   return { step: { op: 'derive', parts }, columns };
 }
 

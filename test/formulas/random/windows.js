@@ -7,6 +7,7 @@ const { RUNNING, make, nodesOf } = require('../model/expressions');
 const { BOOL, DECIMAL, STRING, decimal, isDecimal, isInteger, tenTo } = require('../model/types');
 const { Draw } = require('./expressions');
 const { choicesOf } = require('./keys');
+const { isConstant } = require('./scope');
 const { anyTimeType } = require('./times');
 
 const LEFTOVERS = [undefined, 'largest_remainder', 'largest_weight', 'first'];
@@ -112,6 +113,8 @@ class StepDraw extends Draw {
       () => make('over', [make(this.pick(['first', 'max']), [any()]), ...by]),
       () => {
         const own = any();
+        // The contract does not say which constants count as literals, and so save a loop.
+        if (isConstant(own)) return this.literal(type, false);
         if (!this.oneIn(6)) by.push(own);
         return own;
       },
