@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "../system/bitmaps.hpp"
+
 namespace safe_sycl::host {
 namespace {
 
@@ -31,6 +33,28 @@ bool number_keys(const Word* words, const std::uint8_t* kept, Word least, Word s
     ids[i] = static_cast<GroupId>((distance + 1) & counts);
   }
   return outside >> (8 * sizeof(Word) - 1) == 0;
+}
+
+// A bit for each of the ids, which are below 32.
+std::uint32_t bits_for(const GroupId* ids, std::size_t rows) {
+  std::uint32_t bits = 0;
+  for (std::size_t i = 0; i < rows; ++i) bits |= 1U << ids[i];
+  return bits;
+}
+
+void mark_met(const GroupId* ids, std::size_t rows, std::span<std::uint8_t> met) {
+  // Place 0 is that of the rows that are not kept.
+  met[0] = 1;
+  if (met.size() <= 32) {
+    for_each_bit(vectorised<bits_for>(ids, rows), 0, [&](std::size_t id) { met[id] = 1; });
+  } else {
+    // Most tiles have no new key, and reading is quicker than writing.
+    std::uint8_t all = 1;
+#pragma GCC unroll 8
+    for (std::size_t i = 0; i < rows; ++i) all &= met[ids[i]];
+    for (std::size_t i = 0; all == 0 && i < rows; ++i) met[ids[i]] = 1;
+  }
+  met[0] = 0;
 }
 
 // Every place in a dense range has all the totals, whether or not its key is met. So the range may
@@ -109,13 +133,7 @@ bool GroupTable::find_in_range(const Word* words, const Tile& tile) {
   const auto least = static_cast<Word>(range_.least);
   const auto span = static_cast<Word>(std::min<std::uint64_t>(range_.span(), ~least));
   if (!has_range() || !number(words, tile.kept, least, span, rows, ids)) return false;
-  if (is_dense()) {
-    std::uint8_t* const met = met_.data();
-#pragma GCC unroll 8
-    for (std::size_t i = 0; i < rows; ++i) met[ids[i]] = 1;
-    met[0] = 0;
-    return true;
-  }
+  if (is_dense()) return mark_met(ids, rows, met_), true;
   GroupId* const index = index_.data();
 #pragma GCC unroll 4
   for (std::size_t i = 0; i < rows; ++i) {
@@ -216,7 +234,7 @@ void GroupTable::choose_numbering(std::size_t rows) {
   // are probably sorted, so the next range has much more room on that side.
   const bool falls = has_range() && least < range_.least;
   const bool climbs = has_range() && greatest > range_.greatest;
-  const std::uint64_t little = wanted.span() / 128 + 16;
+  const std::uint64_t little = std::min(wanted.span() / 4 + 1, wanted.span() / 128 + 16);
   const std::uint64_t much = wanted.span() + little;
   wanted.least -= std::min(falls ? much : little, wanted.least);
   wanted.greatest += std::min(climbs ? much : little, UINT64_MAX - wanted.greatest);

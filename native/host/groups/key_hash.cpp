@@ -40,8 +40,8 @@ std::uint64_t hash_seed() {
 }
 
 void KeyHash::make_room(std::size_t groups) {
-  // A collision costs another round, so a table that stays in the cache is kept emptier.
-  const std::size_t wanted = groups * (groups < 8192 ? 8 : groups < 262144 ? 4 : 2);
+  // A collision costs another round, and a slot is small, so the table is kept rather empty.
+  const std::size_t wanted = groups * (groups < 8192 ? 8 : 4);
   if (wanted <= slots_.size()) return;
   forget_slots();
   slots_.resize(std::bit_ceil(wanted));
@@ -61,7 +61,7 @@ void KeyHash::find(const std::uint64_t* packed, std::size_t stride, std::size_t 
                    GroupId* ids) {
   const std::size_t words = words_;
   if (size_ + rows > std::numeric_limits<GroupId>::max()) throw std::bad_alloc();
-  // With two slots for each group, the table cannot fill even if every row is a new group.
+  // With four slots for each group, the table cannot fill even if every row is a new group.
   make_room(size_ + rows / 2);
   const std::uint64_t* tags = packed;
   if (words > 1) {
@@ -72,7 +72,7 @@ void KeyHash::find(const std::uint64_t* packed, std::size_t stride, std::size_t 
     tags = tags_.data();
   }
   places_.resize(stride);
-  waiting_.resize(stride);
+  waiting_.resize(2 * stride);
   vectorised<find_places>(tags, hash_seed(), std::countl_zero(slots_.size() - 1), rows,
                           places_.data());
   if (words == 1) return look_up<true>(packed, stride, rows, ids);
@@ -80,7 +80,8 @@ void KeyHash::find(const std::uint64_t* packed, std::size_t stride, std::size_t 
 }
 
 // Each round tries one slot for every row that is still waiting. No branch depends on the keys, so
-// many rows can wait for memory at once.
+// many rows can wait for memory at once. The rows that must go on are listed in a loop of their own,
+// because a store whose address waits for memory would hold up the loads after it.
 template <bool OneWord>
 void KeyHash::look_up(const std::uint64_t* packed, std::size_t stride, std::size_t rows,
                       GroupId* ids) {
@@ -89,6 +90,7 @@ void KeyHash::look_up(const std::uint64_t* packed, std::size_t stride, std::size
   GroupId* const slots = slots_.data();
   std::uint64_t* const places = places_.data();
   std::uint32_t* const waiting = waiting_.data();
+  std::uint32_t* const flags = waiting + stride;
   const std::uint64_t* keys = keys_.data();
   const auto is_another = [&](GroupId group, std::size_t row) {
     std::uint64_t differences = 0;
@@ -99,19 +101,20 @@ void KeyHash::look_up(const std::uint64_t* packed, std::size_t stride, std::size
   };
 #pragma GCC unroll 4
   for (std::size_t i = 0; i < rows; ++i) ids[i] = slots[places[i]];
+#pragma GCC unroll 4
+  for (std::size_t i = 0; i < rows; ++i) flags[i] = is_another(ids[i], i) ? 1 : 0;
   std::size_t count = 0;
 #pragma GCC unroll 4
-  for (std::size_t i = 0; i < rows; ++i) {
-    waiting[count] = static_cast<std::uint32_t>(i);
-    count += is_another(ids[i], i) ? 1U : 0U;
-  }
+  for (std::size_t i = 0; i < rows; count += flags[i++]) waiting[count] = static_cast<std::uint32_t>(i);
   while (count != 0) {
-    for (const std::uint32_t i : std::span(waiting, std::exchange(count, 0))) {
+    const std::size_t tried = std::exchange(count, 0);
+    for (std::size_t k = 0; k < tried; ++k) {
+      const std::size_t i = waiting[k];
       places[i] = (places[i] + 1) & last;
       ids[i] = slots[places[i]];
-      waiting[count] = i;
-      count += is_another(ids[i], i) ? 1U : 0U;
+      flags[k] = is_another(ids[i], i) ? 1 : 0;
     }
+    for (std::size_t k = 0; k < tried; count += flags[k++]) waiting[count] = waiting[k];
   }
   if (vectorised<least_of>(ids, rows) != 0) return;
 

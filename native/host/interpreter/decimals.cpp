@@ -30,6 +30,18 @@ void multiply_by(const std::int64_t* a, std::uint64_t factor, std::size_t rows,
   }
 }
 
+void fill(std::int64_t* values, std::size_t rows, std::uint64_t value) {
+  std::fill_n(values, rows, static_cast<std::int64_t>(value));
+}
+
+// For operands that fit 32 bits. AVX2 has one instruction for that, and needs seven otherwise.
+void multiply_halves(const std::int64_t* a, const std::int64_t* b, std::size_t rows,
+                     std::int64_t* __restrict result) {
+  for (std::size_t i = 0; i < rows; ++i) {
+    result[i] = std::int64_t{static_cast<std::int32_t>(a[i])} * static_cast<std::int32_t>(b[i]);
+  }
+}
+
 bool any_beyond(const std::int64_t* values, std::uint64_t limit, std::size_t rows) {
   std::uint64_t beyond = 0;
   for (std::size_t i = 0; i < rows; ++i) beyond |= limit - magnitude(values[i]);
@@ -61,14 +73,15 @@ bool give_small(Node& node, const Tile& tile, const std::int64_t* small, int bit
 // that was left out, as a null `value`, counts as 1.
 const std::int64_t* raised(Node* value, std::int64_t exponent, const Tile& tile, std::size_t rows,
                            std::int64_t* room) {
-  const std::int64_t* const small = value != nullptr ? tile.small(*value) : room;
-  if (value == nullptr) std::fill_n(room, rows, 1);
-  if (small == nullptr || exponent <= 0) return small;
-  const int spare = small_bits - bits_in_power_of_ten(exponent);
-  if (spare < 0 ||
-      (value != nullptr && tile.bits(*value) > spare && tile.measure(*value) > spare)) {
-    return nullptr;
+  const int spare = small_bits - bits_in_power_of_ten(std::max<std::int64_t>(exponent, 0));
+  if (spare < 0) return nullptr;
+  if (value == nullptr) {
+    vectorised<fill>(room, rows, power_of_ten<std::uint64_t>(std::max<std::int64_t>(exponent, 0)));
+    return room;
   }
+  const std::int64_t* const small = tile.small(*value);
+  if (small == nullptr || exponent <= 0) return small;
+  if (tile.bits(*value) > spare && tile.measure(*value) > spare) return nullptr;
   vectorised<multiply_by>(small, power_of_ten<std::uint64_t>(exponent), rows, room);
   return room;
 }
@@ -112,7 +125,9 @@ bool multiply_small(Node& node, const Tile& tile) {
   if (b == nullptr) return false;
   const int bits = prove(*node.a, *node.b, tile, [&](int x, int y) { return x + y + added; });
   if (bits > small_bits) return false;
-  vectorised<combine<std::multiplies<>>>(a, b, tile.rows, node.small_buffer);
+  const bool are_halves = tile.bits(*node.a) + added < 31 && tile.bits(*node.b) < 31;
+  const auto loop = are_halves ? vectorised<multiply_halves> : vectorised<combine<std::multiplies<>>>;
+  loop(a, b, tile.rows, node.small_buffer);
   return give_small(node, tile, node.small_buffer, bits);
 }
 

@@ -35,15 +35,29 @@ void store_flags(std::int64_t output, const Tile& tile) {
              kept_values(tile.flags, tile, tile.flags));
 }
 
+// Widens values as it writes them. The target need not be aligned.
+void write_wide(const std::int64_t* __restrict small, std::size_t rows, std::byte* __restrict target) {
+  for (std::size_t i = 0; i < rows; ++i) {
+    const std::int64_t sign = small[i] >> 63;
+    std::memcpy(target + 16 * i, small + i, 8);
+    std::memcpy(target + 16 * i + 8, &sign, 8);
+  }
+}
+
 template <class T>
 void store_values(Node& node, const Tile& tile) {
+  std::byte* const target = tile.output(node.instruction->column) + tile.written * sizeof(T);
+  const Value& value = node.a->value;
+  if (is_wide<T> && value.data == nullptr && value.status == nullptr) {
+    return vectorised<write_wide>(kept_values(value.small, tile, tile.spare<std::int64_t>(0)),
+                                  tile.kept_rows, target);
+  }
   const T* values = tile.values<T>(*node.a);
   T* const room = tile.spare<T>(0);
   if (const Status* const status = node.a->value.status) {
     vectorised<zero_nulls<T>>(values, status, tile.rows, room);
     values = room;
   }
-  std::byte* const target = tile.output(node.instruction->column) + tile.written * sizeof(T);
   const void* const source = kept_values(values, tile, room);
   if (source != target) std::memmove(target, source, tile.kept_rows * sizeof(T));
 }

@@ -62,21 +62,29 @@ Status worst_kept(const Status* status, const std::uint8_t* kept, std::size_t ro
   return worst;
 }
 
-// Gives 1 for each row that is kept, true and present. Any of the three inputs may be null, which
-// removes no row, and `kept` may be the same array as `result`.
-void select_rows(const std::uint8_t* kept, const std::uint8_t* condition, const Status* status,
-                 std::size_t rows, std::uint8_t* result) {
-  if (kept == nullptr) {
-    std::fill_n(result, rows, 1);
-  } else if (kept != result) {
-    std::copy_n(kept, rows, result);
+// Gives 1 for each row that is kept, true and present, and returns how many there are. With `HasKept`,
+// `result` starts with the rows that were kept before.
+template <bool HasKept, bool HasCondition, bool HasStatus>
+std::size_t select_rows(const std::uint8_t* __restrict condition, const Status* __restrict status,
+                        std::size_t rows, std::uint8_t* __restrict result) {
+  std::uint16_t count = 0;
+  for (std::size_t i = 0; i < rows; ++i) {
+    std::uint8_t flag = HasKept ? result[i] : 1;
+    if constexpr (HasCondition) flag &= condition[i] != 0 ? 1 : 0;
+    if constexpr (HasStatus) flag &= status[i] == present ? 1 : 0;
+    result[i] = flag;
+    count = static_cast<std::uint16_t>(count + flag);
   }
-  if (condition != nullptr) {
-    for (std::size_t i = 0; i < rows; ++i) result[i] &= condition[i] != 0 ? 1 : 0;
-  }
-  if (status != nullptr) {
-    for (std::size_t i = 0; i < rows; ++i) result[i] &= status[i] == present ? 1 : 0;
-  }
+  return count;
+}
+
+template <bool HasCondition, bool HasStatus>
+std::size_t select_from(const std::uint8_t* kept, const std::uint8_t* condition,
+                        const Status* status, std::size_t rows, std::uint8_t* result) {
+  if (kept != nullptr && kept != result) std::copy_n(kept, rows, result);
+  const auto loop = kept != nullptr ? vectorised<select_rows<true, HasCondition, HasStatus>>
+                                    : vectorised<select_rows<false, HasCondition, HasStatus>>;
+  return loop(condition, status, rows, result);
 }
 
 std::size_t add_flags(const std::uint8_t* flags, std::size_t rows) {
@@ -153,14 +161,14 @@ void Tile::raise_any(const Node& sink, const Status* status) {
 }
 
 void Tile::keep(const std::uint8_t* condition, const Status* status) {
-  vectorised<select_rows>(kept, condition, status, rows, kept_buffer);
-  kept_rows = count_flags(kept_buffer, rows);
+  const auto select = status != nullptr ? select_from<true, true> : select_from<true, false>;
+  kept_rows = select(kept, condition, status, rows, kept_buffer);
   kept = kept_rows == rows ? nullptr : kept_buffer;
 }
 
 const std::uint8_t* Tile::counted(const Status* status) const {
   if (status == nullptr) return kept;
-  vectorised<select_rows>(kept, nullptr, status, rows, flags);
+  select_from<false, true>(kept, nullptr, status, rows, flags);
   return flags;
 }
 

@@ -23,10 +23,9 @@ std::unique_ptr<Accumulator> make_accumulator(const Tally& tally, bool grouped) 
                               return grouped ? make_grouped_float_sum() : make_float_sum();
                             } else if constexpr (std::is_same_v<State, FloatDot>) {
                               return make_float_dot();
+                            } else if constexpr (std::is_same_v<State, Least<T>> || std::is_same_v<State, Greatest<T>>) {
+                              return make_extreme(tally.type, std::is_same_v<State, Greatest<T>>, grouped);
                             } else {
-                              constexpr bool greatest = std::is_same_v<State, Greatest<T>>;
-                              if (!grouped && (greatest || std::is_same_v<State, Least<T>>))
-                                return make_extreme(tally.type, greatest);
                               return std::make_unique<RowByRow<State, T>>();
                             }
                           });

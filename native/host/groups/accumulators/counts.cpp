@@ -27,9 +27,9 @@ class Counts final : public StateList<RowCount> {
       vectorised<flag_present>(status, tile.rows, flags);
       groups.ledger->enter(*this, flags, 0);
     } else {
-      for (std::size_t i = 0, rows = tile.rows; i < rows; ++i) {
+      for_each_row(counts, groups, tile.rows, [&](std::size_t i) {
         counts[groups.ids[i]].add(status == nullptr || status[i] == present ? 1 : 0);
-      }
+      });
     }
     return true;
   }

@@ -1,4 +1,4 @@
-// The least or the greatest of all the rows, found by a vector loop.
+// The least or the greatest value: of all the rows by a vector loop, and of groups with few stores.
 #include "../../../engine/totals/extremes.hpp"
 
 #include "state_list.hpp"
@@ -38,10 +38,41 @@ class UngroupedExtreme final : public StateList<State> {
   }
 };
 
+template <class T, class State>
+class GroupedExtreme final : public StateList<State> {
+ public:
+  bool add(Node& sink, Tile& tile, Groups groups) override {
+    const Status* const status = sink.value.status;
+    const T* const values = or_neutral(
+        tile.values<T>(*sink.a), status != nullptr ? tile.counted(status) : nullptr, State::worst(), tile);
+    State* const states = this->states_.data();
+    const std::size_t rows = tile.rows;
+    // Once each group has had many rows, a new best is rare, and a branch is quicker than a store.
+    const bool is_settled = (rows_ += rows) > 32 * groups.size;
+    if (!is_settled) {
+      for_each_row(states, groups, rows, [&](std::size_t i) { states[groups.ids[i]].add(values[i]); });
+      return true;
+    }
+    for_each_row(states, groups, rows, [&](std::size_t i) {
+      State& state = states[groups.ids[i]];
+      State offered;
+      offered.add(values[i]);
+      if (std::is_same_v<State, Greatest<T>> ? state.best < offered.best : offered.best < state.best) [[unlikely]]
+        state = offered;
+    });
+    return true;
+  }
+
+ private:
+  std::uint64_t rows_ = 0;
+};
+
 }  // namespace
 
-std::unique_ptr<Accumulator> make_extreme(Type type, bool greatest) {
+std::unique_ptr<Accumulator> make_extreme(Type type, bool greatest, bool grouped) {
   return with_type(type, [&]<class T>(T /*type*/) -> std::unique_ptr<Accumulator> {
+    if (grouped && greatest) return std::make_unique<GroupedExtreme<T, Greatest<T>>>();
+    if (grouped) return std::make_unique<GroupedExtreme<T, Least<T>>>();
     if (greatest) return std::make_unique<UngroupedExtreme<T, Greatest<T>>>();
     return std::make_unique<UngroupedExtreme<T, Least<T>>>();
   });

@@ -144,9 +144,8 @@ class IntegerSums final : public Accumulator {
       if (suits_ledger_) return ledger->enter(*this, terms, tile.bits(value));
     }
     std::int64_t* const totals = short_.data();
-#pragma GCC unroll 4
-    for (std::size_t i = 0, rows = tile.rows; i < rows; ++i)
-      add_short(totals, groups.ids[i], terms[i]);
+    for_each_row(totals, groups, tile.rows,
+                 [&](std::size_t i) { add_short(totals, groups.ids[i], terms[i]); });
   }
 
   void add_grouped_wide(Node& value, const Tile& tile, const Status* status, const GroupId* ids) {
