@@ -15,7 +15,18 @@ const { isMet, line, rounded } = require('./report');
 
 // `calls` is first, since starting a process takes longer once this one is large.
 const EVERYWHERE = ['calls', 'elementwise', 'reductions', 'sizes'];
-const ON_HOST = ['peers', 'formulas', 'everyday', 'threads', 'steps', 'text', 'times', 'rows', 'csv', 'arrow'];
+const ON_HOST = [
+  'peers',
+  'formulas',
+  'everyday',
+  'threads',
+  'steps',
+  'text',
+  'times',
+  'rows',
+  'csv',
+  'arrow',
+];
 const ON_SYCL = ['device-formulas', 'user-kernels'];
 const SUITES = [...EVERYWHERE, ...ON_HOST, ...ON_SYCL];
 

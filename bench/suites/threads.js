@@ -27,7 +27,11 @@ module.exports = async function allThreads({ queue, threads, row, askedRows }) {
     await row(name, () => {
       const [ours, one] = [threads, 1].map((count) => timeOn(count, queue.device.id, work, rows));
       const ratios = [faster('one thread', ours, one, gain * threads)];
-      return { times: { ours, 'one thread': one }, ratios, note: `${threads} threads, ${rows} rows.` };
+      return {
+        times: { ours, 'one thread': one },
+        ratios,
+        note: `${threads} threads, ${rows} rows.`,
+      };
     });
   }
 };

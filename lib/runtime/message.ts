@@ -117,7 +117,9 @@ export class Message {
 
   execute(execution: Execution): void {
     const regions = execution.outputs.map((output) =>
-      output ? this.attach(output.storage, Access.written | (output.fresh ? Access.fresh : 0)) : NONE,
+      output
+        ? this.attach(output.storage, Access.written | (output.fresh ? Access.fresh : 0))
+        : NONE,
     );
     const count = execution.program.inputs;
     let before: Segment['inputs'] = [];

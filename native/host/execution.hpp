@@ -84,7 +84,7 @@ struct Outcome {
   std::uint64_t skipped = 0;
   host::List<RowFailure> failures;
   std::vector<TotalColumn> totals;
-  std::vector<host::Pages> outputs;  // if the execution makes them
+  std::vector<host::Pages> outputs;                   // if the execution makes them
   std::shared_ptr<const std::string> kernel_message;  // of a failure that a kernel recorded
 };
 

@@ -22,7 +22,11 @@ const KEYS = {
 
 describe.each(Object.entries(KEYS))('with %s', (_, key) => {
   const summed = async (x) => [
-    ...(await from({ key, x }).groupBy('key').aggregate((r) => ({ sum: r.x.sum() }))).sum,
+    ...(
+      await from({ key, x })
+        .groupBy('key')
+        .aggregate((r) => ({ sum: r.x.sum() }))
+    ).sum,
   ];
 
   test.each([
@@ -69,4 +73,17 @@ test('a bad float is found before a later failure of another total in its tile',
     .groupBy('key')
     .aggregate((r) => ({ quotient: r.d.div(r.d).sum(), sum: r.f.sum() }));
   await expect(call).rejects.toMatchObject({ index: 70_003, output: 'sum' });
+});
+
+test('a late least or greatest value still counts, and one under a null does not', async () => {
+  const key = KEYS['three groups'];
+  const values = Float64Array.from(all, (i) => (i % 2 ? 0 : 1 + (i % 50)));
+  values.set([-0, 77, -5, -1e9, 1e9], ROWS - 6);
+  const validity = new Uint8Array(ROWS / 8).fill(255);
+  validity[ROWS / 8 - 1] = 0b10011111;
+  const { least, most } = await from({ key, x: { values, validity } })
+    .groupBy('key')
+    .aggregate((r) => ({ least: r.x.min(), most: r.x.max() }));
+  expect([...least.values]).toEqual([-0, 0, -5]);
+  expect([...most.values]).toEqual([49, 77, 49]);
 });

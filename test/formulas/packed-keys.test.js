@@ -26,7 +26,9 @@ const SHAPES = {
     [BigInt64Array, (i) => BigInt(i % 9) << BigInt(Math.floor(i / 1100))],
     [Int32Array, (i) => (i % 4) * (i < ROWS / 2 ? 1 : -(2 ** 29))],
   ],
-  'short keys at the top of 32 bits': [[Uint32Array, (i) => (i < LATE ? 2 ** 32 - 1 - (i % 9) : 3)]],
+  'short keys at the top of 32 bits': [
+    [Uint32Array, (i) => (i < LATE ? 2 ** 32 - 1 - (i % 9) : 3)],
+  ],
   'a signed 128-bit key that is small at first': [
     [Int128Array, (i) => BigInt((i % 11) - 5) << (i < LATE ? 0n : 100n)],
   ],
@@ -61,7 +63,9 @@ function ascending(a, b) {
 describe.each(Object.entries(SHAPES))('%s', (_, keys) => {
   const values = keys.map(([, make]) => range(ROWS, make));
   const names = keys.map((_, k) => `k${k}`);
-  const columns = Object.fromEntries(keys.map(([Type], k) => [names[k], columnOf(Type, values[k])]));
+  const columns = Object.fromEntries(
+    keys.map(([Type], k) => [names[k], columnOf(Type, values[k])]),
+  );
   columns.v = Int32Array.from(range(ROWS, (i) => i));
 
   // The filter removes the late keys, but keeps too many rows for the others to be picked out.
@@ -83,8 +87,12 @@ describe.each(Object.entries(SHAPES))('%s', (_, keys) => {
         .groupBy(...names)
         .aggregate((r) => ({ sum: r.v.sum(), rows: count() })),
     );
-    expect(found.sum.map((_, g) => Object.values(found).map((list) => list[g]).join())).toEqual(
-      wanted.map(({ key, sum, rows }) => [...key, sum, rows].join()),
-    );
+    expect(
+      found.sum.map((_, g) =>
+        Object.values(found)
+          .map((list) => list[g])
+          .join(),
+      ),
+    ).toEqual(wanted.map(({ key, sum, rows }) => [...key, sum, rows].join()));
   });
 });

@@ -65,7 +65,8 @@ async function duckdbForms(threads, { sql, selects }, columns, result) {
     databases.push(duckdb);
     await duckdb.execute(`SET perfect_ht_threshold = ${bits}`);
     await loadSales(duckdb, columns);
-    for (const query of sql) await assertSame(duckdb, selects ? query : `${query} ORDER BY ALL`, result);
+    for (const query of sql)
+      await assertSame(duckdb, selects ? query : `${query} ORDER BY ALL`, result);
     for (const query of sql) forms.push((await duckdb.prepare(query)).run);
   }
   return { forms, close: () => databases.forEach((duckdb) => duckdb.close()) };

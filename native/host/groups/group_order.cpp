@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <functional>
 #include <numeric>
 #include <optional>
 #include <utility>
@@ -75,13 +76,24 @@ void for_each_group(const GroupTable& table, std::size_t word, Visit visit) {
   }
 }
 
+// Calls visit(part) for each table, on as many threads as their groups repay.
+void for_each_table(Tables tables, const std::function<void(std::size_t)>& visit) {
+  std::size_t groups = 0;
+  for (const GroupTable* table : tables) groups += table->size();
+  for_each_task(tables.size(), threads_for_groups(groups), visit);
+}
+
 KeyRange range_of(std::size_t word, Tables tables) {
-  KeyRange range;
-  for (const GroupTable* table : tables) {
-    for_each_group(*table, word,
-                   [&](std::uint64_t value, GroupId /*group*/) { range.include({value, value}); });
-  }
-  return range;
+  std::vector<KeyRange> ranges(tables.size());
+  for_each_table(tables, [&](std::size_t part) {
+    KeyRange own;
+    for_each_group(*tables[part], word,
+                   [&](std::uint64_t value, GroupId /*group*/) { own.include({value, value}); });
+    ranges[part] = own;
+  });
+  KeyRange all;
+  for (const KeyRange& range : ranges) all.include(range);
+  return all;
 }
 
 // A range that holds every table's keys, if it is not much wider than the dense tables together.
@@ -122,25 +134,28 @@ std::size_t threads_for_groups(std::size_t groups) {
 
 GroupOrder::GroupOrder(std::vector<GroupTable*> tables) : tables_(std::move(tables)) {
   if (const std::optional<KeyRange> keys = common_dense_range(tables_)) {
-    for (GroupTable* table : tables_) {
-      if (!table->is_dense() && table->size() > 1) table->make_dense(table->extent());
-    }
+    for_each_table(tables_, [&](std::size_t part) {
+      GroupTable& table = *tables_[part];
+      if (!table.is_dense() && table.size() > 1) table.make_dense(table.extent());
+    });
     cut_dense(*keys);
   } else {
-    for (GroupTable* table : tables_) table->make_listed();
+    for_each_table(tables_, [&](std::size_t part) { tables_[part]->make_listed(); });
     sort_listed();
   }
 }
 
 void GroupOrder::cut_dense(KeyRange keys) {
-  for (std::uint64_t done = 0; done <= keys.span(); done += keys_in_bucket) {
+  buckets_.resize(keys.span() / keys_in_bucket + 1);
+  for_each_task(buckets_.size(), threads_for_groups(keys.span() / 8), [&](std::size_t i) {
+    const std::uint64_t done = i * keys_in_bucket;
     const std::uint64_t least = keys.least + done;
     const KeyRange own{least,
                        least + std::min<std::uint64_t>(keys.span() - done, keys_in_bucket - 1)};
     const Met met = met_in(own, tables_);
-    const unsigned groups = std::accumulate(met.begin(), met.end(), 0U);
-    if (groups != 0) buckets_.push_back({.groups = groups, .keys = own});
-  }
+    buckets_[i] = {.groups = std::accumulate(met.begin(), met.end(), 0U), .keys = own};
+  });
+  std::erase_if(buckets_, [](const Bucket& bucket) { return bucket.groups == 0; });
 }
 
 std::span<const Member> GroupOrder::members_of(const Bucket& bucket, List<Member>& room) const {

@@ -3,59 +3,10 @@
 #include <algorithm>
 #include <utility>
 
-#include "../system/bitmaps.hpp"
+#include "id_loops.hpp"
 
 namespace safe_sycl::host {
 namespace {
-
-void replace_dropped(const std::uint8_t* __restrict kept, std::uint64_t stand_in, std::size_t rows,
-                     std::uint64_t* __restrict words) {
-  for (std::size_t i = 0; i < rows; ++i) {
-    const std::uint64_t word = words[i];
-    words[i] = kept[i] != 0 ? word : stand_in;
-  }
-}
-
-void clear_dropped(const std::uint8_t* __restrict kept, std::size_t rows, GroupId* __restrict ids) {
-  for (std::size_t i = 0; i < rows; ++i) ids[i] &= 0U - kept[i];
-}
-
-// Gives each kept row its key's place in the range, counted from 1, and the others 0. False if the
-// key of a kept row is outside it.
-template <class Word, bool Filtered>
-bool number_keys(const Word* words, const std::uint8_t* kept, Word least, Word span,
-                 std::size_t rows, GroupId* __restrict ids) {
-  Word outside = 0;
-  for (std::size_t i = 0; i < rows; ++i) {
-    const Word counts = Filtered ? Word{0} - kept[i] : ~Word{0};
-    const Word distance = words[i] - least;
-    outside |= (distance | (span - distance)) & counts;
-    ids[i] = static_cast<GroupId>((distance + 1) & counts);
-  }
-  return outside >> (8 * sizeof(Word) - 1) == 0;
-}
-
-// A bit for each of the ids, which are below 32.
-std::uint32_t bits_for(const GroupId* ids, std::size_t rows) {
-  std::uint32_t bits = 0;
-  for (std::size_t i = 0; i < rows; ++i) bits |= 1U << ids[i];
-  return bits;
-}
-
-void mark_met(const GroupId* ids, std::size_t rows, std::span<std::uint8_t> met) {
-  // Place 0 is that of the rows that are not kept.
-  met[0] = 1;
-  if (met.size() <= 32) {
-    for_each_bit(vectorised<bits_for>(ids, rows), 0, [&](std::size_t id) { met[id] = 1; });
-  } else {
-    // Most tiles have no new key, and reading is quicker than writing.
-    std::uint8_t all = 1;
-#pragma GCC unroll 8
-    for (std::size_t i = 0; i < rows; ++i) all &= met[ids[i]];
-    for (std::size_t i = 0; all == 0 && i < rows; ++i) met[ids[i]] = 1;
-  }
-  met[0] = 0;
-}
 
 // Every place in a dense range has all the totals, whether or not its key is met. So the range may
 // be only so much wider than the number of groups.
@@ -97,7 +48,11 @@ const GroupId* GroupTable::find(Tile& tile) {
   };
   if (!pack()) {
     widen_layout(tile);
-    if (!pack()) packs_only_kept_ = true, pack();
+    // The windows now hold the keys of all the kept rows, though perhaps not those of the others.
+    if (!pack()) {
+      packs_only_kept_ = true;
+      pack();
+    }
   }
   tile.ahead.advance();
   if (!may_stay() || !find_in_range(packed_.data(), tile)) find_slowly(tile);
@@ -133,7 +88,10 @@ bool GroupTable::find_in_range(const Word* words, const Tile& tile) {
   const auto least = static_cast<Word>(range_.least);
   const auto span = static_cast<Word>(std::min<std::uint64_t>(range_.span(), ~least));
   if (!has_range() || !number(words, tile.kept, least, span, rows, ids)) return false;
-  if (is_dense()) return mark_met(ids, rows, met_), true;
+  if (is_dense()) {
+    mark_met(ids, rows, met_);
+    return true;
+  }
   GroupId* const index = index_.data();
 #pragma GCC unroll 4
   for (std::size_t i = 0; i < rows; ++i) {

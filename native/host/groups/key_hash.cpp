@@ -80,8 +80,8 @@ void KeyHash::find(const std::uint64_t* packed, std::size_t stride, std::size_t 
 }
 
 // Each round tries one slot for every row that is still waiting. No branch depends on the keys, so
-// many rows can wait for memory at once. The rows that must go on are listed in a loop of their own,
-// because a store whose address waits for memory would hold up the loads after it.
+// many rows can wait for memory at once. The rows that must go on are listed in a loop of their
+// own, because a store whose address waits for memory would hold up the loads after it.
 template <bool OneWord>
 void KeyHash::look_up(const std::uint64_t* packed, std::size_t stride, std::size_t rows,
                       GroupId* ids) {
@@ -105,7 +105,8 @@ void KeyHash::look_up(const std::uint64_t* packed, std::size_t stride, std::size
   for (std::size_t i = 0; i < rows; ++i) flags[i] = is_another(ids[i], i) ? 1 : 0;
   std::size_t count = 0;
 #pragma GCC unroll 4
-  for (std::size_t i = 0; i < rows; count += flags[i++]) waiting[count] = static_cast<std::uint32_t>(i);
+  for (std::size_t i = 0; i < rows; count += flags[i++])
+    waiting[count] = static_cast<std::uint32_t>(i);
   while (count != 0) {
     const std::size_t tried = std::exchange(count, 0);
     for (std::size_t k = 0; k < tried; ++k) {

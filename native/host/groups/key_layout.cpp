@@ -46,8 +46,8 @@ T pack_distances(const T* values, T first, int shift, std::size_t rows, Word* __
   for (std::size_t i = 0; i < rows; ++i) {
     const auto distance = static_cast<T>(values[i] - first);
     all |= distance;
-    words[i] = Overwrites ? static_cast<Word>(distance)
-                          : words[i] | static_cast<Word>(distance) << shift;
+    words[i] =
+        Overwrites ? static_cast<Word>(distance) : words[i] | static_cast<Word>(distance) << shift;
   }
   return all;
 }

@@ -116,7 +116,8 @@ void Totals::finish(const Program& program, std::span<const Column> inputs, Outc
     finish_bucket(program, order.members_of(bucket, room), bucket.groups, firsts[i], outcome);
   });
   // Giving much memory back to the system takes a while too.
-  for_each_task(parts_.size(), threads_for_groups(groups), [&](std::size_t i) { parts_[i].reset(); });
+  for_each_task(parts_.size(), threads_for_groups(groups),
+                [&](std::size_t i) { parts_[i].reset(); });
 }
 
 }  // namespace safe_sycl::host

@@ -126,7 +126,8 @@ bool multiply_small(Node& node, const Tile& tile) {
   const int bits = prove(*node.a, *node.b, tile, [&](int x, int y) { return x + y + added; });
   if (bits > small_bits) return false;
   const bool are_halves = tile.bits(*node.a) + added < 31 && tile.bits(*node.b) < 31;
-  const auto loop = are_halves ? vectorised<multiply_halves> : vectorised<combine<std::multiplies<>>>;
+  const auto loop =
+      are_halves ? vectorised<multiply_halves> : vectorised<combine<std::multiplies<>>>;
   loop(a, b, tile.rows, node.small_buffer);
   return give_small(node, tile, node.small_buffer, bits);
 }

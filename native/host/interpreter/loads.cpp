@@ -23,7 +23,10 @@ void pick_values(Column column, const Pick* picks, std::size_t rows, T* __restri
 template <class T>
 const T* rows_of(Column column, const Tile& tile, T* room) {
   column.start += tile.offset;
-  if (tile.picks != nullptr) return pick_values(column, tile.picks, tile.rows, room), room;
+  if (tile.picks != nullptr) {
+    pick_values(column, tile.picks, tile.rows, room);
+    return room;
+  }
   const void* const data = column.data + column.start * sizeof(T);
   const bool aligned = reinterpret_cast<std::uintptr_t>(data) % alignof(T) == 0;
   return static_cast<const T*>(aligned ? data : std::memcpy(room, data, tile.rows * sizeof(T)));

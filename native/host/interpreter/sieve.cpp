@@ -119,7 +119,8 @@ Sieve::Sieve(const Program& program, Tile& tile) : tile_(tile), picks_(block_row
 void Sieve::add_test(Node& value, bool filters, std::vector<bool>& computed) {
   std::vector<Node*> nodes = needed_by({&value}, tile_, computed);
   const auto loads = [](const Node* node) { return is_load(node->instruction->op); };
-  const bool can_end = !stages_.empty() && stages_.back().back().filters && stages_.size() < most_stages;
+  const bool can_end =
+      !stages_.empty() && stages_.back().back().filters && stages_.size() < most_stages;
   if (stages_.empty() || (can_end && std::ranges::any_of(nodes, loads))) {
     stages_.emplace_back();
     computed.assign(computed.size(), false);
@@ -165,7 +166,8 @@ bool Sieve::narrow_down(const Stage& stage, Place first) {
 
 std::optional<Picks> Sieve::sift(Place first, std::size_t rows, double most_share) {
   picked_ = 0;
-  // The stages run on whole tiles until few rows are left. The first tile shows how many that takes.
+  // The stages run on whole tiles until few rows are left. The first tile shows how many that
+  // takes.
   std::size_t whole = stages_.size();
   for (std::size_t done = 0; done < rows; done += tile_.rows) {
     tile_.start(first + done, std::min(tile_.capacity, rows - done));

@@ -36,7 +36,8 @@ void store_flags(std::int64_t output, const Tile& tile) {
 }
 
 // Widens values as it writes them. The target need not be aligned.
-void write_wide(const std::int64_t* __restrict small, std::size_t rows, std::byte* __restrict target) {
+void write_wide(const std::int64_t* __restrict small, std::size_t rows,
+                std::byte* __restrict target) {
   for (std::size_t i = 0; i < rows; ++i) {
     const std::int64_t sign = small[i] >> 63;
     std::memcpy(target + 16 * i, small + i, 8);

@@ -62,8 +62,8 @@ Status worst_kept(const Status* status, const std::uint8_t* kept, std::size_t ro
   return worst;
 }
 
-// Gives 1 for each row that is kept, true and present, and returns how many there are. With `HasKept`,
-// `result` starts with the rows that were kept before.
+// Gives 1 for each row that is kept, true and present, and returns how many there are. With
+// `HasKept`, `result` starts with the rows that were kept before.
 template <bool HasKept, bool HasCondition, bool HasStatus>
 std::size_t select_rows(const std::uint8_t* __restrict condition, const Status* __restrict status,
                         std::size_t rows, std::uint8_t* __restrict result) {

@@ -107,11 +107,11 @@ class Tile {
 
   std::size_t capacity = 0;
   std::size_t rows = 0;
-  std::uint64_t first = 0;    // its first row, among all those of the job
-  std::uint64_t offset = 0;   // the same, within its segment
+  std::uint64_t first = 0;   // its first row, among all those of the job
+  std::uint64_t offset = 0;  // the same, within its segment
   // If set, the tile's rows do not lie together, but each so far beyond `first`.
   const Pick* picks = nullptr;
-  std::uint64_t written = 0;  // where in the outputs its first kept row goes
+  std::uint64_t written = 0;    // where in the outputs its first kept row goes
   std::uint64_t bits_lead = 0;  // how much further on it goes in a bitmap
   std::uint64_t first_row_number = 0;
   const Program* program = nullptr;

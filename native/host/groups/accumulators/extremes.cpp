@@ -43,21 +43,24 @@ class GroupedExtreme final : public StateList<State> {
  public:
   bool add(Node& sink, Tile& tile, Groups groups) override {
     const Status* const status = sink.value.status;
-    const T* const values = or_neutral(
-        tile.values<T>(*sink.a), status != nullptr ? tile.counted(status) : nullptr, State::worst(), tile);
+    const T* const values =
+        or_neutral(tile.values<T>(*sink.a), status != nullptr ? tile.counted(status) : nullptr,
+                   State::worst(), tile);
     State* const states = this->states_.data();
     const std::size_t rows = tile.rows;
     // Once each group has had many rows, a new best is rare, and a branch is quicker than a store.
     const bool is_settled = (rows_ += rows) > 32 * groups.size;
     if (!is_settled) {
-      for_each_row(states, groups, rows, [&](std::size_t i) { states[groups.ids[i]].add(values[i]); });
+      for_each_row(states, groups, rows,
+                   [&](std::size_t i) { states[groups.ids[i]].add(values[i]); });
       return true;
     }
     for_each_row(states, groups, rows, [&](std::size_t i) {
       State& state = states[groups.ids[i]];
       State offered;
       offered.add(values[i]);
-      if (std::is_same_v<State, Greatest<T>> ? state.best < offered.best : offered.best < state.best) [[unlikely]]
+      if (std::is_same_v<State, Greatest<T>> ? state.best < offered.best
+                                             : offered.best < state.best) [[unlikely]]
         state = offered;
     });
     return true;

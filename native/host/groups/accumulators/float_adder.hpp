@@ -18,7 +18,8 @@ namespace safe_sycl::host {
 template <class T>
 engine::unsigned_t<T> largest_magnitude(const T* values, std::size_t rows) {
   engine::unsigned_t<T> largest = 0;
-  for (std::size_t i = 0; i < rows; ++i) largest = std::max(largest, engine::magnitude_bits(values[i]));
+  for (std::size_t i = 0; i < rows; ++i)
+    largest = std::max(largest, engine::magnitude_bits(values[i]));
   return largest;
 }
 

@@ -32,8 +32,8 @@ std::int64_t add_counted(const std::int64_t* values, const std::uint8_t* counted
   return static_cast<std::int64_t>(total);
 }
 
-// A group's sum has parts of 64, 128 and 256 bits. The longer ones are made only when one is needed,
-// so most sums take 8 bytes for each group.
+// A group's sum has parts of 64, 128 and 256 bits. The longer ones are made only when one is
+// needed, so most sums take 8 bytes for each group.
 class IntegerSums final : public Accumulator {
  public:
   void expect(std::size_t groups) override {

@@ -115,7 +115,8 @@ void Ledger::add(const GroupId* ids, std::size_t groups, std::size_t rows) {
   for (std::size_t first = 0; first < terms_.size(); first += 4) {
     const std::size_t width = width_for(terms_.size() - first);
     Columns columns{};
-    for (std::size_t k = 0; k < 4; ++k) columns.at(k) = terms_[std::min(first + k, terms_.size() - 1)];
+    for (std::size_t k = 0; k < 4; ++k)
+      columns.at(k) = terms_[std::min(first + k, terms_.size() - 1)];
     const auto loop = width == 4   ? vectorised<add_rows<4>>
                       : width == 2 ? vectorised<add_rows<2>>
                                    : vectorised<add_rows<1>>;
