@@ -57,4 +57,4 @@ function refusal({ op }, x) {
   return new Failure(x < 0 ? 'underflow' : 'overflow');
 }
 
-module.exports = { fromTotals, refusal, sumOf };
+module.exports = { fromTotals, refusal, sumOf, totalOf };
