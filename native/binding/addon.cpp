@@ -13,7 +13,7 @@
 #include "../backends/devices.hpp"
 #include "../device/execute.hpp"
 #include "../device/formula/compiler.hpp"
-#include "../device/key_commands.hpp"
+#include "../device/keys/key_commands.hpp"
 #include "../host/carry.hpp"
 #include "../runtime/queue.hpp"
 #include "../runtime/shutdown.hpp"

@@ -9,7 +9,7 @@
 #include "../backends/huge_pages.hpp"
 #include "../backends/launch_words.hpp"
 #include "../device/execute.hpp"
-#include "../device/key_commands.hpp"
+#include "../device/keys/key_commands.hpp"
 #include "../host/device.hpp"
 #include "../host/execute.hpp"
 #include "../host/index/index.hpp"

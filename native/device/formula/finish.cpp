@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "../../engine/totals/families.hpp"
-#include "../sort.hpp"
+#include "../keys/sort.hpp"
 #include "groups.hpp"
 
 namespace safe_sycl::device {

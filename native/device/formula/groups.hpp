@@ -10,7 +10,7 @@
 
 #include "../../host/groups/key_layout.hpp"
 #include "../../host/groups/totals_plan.hpp"
-#include "../key_index.hpp"
+#include "../keys/key_index.hpp"
 #include "passes.hpp"
 
 namespace safe_sycl::device {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <bit>
 
-#include "../host/groups/key_hash.hpp"
+#include "../../host/groups/key_hash.hpp"
 
 namespace safe_sycl::device {
 

@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "../backends/devices.hpp"
-#include "../host/key_commands.hpp"
+#include "../../backends/devices.hpp"
+#include "../../host/key_commands.hpp"
 
 namespace safe_sycl::device {
 

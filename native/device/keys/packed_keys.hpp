@@ -6,8 +6,8 @@
 #include <span>
 #include <vector>
 
-#include "../host/key_commands.hpp"
-#include "launcher.hpp"
+#include "../../host/key_commands.hpp"
+#include "../launcher.hpp"
 
 namespace safe_sycl::device {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "../engine/wide_integers.hpp"
+#include "../../engine/wide_integers.hpp"
 
 namespace safe_sycl::device {
 namespace {

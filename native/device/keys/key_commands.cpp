@@ -6,12 +6,12 @@
 #include <optional>
 #include <utility>
 
-#include "../engine/index_table.hpp"
-#include "../engine/ordered_words.hpp"
-#include "../engine/steps.hpp"
-#include "../host/carry.hpp"
+#include "../../engine/index_table.hpp"
+#include "../../engine/ordered_words.hpp"
+#include "../../engine/steps.hpp"
+#include "../../host/carry.hpp"
+#include "../launches.hpp"
 #include "key_index.hpp"
-#include "launches.hpp"
 #include "packed_keys.hpp"
 #include "sort.hpp"
 

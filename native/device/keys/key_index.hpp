@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <memory>
 
-#include "launcher.hpp"
+#include "../launcher.hpp"
 
 namespace safe_sycl::device {
 

@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "launcher.hpp"
+#include "../launcher.hpp"
 
 namespace safe_sycl::device {
 
