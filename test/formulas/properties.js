@@ -5,6 +5,7 @@
 
 const fc = require('fast-check');
 const { Random } = require('../conformance/inputs');
+const { FULL } = require('../tier');
 const { columnsIn } = require('./model/columns');
 const { STRING } = require('./model/types');
 const { suitsArrow } = require('./random/arrow');
@@ -22,12 +23,13 @@ const RUNS = {
   'everyday values': 40,
   'several threads': 5,
 };
+/** Chains take long for each run, so the full suite has four times as many. */
 const CHAIN_RUNS = {
-  'a few rows': 500,
-  'rows of which some fail': 250,
-  'several tiles': 40,
-  'everyday values': 10,
-  'several threads': 4,
+  'a few rows': 250,
+  'rows of which some fail': 125,
+  'several tiles': 20,
+  'everyday values': 5,
+  'several threads': 2,
 };
 
 function property(name, runs, { cases, check, describe }) {
@@ -103,7 +105,8 @@ function chainsOver(size) {
   const { columns, deviceArrays, uploaded } = MANNERS;
   const isLarge = size === 'several threads';
   const manners = isLarge ? [columns, deviceArrays, uploaded] : Object.values(MANNERS);
-  return formulasOver(`steps over ${size}`, CHAIN_RUNS[size], fc.oneof(...formulas), size, manners);
+  const runs = CHAIN_RUNS[size] * (FULL ? 4 : 1);
+  return formulasOver(`steps over ${size}`, runs, fc.oneof(...formulas), size, manners);
 }
 
 module.exports = [
