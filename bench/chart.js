@@ -6,10 +6,13 @@ const { rounded } = require('./report');
 
 const SHOWN = {
   cpu: [
+    'steps/month-end billing',
     'csv/CSV by 40 strings',
     'csv/CSV by 200,000 UUIDs',
     'rows/row objects by 40 keys',
     'rows/row objects by 200,000 UUIDs',
+    'steps/join, then a total',
+    'steps/order by two keys',
     'formulas/TPC-H Q1',
     'formulas/TPC-H Q6',
     'formulas/sum by 1,000 keys',
@@ -43,6 +46,10 @@ function text(x, y, content, style = '') {
 
 function chart({ device, operandBytes, residentRows, results }) {
   const sizes = {
+    csv: 'a million rows',
+    rows: 'a million rows',
+    steps: '6 million rows',
+    'steps/month-end billing': 'a million events',
     formulas: '6 million rows',
     'device-formulas': `${rounded(residentRows / 1e6)} million rows`,
   };
@@ -56,7 +63,7 @@ function chart({ device, operandBytes, residentRows, results }) {
   ];
   let y = 56;
   for (const { suite, work, times } of rows) {
-    const size = sizes[suite] ?? `${operandBytes / 2 ** 20} MiB`;
+    const size = sizes[`${suite}/${work}`] ?? sizes[suite] ?? `${operandBytes / 2 ** 20} MiB`;
     const slowest = Math.max(...Object.values(times));
     parts.push(text(12, y + 12, `${work} (${size})`, 'font-weight="bold"'));
     y += ROW;
