@@ -49,6 +49,23 @@ async function compare({ queue }, { items, duckdb, tables, pl, frame }, query, l
   return { times, ratios: againstPeers(times, { DuckDB: least }), note: pl && POLARS_ROUNDS };
 }
 
+async function againstReading({ queue, floor }, { items }) {
+  const { shipped, discount, quantity, price } = items;
+  const peer = await floor();
+  const inTurn = (...parts) => {
+    const reads = parts.map((arrays) => peer.reading(arrays));
+    return () => reads.forEach((read) => read());
+  };
+  const times = await race({
+    ours: await checkedFormula(queue, Q6, withDecimals(items), Q6.answer(items)),
+    reading: [
+      inTurn([shipped], [discount], [quantity], [price]),
+      inTurn([shipped], [discount], [quantity, price]),
+    ],
+  });
+  return { times, ratios: [within('reading its columns', times.ours, times.reading, 1.2)] };
+}
+
 const lettersOf = (items) =>
   mapColumns(LETTERS, (letters, name) => Array.from(items[name], (x) => letters[x]));
 
@@ -93,8 +110,9 @@ function tenTimes({ queue }, rows) {
 module.exports = async function tpch(bench, rows) {
   let loaded;
   const load = once(async () => (loaded = await loadAll(bench.threads, rows)));
-  await bench.row('TPC-H Q1', async () => compare(bench, await load(), Q1, 5));
-  await bench.row('TPC-H Q6', async () => compare(bench, await load(), Q6, 3));
+  await bench.row('TPC-H Q1', async () => compare(bench, await load(), Q1, 4.5));
+  await bench.row('TPC-H Q6', async () => compare(bench, await load(), Q6));
+  await bench.row('TPC-H Q6, against reading', async () => againstReading(bench, await load()));
   await bench.row('TPC-H Q1, string keys', async () => stringKeys(bench, await load()));
   await bench.row('TPC-H Q1, StringArray keys', async () => stringArrayKeys(bench, await load()));
   loaded?.duckdb?.close();
