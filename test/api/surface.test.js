@@ -14,7 +14,7 @@ const EXPORTS = `
   decimal BoolArray DecimalArray StringArray column
   fromCsv
   nullable fromRows toRows
-  from lit when count rowIndex lookup
+  from lit when count rowIndex lookup desc
   TimeArray timestamp duration
   cast checkBounds sum dot min max mean cumsum
   add sub mul div mod neg abs mulDiv eq ne lt le gt ge shl shr bitAnd bitOr bitXor bitNot

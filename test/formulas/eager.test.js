@@ -30,7 +30,7 @@ async function conform(name, draw) {
   let successes = 0;
   for (let seed = 0; seed < 40; seed++) {
     const [node, options = {}, ...between] = draw(random);
-    const formula = { filters: [], keys: [], outputs: [node] };
+    const formula = { steps: [], keys: [], outputs: [node] };
     const rows = rowsOf([{ seed, pattern: range(9), length: 70, tame: seed % 4 > 0 }], formula);
     if (rows.length === 0) continue;
     const table = await inputOf(formula, rows);
