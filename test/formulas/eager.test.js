@@ -36,8 +36,7 @@ async function conform(name, draw) {
     const table = await inputOf(formula, rows);
     const operands = node.args.map((column) => table[column.name]);
     const call = () => safe[name](...operands, ...between, { ...options, queue });
-    const { failures, unfit, results } = evaluate(formula, rows);
-    const [failure] = [...failures, ...unfit];
+    const { fatal: failure, results } = evaluate(formula, rows);
     if (failure) {
       const { kind, index } = failure;
       expect(await failureOf(call)).toMatchObject({ kind, index, file: __filename });
