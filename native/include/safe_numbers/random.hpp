@@ -1,4 +1,4 @@
-// Uniform random integers of any safe integer type, for the host:
+// Uniform random integers of any safe, built-in or 128-bit integer type, for the host:
 //
 //   std::mt19937_64 engine{seed};
 //   uniform_int_distribution<u128> any;
@@ -51,8 +51,17 @@ class plain_decimal {
 
 }  // namespace detail
 
-template <detail::safe_integer T>
+template <class T = int>
+  requires detail::safe_integer<T> || detail::unchecked_integer<T>
 class uniform_int_distribution {
+  // T itself, except that __int128 is computed on as int128_t or uint128_t.
+  using number = detail::argument_t<T>;
+  using raw = detail::basis_t<number>;
+  using limits = std::numeric_limits<number>;
+
+  static raw to_raw(T x) noexcept { return detail::raw_of(detail::as_argument(x)); }
+  static T from_raw(raw x) { return static_cast<T>(detail::from_raw<number>(x)); }
+
  public:
   using result_type = T;
 
@@ -60,10 +69,13 @@ class uniform_int_distribution {
    public:
     using distribution_type = uniform_int_distribution;
 
-    param_type() noexcept : param_type(std::numeric_limits<T>::min()) {}
+    // All of a safe type. Any other starts at 0, as it does in <random>.
+    param_type() noexcept
+        : low_(from_raw(detail::safe_integer<T> ? detail::raw_of(limits::min()) : raw{0})),
+          high_(static_cast<T>(limits::max())) {}
 
     // Both ends are included.
-    explicit param_type(T low, T high = std::numeric_limits<T>::max(), location where = {})
+    explicit param_type(T low, T high = static_cast<T>(limits::max()), location where = {})
         : low_(low), high_(high) {
       detail::check(high < low, where, [] {
         return detail::failure{error_kind::invalid_argument,
@@ -76,13 +88,47 @@ class uniform_int_distribution {
 
     bool operator==(const param_type&) const = default;
 
+    template <class Char, class Traits>
+    friend std::basic_ostream<Char, Traits>& operator<<(std::basic_ostream<Char, Traits>& out,
+                                                        const param_type& source) {
+      source.write(out);
+      return out;
+    }
+
+    // Text that is not an interval of T sets failbit and changes nothing.
+    template <class Char, class Traits>
+    friend std::basic_istream<Char, Traits>& operator>>(std::basic_istream<Char, Traits>& in,
+                                                        param_type& target) {
+      target.read(in);
+      return in;
+    }
+
    private:
+    // The plus signs have 8-bit ends written as numbers, and not as characters.
+    void write(auto& out) const {
+      const detail::plain_decimal format{out};
+      out << +to_raw(low_) << out.widen(' ') << +to_raw(high_);
+    }
+
+    void read(auto& in) {
+      const detail::plain_decimal format{in};
+      raw low{};
+      raw high{};
+      if (!detail::extract_integer(in, low) || !detail::extract_integer(in, high)) return;
+      if (detail::raw_of(limits::min()) <= low && low <= high &&
+          high <= detail::raw_of(limits::max())) {
+        *this = param_type{from_raw(low), from_raw(high)};
+      } else {
+        in.setstate(std::ios_base::failbit);
+      }
+    }
+
     T low_;
     T high_;
   };
 
   uniform_int_distribution() = default;
-  explicit uniform_int_distribution(T low, T high = std::numeric_limits<T>::max(),
+  explicit uniform_int_distribution(T low, T high = static_cast<T>(limits::max()),
                                     location where = {})
       : ends_(low, high, where) {}
   explicit uniform_int_distribution(const param_type& ends) noexcept : ends_(ends) {}
@@ -96,10 +142,10 @@ class uniform_int_distribution {
   T operator()(Engine& engine, const param_type& ends) const {
     namespace rules = detail::rules;
     // The distance and the sum may wrap a signed type; together they land within the ends.
-    const raw distance = detail::inspect<rules::abs_diff>(ends.a(), ends.b());
+    const raw low = to_raw(ends.a());
+    const raw distance = rules::abs_diff::apply(low, to_raw(ends.b())).value;
     const auto offset = detail::draw_up_to(static_cast<detail::unsigned_t<raw>>(distance), engine);
-    return detail::from_raw<T>(
-        rules::add::apply(detail::raw_of(ends.a()), static_cast<raw>(offset)).value);
+    return from_raw(rules::add::apply(low, static_cast<raw>(offset)).value);
   }
 
   [[nodiscard]] param_type param() const noexcept { return ends_; }
@@ -115,30 +161,16 @@ class uniform_int_distribution {
   template <class Char, class Traits>
   friend std::basic_ostream<Char, Traits>& operator<<(std::basic_ostream<Char, Traits>& out,
                                                       const uniform_int_distribution& source) {
-    const detail::plain_decimal format{out};
-    return out << source.a() << out.widen(' ') << source.b();
+    return out << source.ends_;
   }
 
-  // Text that is not an interval of T sets failbit and changes nothing.
   template <class Char, class Traits>
   friend std::basic_istream<Char, Traits>& operator>>(std::basic_istream<Char, Traits>& in,
                                                       uniform_int_distribution& target) {
-    const detail::plain_decimal format{in};
-    raw low{};
-    raw high{};
-    if (!detail::extract_integer(in, low) || !detail::extract_integer(in, high)) return in;
-    const param_type whole;
-    if (detail::raw_of(whole.a()) <= low && low <= high && high <= detail::raw_of(whole.b())) {
-      target.param(param_type{detail::from_raw<T>(low), detail::from_raw<T>(high)});
-    } else {
-      in.setstate(std::ios_base::failbit);
-    }
-    return in;
+    return in >> target.ends_;
   }
 
  private:
-  using raw = typename T::raw_type;
-
   param_type ends_;
 };
 

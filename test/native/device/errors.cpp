@@ -257,6 +257,20 @@ TEST_CASE(text_and_bytes_work_in_a_kernel) {
   EXPECT(x[0] == -1234567890123456789012_i128 && x[1] == byteswap(-12345678901234567890123_i128));
 }
 
+TEST_CASE(unchecked_integers_have_text_and_bits_in_a_kernel) {
+  fixture test;
+  char* const text = test.filled(8, '\0');
+  uint128_t* const x = test.filled(3, uint128_t{5, 1});
+  const int line = __LINE__ + 4;
+  test.queue.single_task([=] {
+    from_chars(text, to_chars(text, text + 7, 1000 * popcount(x[0]) + bit_width(x[0])).ptr, x[0]);
+    x[1] = rotl(bit_floor(x[1]), 63);
+    x[2] = bit_ceil(~x[2]);
+  });
+  EXPECT_TEXT(test.verdict(), error("overflow", 0, line, "Overflow detected in u128 bit_ceil"));
+  EXPECT(x[0] == 3067 && x[1] == 2);
+}
+
 TEST_CASE(floats_go_to_and_from_chars_in_a_kernel) {
   fixture test;
   char* const text = test.filled(48, '\0');
