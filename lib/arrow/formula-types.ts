@@ -2,7 +2,7 @@
 
 import type * as Arrow from 'apache-arrow';
 import type { CellOf, FloatCell } from '../api/rows/row-types';
-import type { ColumnKind, ResultKind, TableColumn } from '../api/table-types';
+import type { ColumnKind, ResultKind, TableColumn } from '../api/tables/table-types';
 import type { Expression } from '../program/expression-types';
 import type { IfTyped, KindNamed, Nulls, Untyped } from '../program/kinds';
 import type { ArrowTypes } from './types';
@@ -22,7 +22,7 @@ declare module '../program/kinds' {
   interface ForeignTypes extends TypesByKind {}
 }
 
-declare module '../api/table-types' {
+declare module '../api/tables/table-types' {
   interface ResultTables<E> {
     arrow: Arrow.Table<{ -readonly [K in keyof E & string]: TypeOfKind<ResultKind<E[K]>> }>;
   }

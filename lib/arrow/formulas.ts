@@ -2,12 +2,12 @@
 
 import type { RecordBatch, Table as ArrowTable, TypeMap, Vector, DataType } from 'apache-arrow';
 import type { Adapter } from '../api/adapter';
-import type { Index, lookup as plainLookup } from '../api/formulas';
+import type { Index, lookup as plainLookup } from '../api/tables/formulas';
 import { toPlainColumn } from '../api/plain-columns';
 import { toResult } from '../api/rows/to-rows';
-import { tableOver } from '../api/table';
-import { rowsOfData, TableSource } from '../api/table-source';
-import type { Table } from '../api/table-types';
+import { tableOver } from '../api/tables/table';
+import { rowsOfData, TableSource } from '../api/tables/table-source';
+import type { Table } from '../api/tables/table-types';
 import { refuseExtra } from '../core/arguments';
 import { selecting } from '../execute/select';
 import { builder } from '../program/expression';

@@ -11,8 +11,8 @@ export { fromCsv } from '../api/sources/from-csv';
 export { fromRows } from '../api/rows/from-rows';
 export { duration, timestamp } from '../core/time-type';
 export { nullable } from '../core/schema';
-export { count, lit, rowIndex, when } from '../api/formulas';
-export { desc } from '../api/steps';
+export { count, lit, rowIndex, when } from '../api/tables/formulas';
+export { desc } from '../api/tables/steps';
 export { lookup } from './formulas';
 export { toRows } from './rows';
 export {

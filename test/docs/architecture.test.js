@@ -5,7 +5,7 @@
 const fs = require('node:fs');
 const path = require('node:path');
 const { column } = require('../../dist/api/column');
-const { from } = require('../../dist/api/formulas');
+const { from } = require('../../dist/api/tables/formulas');
 const { decimal } = require('../../dist/core/decimal-type');
 const { Job } = require('../../dist/runtime/job');
 

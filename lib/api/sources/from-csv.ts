@@ -7,8 +7,8 @@ import { compareNames, folded, quoted } from '../../csv/header';
 import { CsvSource } from '../../csv/source';
 import { toChunks, type ByteSource } from '../../streams/bytes';
 import { READ_OPTIONS, toReadSettings, type ReadOptions } from '../../text/reading';
-import { tableOverSource } from '../table';
-import type { Table } from '../table-types';
+import { tableOverSource } from '../tables/table';
+import type { Table } from '../tables/table-types';
 import type { RowOfSchema } from './schema-types';
 
 export interface CsvOptions extends ReadOptions {

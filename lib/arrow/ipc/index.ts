@@ -1,7 +1,7 @@
 // fromIPC: a table over Arrow IPC. It is `from` over the source's record batches.
 
 import type { TypeMap } from 'apache-arrow';
-import type { Table } from '../../api/table-types';
+import type { Table } from '../../api/tables/table-types';
 import { refuseExtra } from '../../core/arguments';
 import type { ByteSource } from '../../streams/bytes';
 import type { RowOfTypes } from '../formula-types';

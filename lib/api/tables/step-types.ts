@@ -1,8 +1,8 @@
 // What `derive` and `join` make of a table's row, and the joins that do not compile.
 
-import type { FloatType } from '../core/element-types';
-import type { Expression } from '../program/expression-types';
-import type { ExactKind, IfTyped, KindOf, Nulls, NullsOf, Own } from '../program/kinds';
+import type { FloatType } from '../../core/element-types';
+import type { Expression } from '../../program/expression-types';
+import type { ExactKind, IfTyped, KindOf, Nulls, NullsOf, Own } from '../../program/kinds';
 
 /** One object type for an intersection, so that the compiler shows a row as a list of columns. */
 type Flat<Row> = { readonly [K in keyof Row]: Row[K] } & {};

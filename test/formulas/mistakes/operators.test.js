@@ -5,9 +5,9 @@
 
 const { transformSync } = require('esbuild');
 const { column, count, decimal, from, lit, lookup, rowIndex, when } = require('safe-sycl');
-const { failureOf } = require('../failure');
-const { inChild } = require('../node');
-const { list } = require('./support');
+const { failureOf } = require('../../failure');
+const { inChild } = require('../../node');
+const { list } = require('../support');
 
 const table = from({
   a: Int32Array.of(10, 20, 30, 40),

@@ -3,11 +3,11 @@
 // What the random formulas are too small to show of a device other than the host.
 
 const { count, from, Queue } = require('safe-sycl');
-const { syclCpu } = require('../conformance/sycl-cpu');
-const { inChild } = require('../node');
-const { fullTest } = require('../tier');
-const { failureOf } = require('../failure');
-const { lists } = require('./support');
+const { syclCpu } = require('../../conformance/sycl-cpu');
+const { inChild } = require('../../node');
+const { fullTest } = require('../../tier');
+const { failureOf } = require('../../failure');
+const { lists } = require('../support');
 
 let queue;
 beforeAll(() => {

@@ -3,11 +3,11 @@
 // A running value must never go on as if a row that it could not take in had not been there.
 
 const { from, Queue, rowIndex, when } = require('safe-sycl');
-const { syclCpu } = require('../conformance/sycl-cpu');
-const { failureOf } = require('../failure');
-const { inChild } = require('../node');
-const { FULL } = require('../tier');
-const { list } = require('./support');
+const { syclCpu } = require('../../conformance/sycl-cpu');
+const { failureOf } = require('../../failure');
+const { inChild } = require('../../node');
+const { FULL } = require('../../tier');
+const { list } = require('../support');
 
 describe.each(['host:0', syclCpu()])('on %s', (device) => {
   let queue;
@@ -103,7 +103,7 @@ describe.each(['host:0', syclCpu()])('on %s', (device) => {
 
 test('threads that share the rows give the values and the bad rows of a plain loop', () => {
   const { value } = inChild(({ checkCases }, isFull) => checkCases(isFull), {
-    tools: './test/formulas/running-cases',
+    tools: './test/formulas/expressions/running-cases',
     data: FULL,
     env: { SAFE_SYCL_THREADS: '16' },
   });

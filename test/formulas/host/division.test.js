@@ -3,7 +3,7 @@
 // The host divides by a constant with a reciprocal in floating point, which is exact only up to a size.
 
 const { from } = require('safe-sycl');
-const { lists } = require('./support');
+const { lists } = require('../support');
 
 const DIVISORS = [1n, 2n, 3n, 7n, 49n, 1000n, 86_400n, 146_097n, 10n ** 9n + 7n, 2n ** 50n - 1n];
 

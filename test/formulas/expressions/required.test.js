@@ -11,8 +11,8 @@ const {
   timestamp,
 } = require('safe-sycl');
 const ops = require('safe-sycl/arrow');
-const { DEVICES, openQueues } = require('../times/support');
-const { blamedLine, each } = require('./support');
+const { DEVICES, openQueues } = require('../../times/support');
+const { blamedLine, each } = require('../support');
 
 const queues = openQueues();
 

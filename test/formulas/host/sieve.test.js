@@ -4,7 +4,7 @@
 // keeps. These tables have several blocks, which differ in how many rows they keep.
 
 const { BoolArray, count, from, rowIndex } = require('safe-sycl');
-const { lists, range } = require('./support');
+const { lists, range } = require('../support');
 
 const ROWS = 150_001;
 const all = range(ROWS, (i) => i);

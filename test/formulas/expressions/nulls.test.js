@@ -3,8 +3,8 @@
 // The operations that do more with a null than pass it on: ensure, least and greatest.
 
 const { column, count, decimal, from, lit, when } = require('safe-sycl');
-const { failureOf } = require('../failure');
-const { blamedLine, each, lists } = require('./support');
+const { failureOf } = require('../../failure');
+const { blamedLine, each, lists } = require('../support');
 
 const nullable = (values, type) => column(values, type, { nullable: true });
 const required = (a) => a.ensure(a.isNull().not(), 'required');

@@ -4,11 +4,11 @@
 // here they are the measure.
 
 const safe = require('safe-sycl');
-const { TABLE, typeOfRole, typesUnder } = require('../../dist/core/operations');
-const { bytesOf, columnsOf } = require('../conformance/arrays');
-const { Random, tuplesOf } = require('../conformance/inputs');
-const { failureOf } = require('../failure');
-const { FULL } = require('../tier');
+const { TABLE, typeOfRole, typesUnder } = require('../../../dist/core/operations');
+const { bytesOf, columnsOf } = require('../../conformance/arrays');
+const { Random, tuplesOf } = require('../../conformance/inputs');
+const { failureOf } = require('../../failure');
+const { FULL } = require('../../tier');
 
 const FORMS = Object.entries(TABLE)
   .filter(([, row]) => !row.internal && !row.formulaOnly)

@@ -17,10 +17,10 @@ const {
   sum,
 } = require('safe-sycl');
 const safeArrow = require('safe-sycl/arrow');
-const { bitmap } = require('../conformance/arrays');
-const { syclCpu } = require('../conformance/sycl-cpu');
-const { failureOf } = require('../failure');
-const { lists, range } = require('./support');
+const { bitmap } = require('../../conformance/arrays');
+const { syclCpu } = require('../../conformance/sycl-cpu');
+const { failureOf } = require('../../failure');
+const { lists, range } = require('../support');
 
 const ROWS = 1000;
 

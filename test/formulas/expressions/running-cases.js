@@ -4,8 +4,8 @@
 // running.test.js runs these in a process that has many threads.
 
 const { column, from, nullable, Queue } = require('safe-sycl');
-const { Random } = require('../conformance/inputs');
-const { list, range } = require('./support');
+const { Random } = require('../../conformance/inputs');
+const { list, range } = require('../support');
 
 /** Three shares of the rows, the last of which is short. */
 const ROWS = 100_003;

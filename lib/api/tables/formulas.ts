@@ -1,10 +1,10 @@
 // The public functions of formulas.
 
-import { expectedArray, isArrow, refuseExtra } from '../core/arguments';
-import type { IntegerType } from '../core/element-types';
-import { builder } from '../program/expression';
-import * as functions from '../program/functions';
-import type { Expression } from '../program/expression-types';
+import { expectedArray, isArrow, refuseExtra } from '../../core/arguments';
+import type { IntegerType } from '../../core/element-types';
+import { builder } from '../../program/expression';
+import * as functions from '../../program/functions';
+import type { Expression } from '../../program/expression-types';
 import type {
   Anything,
   Beside,
@@ -19,10 +19,10 @@ import type {
   NumberLiteral,
   Of,
   TypeName,
-} from '../program/kinds';
+} from '../../program/kinds';
 import type { ColumnKind, ColumnNulls, Columns, RowOf, Table, TableColumn } from './table-types';
-import { PLAIN } from './plain-adapter';
-import { toPlainColumn } from './plain-columns';
+import { PLAIN } from '../plain-adapter';
+import { toPlainColumn } from '../plain-columns';
 import { tableOver } from './table';
 
 export type Index = Of<IntegerType | NumberLiteral> | number | bigint;

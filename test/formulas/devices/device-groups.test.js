@@ -4,9 +4,9 @@
 // seldom reach.
 
 const { count, from, Int128Array, Queue, Uint128Array } = require('safe-sycl');
-const { Random } = require('../conformance/inputs');
-const { syclCpu } = require('../conformance/sycl-cpu');
-const { lists, range } = require('./support');
+const { Random } = require('../../conformance/inputs');
+const { syclCpu } = require('../../conformance/sycl-cpu');
+const { lists, range } = require('../support');
 
 let queue;
 beforeAll(() => {

@@ -1,8 +1,8 @@
 'use strict';
 
 const { column, from } = require('safe-sycl');
-const { failureOf } = require('../failure');
-const { each, range } = require('./support');
+const { failureOf } = require('../../failure');
+const { each, range } = require('../support');
 
 const columns = { a: Int32Array.of(1, 2, 3) };
 const matches = (values) => each(columns, (r) => r.a.isIn(values));

@@ -1,12 +1,12 @@
 // Reads the arguments of the steps that name columns.
 
-import { expected, isRecord, refuseExtra, toChoice, toOptions, typeError } from '../core/arguments';
-import type { CallSite } from '../core/call-site';
-import type { Chain, Step } from '../execute/query';
-import { termNamed } from '../execute/row';
-import { join, type NamePair } from '../execute/steps/join';
-import { orderBy } from '../execute/steps/order';
-import { Invocation } from '../program/terms';
+import { expected, isRecord, refuseExtra, toChoice, toOptions, typeError } from '../../core/arguments';
+import type { CallSite } from '../../core/call-site';
+import type { Chain, Step } from '../../execute/query';
+import { termNamed } from '../../execute/row';
+import { join, type NamePair } from '../../execute/steps/join';
+import { orderBy } from '../../execute/steps/order';
+import { Invocation } from '../../program/terms';
 
 function toName(what: string, value: unknown, wanted = "a column's name"): string {
   if (typeof value === 'string') return value;

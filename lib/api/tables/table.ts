@@ -1,18 +1,18 @@
 // The tables that `from` gives. A table only remembers; each call builds its formula anew.
 
-import { expected, isRecord, refuseExtra, toCount, typeError } from '../core/arguments';
-import { CallSite } from '../core/call-site';
-import { grouping, totalling, type Keys } from '../execute/aggregate';
-import { stayingOnDevice } from '../execute/uploads/device-columns';
-import { isPromise } from '../execute/promises';
-import type { Chain, Step } from '../execute/query';
-import { selecting } from '../execute/select';
-import type { Source } from '../execute/feeds/source';
-import { derive, distinct, filter, limit } from '../execute/steps/steps';
-import { namedFrom, type Callback } from '../program/callbacks';
-import type { Adapter } from './adapter';
-import { PLAIN } from './plain-adapter';
-import { isQueryResult } from './rows/clients';
+import { expected, isRecord, refuseExtra, toCount, typeError } from '../../core/arguments';
+import { CallSite } from '../../core/call-site';
+import { grouping, totalling, type Keys } from '../../execute/aggregate';
+import { stayingOnDevice } from '../../execute/uploads/device-columns';
+import { isPromise } from '../../execute/promises';
+import type { Chain, Step } from '../../execute/query';
+import { selecting } from '../../execute/select';
+import type { Source } from '../../execute/feeds/source';
+import { derive, distinct, filter, limit } from '../../execute/steps/steps';
+import { namedFrom, type Callback } from '../../program/callbacks';
+import type { Adapter } from '../adapter';
+import { PLAIN } from '../plain-adapter';
+import { isQueryResult } from '../rows/clients';
 import { joinStep, orderStep, toNames } from './steps';
 import { FORMULA_OPTIONS, rowsOfData, rowsOfSource, TableSource } from './table-source';
 

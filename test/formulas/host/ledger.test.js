@@ -3,7 +3,7 @@
 // With few groups, the host adds a row's totals as one vector of 64-bit sums, which it must empty in time.
 
 const { count, from, Int128Array, Uint128Array } = require('safe-sycl');
-const { range } = require('./support');
+const { range } = require('../support');
 
 const ROWS = 150_000;
 const all = range(ROWS, (i) => i);

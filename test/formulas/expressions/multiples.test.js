@@ -5,12 +5,12 @@
 const arrow = require('apache-arrow');
 const safe = require('safe-sycl');
 const ops = require('safe-sycl/arrow');
-const { ROUNDINGS, abs, divide } = require('../conformance/model/exact');
-const { INTEGERS, TYPES } = require('../conformance/model/types');
-const { FULL } = require('../tier');
-const { DEVICES, openQueues } = require('../times/support');
-const { decimalText } = require('./model/types');
-const { each, list } = require('./support');
+const { ROUNDINGS, abs, divide } = require('../../conformance/model/exact');
+const { INTEGERS, TYPES } = require('../../conformance/model/types');
+const { FULL } = require('../../tier');
+const { DEVICES, openQueues } = require('../../times/support');
+const { decimalText } = require('../model/types');
+const { each, list } = require('../support');
 
 const { column, decimal, from, lit, when } = safe;
 const queues = openQueues();

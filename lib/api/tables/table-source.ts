@@ -1,26 +1,26 @@
 // The rows behind a table and its filtered tables, and how a call of one reaches the driver.
 
-import { expected, toOptions, toSignal } from '../core/arguments';
-import { formulaError } from '../core/failures';
-import type { Batch } from '../execute/feeds/batch';
-import { feedOfTable, StreamFeed, type Rows as FedRows } from '../execute/feeds/feed';
-import type { ResultForm } from '../execute/formula';
-import { toPlacement, type Placement } from '../execute/placement';
-import { runQuery, type AnswerAndOrigin, type Planner, type Step } from '../execute/query';
-import type { RunSettings } from '../execute/run';
-import { SourceFeed, type Source } from '../execute/feeds/source';
-import { Stream } from '../execute/feeds/stream';
-import type { FormulaTiming } from '../execute/timing';
-import { columnsIn, selectingAll, sendColumns } from '../execute/uploads/upload';
-import { UploadedTable } from '../execute/uploads/uploaded-table';
-import { Job } from '../runtime/job';
-import type { JobQueue } from '../runtime/job-queue';
-import { jobQueueOf } from '../runtime/queue';
-import { isIterable, keepError, READ_ALREADY, type AnyIterable } from '../streams/passes';
-import type { Adapter } from './adapter';
-import { rowsGiven } from './object-batch';
-import { isQueryResult } from './rows/clients';
-import { PLAIN } from './plain-adapter';
+import { expected, toOptions, toSignal } from '../../core/arguments';
+import { formulaError } from '../../core/failures';
+import type { Batch } from '../../execute/feeds/batch';
+import { feedOfTable, StreamFeed, type Rows as FedRows } from '../../execute/feeds/feed';
+import type { ResultForm } from '../../execute/formula';
+import { toPlacement, type Placement } from '../../execute/placement';
+import { runQuery, type AnswerAndOrigin, type Planner, type Step } from '../../execute/query';
+import type { RunSettings } from '../../execute/run';
+import { SourceFeed, type Source } from '../../execute/feeds/source';
+import { Stream } from '../../execute/feeds/stream';
+import type { FormulaTiming } from '../../execute/timing';
+import { columnsIn, selectingAll, sendColumns } from '../../execute/uploads/upload';
+import { UploadedTable } from '../../execute/uploads/uploaded-table';
+import { Job } from '../../runtime/job';
+import type { JobQueue } from '../../runtime/job-queue';
+import { jobQueueOf } from '../../runtime/queue';
+import { isIterable, keepError, READ_ALREADY, type AnyIterable } from '../../streams/passes';
+import type { Adapter } from '../adapter';
+import { rowsGiven } from '../object-batch';
+import { isQueryResult } from '../rows/clients';
+import { PLAIN } from '../plain-adapter';
 
 function toListener(what: string, value: unknown): ((value: unknown) => unknown) | undefined {
   if (value === undefined || typeof value === 'function') return value as never;

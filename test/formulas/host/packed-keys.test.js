@@ -3,7 +3,7 @@
 // The host packs keys into as few bits as their values need, and packs them anew when one outgrows that.
 
 const { column, count, from, Int128Array, Uint128Array } = require('safe-sycl');
-const { lists, range } = require('./support');
+const { lists, range } = require('../support');
 
 const ROWS = 60_000;
 const LATE = ROWS - 700;

@@ -1,17 +1,17 @@
 // The declarations of tables. Rows follow from the columns, and results from the expressions.
 
-import type { StringArray } from '../columns/string-array';
-import type { BoolArray } from '../columns/bool-array';
-import type { Nullable } from '../columns/nullable';
-import type { FormulaTiming } from '../execute/timing';
-import type { DecimalArray } from '../columns/decimal-array';
-import type { TimeArray } from '../columns/time-array';
-import type { TimeTypeName } from '../core/time-type';
-import type { DecimalType } from '../core/decimal-type';
-import type { ElementType, FloatType, Value } from '../core/element-types';
-import type { DeviceError } from '../core/errors';
-import type { HostArray } from '../columns/host-arrays';
-import type { Expression } from '../program/expression-types';
+import type { StringArray } from '../../columns/string-array';
+import type { BoolArray } from '../../columns/bool-array';
+import type { Nullable } from '../../columns/nullable';
+import type { FormulaTiming } from '../../execute/timing';
+import type { DecimalArray } from '../../columns/decimal-array';
+import type { TimeArray } from '../../columns/time-array';
+import type { TimeTypeName } from '../../core/time-type';
+import type { DecimalType } from '../../core/decimal-type';
+import type { ElementType, FloatType, Value } from '../../core/element-types';
+import type { DeviceError } from '../../core/errors';
+import type { HostArray } from '../../columns/host-arrays';
+import type { Expression } from '../../program/expression-types';
 import type {
   IfTyped,
   Kind,
@@ -22,13 +22,13 @@ import type {
   Own,
   UnstatedNulls,
   Untyped,
-} from '../program/kinds';
-import type { NumberArray, DecimalColumn, TimeColumn, TypeOf } from '../runtime/arrays';
-import type { DeviceArray } from '../runtime/device-array';
-import type { Queue } from '../runtime/queue';
+} from '../../program/kinds';
+import type { NumberArray, DecimalColumn, TimeColumn, TypeOf } from '../../runtime/arrays';
+import type { DeviceArray } from '../../runtime/device-array';
+import type { Queue } from '../../runtime/queue';
 import type { CheckedJoin, Derived, Joined, Missing, Pairing } from './step-types';
 import type { Descending } from './steps';
-import type { CommonOptions } from './types';
+import type { CommonOptions } from '../types';
 
 type Values = NumberArray | DecimalColumn | TimeColumn | StringArray | readonly string[];
 type StringsWithNulls = readonly (string | null | undefined)[];

@@ -5,8 +5,8 @@
 
 const { inspect } = require('node:util');
 const safe = require('safe-sycl');
-const { Random } = require('../conformance/inputs');
-const { range } = require('./support');
+const { Random } = require('../../conformance/inputs');
+const { range } = require('../support');
 
 const { column, decimal } = safe;
 const { FORMULA_RUNS = '1', FORMULA_SEED = '' } = process.env;
