@@ -23,6 +23,11 @@ function seeded(state = 0x2545f491) {
   };
 }
 
+function uuid(random) {
+  const hex = Array.from({ length: 4 }, () => random().toString(16).padStart(8, '0')).join('');
+  return hex.replace(/(.{8})(.{4})(.{4})(.{4})/, '$1-$2-$3-$4-');
+}
+
 function drawPair(random, type, shape) {
   const { bytes, signed, float } = FACTS[type];
   if (float) {
@@ -109,4 +114,4 @@ function halfToEven(x, divisor) {
   return twice > divisor || (twice === divisor && quotient % 2n === 1n) ? quotient + 1n : quotient;
 }
 
-module.exports = { bytesOf, halfToEven, MODELS, newBuffers, operands, seeded, total, verify };
+module.exports = { bytesOf, halfToEven, MODELS, newBuffers, operands, seeded, total, uuid, verify };

@@ -37,7 +37,13 @@ export { fromCsv, type CsvOptions } from './api/sources/from-csv';
 export { cumsum } from './api/cumsum';
 export { count, from, lit, lookup, rowIndex, when } from './api/tables/formulas';
 export { desc, type Descending } from './api/tables/steps';
-export type { DeviceTable, FormulaOptions, GroupedTable, RowOf, Table } from './api/tables/table-types';
+export type {
+  DeviceTable,
+  FormulaOptions,
+  GroupedTable,
+  RowOf,
+  Table,
+} from './api/tables/table-types';
 export type { FormulaTiming } from './execute/timing';
 export type { StageTiming } from './runtime/execution';
 export type { Expression } from './program/expression-types';

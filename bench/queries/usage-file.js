@@ -5,7 +5,7 @@
 const assert = require('node:assert');
 const fs = require('node:fs');
 const { decimal, fromCsv, timestamp } = require('safe-sycl');
-const { seeded } = require('../data');
+const { seeded, uuid } = require('../data');
 
 const [METERS, CUSTOMERS] = [40, 200_000];
 const ZONE = 'Europe/Berlin';
@@ -26,11 +26,6 @@ const sqlTypes = (at = 'TIMESTAMP') => `{
   id: 'BIGINT', customer: 'VARCHAR', meter: 'VARCHAR', region: 'VARCHAR',
   quantity: 'DECIMAL(12, 3)', price: 'DECIMAL(9, 4)', amount: 'DECIMAL(15, 2)', "at": '${at}'
 }`;
-
-function uuid(random) {
-  const hex = Array.from({ length: 4 }, () => random().toString(16).padStart(8, '0')).join('');
-  return hex.replace(/(.{8})(.{4})(.{4})(.{4})/, '$1-$2-$3-$4-');
-}
 
 /** Gives the first day of an instant's month in the zone, as `Intl` has it. */
 function monthFinder() {

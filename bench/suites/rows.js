@@ -4,7 +4,7 @@
 
 const assert = require('node:assert');
 const { count, decimal, fromRows, timestamp, toRows } = require('safe-sycl');
-const { seeded } = require('../data');
+const { seeded, uuid } = require('../data');
 const { againstPeers, figure, longestStall, race } = require('../measure');
 const { bothForms } = require('../peers/javascript');
 
@@ -22,10 +22,7 @@ const SCHEMA = {
 /** Usage as `pg` gives it: each row has strings of its own, decoded from the server's bytes. */
 function usage(length) {
   const random = seeded();
-  const hex = () => random().toString(16).padStart(8, '0');
-  const uuid = () =>
-    (hex() + hex() + hex() + hex()).replace(/(.{8})(.{4})(.{4})(.{4})/, '$1-$2-$3-$4-');
-  const customers = Array.from({ length: Math.ceil(length / 5) }, uuid);
+  const customers = Array.from({ length: Math.ceil(length / 5) }, () => uuid(random));
   const scratch = Buffer.alloc(64);
   const decoded = (text) => scratch.toString('utf8', 0, scratch.write(text));
   return Array.from({ length }, (_, i) => ({

@@ -11,6 +11,7 @@ import {
   expected,
   hasValuesAndValidity,
   refuseExtra,
+  toListener,
   toOptions,
   typeError,
 } from '../core/arguments';
@@ -88,11 +89,11 @@ const cannotWait = (): TypeError =>
       'collect the errors, and await their handling afterwards',
   );
 
-function toListener(given: unknown, nullable: boolean): Listener | undefined {
-  if (given === undefined) return undefined;
-  if (typeof given !== 'function') throw expected('column: onError', 'a function', given);
-  if (types.isAsyncFunction(given)) throw cannotWait();
-  if (nullable) return given as Listener;
+function toOnError(given: unknown, nullable: boolean): Listener | undefined {
+  const listener = toListener('column: onError', given);
+  if (!listener) return undefined;
+  if (types.isAsyncFunction(listener)) throw cannotWait();
+  if (nullable) return listener;
   throw typeError('column: onError needs `nullable: true`, as bad values become null');
 }
 
@@ -152,7 +153,7 @@ export function column(values: unknown, written: unknown, options?: unknown): un
   const { type, nullable: byType } = toDeclared('column: the type', written);
   const given = toOptions('column', options, OPTIONS);
   const nullable = toNullable(given.nullable, byType);
-  const report = reporter(type, toListener(given.onError, nullable));
+  const report = reporter(type, toOnError(given.onError, nullable));
   let settings = toReadSettings('column', given);
   const { rounding } = settings;
   if (isFloat(type) && rounding && rounding !== 'half_to_even') {

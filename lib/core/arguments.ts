@@ -100,6 +100,14 @@ export function toCount(what: string, value: unknown, least = 0): number {
 }
 
 /** Recognises a signal by its members, since a test runner or a polyfill may have its own class. */
+export function toListener(
+  what: string,
+  value: unknown,
+): ((value: unknown) => unknown) | undefined {
+  if (value === undefined || typeof value === 'function') return value as never;
+  throw expected(what, 'a function', value);
+}
+
 export function toSignal(where: string, value: unknown): AbortSignal | undefined {
   if (value === undefined) return undefined;
   const { aborted, addEventListener, removeEventListener } = Object(value) as Partial<AbortSignal>;

@@ -282,7 +282,7 @@ export const converted = (a: Node, to: ElementType, blame?: Blame): Node =>
 /** `value`, once `first` has had its chance to fail. */
 export const after = (first: Node, value: Node): Node =>
   new Node('choose', value.type, {
-    a: new Node('is_null', 'u8', { a: first }),
+    a: isAbsent(first),
     b: value,
     c: value,
   });
@@ -294,8 +294,9 @@ export const POSITION = new Node('row_index', 'i64');
 export const listOf = (nodes: readonly Node[]): Node =>
   nodes.reduce((a, b) => new Node('pair', 'u8', { a, b }));
 
-export const isPresent = (a: Node): Node =>
-  test('eq', new Node('is_null', 'u8', { a }), constant('u8', 0n));
+export const isAbsent = (a: Node): Node => new Node('is_null', 'u8', { a });
+
+export const isPresent = (a: Node): Node => test('eq', isAbsent(a), constant('u8', 0n));
 
 /** Whether it is one of the nodes from which a value gets to differ from row to row. */
 export const hasValueForEachRow = ({ op, column, window }: Node): boolean =>

@@ -6,8 +6,9 @@ const path = require('node:path');
 const arrow = require('apache-arrow');
 const core = require('safe-sycl');
 const ops = require('safe-sycl/arrow');
+const { failureOf } = require('../failure');
 const { runNodeSync } = require('../node');
-const { chunked, read, rejection } = require('./vectors');
+const { chunked, read } = require('./vectors');
 
 const i32 = (...lists) => chunked(new arrow.Int32(), ...lists);
 const i64 = (...lists) => chunked(new arrow.Int64(), ...lists);
@@ -49,7 +50,7 @@ test('works with the ES-module copy of apache-arrow', () => {
 describe('errors', () => {
   test("count from the start of a slice, and name the caller's line", async () => {
     const vector = i64([MAX, 1n], [null, 2n], [3n, MAX], [MAX]).slice(1);
-    const error = await rejection(ops.add(vector, 1));
+    const error = await failureOf(() => ops.add(vector, 1));
     expect(error).toBeInstanceOf(core.OverflowError);
     expect(error).toMatchObject({ index: 4, workItem: 4, operands: [MAX, 1n] });
     const place = `${__filename}:${error.line}`;

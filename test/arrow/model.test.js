@@ -5,7 +5,8 @@
 const arrow = require('apache-arrow');
 const ops = require('safe-sycl/arrow');
 const { Random } = require('../conformance/inputs');
-const { limitsOf, read, rejection, scattered } = require('./vectors');
+const { failureOf } = require('../failure');
+const { limitsOf, read, scattered } = require('./vectors');
 
 const ROUNDS = 25;
 const INTEGERS = ['Int', 'Uint'].flatMap((kind) => [8, 16, 32, 64].map((bits) => kind + bits));
@@ -43,7 +44,7 @@ async function expectExact(promise, exact, fits) {
     expect(result.nullCount).toBe(exact.length - present(exact).length);
     return;
   }
-  const error = await rejection(promise);
+  const error = await failureOf(() => promise);
   const kind = exact[index] > 0n ? 'overflow' : 'underflow';
   expect(error).toMatchObject({ kind, index, workItem: index, file: __filename });
   expect(error.message).toContain(`on thread ${index} at`);

@@ -7,8 +7,9 @@ const arrow = require('apache-arrow');
 const core = require('safe-sycl');
 const { count, from, lit, lookup, when } = require('safe-sycl/arrow');
 const { Random } = require('../conformance/inputs');
+const { failureOf } = require('../failure');
 const { decimalText } = require('../formulas/model/types');
-const { chunked, nameOf, readTable, rejection, scattered } = require('./vectors');
+const { chunked, nameOf, readTable, scattered } = require('./vectors');
 
 const { Decimal, Int32, RecordBatchReader, Table, Utf8 } = arrow;
 
@@ -123,7 +124,7 @@ describe.each([
   test('failing rows are counted across batches', async () => {
     const failing = lines.flatMap(({ price }, i) => (price > 9_950_000n ? [i] : []));
     const checked = (r) => ({ rows: r.price.checkBounds(null, 99_500).count() });
-    const error = await rejection(from(await source()).aggregate(checked));
+    const error = await failureOf(async () => from(await source()).aggregate(checked));
     expect(error).toBeInstanceOf(core.DomainError);
     expect(error).toMatchObject({ index: failing[0], output: 'rows', file: __filename });
     const told = [];

@@ -126,13 +126,6 @@ function readTable(table) {
   return Object.fromEntries(names.map((name) => [name, readSound(table.getChild(name))]));
 }
 
-function rejection(promise) {
-  return promise.then(
-    () => Promise.reject(new Error('it did not fail')),
-    (error) => error,
-  );
-}
-
 module.exports = {
   chunked,
   limitsOf,
@@ -140,6 +133,5 @@ module.exports = {
   read,
   readSound,
   readTable,
-  rejection,
   scattered,
 };

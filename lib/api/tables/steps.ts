@@ -1,6 +1,13 @@
 // Reads the arguments of the steps that name columns.
 
-import { expected, isRecord, refuseExtra, toChoice, toOptions, typeError } from '../../core/arguments';
+import {
+  expected,
+  isRecord,
+  refuseExtra,
+  toChoice,
+  toOptions,
+  typeError,
+} from '../../core/arguments';
 import type { CallSite } from '../../core/call-site';
 import type { Chain, Step } from '../../execute/query';
 import { termNamed } from '../../execute/row';

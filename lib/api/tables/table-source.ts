@@ -1,6 +1,6 @@
 // The rows behind a table and its filtered tables, and how a call of one reaches the driver.
 
-import { expected, toOptions, toSignal } from '../../core/arguments';
+import { expected, toListener, toOptions, toSignal } from '../../core/arguments';
 import { formulaError } from '../../core/failures';
 import type { Batch } from '../../execute/feeds/batch';
 import { feedOfTable, StreamFeed, type Rows as FedRows } from '../../execute/feeds/feed';
@@ -21,11 +21,6 @@ import type { Adapter } from '../adapter';
 import { rowsGiven } from '../object-batch';
 import { isQueryResult } from '../rows/clients';
 import { PLAIN } from '../plain-adapter';
-
-function toListener(what: string, value: unknown): ((value: unknown) => unknown) | undefined {
-  if (value === undefined || typeof value === 'function') return value as never;
-  throw expected(what, 'a function', value);
-}
 
 /** What a call asks of the driver, apart from its options. */
 export interface Request<Answer> {

@@ -17,7 +17,7 @@ import type { Call } from './call';
 export const newFormula = ({ where, form, strings }: Call): Formula =>
   new Formula(where, form, strings);
 
-export const columnOver = (storage: Storage): Made =>
+const columnOver = (storage: Storage): Made =>
   Made.of({ rows: storage.length, values: spanOf(storage), validity: undefined });
 
 /** Runs a formula whose fields are all the call's own. */

@@ -8,6 +8,7 @@ import { isExact, isInteger } from '../../core/value-types';
 import {
   constant,
   converted,
+  isAbsent,
   isPresent,
   Node,
   term,
@@ -28,7 +29,6 @@ const digits = MAX_PRECISION;
 const isConstant = ({ stored }: Term): boolean => stored.op === 'constant';
 const isOne = (x: Term): boolean => isConstant(x) && BigInt(x.stored.value as bigint) === 1n;
 const versusZero = (rule: string, x: Node): Node => test(rule, x, constant(x.type, 0n));
-const isNull = (a: Node): Node => new Node('is_null', 'u8', { a });
 const orElse = (a: Node, b: Node): Node =>
   a.canBeNull ? new Node('coalesce', a.type, { a, b }) : a;
 const choose = (a: Node, b: Node, c: Node): Node => new Node('choose', b.type, { a, b, c });
@@ -59,7 +59,7 @@ function sameInGroup(call: Invocation, group: Window, x: Term, noun: string): No
     test('eq', y.stored, windowNode({ ...group, total: firstOrLast(call, 'first', y).stored }));
   const ofValue = ensuring(call, x, isFirst(x), message);
   if (!x.node.canBeNull) return [ofValue];
-  return [ensuringRow(call, isFirst(term('bool', isNull(x.stored), false)), message), ofValue];
+  return [ensuringRow(call, isFirst(term('bool', isAbsent(x.stored), false)), message), ofValue];
 }
 
 function checksOfWeight(call: Invocation, weight: Exact): Node[] {
@@ -178,7 +178,7 @@ export function allocate(
   const message = 'The weights of allocate are all zero, and its amount is not';
   const check = ensuring(call, amount, isShared, message);
   const signed = signedAs(units.node, share);
-  const count = choose(isNull(check), check.canBeNull ? units.node : signed, signed);
+  const count = choose(isAbsent(check), check.canBeNull ? units.node : signed, signed);
   return inUnits(
     call,
     term(decimalOf(digits, 0), count, amount.nullable, units.bound),

@@ -2,7 +2,17 @@
 
 import { typeError } from '../../core/arguments';
 import { isDecimal, isExact, isFloat, isTime, sameType } from '../../core/value-types';
-import { constant, Node, nullOf, term, test, UNKNOWN, type Invocation, type Term } from '../terms';
+import {
+  constant,
+  isAbsent,
+  Node,
+  nullOf,
+  term,
+  test,
+  UNKNOWN,
+  type Invocation,
+  type Term,
+} from '../terms';
 import { operate } from './arithmetic';
 import { cast } from './casts';
 import { asOneDecimal, exact } from './decimals';
@@ -92,7 +102,7 @@ export function leastOrGreatest(
 }
 
 export const isNull = (call: Invocation, x: Term): Term =>
-  term('bool', new Node('is_null', 'u8', { a: alone(call, x).stored }), false);
+  term('bool', isAbsent(alone(call, x).stored), false);
 
 export function orNull(call: Invocation, operand: Term): Term {
   if (isUnknown(operand)) return operand === UNKNOWN ? UNKNOWN : UNKNOWN_TOTAL;

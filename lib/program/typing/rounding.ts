@@ -7,15 +7,13 @@ import type { ElementType } from '../../core/element-types';
 import { ROUNDINGS, type Rounding } from '../../core/operations';
 import { isDecimal, isExact, scaleOf } from '../../core/value-types';
 import { formatDecimal } from '../../text/decimal-text';
-import { after, constant, Node, term, test, type Invocation, type Term } from '../terms';
+import { after, constant, isAbsent, Node, term, test, type Invocation, type Term } from '../terms';
 import { operate } from './arithmetic';
 import { CARRY, decimalOf, exact, scaled, type Exact } from './decimals';
 import { alone, powerOfTen, together } from './literals';
 import { domainWords, rangeWords, typesDiffer, unsupported } from './wording';
 
 const digits = MAX_PRECISION;
-
-const isNull = (a: Node): Node => new Node('is_null', 'u8', { a });
 
 /** `unit`, which fails unless it is positive. As with a zero divisor, a null `x` lets it pass. */
 function positive(call: Invocation, x: Term, unit: Term): Term {
@@ -26,7 +24,7 @@ function positive(call: Invocation, x: Term, unit: Term): Term {
     throw rangeError(`${call.name}: the unit must be positive (got ${given})`);
   }
   let b = test('gt', node, constant(node.type, 0n));
-  if (x.node.canBeNull) b = new Node('either', 'u8', { a: b, b: isNull(x.node) });
+  if (x.node.canBeNull) b = new Node('either', 'u8', { a: b, b: isAbsent(x.node) });
   const blame = call.blame([unit], domainWords('The unit to round to is not positive'));
   const checked = new Node('ensure', node.type, { a: node, b, blame });
   return { ...unit, node: checked, stored: checked };
@@ -35,8 +33,8 @@ function positive(call: Invocation, x: Term, unit: Term): Term {
 /** Makes an overflow of `multiple` show `x`, and not the quotient, which the user has never seen. */
 function showing(call: Invocation, x: Term, unit: Term, multiple: Term): Term {
   const { type, node, nullable, bound } = multiple;
-  const isMissing = isNull(new Node('or_null', node.type, { a: node }));
-  const fits = test('le', isMissing, isNull(unit.node));
+  const isMissing = isAbsent(new Node('or_null', node.type, { a: node }));
+  const fits = test('le', isMissing, isAbsent(unit.node));
   const blame = call.blame([x], rangeWords(type, 'rounding'));
   const checked = new Node('ensure', x.node.type, { a: x.node, b: fits, blame });
   return term(type, after(checked, node), nullable, bound);

@@ -8,7 +8,16 @@ import type { Rounding } from '../../core/operations';
 import { NANOSECONDS, type TimeUnit } from '../../core/value-types';
 import type { Zone } from '../../core/zone-names';
 import { CYCLE_LENGTH, CYCLE_START, HISTORY_START } from '../../text/zone-offsets';
-import { constant, converted, Node, test, type Blame, type Invocation, type Term } from '../terms';
+import {
+  constant,
+  converted,
+  isAbsent,
+  Node,
+  test,
+  type Blame,
+  type Invocation,
+  type Term,
+} from '../terms';
 import { PAGE, SPAN, ZoneInput, ZoneUse, type ZoneArrays } from '../zone-tables';
 
 /** Arithmetic whose operands are known to leave room for the result, so that it cannot fail. */
@@ -80,7 +89,7 @@ export function inKnownZone(call: Invocation, value: Node, zone: Term, isKnown: 
     kind: KIND.domain,
     expression: `Unknown time zone ${shown(name)}`,
   }));
-  const isNull = new Node('is_null', 'u8', { a: value });
+  const isNull = isAbsent(value);
   const b = value.canBeNull ? new Node('either', 'u8', { a: isNull, b: isKnown }) : isKnown;
   // An error shows the operands of the instruction that failed, so the check is made on the string.
   const checked = new Node('ensure', 'u32', { a: zone.node, b, blame });
