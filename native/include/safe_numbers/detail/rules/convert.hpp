@@ -58,6 +58,19 @@ SAFE_NUMBERS_INLINE constexpr rounded_float<To> round_float(From x, rounding mod
   return {failed ? limit : fitted.value, failed, rest != 0};
 }
 
+// For Arm, Clang 20 vectorises a conversion from 64 bits to f32 as one to f64 and then one to f32,
+// which rounds twice. So a number that f64 cannot hold has its low bits gathered into one first.
+template <raw_float To, class From>
+SAFE_NUMBERS_INLINE constexpr To nearest_float(From x) {
+#if defined(__aarch64__) && defined(__clang__)
+  if constexpr (raw_integer<From> && sizeof(From) == 8 && sizeof(To) == 4) {
+    constexpr From low = 0x7ff;
+    if (magnitude(x) >> 53 != 0) x = (x | ((x & low) + low)) & ~low;
+  }
+#endif
+  return static_cast<To>(x);
+}
+
 // Keeps the leading 64 bits, the last of them set if any lower one is, so that the hardware's one
 // rounding is the right one. The exponent then makes up for the bits that were cut.
 template <raw_float To, raw_integer From>
@@ -65,7 +78,7 @@ SAFE_NUMBERS_INLINE constexpr To wide_to_float(From x) {
   const auto size = magnitude(x);
   const int cut = 64 - leading_zeros(size.high);
   const auto kept = size >> cut;
-  const auto top = static_cast<To>(kept.low | (kept << cut != size ? 1U : 0U));
+  const auto top = nearest_float<To>(kept.low | (kept << cut != size ? 1U : 0U));
   return with_sign<To>(bits_in(top) + (static_cast<unsigned_t<To>>(cut) << fraction_bits<To>),
                        is_negative(x));
 }
@@ -87,7 +100,7 @@ struct convert {
       const auto value = static_cast<To>(x);
       return {value, both(is_finite(x), !is_finite(value))};
     } else {
-      return {static_cast<To>(x)};
+      return {nearest_float<To>(x)};
     }
   }
 
