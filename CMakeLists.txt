@@ -1,5 +1,5 @@
 # Builds the addon and, when the compiler is icpx, its SYCL back end and the built-in kernel pack.
-# With g++ or clang the addon has the host device alone. Run it through `npm run build`, which finds
+# With g++, clang or zig the addon has the host device alone. Run it through `npm run build`, which finds
 # a compiler and calls cmake-js. The header-only library alone is native/CMakeLists.txt.
 cmake_minimum_required(VERSION 3.20)
 project(safe_sycl LANGUAGES CXX)
@@ -31,7 +31,6 @@ set(CMAKE_SHARED_MODULE_PREFIX "")
 set(CMAKE_SKIP_RPATH ON)
 
 add_subdirectory(native)
-find_package(Threads REQUIRED)
 
 add_compile_options(-Wall -Wextra -Wconversion -Wshadow $<$<BOOL:${SAFE_SYCL_WERROR}>:-Werror>)
 # A switch that forgets an opcode or a total would give wrong results, so every compiler refuses it.
@@ -39,9 +38,6 @@ add_compile_options(-Werror=switch)
 if(APPLE)
   # Node-API's functions are found in the process that loads the addon.
   add_link_options("SHELL:-undefined dynamic_lookup")
-else()
-  # Our threads and a driver's may outlive the worker that loaded us, so nothing is ever unloaded.
-  add_link_options(-Wl,-z,nodelete)
 endif()
 if(is_icpx)
   # Fast math would switch on flush-to-zero for the whole process. The model allows contraction,
@@ -56,7 +52,8 @@ endif()
 
 # It has no SYCL in it, so it loads anywhere and can drive an NVIDIA card on its own.
 file(GLOB_RECURSE addon_sources CONFIGURE_DEPENDS native/binding/*.cpp native/runtime/*.cpp
-  native/device/*.cpp native/host/*.cpp native/backends/*.cpp native/engine/*.cpp)
+  native/device/*.cpp native/host/*.cpp native/backends/*.cpp native/platform/*.cpp
+  native/engine/*.cpp)
 list(FILTER addon_sources EXCLUDE REGEX "/native/backends/sycl/")
 add_library(safe_sycl MODULE ${addon_sources})
 set_target_properties(safe_sycl PROPERTIES SUFFIX ".node")
@@ -66,10 +63,30 @@ target_compile_definitions(safe_sycl PRIVATE
 # A fused multiply-add would round differently from the other devices. There is no -march, because
 # the hot loops pick their instructions at run time.
 target_compile_options(safe_sycl PRIVATE -ffp-contract=off -fno-math-errno -fno-strict-aliasing)
-target_link_libraries(safe_sycl PRIVATE safe_numbers::safe_numbers Threads::Threads ${CMAKE_DL_LIBS})
+target_link_libraries(safe_sycl PRIVATE safe_numbers::safe_numbers)
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  target_link_options(safe_sycl PRIVATE
+    "-Wl,--version-script=${PROJECT_SOURCE_DIR}/native/platform/exports.map")
+endif()
+
+if(SAFE_SYCL_ZIG)
+  include(native/platform/zig/addon.cmake)
+  return()
+endif()
+
+find_package(Threads REQUIRED)
+target_link_libraries(safe_sycl PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 
 if(NOT is_icpx)
   return()
+endif()
+
+# With its own copy of libstdc++, the addon loads on any system that Node does. Some systems leave
+# that copy out of their compiler's package, and the addon then suits those like them.
+include(CheckLinkerFlag)
+check_linker_flag(CXX -static-libstdc++ has_static_libstdcxx)
+if(has_static_libstdcxx)
+  target_link_options(safe_sycl PRIVATE -static-libstdc++)
 endif()
 
 file(GLOB backend_sources CONFIGURE_DEPENDS native/backends/sycl/*.cpp)

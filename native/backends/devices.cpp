@@ -1,11 +1,9 @@
 #include "devices.hpp"
 
-#include <dlfcn.h>
-
 #include <cfenv>
-#include <cstdlib>
 #include <mutex>
 
+#include "../platform/system.hpp"
 #include "cuda/backend.hpp"
 
 namespace safe_sycl {
@@ -60,17 +58,11 @@ std::vector<DeviceInfo> list_once(std::optional<std::vector<DeviceInfo>>& list, 
   return *list;
 }
 
-void* open_library(const std::string& path, int scope) {
-  void* const library = dlopen(path.c_str(), RTLD_NOW | scope);
-  if (library == nullptr) throw Fault(Fault::Code::backend, dlerror());
-  return library;
-}
-
 Backend* start_sycl(const SyclSetup& setup) {
   set_environment(setup);
-  for (const std::string& path : setup.preload) open_library(path, RTLD_GLOBAL);
-  void* const create = dlsym(open_library(setup.backend_library, RTLD_LOCAL), "safe_sycl_backend");
-  if (create == nullptr) throw Fault(Fault::Code::backend, dlerror());
+  using platform::Library;
+  for (const std::string& path : setup.preload) const Library opened(path, Library::Scope::global);
+  void* const create = Library(setup.backend_library).find("safe_sycl_backend");
   return reinterpret_cast<Backend* (*)(std::uint64_t)>(create)(setup.cpu_memory_bytes);
 }
 
@@ -88,7 +80,7 @@ void retire(Device& device, std::unique_ptr<Stream> stream) noexcept {
 }  // namespace
 
 void set_environment(const SyclSetup& setup) {
-  for (const auto& [name, value] : setup.environment) setenv(name.c_str(), value.c_str(), 0);
+  for (const auto& [name, value] : setup.environment) platform::set_variable_default(name, value);
 }
 
 std::vector<DeviceInfo> cuda_devices() { return list_once(registry().cuda, cuda::start_backend); }

@@ -15,6 +15,7 @@
 #include "../device/formula/compiler.hpp"
 #include "../device/keys/key_commands.hpp"
 #include "../host/carry.hpp"
+#include "../platform/system.hpp"
 #include "../runtime/queue.hpp"
 #include "../runtime/shutdown.hpp"
 #include "completions.hpp"
@@ -79,6 +80,7 @@ class OnlyCall {
 class Addon : public Napi::Addon<Addon> {
  public:
   Addon(Napi::Env /*env*/, Napi::Object exports) {
+    platform::stay_loaded();
     DefineAddon(exports, {method<&Addon::start>("start"),
                           method<&Addon::stop>("stop"),
                           method<&Addon::list_cuda>("cudaDevices"),

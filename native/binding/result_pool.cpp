@@ -1,7 +1,5 @@
 #include "result_pool.hpp"
 
-#include <sys/mman.h>
-
 #include <algorithm>
 #include <bit>
 #include <cstdlib>
@@ -11,7 +9,8 @@
 #include <unordered_map>
 
 #include "../backends/backend.hpp"
-#include "../backends/huge_pages.hpp"
+#include "../platform/huge_pages.hpp"
+#include "../platform/system.hpp"
 #include "v8_buffers.hpp"
 
 namespace safe_sycl::binding {
@@ -28,15 +27,12 @@ std::size_t capacity_for(std::size_t bytes) {
 // mapped by itself, and so goes back to the system when it is freed. Small ones are not, because a
 // process may only have so many mappings.
 void* allocate(std::size_t bytes) {
-  if (bytes < huge_page) return std::calloc(bytes, 1);
-  void* const memory =
-      mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  return memory == MAP_FAILED ? nullptr : memory;
+  return bytes < huge_page ? std::calloc(bytes, 1) : platform::map_pages(bytes);
 }
 
 void release(void* memory, std::size_t bytes) {
   if (bytes < huge_page) return std::free(memory);
-  munmap(memory, bytes);
+  platform::unmap_pages(memory, bytes);
 }
 
 // One pool serves the whole process, because a buffer can move to another thread and be collected

@@ -10,7 +10,7 @@
 #include <memory>
 #include <utility>
 
-#include "../runtime/shutdown.hpp"
+#include "../platform/system.hpp"
 
 namespace safe_sycl::binding {
 
@@ -37,7 +37,7 @@ class TeardownWatch {
 
   // The main thread needs no watch, because the `exit` event stops its jobs. That saves it some
   // microseconds for each job.
-  bool on_main_thread_ = is_main_thread();
+  bool on_main_thread_ = platform::is_main_thread();
   std::function<void()> act_;
   void* newest_ = nullptr;
   Napi::Reference<Napi::ArrayBuffer> buffer_;

@@ -1,13 +1,13 @@
 #include "v8_buffers.hpp"
 
-#include <dlfcn.h>
+#include "../platform/system.hpp"
 
 namespace safe_sycl::binding {
 namespace {
 
 template <class Function>
 bool find(Function*& function, const char* symbol) {
-  function = reinterpret_cast<Function*>(dlsym(RTLD_DEFAULT, symbol));
+  function = reinterpret_cast<Function*>(platform::find_in_runtime(symbol));
   return function != nullptr;
 }
 
@@ -15,18 +15,15 @@ bool find(Function*& function, const char* symbol) {
 
 const V8Buffers* v8_buffers() {
   static V8Buffers v8{};
-  // The last name spells out libstdc++'s shared_ptr.
+  // The last name spells out libstdc++'s shared_ptr, so an engine with another is not found.
   static const bool complete =
-      find(v8.share, "_ZN2v811ArrayBuffer15GetBackingStoreEv") &&
+      find(v8.store_of, "_ZN2v811ArrayBuffer15GetBackingStoreEv") &&
       find(v8.current_isolate, "_ZN2v87Isolate10GetCurrentEv") &&
       find(v8.destroy_store, "_ZN2v812BackingStoreD1Ev") &&
       find(v8.new_store, "_ZN2v811ArrayBuffer15NewBackingStoreEPvmPFvS1_mS1_ES1_") &&
       find(v8.new_buffer,
            "_ZN2v811ArrayBuffer3NewEPNS_7IsolateESt10shared_ptrINS_12BackingStoreEE");
-#ifdef __GLIBCXX__
-  if (complete) return &v8;
-#endif
-  return nullptr;
+  return complete ? &v8 : nullptr;
 }
 
 Napi::Value V8Buffers::adopt(Napi::Env env, void* data, std::size_t bytes, Release* release) const {
@@ -35,7 +32,8 @@ Napi::Value V8Buffers::adopt(Napi::Env env, void* data, std::size_t bytes, Relea
     ::operator delete(store);
   };
   Store* const store = new_store(data, bytes, release, nullptr).release();
-  return {env, new_buffer(current_isolate(), {store, destroy})};
+  return {env, new_buffer(current_isolate(),
+                          platform::GnuSharedPtr(std::shared_ptr<void>(store, destroy)))};
 }
 
 }  // namespace safe_sycl::binding

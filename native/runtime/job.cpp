@@ -6,7 +6,6 @@
 #include <new>
 #include <string>
 
-#include "../backends/huge_pages.hpp"
 #include "../backends/launch_words.hpp"
 #include "../device/execute.hpp"
 #include "../device/keys/key_commands.hpp"
@@ -15,6 +14,7 @@
 #include "../host/index/index.hpp"
 #include "../host/schedule.hpp"
 #include "../host/sort/sort.hpp"
+#include "../platform/huge_pages.hpp"
 #include "probe.hpp"
 #include "staging.hpp"
 

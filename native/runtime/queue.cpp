@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <system_error>
+#include <thread>
 #include <utility>
 
 #include "../host/device.hpp"
@@ -18,7 +19,7 @@ Queue::Queue() : host_memory_(host::open_memory()) {}
 
 Queue::~Queue() {
   stop();
-  if (thread_.joinable()) thread_.join();
+  if (thread_) thread_->join();
 }
 
 void Queue::attach(OpenDevice device) {
@@ -33,7 +34,7 @@ const std::shared_ptr<const OpenDevice>& Queue::device() const {
 
 bool Queue::start_thread() {
   try {
-    if (!thread_.joinable()) thread_ = std::thread(&Queue::serve, this);
+    if (!thread_) thread_.emplace([this] { serve(); });
     return true;
   } catch (const std::system_error&) {
     return false;
@@ -62,7 +63,7 @@ void Queue::close() {
     closed_ = true;
   }
   changed_.notify_one();
-  if (!thread_.joinable()) end();
+  if (!thread_) end();
 }
 
 void Queue::stop() {

@@ -10,8 +10,8 @@
 #include <functional>
 #include <memory>
 #include <mutex>
-#include <thread>
 
+#include "../platform/thread.hpp"
 #include "job.hpp"
 
 namespace safe_sycl {
@@ -75,7 +75,7 @@ class Queue {
   std::atomic<bool> cancelled_ = false;
   std::atomic<bool> has_work_ = false;
   std::atomic<bool> ended_ = false;
-  std::thread thread_;
+  std::optional<platform::Thread> thread_;
 };
 
 }  // namespace safe_sycl

@@ -1,11 +1,5 @@
 #include "shutdown.hpp"
 
-#include <unistd.h>
-
-#ifdef __linux__
-#include <sys/syscall.h>
-#endif
-
 #include <algorithm>
 #include <atomic>
 #include <chrono>
@@ -13,18 +7,9 @@
 #include <cstdlib>
 #include <thread>
 
+#include "../platform/system.hpp"
+
 namespace safe_sycl {
-
-bool is_main_thread() {
-#ifdef __linux__
-  return syscall(SYS_gettid) == getpid();
-#else
-  return false;
-#endif
-}
-
-#ifdef __GLIBC__
-
 namespace {
 
 constexpr std::chrono::seconds patience{2};
@@ -54,7 +39,10 @@ void exit_if_running(int status, void* queue) {
 }  // namespace
 
 void shut_down(std::list<std::unique_ptr<Queue>> queues) {
-  if (is_main_thread()) may_leave_jobs = true;
+  // The drivers exist only for glibc, and the host's own jobs stop when they are cancelled.
+  if (!platform::has_exit_handlers()) return queues.clear();
+
+  if (platform::is_main_thread()) may_leave_jobs = true;
   for (const auto& queue : queues) queue->stop();
 
   const auto deadline = std::chrono::steady_clock::now() + patience;
@@ -66,14 +54,7 @@ void shut_down(std::list<std::unique_ptr<Queue>> queues) {
     std::this_thread::sleep_for(std::chrono::microseconds(is_overdue ? 20'000 : 200));
   }
   may_leave_jobs = true;
-  for (auto& queue : queues) on_exit(exit_if_running, queue.release());
+  for (auto& queue : queues) platform::at_exit(exit_if_running, queue.release());
 }
-
-#else
-
-// The drivers exist only for glibc, and the host's own jobs stop when they are cancelled.
-void shut_down(std::list<std::unique_ptr<Queue>> queues) { queues.clear(); }
-
-#endif
 
 }  // namespace safe_sycl

@@ -9,9 +9,6 @@
 
 namespace safe_sycl {
 
-// False on a system that cannot tell.
-bool is_main_thread();
-
 // Stops the queues, and waits for their running jobs. If the process is ending, or a kernel has
 // failed and runs on, that wait is short. A queue that is still busy is then left to run, with the
 // memory that its job holds, and the process can still exit.

@@ -9,7 +9,17 @@ const path = require('node:path');
  * The folders of native/. A file may include only from its own folder and from those listed after
  * it.
  */
-const LAYERS = ['binding', 'runtime', 'device', 'host', 'backends', 'kernels', 'engine', 'include'];
+const LAYERS = [
+  'binding',
+  'runtime',
+  'device',
+  'host',
+  'backends',
+  'platform',
+  'kernels',
+  'engine',
+  'include',
+];
 
 const NODE_HEADERS = /^(napi|node_api|js_native_api|node|uv|v8)\.h$/;
 

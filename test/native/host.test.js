@@ -10,6 +10,7 @@ describe.each([
   ['types', FULL ? 'sanitized' : 'gcc', []],
   ['text', 'sanitized', []],
   ['float_text', 'sanitized', []],
+  ['fused', 'gcc', ['-O1']],
   ...['porting', 'nothrow', 'wide'].flatMap((name) => [
     [name, 'icpx', [...WARNINGS, '-O0']],
     ...(FULL ? [[name, 'sanitized', WARNINGS]] : []),

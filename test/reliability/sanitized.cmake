@@ -19,9 +19,10 @@ function(adjust_addon)
     <algorithm> <atomic> <functional> <memory> <mutex> <unordered_map> <napi.h>
     "${PROJECT_SOURCE_DIR}/native/runtime/job.hpp")
   target_compile_options(safe_sycl PRIVATE -fpch-instantiate-templates)
-  # The symbols are kept, so that a sanitizer's report names functions.
+  # The symbols are kept, so that a sanitizer's report names functions. The sanitizer sees
+  # `new` and `delete` only in the system's libstdc++.
   get_target_property(options safe_sycl LINK_OPTIONS)
-  list(REMOVE_ITEM options -s)
+  list(REMOVE_ITEM options -s -static-libstdc++)
   set_target_properties(safe_sycl PROPERTIES LINK_OPTIONS "${options}")
 endfunction()
 cmake_language(DEFER CALL adjust_addon)

@@ -1,27 +1,20 @@
 #include "driver.hpp"
 
-#include <dlfcn.h>
-
 #include <algorithm>
 #include <array>
 #include <string>
 
+#include "../../platform/system.hpp"
 #include "../backend.hpp"
 
 namespace safe_sycl::cuda {
 namespace {
 
 Driver load_driver() {
-  void* const library = dlopen("libcuda.so.1", RTLD_NOW | RTLD_LOCAL);
-  if (library == nullptr) throw Fault(Fault::Code::backend, dlerror());
-  const auto find = [&](const char* name) {
-    void* const function = dlsym(library, name);
-    if (function == nullptr) throw Fault(Fault::Code::backend, dlerror());
-    return function;
-  };
+  const platform::Library library("libcuda.so.1");
   Driver loaded{};
 #define SAFE_SYCL_FIND(name, suffix, ...) \
-  loaded.name = reinterpret_cast<decltype(loaded.name)>(find(#name suffix));
+  loaded.name = reinterpret_cast<decltype(loaded.name)>(library.find(#name suffix));
   SAFE_SYCL_CUDA_FUNCTIONS(SAFE_SYCL_FIND)
 #undef SAFE_SYCL_FIND
   return loaded;

@@ -7,7 +7,7 @@
 #include <mutex>
 #include <utility>
 
-#include "../huge_pages.hpp"
+#include "../../platform/huge_pages.hpp"
 #include "compiled_kernel.hpp"
 
 namespace safe_sycl {

@@ -32,7 +32,7 @@ void deliver(Launcher& space, Array array, std::int64_t output, std::span<const 
   if (output == none) return;
   const Region& region = regions[static_cast<std::size_t>(output)];
   space.copy_out(region.address(), region.block != nullptr,
-                 {array.address, std::min(array.bytes, region.bytes)});
+                 {array.address, std::min<std::uint64_t>(array.bytes, region.bytes)});
 }
 
 struct Numbered {

@@ -77,7 +77,8 @@ void sort_rows(std::span<const KeyColumn> columns, std::size_t rows, std::span<s
   std::vector<KeyWords> keys;
   keys.reserve(columns.size());
   for (const KeyColumn& column : columns) keys.emplace_back(column, rows);
-  const Team team{std::min(thread_limit(), divide_up(rows, Team::rows_in_piece)), cancelled};
+  const Team team{std::min<std::size_t>(thread_limit(), divide_up(rows, Team::rows_in_piece)),
+                  cancelled};
   try {
     sort_keys(keys, rows, order, ranks, team);
   } catch (const SortCancelled&) {

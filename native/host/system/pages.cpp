@@ -2,7 +2,7 @@
 
 #include <atomic>
 
-#include "../../backends/huge_pages.hpp"
+#include "../../platform/huge_pages.hpp"
 
 namespace safe_sycl::host {
 namespace {

@@ -7,7 +7,8 @@
 #include <list>
 #include <mutex>
 #include <system_error>
-#include <thread>
+
+#include "../../platform/thread.hpp"
 
 namespace safe_sycl::host {
 namespace {
@@ -38,7 +39,7 @@ class Helpers {
  private:
   void start_threads(std::size_t wanted) {
     try {
-      for (; threads_ < wanted; ++threads_) std::thread(&Helpers::serve, this).detach();
+      for (; threads_ < wanted; ++threads_) platform::Thread([this] { serve(); }).detach();
     } catch (const std::system_error&) {
       // This job runs on the threads that exist, and the next job tries again to start more.
       return;

@@ -5,6 +5,8 @@
 
 #include <cstdint>
 
+#include "../../platform/processor.hpp"
+
 namespace safe_sycl::host {
 
 enum class Vectors : std::uint8_t { baseline, avx2, avx512 };
@@ -42,18 +44,9 @@ template <auto Loop>
 inline constexpr auto vectorised = &Versions<Loop>::call;
 
 inline Vectors widest_vectors() {
-#ifdef __x86_64__
-  __builtin_cpu_init();
-  if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma") ||
-      !__builtin_cpu_supports("bmi2")) {
-    return Vectors::baseline;
-  }
-  const bool wide = __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512bw") &&
-                    __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512cd");
-  return wide ? Vectors::avx512 : Vectors::avx2;
-#else
-  return Vectors::baseline;
-#endif
+  const auto [avx2, avx512] = platform::usable_instructions();
+  if (avx512) return Vectors::avx512;
+  return avx2 ? Vectors::avx2 : Vectors::baseline;
 }
 
 }  // namespace safe_sycl::host

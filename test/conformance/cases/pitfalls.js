@@ -18,6 +18,14 @@ const pitfall = (types, operation, claim, run) =>
   );
 
 module.exports = [
+  // The product is just under half of the last place, and a sum in f64 would round it up to a tie.
+  pitfall(['f32'], 'fma', 'rounds a subnormal result once', async (T, of, on) => {
+    const [a, b, c] = [2 ** -75 + 2 ** -98, 2 ** -75 - 2 ** -98, 2 ** -127 + 2 ** -149];
+    assert.deepEqual(await safe.fma(of(a), of(b), of(c), on), of(c));
+  }),
+  pitfall(['f64'], 'fma', 'keeps the sign of a product that vanishes', async (T, of, on) => {
+    assert.deepEqual(await safe.fma(of(-1e-200), of(1e-200), of(0), on), of(-0));
+  }),
   pitfall(INTEGERS, 'sum', 'has no narrow accumulator', async (T, of, on) => {
     assert.equal(await safe.sum(of(2n, T.max), on), T.max + 2n);
     const typed = safe.sum(of(2n, T.max), { ...on, type: T.name });

@@ -8,6 +8,7 @@
 // NOLINTBEGIN(bugprone-suspicious-include): a test program is built from one file.
 #include "../../../native/host/system/threads.cpp"
 #include "../../../native/host/text/csv_splitter.cpp"
+#include "../../../native/platform/posix.cpp"
 // NOLINTEND(bugprone-suspicious-include)
 #include "../expect.hpp"
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
-#include <cstdlib>
 
+#include "../../../platform/system.hpp"
 #include "cursor.hpp"
 
 namespace safe_sycl::host::values {
@@ -51,8 +51,7 @@ Verdict write_exact(const Numeral& numeral, const Target& target, std::byte* out
   return write_rounded(numeral.negative, size, lost, target, out);
 }
 
-// The C library rounds correctly. It is given no point, which it would read by the process's
-// locale.
+// The text has no point, which the C library would read by the process's locale.
 template <class Float>
 Verdict write_float(Numeral& numeral, const Target& target, std::byte* out) {
   Float size = 0;
@@ -61,9 +60,9 @@ Verdict write_float(Numeral& numeral, const Target& target, std::byte* out) {
     *end = 'e';
     *std::to_chars(end + 1, &numeral.room.back(), numeral.exponent).ptr = '\0';
     if constexpr (sizeof(Float) == 4) {
-      size = std::strtof(numeral.room.data(), nullptr);
+      size = platform::nearest_f32(numeral.room.data());
     } else {
-      size = std::strtod(numeral.room.data(), nullptr);
+      size = platform::nearest_f64(numeral.room.data());
     }
     if (std::isinf(size)) return Verdict::becomes_infinite;
     if (size == 0 && !target.rounding) return Verdict::becomes_zero;
