@@ -33,6 +33,9 @@ function compileIn(folder) {
 
 function bootstrap() {
   if (fs.existsSync(path.join(root, 'dist/index.js'))) return;
+  if (process.platform === 'win32') {
+    throw new Error('safe-sycl cannot be built on Windows. Install the published package instead.');
+  }
   // Only a checkout has the lock file.
   if (fs.existsSync(path.join(root, 'package-lock.json'))) {
     require('./build').buildJavaScript();

@@ -1,13 +1,15 @@
 'use strict';
 
-// Makes prebuilds/ from an up-to-date build. prebuildify has node-gyp delete the build folder
-// first, so it is given a stand-in project whose binding.gyp leads back to this one.
+// Makes prebuilds/ for the systems in targets.js. linux-x64 comes from an up-to-date build.
+// prebuildify has node-gyp delete the build folder first, so it is given a stand-in project whose
+// binding.gyp leads back to this one.
 
 const { execFileSync } = require('node:child_process');
 const fs = require('node:fs');
 const path = require('node:path');
 const { buildJavaScript } = require('./build');
-const { buildArm64, canBuildArm64, CROSS_COMPILER } = require('./build-arm64');
+const { crossBuild, licences } = require('./cross-build');
+const { chosenTargets, TARGETS } = require('./targets');
 
 const root = path.resolve(__dirname, '..');
 const prebuilds = path.join(root, 'prebuilds');
@@ -24,7 +26,7 @@ function prebuildifyIn(stage) {
   if (fs.existsSync(path.join(nodeDir, 'include/node/common.gypi'))) {
     env.npm_config_nodedir ??= nodeDir;
   }
-  const args = ['--napi', '--target', process.versions.node, '--cwd', stage];
+  const args = ['--napi', '--tag-libc', '--target', process.versions.node, '--cwd', stage];
   // Standard output is left to `npm pack`, which may be printing JSON.
   execFileSync(process.execPath, [require.resolve('prebuildify/bin'), ...args], {
     env,
@@ -42,19 +44,8 @@ function makeX64() {
   }
 }
 
-async function makeArm64() {
-  if (canBuildArm64()) {
-    fs.cpSync(await buildArm64(), path.join(prebuilds, 'linux-arm64/safe-sycl.node'));
-    return;
-  }
-  console.error(
-    `safe-sycl: ${CROSS_COMPILER} is not on PATH, so this package will have no linux-arm64 ` +
-      'prebuild, and its users on Arm must compile one with `npx safe-sycl setup`. Do not publish ' +
-      'it. On Debian and Ubuntu, .ci/install-arm64-tools installs that compiler.',
-  );
-}
-
 async function main() {
+  const targets = chosenTargets();
   buildJavaScript();
   // icpx is required here, or the build would fall back to the host device and the package would
   // lack its kernels.
@@ -62,7 +53,12 @@ async function main() {
   if (typeof compiler === 'string') throw new Error(`a package cannot be made here. ${compiler}`);
   fs.rmSync(prebuilds, { recursive: true, force: true });
   makeX64();
-  await makeArm64();
+  const others = targets.filter(({ triple }) => triple);
+  for (const target of others) await crossBuild(target, prebuilds);
+  if (others.length > 0) fs.writeFileSync(path.join(prebuilds, 'LICENSES.txt'), await licences());
+  if (targets.length < TARGETS.length) {
+    console.error('safe-sycl: SAFE_SYCL_TARGETS leaves out some prebuilds. Do not publish this.');
+  }
 }
 
 main().catch((error) => {

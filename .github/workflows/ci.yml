@@ -51,19 +51,29 @@ jobs:
 
   package:
     runs-on: ubuntu-24.04
-    timeout-minutes: 60
+    timeout-minutes: 120
     steps:
       - uses: actions/checkout@v7
         with:
           # One test builds a pack with the first release's code.
           fetch-depth: 0
       - uses: ./.github/actions/prepare
-      - run: .ci/install-arm64-tools
+      - run: .ci/install-emulators
       - run: npm run build
       - run: npm run test:runtimes
-      - run: npm run test:arm64
-      - run: npm run test:package
+      - run: npm run test:prebuilds
+      - run: npm pack
+      - run: npm run test:package -- --tarball safe-sycl-*.tgz
       - run: npm run test:package -- --git --host-only
+      - uses: actions/upload-artifact@v7
+        with:
+          name: package
+          path: safe-sycl-*.tgz
+          if-no-files-found: error
+
+  platforms:
+    needs: package
+    uses: ./.github/workflows/platforms.yml
 
   host-only:
     name: ${{ matrix.name }}
@@ -75,7 +85,7 @@ jobs:
       matrix:
         include:
           - { name: Linux with g++, os: ubuntu-24.04, untested: false }
-          # Nothing has been built or run on macOS yet, so a failure here does not fail the workflow.
+          # Nothing has been compiled on macOS yet, so a failure here does not fail the workflow.
           - { name: macOS (untested), os: macos-15, untested: true }
     env:
       SAFE_SYCL_TOOLCHAIN: none

@@ -11,9 +11,7 @@ permissions:
 jobs:
   package:
     runs-on: ubuntu-24.04
-    # The linux-arm64 prebuild needs the C and C++ libraries it was built against, so those are old.
-    container: buildpack-deps:bookworm
-    timeout-minutes: 120
+    timeout-minutes: 180
     env:
       # This toolchain builds against old C and C++ libraries, so the prebuild loads widely.
       SAFE_SYCL_TOOLCHAIN: conda
@@ -22,16 +20,14 @@ jobs:
         with:
           # One test builds a pack with the first release's code.
           fetch-depth: 0
-      # In a container the checkout belongs to another user.
-      - run: git config --global --add safe.directory '*'
       - uses: ./.github/actions/prepare
-      - run: .ci/install-arm64-tools
+      - run: .ci/install-emulators
       - name: Check that the tag is the package's version
         if: github.ref_type == 'tag'
         run: test "$GITHUB_REF_NAME" = "v$(node -p "require('./package.json').version")"
       - run: SAFE_SYCL_TEST_FULL=1 npm test
       - run: npm run test:runtimes
-      - run: npm run test:arm64
+      - run: npm run test:prebuilds
       - run: npm pack
       - run: npm run test:package -- --tarball safe-sycl-*.tgz
       - run: npm run test:package -- --git
@@ -42,9 +38,13 @@ jobs:
           path: safe-sycl-*.tgz
           if-no-files-found: error
 
+  platforms:
+    needs: package
+    uses: ./.github/workflows/platforms.yml
+
   draft:
     if: github.ref_type == 'tag'
-    needs: package
+    needs: platforms
     runs-on: ubuntu-24.04
     permissions:
       contents: write

@@ -1,10 +1,7 @@
 // The addon's functions, and loading it. Nothing is loaded until there is work for it.
 
-import { existsSync } from 'node:fs';
-import { dirname, join } from 'node:path';
-import { RuntimeError } from '../core/errors';
-import { PACKAGE_ROOT } from '../core/package';
 import type { Fault } from '../core/failures';
+import { loadAddon } from './addon';
 import type { FailureColumns, StageTiming, TotalColumn } from './execution';
 
 export interface NativeDevice {
@@ -182,47 +179,10 @@ export const newJobId = (): number => ++lastJob;
 
 let holdsBuffers = true;
 let loaded: Binding | undefined;
-let file: string | undefined;
-
-/** node-gyp-build looks in build/Release first, so an old prebuild never hides a new build. */
-function addonFile(): string {
-  if (file) return file;
-  try {
-    // eslint-disable-next-line @typescript-eslint/no-require-imports
-    const gypBuild = require('node-gyp-build') as { path(root: string): string };
-    return (file = gypBuild.path(PACKAGE_ROOT));
-  } catch (cause) {
-    const message = existsSync(join(PACKAGE_ROOT, 'bin/safe-sycl.js'))
-      ? 'The native part of safe-sycl has not been built. Run: npx safe-sycl setup'
-      : 'safe-sycl has been copied into a bundle, away from its native code. Mark it as external, ' +
-        'and ship node_modules with the bundle.';
-    throw new RuntimeError(message, { code: 'ERR_NOT_BUILT', cause });
-  }
-}
-
-/** The folder of the addon, which also holds its SYCL back end and the built-in pack. */
-export function nativeFolder(): string {
-  return dirname(addonFile());
-}
-
-// Not `require`, whose cache can outlive this module, as it does under Jest or a hot reload. Each
-// copy of this module needs a load of its own to hear of its jobs.
-function loadAddon(path: string): Binding {
-  const addon = { exports: {} };
-  try {
-    process.dlopen(addon, path);
-  } catch (cause) {
-    const message =
-      `The native part of safe-sycl cannot be loaded: ${(cause as Error).message}\n  It needs ` +
-      'glibc 2.28 and the libstdc++ of GCC 12, or later ones. If you have those, install it again.';
-    throw new RuntimeError(message, { code: 'ERR_NOT_BUILT', cause });
-  }
-  return addon.exports as Binding;
-}
 
 export function binding(): Binding {
   if (loaded) return loaded;
-  const addon = loadAddon(addonFile());
+  const addon = loadAddon() as Binding;
   const copy =
     Boolean(process.env.SAFE_SYCL_COPY_BUFFERS) ||
     FOREIGN_ENGINES.some((name) => name in process.versions);

@@ -1,12 +1,13 @@
 // Which devices there are, and which one a selector means.
 
-import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expected } from '../core/arguments';
 import { RuntimeError } from '../core/errors';
-import { binding, nativeFolder, type NativeDevice, type SyclSetup } from './binding';
+import { addonHas, nativeFolder } from './addon';
+import { binding, type NativeDevice, type SyclSetup } from './binding';
 import { frozen, hostDevice, usableMemory } from './host';
 import type * as Toolchain from './toolchain';
+import { unsupportedPlatform } from './toolchain/platform';
 
 export type Device = NativeDevice;
 
@@ -33,7 +34,7 @@ let sycl: Search | undefined;
 
 function searchCuda(): Search {
   const addon = binding();
-  if (!existsSync(join(nativeFolder(), 'kernels'))) {
+  if (!addonHas('kernels')) {
     return { found: [], problem: 'NVIDIA: this copy was built for the host device alone.' };
   }
   return (cuda ??= search(
@@ -42,13 +43,15 @@ function searchCuda(): Search {
   ));
 }
 
+const BACK_END = 'sycl_backend.so';
+
 let toolchain: typeof Toolchain | undefined;
 
 /** How to start the SYCL runtime, or why there is none to start. */
 function locateSycl(): (SyclSetup & { root: string }) | string {
-  const library = join(nativeFolder(), 'sycl_backend.so');
-  if (!existsSync(library)) {
-    const remedy = 'On Linux x64, with oneAPI or a conda client, run: npx safe-sycl setup';
+  if (!addonHas(BACK_END)) {
+    const remedy =
+      unsupportedPlatform() ?? 'With oneAPI or a conda client, run: npx safe-sycl setup';
     return `SYCL: this copy was built for the host device alone. ${remedy}`;
   }
   // Loaded only now, which spares a process that stays on the host several milliseconds.
@@ -56,7 +59,8 @@ function locateSycl(): (SyclSetup & { root: string }) | string {
   toolchain ??= require('./toolchain') as typeof Toolchain;
   const { cacheDir, findRuntime, passedOver } = toolchain;
   const runtime = findRuntime();
-  if (runtime) return { ...runtime, library, memoryBytes: usableMemory() };
+  if (runtime)
+    return { ...runtime, library: join(nativeFolder(), BACK_END), memoryBytes: usableMemory() };
   const where = `as an installed oneAPI or in ${cacheDir()}`;
   const sentences = [`SYCL: no runtime ${where}.`, passedOver(), 'Run: npx safe-sycl setup'];
   return sentences.filter(Boolean).join(' ');

@@ -3,7 +3,7 @@
 // Some devices cannot compile these constructs, and running on a CPU would never show it.
 
 const path = require('node:path');
-const { nativeFolder } = require('../../dist/runtime/binding');
+const { nativeFolder } = require('../../dist/runtime/addon');
 const { kernelModules } = require('../native/spirv');
 
 const folder = path.join(nativeFolder(), 'kernels');

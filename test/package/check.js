@@ -4,6 +4,7 @@
 // Installs the package as a user would, in an empty project with an empty cache, and tries it before
 // and after `setup`. It needs the network and takes minutes, so Jest leaves it out. --git installs
 // the last commit, and --host-only then stops before `setup` compiles every kernel.
+// SAFE_SYCL_TARGETS narrows the prebuilds that are made and tried.
 
 const assert = require('node:assert/strict');
 const { execFileSync } = require('node:child_process');
@@ -11,9 +12,9 @@ const fs = require('node:fs');
 const path = require('node:path');
 const { pathToFileURL } = require('node:url');
 const { parseArgs } = require('node:util');
-const { canBuildArm64 } = require('../../scripts/build-arm64');
+const { chosenTargets } = require('../../scripts/targets');
 const { ROOT } = require('../node');
-const { emulatedNode } = require('../platforms/fetch');
+const { emulatorOf } = require('../platforms/emulators');
 const { checkContents } = require('./contents');
 const { Project } = require('./project');
 const trials = require('./trials');
@@ -44,12 +45,14 @@ function install(source) {
 
 function checkTarball(tarball) {
   install(tarball);
-  const arm64 = Boolean(flags.tarball) || canBuildArm64();
-  checkContents(tarball, project.installed, { arm64 });
+  const targets = chosenTargets();
+  checkContents(tarball, project.installed, targets);
   trials.tryWithoutSycl(project);
   trials.tryDeclarations(project);
-  if (arm64) trials.tryReadme(project, {}, emulatedNode());
-  else console.error('Skipped: the linux-arm64 prebuild, for want of its cross compiler.');
+  for (const target of targets.filter(({ triple }) => triple)) {
+    const emulator = emulatorOf(target);
+    if (emulator) trials.tryEmulated(project, emulator);
+  }
   assert.equal(trials.tryWithSycl(project).compiler, null, 'the tarball must need no compiler');
 }
 

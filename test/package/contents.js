@@ -6,12 +6,12 @@ const assert = require('node:assert/strict');
 const fs = require('node:fs');
 const os = require('node:os');
 const path = require('node:path');
+const { checkImports } = require('../platforms/imports');
 
-const MOST_BYTES = 30e6;
+const MOST_BYTES = 25e6;
 const PREBUILD = 'prebuilds/linux-x64';
 
 const REQUIRED = [
-  `${PREBUILD}/safe-sycl.node`,
   `${PREBUILD}/sycl_backend.so`,
   `${PREBUILD}/kernels/manifest.json`,
   `${PREBUILD}/kernels/ptx/probe.ptx`,
@@ -27,8 +27,8 @@ function localPaths() {
   return folders.filter((folder) => folder !== '/').map((folder) => `${folder}/`);
 }
 
-/** `folder` is where npm unpacked `tarball`. `arm64` says whether it must have that prebuild. */
-function checkContents(tarball, folder, { arm64 }) {
+/** `folder` is where npm unpacked `tarball`. It must have a prebuild for each of `targets`. */
+function checkContents(tarball, folder, targets) {
   const { size } = fs.statSync(tarball);
   console.error(`The tarball takes ${(size / 1e6).toFixed(1)} MB.`);
   assert(size < MOST_BYTES, 'the tarball is too large');
@@ -37,8 +37,9 @@ function checkContents(tarball, folder, { arm64 }) {
     .readdirSync(folder, { recursive: true })
     .filter((file) => !file.startsWith('node_modules'))
     .filter((file) => fs.statSync(path.join(folder, file)).isFile());
-  const required = arm64 ? [...REQUIRED, 'prebuilds/linux-arm64/safe-sycl.node'] : REQUIRED;
+  const required = [...REQUIRED, ...targets.map(({ file }) => `prebuilds/${file}`)];
   for (const file of required) assert(files.includes(file), `${file} is missing`);
+  for (const target of targets) checkImports(target, path.join(folder, 'prebuilds'));
   // npm ignores `gypfile: false` when it installs from a lock file, and would run node-gyp.
   assert(!files.includes('binding.gyp'), 'binding.gyp must stay out of the package');
 

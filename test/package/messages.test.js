@@ -2,9 +2,11 @@
 
 // What a user is told when a device or the addon is missing.
 
+const { execFileSync } = require('node:child_process');
 const fs = require('node:fs');
 const os = require('node:os');
 const path = require('node:path');
+const { targetNamed, TARGETS } = require('../../scripts/targets');
 const { ROOT, runNodeSync } = require('../node');
 const { testWithoutSystemOneapi } = require('../toolchain/sandbox');
 
@@ -119,11 +121,45 @@ describe('the addon', () => {
     expect(message).toContain('SYCL: this copy was built for the host device alone');
   });
 
-  test('when it cannot be loaded, is named with what it needs', () => {
+  test('when damaged, is named, and no library is blamed', () => {
     addAddon('prebuilds/linux-x64/safe-sycl.node');
     const { code, message } = errorOf({ SAFE_SYCL_PREBUILD: empty });
     expect(code).toBe('ERR_NOT_BUILT');
-    expect(message).toMatch(/linux-x64\/safe-sycl\.node.*\n.*needs glibc/);
+    expect(message).toMatch(/linux-x64\/safe-sycl\.node.*\n.*is damaged/);
+  });
+
+  // The addon is linked against a stand-in for the library, which has a version that no system has.
+  test.each([
+    ['libc.so.6', 'GLIBC_2.99', 'glibc'],
+    ['libstdc++.so.6', 'GLIBCXX_3.4.99', 'libstdc++'],
+  ])('when %s is too old, the missing version is named', (library, version, name) => {
+    fs.mkdirSync(path.join(empty, 'build/Release'), { recursive: true });
+    fs.writeFileSync(path.join(empty, 'versions'), `${version} { newer; };`);
+    const link = (input, ...args) =>
+      execFileSync('gcc', ['-shared', '-fPIC', '-nostdlib', ...args, '-xc', '-'], {
+        cwd: empty,
+        input,
+      });
+    link('int newer;', '-o', 'new.so', `-Wl,-soname,${library},--version-script,versions`);
+    const addon = 'extern int newer; int* used = &newer;';
+    link(addon, '-o', 'build/Release/safe_sycl.node', '-Wl,--no-as-needed', 'new.so');
+    const { message } = errorOf({ SAFE_SYCL_PREBUILD: empty });
+    expect(message).toContain(`This system's ${name} is too old: it lacks ${version}.`);
+  });
+
+  test.each([
+    ['linux', 'x64', 'glibc', 'linux-x64'],
+    ['linux', 'x64', 'musl', 'linux-x64-musl'],
+    ['linux', 'arm64', 'glibc', 'linux-arm64'],
+    ['linux', 'arm64', 'musl', 'linux-arm64-musl'],
+    ['darwin', 'arm64', '', 'darwin-arm64'],
+    ['darwin', 'x64', '', 'darwin-x64'],
+    ['win32', 'x64', '', 'win32-x64'],
+  ])('for %s on %s %s is the prebuild %s', (platform, arch, LIBC, target) => {
+    for (const { file } of TARGETS) addAddon(`prebuilds/${file}`);
+    const system = { npm_config_platform: platform, npm_config_arch: arch, LIBC };
+    const { message } = errorOf({ SAFE_SYCL_PREBUILD: empty, ...system });
+    expect(message).toContain(targetNamed(target).file);
   });
 
   test('is taken from a build in preference to a prebuild', () => {

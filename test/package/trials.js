@@ -50,6 +50,15 @@ function tryConformance(project) {
   console.error(project.node([runner], { SAFE_SYCL_PREBUILD: project.installed }));
 }
 
+/** Another system's runtime finds its own prebuild, and the commands say what it cannot have. */
+function tryEmulated(project, { command, variables }) {
+  tryReadme(project, variables, command);
+  const run = (...args) =>
+    project.run([...command, 'node_modules/safe-sycl/bin/safe-sycl.js', ...args], variables);
+  assert.match(run('doctor'), /^All is well.*SYCL needs Linux on x64 with glibc/s);
+  assert.match(run('setup'), /^Ready, with the host device alone/);
+}
+
 function launchReleasedPack(project) {
   fs.cpSync(releasedPack(), path.join(project.folder, 'pack'), { recursive: true });
   fs.copyFileSync(path.join(__dirname, 'launch.js'), path.join(project.folder, 'launch.js'));
@@ -94,4 +103,11 @@ function tryWithSycl(project) {
   return report;
 }
 
-module.exports = { tryConformance, tryDeclarations, tryReadme, tryWithoutSycl, tryWithSycl };
+module.exports = {
+  tryConformance,
+  tryDeclarations,
+  tryEmulated,
+  tryReadme,
+  tryWithoutSycl,
+  tryWithSycl,
+};

@@ -10,22 +10,41 @@ const { availableParallelism } = require('node:os');
 
 const SHARDS = Math.min(availableParallelism(), 8);
 
-/** The arguments for Node. */
-const RUNS = [
-  [require.resolve('./smoke.js')],
-  [require.resolve('../formulas/run.js'), 'host:0'],
-  ...Array.from({ length: SHARDS }, (_, i) => [
+/**
+ * Each run has the arguments for Node, and may have variables. Two of the tests' own models are wrong
+ * under Bun: its `Math.acosh` and `Math.pow` are inexact, and it numbers the lines of generated
+ * formulas differently.
+ */
+function runsFor(isBun) {
+  const wanted = `^(?!kernels of ${isBun ? '|acosh |pow ' : ''})`;
+  const cases = (filter) => [
     require.resolve('../conformance/run.js'),
-    ...['host:0', '--filter', '^(?!kernels of )', '--shard', `${i + 1}/${SHARDS}`],
-  ]),
-];
+    'host:0',
+    '--filter',
+    filter,
+  ];
+  if (isBun) console.error('Skipped: acosh, pow and the random formulas, whose models need Node.');
+  return [
+    { args: [require.resolve('./smoke.js')] },
+    { args: ['--expose-gc', require.resolve('./buffers.js')] },
+    ...(isBun ? [] : [{ args: [require.resolve('../formulas/run.js'), 'host:0'] }]),
+    ...Array.from({ length: SHARDS }, (_, i) => ({
+      args: [...cases(wanted), '--shard', `${i + 1}/${SHARDS}`],
+    })),
+    // Without vector instructions, `fma` and the roundings are calls to a math library.
+    { args: cases(`${wanted}\\S+ f(32|64):`), env: { SAFE_SYCL_VECTORS: 'baseline' } },
+  ];
+}
 
-/** `node` is the command that starts Node. Resolves to whether everything passed. */
-async function hostConforms([program, ...prefix] = [process.execPath], variables = {}) {
-  const options = { env: { ...process.env, ...variables }, stdio: 'inherit' };
-  const endings = await Promise.all(
-    RUNS.map((args) => once(spawn(program, [...prefix, ...args], options), 'close')),
-  );
+/** `command` starts Node, or else Bun. Resolves to whether everything passed. */
+async function hostConforms({ command = [process.execPath], variables, isBun } = {}) {
+  const [program, ...prefix] = command;
+  const start = ({ args, env }) =>
+    spawn(program, [...prefix, ...args], {
+      env: { ...process.env, ...variables, ...env },
+      stdio: 'inherit',
+    });
+  const endings = await Promise.all(runsFor(isBun).map((run) => once(start(run), 'close')));
   return endings.every(([status]) => status === 0);
 }
 

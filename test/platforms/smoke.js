@@ -77,6 +77,20 @@ const CHECKS = {
     assert.deepEqual([share.length, share[4], share[5], share.at(-1)], [LARGE - 1, -4, 6, 1]);
   },
 
+  // These go through the C library, and each is at or just beside a tie between two floats.
+  'floats from text'() {
+    const texts = [
+      '9007199254740993',
+      '9007199254740993.000000000000000000001',
+      '2.4703282292062328e-324',
+    ];
+    const rounding = 'half_to_even';
+    assert.deepEqual(column(texts, 'f64', { rounding }), Float64Array.from(texts, Number));
+    const singles = column(['16777217', '16777217.000000000001'], 'f32', { rounding });
+    assert.deepEqual(singles, Float32Array.of(2 ** 24, 2 ** 24 + 2));
+    assert.throws(() => column(['1e400'], 'f64', { rounding }), /would become infinite/);
+  },
+
   async 'device arrays'() {
     const queue = new Queue('host:0');
     const doubled = await mul(await queue.upload(counting()), 2);

@@ -63,10 +63,7 @@ async function fuzz(driver, steps, environment) {
 }
 
 test('the addon that runs is the sanitized one', async () => {
-  const { stdout } = await sanitized([
-    '-p',
-    "require('../../dist/runtime/binding').nativeFolder()",
-  ]);
+  const { stdout } = await sanitized(['-p', "require('../../dist/runtime/addon').nativeFolder()"]);
   expect(stdout.trim()).toBe(out);
   expect(fs.readFileSync(path.join(out, 'safe_sycl.node')).includes('__asan_init')).toBe(true);
 });

@@ -6,7 +6,8 @@ import { expected } from '../../core/arguments';
 import type { Device } from '../devices';
 import { FACTS } from '../../core/element-types';
 import { RuntimeError } from '../../core/errors';
-import { binding, nativeFolder, type KernelDefinition } from '../binding';
+import { nativeFolder } from '../addon';
+import { binding, type KernelDefinition } from '../binding';
 import {
   checksumOf,
   FORMS,

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { existsSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { TBB, type PackageSet } from './pins';
+import type { PackageSet } from './pins';
 
 // An install writes this file last, so a folder without it was interrupted. Installing elsewhere
 // and renaming would not work, because conda packages embed their folder's path.
@@ -32,5 +32,5 @@ export function markInstalled(set: PackageSet): void {
 }
 
 function pinList(set: PackageSet): string {
-  return [...set.packages, TBB, ''].join('\n');
+  return [...set.packages, ...(set.tbb ? [set.tbb] : []), ''].join('\n');
 }

@@ -11,9 +11,9 @@ export function unsupportedPlatform(): string | undefined {
 
 // Whether the C library is musl. process.report also knows, but it is slow and may look up host
 // names.
-function usesMusl(): boolean {
+export function usesMusl(): boolean {
   try {
-    return readFileSync('/proc/self/maps', 'latin1').includes('/ld-musl-');
+    return /\/ld-musl-|-linux-musl\/libc\.so/.test(readFileSync('/proc/self/maps', 'latin1'));
   } catch {
     return false;
   }

@@ -1,7 +1,8 @@
 import { parseArgs } from 'node:util';
-import { binding, nativeFolder } from '../../runtime/binding';
+import { addonHas } from '../../runtime/addon';
+import { binding } from '../../runtime/binding';
 import { compilerOrReason, ensureCompiler, ensureRuntime } from '../toolchain';
-import { buildNative, buildWithoutSycl, HOST_ONLY, isWhole } from '../toolchain/native-build';
+import { buildNative, buildWithoutSycl, HOST_ONLY, SYCL_PARTS } from '../toolchain/native-build';
 import { announce } from '../toolchain/run';
 
 /**
@@ -23,7 +24,7 @@ function addonLoads(): boolean {
  */
 async function complete(): Promise<boolean> {
   const loads = addonLoads();
-  if (loads && isWhole(nativeFolder())) return true;
+  if (loads && SYCL_PARTS.every(addonHas)) return true;
 
   const compiler = await compilerOrReason();
   if (typeof compiler === 'string') {

@@ -23,14 +23,14 @@ export function syclTools(compiler: Compiler): BuildTools {
   };
 }
 
-/**
- * Finds the system's build tools. `compiler` is a program's name or path, and defaults to $CXX, g++
- * or clang++.
- */
-export function systemTools(compiler = process.env.CXX): BuildTools {
+/** Finds the system's build tools. The compiler is $CXX, g++ or clang++. */
+export function systemTools(): BuildTools {
   if (process.platform === 'win32') {
-    throw new Error('safe-sycl cannot be built on Windows. Use WSL or a Linux container.');
+    throw new Error(
+      'safe-sycl cannot be compiled on Windows. The published package has an addon for x64.',
+    );
   }
+  const compiler = process.env.CXX;
   const cxx = compiler ? findProgram(compiler) : (findProgram('g++') ?? findProgram('clang++'));
   const cmake = findProgram('cmake');
   const ninja = findProgram('ninja');

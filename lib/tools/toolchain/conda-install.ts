@@ -3,7 +3,7 @@ import { rm } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { installDir, isInstalled, markInstalled } from '../../runtime/toolchain/cache';
 import { withLock } from './lock';
-import { TBB, type PackageSet } from '../../runtime/toolchain/pins';
+import type { PackageSet } from '../../runtime/toolchain/pins';
 import { announce, run } from './run';
 import { findProgram, isProgram, pathList } from '../../runtime/toolchain/search';
 
@@ -20,15 +20,15 @@ export async function install(set: PackageSet, manager: string): Promise<string>
   try {
     await withLock(`${root}.lock`, async (lock) => {
       if (isInstalled(set)) return;
-      announce(`installing the SYCL ${set.name} (about ${set.size}, once) into ${root}`);
+      announce(`installing ${set.title} (about ${set.size}, once) into ${root}`);
       await create(manager, root, set.packages, lock);
-      await replaceTbb(manager, root, lock);
+      if (set.tbb) await replaceTbb(manager, root, set.tbb, lock);
       markInstalled(set);
-      announce(`the SYCL ${set.name} is ready, and needs no activating`);
+      announce(`${set.title} is ready, and needs no activating`);
     });
   } catch (cause) {
     throw new Error(
-      `Could not install the SYCL ${set.name} into ${root} with ${basename(manager)}: ` +
+      `Could not install ${set.title} into ${root} with ${basename(manager)}: ` +
         `${(cause as Error).message}.\nIt needs access to conda-forge and about ${set.size} of ` +
         'disk; SAFE_SYCL_CACHE chooses another folder. Running the command again starts afresh.',
       { cause },
@@ -46,9 +46,9 @@ async function create(manager: string, root: string, args: string[], lock: numbe
 
 // Only an older tbb loads inside Node. The CPU driver's package asks for a newer one, so a solver may
 // refuse the older or remove the driver. It is therefore fetched into a folder of its own, and moved.
-async function replaceTbb(manager: string, root: string, lock: number): Promise<void> {
+async function replaceTbb(manager: string, root: string, tbb: string, lock: number): Promise<void> {
   const scratch = `${root}.tbb`;
-  await create(manager, scratch, ['--quiet', '--no-deps', TBB], lock);
+  await create(manager, scratch, ['--quiet', '--no-deps', tbb], lock);
   for (const name of readdirSync(join(scratch, 'lib'))) {
     if (name.startsWith('libtbb')) renameSync(join(scratch, 'lib', name), join(root, 'lib', name));
   }

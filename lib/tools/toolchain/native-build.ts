@@ -1,7 +1,7 @@
 // Builds the native code. icpx builds all of it: the addon, the SYCL back end and the kernels. Any
 // other compiler builds only the addon, whose one device is the host.
 
-import { existsSync, rmSync } from 'node:fs';
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { PACKAGE_ROOT } from '../../core/package';
 import { MANIFEST_FILE } from '../../runtime/pack/manifest';
@@ -17,13 +17,8 @@ export const HOST_ONLY =
   'this build has the host device alone, which runs every built-in call and formula. It leaves out GPUs, ' +
   'the SYCL CPU device and kernel packs.';
 
-/**
- * Whether `folder` has the SYCL back end and the kernels. A build that was interrupted, or made
- * without icpx, lacks them.
- */
-export function isWhole(folder: string): boolean {
-  return [BACK_END, join(KERNELS, MANIFEST_FILE)].every((part) => existsSync(join(folder, part)));
-}
+/** The SYCL back end and the kernels. A build that was interrupted, or made without icpx, lacks them. */
+export const SYCL_PARTS = [BACK_END, join(KERNELS, MANIFEST_FILE)];
 
 /**
  * Brings the native code up to date, installing icpx first if need be. Where that cannot be had, it
@@ -46,11 +41,9 @@ export async function buildWithoutSycl(reason: string, options: BuildOptions = {
   announce(`${HOST_ONLY} ${reason}`);
 }
 
-/** Builds the addon alone, with `options.compiler` or the system's. It downloads nothing. */
-export async function buildHostOnly(
-  options: BuildOptions & { compiler?: string } = {},
-): Promise<void> {
-  await runCmake(systemTools(options.compiler), { ...options, target: 'safe_sycl' });
+/** Builds the addon alone, with the system's compiler. It downloads nothing. */
+export async function buildHostOnly(options: BuildOptions = {}): Promise<void> {
+  await runCmake(systemTools(), { ...options, target: 'safe_sycl' });
   // A back end or kernels from an earlier build are removed, because they may not match the new
   // addon.
   const out = options.defines?.SAFE_SYCL_OUT ?? join(PACKAGE_ROOT, 'build/Release');
