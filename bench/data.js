@@ -114,4 +114,24 @@ function halfToEven(x, divisor) {
   return twice > divisor || (twice === divisor && quotient % 2n === 1n) ? quotient + 1n : quotient;
 }
 
-module.exports = { bytesOf, halfToEven, MODELS, newBuffers, operands, seeded, total, uuid, verify };
+/** What the chains of kernels/user.cpp give. */
+function chainModel(type) {
+  const round = type === 'f32' ? Math.fround : (x) => x;
+  return (x, k) => {
+    for (let step = 0; step < 128; step++) x = round(round(x * k) + k);
+    return x;
+  };
+}
+
+module.exports = {
+  chainModel,
+  bytesOf,
+  halfToEven,
+  MODELS,
+  newBuffers,
+  operands,
+  seeded,
+  total,
+  uuid,
+  verify,
+};

@@ -26,6 +26,7 @@ const ON_HOST = [
   'rows',
   'csv',
   'arrow',
+  'host-kernels',
 ];
 const ON_SYCL = ['device-formulas', 'user-kernels'];
 const SUITES = [...EVERYWHERE, ...ON_HOST, ...ON_SYCL];

@@ -59,10 +59,13 @@ function once(make) {
 }
 
 /** Runs a script of bench/processes in a process of its own, and gives the JSON that it prints. */
-function inProcess(script, ...args) {
+function inProcessWith(variables, script, ...args) {
   const file = path.join(__dirname, 'processes', script);
-  return JSON.parse(execFileSync(process.execPath, [file, ...args], { encoding: 'utf8' }));
+  const options = { encoding: 'utf8', env: { ...process.env, ...variables } };
+  return JSON.parse(execFileSync(process.execPath, [file, ...args], options));
 }
+
+const inProcess = (script, ...args) => inProcessWith({}, script, ...args);
 
 /** Calls `use` with the operands where a user would keep them: as they are on a CPU, else uploaded. */
 async function placed(queue, data, use) {
@@ -117,6 +120,7 @@ module.exports = {
   faster,
   figure,
   inProcess,
+  inProcessWith,
   longestStall,
   median,
   once,

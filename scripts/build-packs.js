@@ -17,6 +17,7 @@ const PACKS = {
   tests: {
     launches: 'test/kernels/fixtures/launches.cpp',
     groups: 'test/kernels/fixtures/groups.cpp',
+    host: 'test/kernels/fixtures/host.cpp',
     reliability: 'test/reliability/kernels.cpp',
   },
   examples: {

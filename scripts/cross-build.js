@@ -14,20 +14,15 @@ const LICENCES = {
   'libc++, libc++abi and libunwind': 'libcxx/LICENSE.TXT',
 };
 
-/** Resolves to the folder that has zig. */
-function ensureZig() {
-  const { findPackageManager, install } = require('../dist/tools/toolchain/conda-install');
-  const manager = findPackageManager();
-  if (!manager) throw new Error('fetching the cross compiler needs micromamba, mamba or conda');
-  return install(require('../dist/runtime/toolchain/pins').ZIG, manager);
-}
+const ensureZig = () => require('../dist/tools/toolchain/zig').ensureZig();
 
 /** Brings the addon for one of scripts/targets.js up to date, and copies it into `prebuilds`. */
 async function crossBuild({ name, file, system, triple }, prebuilds) {
-  const bin = path.join(await ensureZig(), 'bin');
+  const { root: installed, zig } = await ensureZig();
+  const bin = path.join(installed, 'bin');
   const tree = path.join(root, 'build/cross', name);
   const tools = {
-    cxx: path.join(bin, 'x86_64-conda-linux-gnu-zig'),
+    cxx: zig,
     flags: [`--target=${triple}`],
     cmake: path.join(bin, 'cmake'),
     generator: 'Ninja',
@@ -47,7 +42,7 @@ async function crossBuild({ name, file, system, triple }, prebuilds) {
 
 /** Resolves to the text that must go with the cross-compiled addons. */
 async function licences() {
-  const folder = path.join(await ensureZig(), 'lib/zig');
+  const folder = path.join((await ensureZig()).root, 'lib/zig');
   return Object.entries(LICENCES)
     .map(([name, file]) => `==== ${name} ====\n\n${fs.readFileSync(path.join(folder, file))}`)
     .join('\n');

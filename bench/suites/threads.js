@@ -1,6 +1,6 @@
 'use strict';
 
-const { faster, inProcess } = require('../measure');
+const { faster, inProcessWith } = require('../measure');
 
 /** For each row: its work in processes/threads.js, and the gain that is wanted of each thread. */
 const WORK = {
@@ -9,16 +9,8 @@ const WORK = {
   'a running total by key on all threads': ['running', 0.5],
 };
 
-function timeOn(threads, ...args) {
-  const before = process.env.SAFE_SYCL_THREADS;
-  process.env.SAFE_SYCL_THREADS = String(threads);
-  try {
-    return inProcess('threads.js', ...args);
-  } finally {
-    if (before === undefined) delete process.env.SAFE_SYCL_THREADS;
-    else process.env.SAFE_SYCL_THREADS = before;
-  }
-}
+const timeOn = (threads, ...args) =>
+  inProcessWith({ SAFE_SYCL_THREADS: threads }, 'threads.js', ...args);
 
 /** All the host's threads against one, with 2^23 rows for each, up to 2^27. It needs no peer. */
 module.exports = async function allThreads({ queue, threads, row, askedRows }) {

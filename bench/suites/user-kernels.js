@@ -1,18 +1,10 @@
 'use strict';
 
-const { MODELS } = require('../data');
+const { chainModel, MODELS } = require('../data');
 const { once, placed, race, verifyEach, within } = require('../measure');
 const { loadPack } = require('../peers/kernels');
 
 const STREAM_LIMITS = { u8: 2, i8: 2, u16: 2, i16: 2, u32: 1.3, i32: 1.3, u64: 1.3, i64: 1.3 };
-
-function chainModel(type) {
-  const round = type === 'f32' ? Math.fround : (x) => x;
-  return (x, k) => {
-    for (let step = 0; step < 128; step++) x = round(round(x * k) + k);
-    return x;
-  };
-}
 
 /** The kernels of bench/kernels/user.cpp. Their targets are for the CPU. */
 module.exports = async function userKernels({ queue, gpu, large, row }) {

@@ -26,6 +26,7 @@ export interface KernelDefinition {
   name: string;
   library: string;
   ptx: string;
+  host: string;
   symbol: string;
   form: number;
   dimensions: number;

@@ -72,6 +72,11 @@ export function syclToStart(): SyclSetup | undefined {
   return typeof setup === 'string' ? undefined : setup;
 }
 
+/** It starts no driver, so until one has started it can only tell that a runtime is installed. */
+export function mayHaveSyclCpu(): boolean {
+  return sycl ? sycl.found.some(({ type }) => type === 'cpu') : syclToStart() !== undefined;
+}
+
 function searchSycl(): Search {
   if (sycl) return sycl;
   const addon = binding();
@@ -98,13 +103,13 @@ export function devices(): Device[] {
   return gpusFirst([hostDevice(), ...searchAll().flatMap(({ found }) => found)]);
 }
 
-/** Where a pack's kernels run for a queue on `device`. The host shares memory with the SYCL CPU. */
+/** Where a queue on `device` runs SYCL kernels. The host shares memory with the SYCL CPU device. */
 export function kernelDevice(where: string, device: Device): Device {
   if (device.backend !== 'host') return device;
   const { found, problem = 'SYCL: it has no CPU device. Run: npx safe-sycl doctor' } = searchSycl();
   const cpu = found.find(({ type }) => type === 'cpu');
   if (cpu) return cpu;
-  const message = `${where}: a kernel pack needs the SYCL runtime to run on the CPU.\n  ${problem}`;
+  const message = `${where} needs the SYCL runtime to run on the CPU.\n  ${problem}`;
   throw new RuntimeError(message, { code: 'ERR_NO_DEVICE' });
 }
 

@@ -109,7 +109,7 @@ export class JobQueue {
     this.device = device;
   }
 
-  /** The device that runs this job queue's launches. It is UNOPENED while its driver starts. */
+  /** The device for the launches that the host does not run. It is UNOPENED while its driver starts. */
   openKernelDevice(where: string): Device {
     if (!this.attached && !this.isOpening && syclToStart()) this.openLater();
     return this.isOpening ? UNOPENED : this.open(where);

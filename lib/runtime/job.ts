@@ -9,7 +9,6 @@ import type { Device } from './devices';
 import { failureIn, type Execution, type Outcome, type RowFailure } from './execution';
 import type { JobQueue, Prerequisite, Refusal } from './job-queue';
 import { indexRecord, sortRecord, type IndexCommand, type SortCommand } from './key-commands';
-import type { LaunchTiming } from './launch/kernel';
 import { Message, type TaskArguments } from './message';
 import { builtinKernel, nativeKernel, type LoadedKernel } from './pack/load';
 import { CACHE_CONFIGS, type CacheConfig } from './pack/manifest';
@@ -20,7 +19,8 @@ export interface LaunchSettings {
   group?: readonly number[];
   cacheConfig?: CacheConfig;
   trap?: boolean;
-  onTiming?: (timing: LaunchTiming) => void;
+  /** Hears how long the kernel ran. */
+  onTime?: (ms: number) => void;
   /** Makes the error for a failed check. */
   explain: (failure: KernelFailure) => Error;
 }
@@ -33,7 +33,7 @@ export class Job {
   private readonly subjects: (string | undefined)[] = [];
   private prerequisite: Prerequisite | undefined;
   private readonly cleanUps: (() => void)[] = [];
-  private onTiming: LaunchSettings['onTiming'];
+  private onTime: LaunchSettings['onTime'];
 
   /** `where` is the public function, for errors. `device` is the job queue's own, or the host. */
   constructor(
@@ -86,8 +86,8 @@ export class Job {
   }
 
   launch(kernel: LoadedKernel, args: LaunchCommand['args'], settings: LaunchSettings): void {
-    const { range, group, cacheConfig, trap = false, onTiming, explain } = settings;
-    this.onTiming = onTiming;
+    const { range, group, cacheConfig, trap = false, onTime, explain } = settings;
+    this.onTime = onTime;
     this.explanations[this.message.commands.length] = explain;
     this.message.commands.push({
       kernel: nativeKernel(this.where, kernel, this.device),
@@ -96,7 +96,7 @@ export class Job {
       group,
       cache: cacheConfig ? CACHE_CONFIGS.indexOf(cacheConfig) : CACHE_CONFIGS.length,
       trap,
-      timed: onTiming !== undefined,
+      timed: onTime !== undefined,
     });
   }
 
@@ -162,8 +162,7 @@ export class Job {
       const subject = this.subjects[ending.command ?? -1] ?? this.where;
       this.fail(this.site.claim(faultError(subject, ending)));
     }
-    const { onTiming } = this;
-    if (ending.deviceMs !== undefined) onTiming?.({ deviceMs: ending.deviceMs });
+    if (ending.deviceMs !== undefined) this.onTime?.(ending.deviceMs);
     if (!('rows' in ending))
       this.fail(this.site.claim(this.explain(ending.command, ending) as Error));
     const { command, failed, made } = ending;

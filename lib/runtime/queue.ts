@@ -154,8 +154,6 @@ export class Queue {
         'ERR_NO_CONTEXT',
       );
     }
-    // It throws for a launch beyond the device's limits, so it cannot wait to learn them.
-    jobQueue.openNow('submit');
     listener.hear(launch('submit', jobQueue, kernel, args, options));
   }
 

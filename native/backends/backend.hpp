@@ -49,6 +49,7 @@ struct Kernel {
   std::string name;
   std::string library;
   std::string ptx;
+  std::string host;
   std::string symbol;
   Form form = Form::single_task;
   std::size_t dimensions = 0;

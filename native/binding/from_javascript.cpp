@@ -31,6 +31,7 @@ Kernel to_kernel(Napi::Value value) {
   return {.name = to_text(object.Get("name")),
           .library = to_text(object.Get("library")),
           .ptx = to_text(object.Get("ptx")),
+          .host = to_text(object.Get("host")),
           .symbol = to_text(object.Get("symbol")),
           .form = to_enum(object.Get("form"), Kernel::Form::nd_range),
           .dimensions = to_count(object.Get("dimensions"), 3),

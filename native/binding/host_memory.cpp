@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "../host/system/threads.hpp"
 #include "v8_buffers.hpp"
 #include "values.hpp"
 
@@ -36,6 +37,14 @@ std::byte* address_of(Napi::Value view, std::size_t bytes, napi_value& buffer) {
   const Located found = locate(view, buffer);
   if (bytes > found.bytes) refuse("an array's buffer was detached or shrunk");
   return bytes != 0 ? found.data : nullptr;
+}
+
+// The event loop waits for this, so the host's threads share a large copy.
+void copy_bytes(std::byte* to, const std::byte* from, std::size_t bytes) {
+  constexpr std::size_t part = std::size_t{2} << 20;
+  host::for_each_task(divide_up(bytes, part), host::thread_limit(), [&](std::size_t i) {
+    std::memcpy(to + i * part, from + i * part, std::min(part, bytes - i * part));
+  });
 }
 
 bool is_written(const Job& job, std::size_t region) {
@@ -99,7 +108,7 @@ void Copies::copy_in(Job& job) {
     }
     const auto bytes = static_cast<std::size_t>(end - start);
     const std::shared_ptr<std::byte> copy = host::shared_pages(bytes);
-    std::memcpy(copy.get(), start, bytes);
+    copy_bytes(copy.get(), start, bytes);
     for (; first != last; ++first) {
       first->entry->copy = {copy, copy.get() + (first->data - start)};
       job.regions[first->entry->region].host = first->entry->copy;
@@ -112,7 +121,7 @@ void Copies::copy_back() const {
     if (!entry.written || !entry.copy) continue;
     napi_value buffer = nullptr;
     const Located found = locate(entry.array.Value(), buffer);
-    if (found.bytes >= entry.bytes) std::memcpy(found.data, entry.copy.get(), entry.bytes);
+    if (found.bytes >= entry.bytes) copy_bytes(found.data, entry.copy.get(), entry.bytes);
   }
 }
 

@@ -4,6 +4,7 @@
 #include <array>
 #include <atomic>
 
+#include "kernels.hpp"
 #include "system/pages.hpp"
 #include "system/threads.hpp"
 
@@ -17,8 +18,8 @@ DeviceInfo describe(const Setup& setup) {
   limit_threads(setup.threads);
   limit_memory(setup.memory_bytes);
   constexpr std::array names{"Host CPU (baseline)", "Host CPU (AVX2)", "Host CPU (AVX-512)"};
-  // A kernel that is launched on the host runs on the SYCL CPU device. Its limits are stated here,
-  // because asking for them would mean starting its driver.
+  // A kernel with work-groups runs on the SYCL CPU device. Its limits are stated here, because
+  // asking for them would mean starting its driver.
   constexpr std::uint64_t group = 8192;
   constexpr std::uint64_t groups = std::uint64_t{1} << 48;
   return {
@@ -37,19 +38,6 @@ DeviceInfo describe(const Setup& setup) {
   };
 }
 
-class HostAllocator final : public Allocator {
- public:
-  void* allocate(std::size_t bytes) override {
-    try {
-      return take_memory(bytes);
-    } catch (const std::bad_alloc&) {
-      return nullptr;
-    }
-  }
-
-  void release(void* memory, std::size_t bytes) noexcept override { return_memory(memory, bytes); }
-};
-
 }  // namespace
 
 const DeviceInfo& start_device(const Setup& setup) {
@@ -59,9 +47,10 @@ const DeviceInfo& start_device(const Setup& setup) {
   return *info;
 }
 
-std::shared_ptr<Memory> open_memory() {
+OpenDevice open_device() {
   if (started == nullptr) throw Fault(Fault::Code::argument, "the host device is not started");
-  return std::make_shared<Memory>(std::make_shared<HostAllocator>(), *started);
+  const std::shared_ptr<Stream> stream = open_stream();
+  return {*started, stream, std::make_shared<Memory>(stream, *started)};
 }
 
 }  // namespace safe_sycl::host

@@ -1,10 +1,10 @@
-// Describes the host in the same terms as any other device, and gives out its memory.
+// Describes the host in the same terms as any other device.
 #pragma once
 
 #include <cstdint>
 #include <memory>
 
-#include "../backends/memory.hpp"
+#include "../backends/devices.hpp"
 #include "system/vectors.hpp"
 
 namespace safe_sycl::host {
@@ -21,7 +21,8 @@ struct Setup {
 // The first call in the process decides how much of the machine is used.
 const DeviceInfo& start_device(const Setup& setup);
 
-// The memory for the arrays that a queue on the host owns. Throws before start_device.
-std::shared_ptr<Memory> open_memory();
+// The memory for a queue's arrays on the host, and a stream for its launches there. Throws before
+// start_device.
+OpenDevice open_device();
 
 }  // namespace safe_sycl::host

@@ -64,10 +64,8 @@ bool is_main_thread() { return false; }
 #endif
 
 #ifdef __GLIBC__
-bool has_exit_handlers() { return true; }
 void at_exit(void (*handler)(int, void*), void* argument) { on_exit(handler, argument); }
 #else
-bool has_exit_handlers() { return false; }
 void at_exit(void (* /*handler*/)(int, void*), void* /*argument*/) {}
 #endif
 

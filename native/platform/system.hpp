@@ -45,7 +45,6 @@ void set_variable_default(const std::string& name, const std::string& value);
 bool is_main_thread();
 
 // Only glibc tells an exit handler the process's status. Elsewhere `at_exit` does nothing.
-bool has_exit_handlers();
 void at_exit(void (*handler)(int status, void* argument), void* argument);
 
 }  // namespace safe_sycl::platform

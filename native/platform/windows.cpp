@@ -87,8 +87,6 @@ void set_variable_default(const std::string& name, const std::string& value) {
 
 bool is_main_thread() { return false; }
 
-bool has_exit_handlers() { return false; }
-
 void at_exit(void (* /*handler*/)(int, void*), void* /*argument*/) {}
 
 Thread::Thread(Work work) {

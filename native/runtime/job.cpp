@@ -42,8 +42,8 @@ class Runner {
 
  private:
   [[nodiscard]] const OpenDevice& device() const {
-    if (!job_.device) throw Fault(Fault::Code::argument, "the host cannot launch a kernel itself");
-    return *job_.device;
+    if (!job_.device && !job_.host) throw Fault(Fault::Code::argument, "that needs a queue");
+    return job_.device ? *job_.device : *job_.host;
   }
 
   [[nodiscard]] Stream& stream() const { return *device().stream; }
@@ -255,6 +255,9 @@ bool is_small(const Job& job) {
   };
   std::size_t text_bytes = 0;
   return !job.device && std::ranges::all_of(job.commands, [&](const Command& command) {
+    if (std::holds_alternative<Launch>(command) || std::holds_alternative<Prepare>(command)) {
+      return false;
+    }
     if (const auto* task = std::get_if<host::TaskCommand>(&command)) {
       text_bytes += host::weight_of(*task, job.regions);
       return text_bytes <= most_text_bytes;

@@ -57,6 +57,7 @@ struct Job {
   std::shared_ptr<const OpenDevice> device;  // null for the host
   std::vector<Region> regions;
   std::vector<Command> commands;
+  std::shared_ptr<const OpenDevice> host{};  // its queue's, for launches when there is no `device`
 };
 
 // How a job ended. A failed check ends it at that `command`, though what its kernels wrote is still

@@ -15,7 +15,7 @@ constexpr std::chrono::seconds idle_after{2};
 
 }  // namespace
 
-Queue::Queue() : host_memory_(host::open_memory()) {}
+Queue::Queue() : host_(std::make_shared<const OpenDevice>(host::open_device())) {}
 
 Queue::~Queue() {
   stop();
@@ -52,7 +52,7 @@ void Queue::submit(std::uint64_t id, Job job, Done done) {
 }
 
 void Queue::tidy() {
-  host_memory_->trim();
+  host_->memory->trim();
   // Freeing a device's memory can wait for the whole device, so the queue's thread does it.
   if (device_) submit(0, {device_, {}, {}}, nullptr);
 }
@@ -114,19 +114,20 @@ std::optional<Queue::Entry> Queue::next() {
   waiting_.pop_front();
   has_work_ = !waiting_.empty();
   running_ = entry.id;
-  running_on_ = entry.job.device ? entry.job.device->stream : nullptr;
+  running_on_ = (entry.job.device ? entry.job.device : host_)->stream;
   cancelled_ = false;
   return entry;
 }
 
 void Queue::run(Entry entry) {
+  entry.job.host = host_;
   Ending ending = run_job(entry.job, cancelled_);
   const std::shared_ptr<const OpenDevice> device = std::move(entry.job.device);
   // The caller may count on the job's memory being free once it hears of the end.
   entry.job = {};
   if (const std::lock_guard lock(reporting_); entry.done && !stopped_)
     entry.done(std::move(ending));
-  host_memory_->trim();
+  host_->memory->trim();
   if (!device) return;
   device->memory->trim();
   pool_in_use_ = device->memory;
@@ -140,7 +141,7 @@ void Queue::serve() {
 
 void Queue::end() {
   device_.reset();
-  host_memory_.reset();
+  host_.reset();
   ended_ = true;
 }
 

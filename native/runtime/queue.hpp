@@ -30,7 +30,7 @@ class Queue {
   void attach(OpenDevice device);
   // Throws if none is attached.
   [[nodiscard]] const std::shared_ptr<const OpenDevice>& device() const;
-  [[nodiscard]] Memory& host_memory() const { return *host_memory_; }
+  [[nodiscard]] Memory& host_memory() const { return *host_->memory; }
   // If no thread can be started, the job runs before this returns.
   void submit(std::uint64_t id, Job job, Done done);
   // Gives back what memory it can, after a block has been dropped.
@@ -62,7 +62,7 @@ class Queue {
   void end();
 
   std::shared_ptr<const OpenDevice> device_;
-  std::shared_ptr<Memory> host_memory_;
+  std::shared_ptr<const OpenDevice> host_;
   std::weak_ptr<Memory> pool_in_use_;  // the device's pool, to empty when the queue falls idle
   std::mutex mutex_;
   std::condition_variable changed_;

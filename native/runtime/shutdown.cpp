@@ -39,9 +39,6 @@ void exit_if_running(int status, void* queue) {
 }  // namespace
 
 void shut_down(std::list<std::unique_ptr<Queue>> queues) {
-  // The drivers exist only for glibc, and the host's own jobs stop when they are cancelled.
-  if (!platform::has_exit_handlers()) return queues.clear();
-
   if (platform::is_main_thread()) may_leave_jobs = true;
   for (const auto& queue : queues) queue->stop();
 

@@ -6,6 +6,7 @@ const { randomInt } = require('node:crypto');
 const fs = require('node:fs');
 const path = require('node:path');
 const { Queue } = require('safe-sycl');
+const { syclCpu } = require('../conformance/sycl-cpu');
 const { FULL, fullTest } = require('../tier');
 const { BUILD_TIMEOUT, command, emptyFolder } = require('./support');
 
@@ -45,6 +46,14 @@ SAFE_NUMBERS_KERNEL(halting, cell);
 SAFE_NUMBERS_KERNEL(sound, cell);
 `;
 
+const NEEDY = `#include <safe_numbers/kernel.hpp>
+using namespace safe_numbers;
+void decay(sycl::id<1> i, inout<float> x) { x[i] = sycl::exp(x[i]); }
+void grouped(sycl::nd_item<1>, inout<u32> cell) { ++cell[0]; }
+SAFE_NUMBERS_KERNEL(decay, x);
+SAFE_NUMBERS_KERNEL(grouped, cell);
+`;
+
 const REFUSALS = /deep recurses through \w*fibonacci.*\nhalting calls __builtin_trap.*fail_if\n$/;
 
 const FLAGS = ['-I', 'my $headers', `-DBASE=${BASE}`, '--target', 'spir64_x86_64'];
@@ -66,15 +75,19 @@ function load() {
 const queues = [];
 afterAll(() => queues.forEach((queue) => queue.dispose()));
 
-/** Runs a kernel on a queue of its own, checks that its errors get through, and gives its term. */
+/** Runs a kernel both ways on queues of its own, checks that its errors get through, and gives its term. */
 async function termOf(kernel, file) {
-  const queue = new Queue('cpu');
-  const cell = new Uint32Array(1);
-  await queue.launch(kernel, { cell });
-  const full = Uint32Array.of(2 ** 32 - 1);
-  await expect(queue.launch(kernel, { cell: full })).rejects.toMatchObject({ file, line: 4 });
-  queues.push(queue);
-  return cell[0];
+  const terms = new Set();
+  for (const queue of [new Queue('cpu'), new Queue(syclCpu())]) {
+    const cell = new Uint32Array(1);
+    await queue.launch(kernel, { cell });
+    const full = Uint32Array.of(2 ** 32 - 1);
+    await expect(queue.launch(kernel, { cell: full })).rejects.toMatchObject({ file, line: 4 });
+    queues.push(queue);
+    terms.add(cell[0]);
+  }
+  expect(terms.size).toBe(1);
+  return [...terms][0];
 }
 
 describe('a project whose paths have spaces and shell characters', () => {
@@ -149,6 +162,20 @@ describe('a project whose paths have spaces and shell characters', () => {
   );
 });
 
+test(
+  'a build says which kernels need the runtime, and why',
+  () => {
+    write('needy.cpp', NEEDY);
+    const { status, stderr } = command(['build', 'needy.cpp', '--out', 'needy'], { cwd });
+    expect([status, ...stderr.match(/note: .*/g)]).toEqual([
+      0,
+      'note: a CPU needs the SYCL runtime for decay, because of a call to sycl::exp',
+      'note: a CPU needs the SYCL runtime for grouped, because of work-groups',
+    ]);
+  },
+  BUILD_TIMEOUT,
+);
+
 describe('a build that cannot succeed', () => {
   beforeAll(() => {
     write('wrong.cpp', '\nint answer() { return forty_two; }\n');
@@ -164,6 +191,7 @@ describe('a build that cannot succeed', () => {
     [['absent.cpp', '--out', 'none'], 1, /there is no source file .*absent.cpp/],
     [['plain.cpp', '--out', 'own'], 1, /has its own index.js, and is not a pack/],
     [['plain.cpp', '--out', 'wrong.cpp'], 1, /wrong.cpp is not a folder/],
+    [['plain.cpp', '--out', 'none', '--host', 'vax'], 1, /--host .*linux-arm64.*vax/],
     [['plain.cpp'], 2, /needs source files and --out DIR[^]*Usage:/],
     [['plain.cpp', '--out', 'none', '--fast'], 2, /--fast[^]*Usage:/],
   ])(

@@ -1,8 +1,9 @@
 'use strict';
 
 const { buildPacks, folderOf } = require('../../scripts/build-packs');
+const { syclCpu } = require('../conformance/sycl-cpu');
 const { inChild } = require('../node');
-const { BUILD_TIMEOUT, onCpu } = require('./support');
+const { BUILD_TIMEOUT } = require('./support');
 
 beforeAll(() => buildPacks(['launches', 'groups', 'matrix']), BUILD_TIMEOUT);
 
@@ -23,7 +24,10 @@ async function launchAll({ Queue }, [launches, groups, matrix]) {
 
 test('cache_config reaches the SYCL back end, per launch and embedded', () => {
   const packs = ['launches', 'groups', 'matrix'].map(folderOf);
-  const { stdout } = inChild(launchAll, { data: packs, env: onCpu({ SYCL_UR_TRACE: '2' }) });
+  const { stdout } = inChild(launchAll, {
+    data: packs,
+    env: { SAFE_SYCL_DEVICE: syclCpu(), SYCL_UR_TRACE: '2' },
+  });
   const beforeEachLaunch = stdout.split('---> urEnqueueKernelLaunch').slice(0, -1);
   const requests = beforeEachLaunch.map((calls) => calls.match(/(?<=CACHE_CONFIG_)LARGE_\w+/g));
   const [slm, data] = [['LARGE_SLM'], ['LARGE_DATA']];

@@ -3,15 +3,16 @@
 // When the SYCL CPU device compiles a kernel, as the runtime's own trace of its calls tells.
 
 const { buildPacks, folderOf } = require('../../scripts/build-packs');
+const { syclCpu } = require('../conformance/sycl-cpu');
 const { inChild } = require('../node');
-const { BUILD_TIMEOUT, onCpu } = require('./support');
+const { BUILD_TIMEOUT } = require('./support');
 
 beforeAll(() => buildPacks(['launches']), BUILD_TIMEOUT);
 
 function traced(scenario, input) {
   const { value: result, stdout } = inChild(scenario, {
     data: { pack: folderOf('launches'), ...input },
-    env: onCpu({ SYCL_UR_TRACE: '2' }),
+    env: { SAFE_SYCL_DEVICE: syclCpu(), SYCL_UR_TRACE: '2' },
   });
   return { result, compilations: stdout.match(/<--- urProgramCreateWithIL/g)?.length ?? 0 };
 }

@@ -6,9 +6,10 @@ const fs = require('node:fs');
 const path = require('node:path');
 const { Queue } = require('safe-sycl');
 const { buildPacks, folderOf, NAMES } = require('../../scripts/build-packs');
+const { syclCpu } = require('../conformance/sycl-cpu');
 const { inChild } = require('../node');
 const { FULL } = require('../tier');
-const { BUILD_TIMEOUT, ROOT, emptyFolder, node, onCpu } = require('./support');
+const { BUILD_TIMEOUT, ROOT, emptyFolder, node, onCpu, withNoRuntime } = require('./support');
 
 const project = emptyFolder('consumer');
 const manifestOf = (folder) => JSON.parse(fs.readFileSync(path.join(folder, 'manifest.json')));
@@ -48,12 +49,13 @@ test.each([
   expect(node([file], { cwd: project })).toMatchObject({ stdout: '40n\n', stderr: '', status: 0 });
 });
 
-test("the manual's first program prints what the manual says", () => {
+test("the manual's first program prints what the manual says, with no runtime", () => {
   const manual = fs.readFileSync(path.join(ROOT, 'docs/kernels.md'), 'utf8');
   const [, program, stdout] = /```js\n([^]*?)```\s+```text\n([^]*?)```/.exec(manual);
   copyOf('interest', 'kernels/interest');
   write('manual.mjs', program);
-  expect(node(['manual.mjs'], { cwd: project })).toMatchObject({ stdout, stderr: '', status: 0 });
+  const options = { cwd: project, env: withNoRuntime() };
+  expect(node(['manual.mjs'], options)).toMatchObject({ stdout, stderr: '', status: 0 });
 });
 
 test('two copies of a pack in one process both report errors', () => {
@@ -77,6 +79,8 @@ const editManifest = (from, to) => (folder) => {
   fs.writeFileSync(file, fs.readFileSync(file, 'utf8').replace(from, to));
 };
 const libraryOf = (folder) => path.join(folder, manifestOf(folder).library.path);
+const hostLibraryOf = (folder) =>
+  path.join(folder, manifestOf(folder).kernels[0].host.libraries['linux-x64'].path);
 
 test.each([
   ['a newer format', editManifest('"format":1', '"format":2'), /format version 2, .* version 1/],
@@ -86,10 +90,12 @@ test.each([
   ['no manifest', (at) => fs.rmSync(`${at}/manifest.json`), /manifest.json cannot be read/],
   ['no library', (at) => fs.rmSync(libraryOf(at)), /kernels-\w+.so cannot be read/],
   ['a cut library', (at) => fs.truncateSync(libraryOf(at), 5000), /kernels-\w+.so does not match/],
+  ['no host code', (at) => fs.rmSync(hostLibraryOf(at)), /host.accrue-.*so cannot be read/],
+  ['cut host code', (at) => fs.truncateSync(hostLibraryOf(at), 500), /accrue-.*so does not match/],
 ])('a pack with %s is refused by name', async (name, damage, message) => {
   const folder = copyOf('interest', name);
   damage(folder);
-  const queue = new Queue('cpu');
+  const queue = new Queue(name.endsWith('library') ? syclCpu() : 'cpu');
   const args = { balance: new BigUint64Array(1), interest: new BigUint64Array(1), rate: 1 };
   const error = await queue.launch(require(folder).accrue, args, { range: 1 }).catch((e) => e);
   queue.dispose();

@@ -17,4 +17,12 @@ function emptyFolder(name) {
   return folder;
 }
 
-module.exports = { BUILD_TIMEOUT, ROOT, command, emptyFolder, node, onCpu };
+/** The environment of a child that finds no SYCL runtime. */
+const withNoRuntime = (env) =>
+  onCpu({
+    SAFE_SYCL_TOOLCHAIN: 'conda',
+    SAFE_SYCL_CACHE: path.join(ROOT, 'build/kernel-tests/no-runtime'),
+    ...env,
+  });
+
+module.exports = { BUILD_TIMEOUT, ROOT, command, emptyFolder, node, onCpu, withNoRuntime };

@@ -48,10 +48,11 @@ function checkTarball(tarball) {
   const targets = chosenTargets();
   checkContents(tarball, project.installed, targets);
   trials.tryWithoutSycl(project);
+  trials.tryKernel(project);
   trials.tryDeclarations(project);
   for (const target of targets.filter(({ triple }) => triple)) {
     const emulator = emulatorOf(target);
-    if (emulator) trials.tryEmulated(project, emulator);
+    if (emulator) trials.tryEmulated(project, target, emulator);
   }
   assert.equal(trials.tryWithSycl(project).compiler, null, 'the tarball must need no compiler');
 }

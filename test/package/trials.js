@@ -3,6 +3,7 @@
 // What is tried on an installed copy. Each function takes a Project.
 
 const assert = require('node:assert/strict');
+const { execFileSync } = require('node:child_process');
 const fs = require('node:fs');
 const path = require('node:path');
 const { ROOT } = require('../node');
@@ -51,20 +52,46 @@ function tryConformance(project) {
 }
 
 /** Another system's runtime finds its own prebuild, and the commands say what it cannot have. */
-function tryEmulated(project, { command, variables }) {
+function tryEmulated(project, { name }, { command, variables }) {
   tryReadme(project, variables, command);
   const run = (...args) =>
     project.run([...command, 'node_modules/safe-sycl/bin/safe-sycl.js', ...args], variables);
   assert.match(run('doctor'), /^All is well.*SYCL needs Linux on x64 with glibc/s);
   assert.match(run('setup'), /^Ready, with the host device alone/);
+  const outcome = launchPack(project, currentPack(), command, variables);
+  if (name.startsWith('linux')) requireInterest(outcome);
+  else assert.match(outcome.fitting.message, new RegExp(`has no code for ${name}. Packs run on`));
 }
 
-function launchReleasedPack(project) {
-  fs.cpSync(releasedPack(), path.join(project.folder, 'pack'), { recursive: true });
+/** The manual's first kernel needs no more than the package. */
+function tryKernel(project) {
+  requireInterest(launchPack(project, currentPack()));
+  assert(!fs.existsSync(project.cache), 'something was put in the cache');
+}
+
+function launchPack(project, pack, command = [process.execPath], variables = {}) {
+  const copy = path.join(project.folder, 'pack');
+  fs.rmSync(copy, { recursive: true, force: true });
+  fs.cpSync(pack, copy, { recursive: true });
   fs.copyFileSync(path.join(__dirname, 'launch.js'), path.join(project.folder, 'launch.js'));
-  const outcome = JSON.parse(project.node(['launch.js']));
+  const outcome = JSON.parse(project.run([...command, 'launch.js'], variables));
   assert.equal(outcome.device, 'host:0');
   return outcome;
+}
+
+function requireInterest({ fitting, overflowing }) {
+  assert.deepEqual(fitting, ['125', '1', '12500000000000']);
+  assert.deepEqual([overflowing.name, overflowing.index], ['OverflowError', 1]);
+  assert.match(overflowing.message, /interest\.cpp:6/);
+}
+
+/** The manual's first kernel, as this checkout builds it for every host that it can. */
+function currentPack() {
+  const pack = path.join(ROOT, 'build/packs/every-host');
+  const build = ['build', 'examples/kernels/interest.cpp', '--host', 'linux-arm64,darwin-arm64'];
+  const args = ['bin/safe-sycl.js', ...build, '--out', pack];
+  execFileSync(process.execPath, args, { cwd: ROOT, stdio: [0, 2, 2] });
+  return pack;
 }
 
 function doctor(project) {
@@ -73,7 +100,7 @@ function doctor(project) {
   return { ...report, working };
 }
 
-/** With no runtime, the host device works, and a pack's launch says what it lacks. */
+/** With no runtime, the host device works, and a pack of the first release says what it lacks. */
 function tryWithoutSycl(project) {
   // An empty PATH has no conda client and no compiler.
   tryReadme(project, { PATH: '' });
@@ -81,7 +108,7 @@ function tryWithoutSycl(project) {
   assert.deepEqual({ runtime, working }, { runtime: null, working: ['host:0'] });
   assert.match(notes.join('\n'), /npx safe-sycl setup/);
 
-  const { fitting } = launchReleasedPack(project);
+  const { fitting } = launchPack(project, releasedPack());
   assert.equal(fitting.code, 'ERR_NO_DEVICE');
   assert.match(fitting.message, /npx safe-sycl setup/);
   assert(!fs.existsSync(project.cache), 'something was put in the cache');
@@ -96,10 +123,7 @@ function tryWithSycl(project) {
   assert(fs.existsSync(path.join(report.includeDir, 'safe_numbers.hpp')));
   tryReadme(project);
 
-  const { fitting, overflowing } = launchReleasedPack(project);
-  assert.deepEqual(fitting, ['125', '1', '12500000000000']);
-  assert.deepEqual([overflowing.name, overflowing.index], ['OverflowError', 1]);
-  assert.match(overflowing.message, /interest\.cpp:6/);
+  requireInterest(launchPack(project, releasedPack()));
   return report;
 }
 
@@ -107,6 +131,7 @@ module.exports = {
   tryConformance,
   tryDeclarations,
   tryEmulated,
+  tryKernel,
   tryReadme,
   tryWithoutSycl,
   tryWithSycl,

@@ -8,6 +8,12 @@ namespace extension = sycl::ext::oneapi::experimental;
 void offset(sycl::id<1> i, in<u32> from, out<u32> to, u32 amount) { to[i] = from[i] + amount; }
 SAFE_NUMBERS_KERNEL(offset, from, to, amount);
 
+// The same, but a host queue hands it to the SYCL runtime, which has sycl::max.
+void offsetInSycl(sycl::id<1> i, in<u32> from, out<u32> to, u32 amount) {
+  offset(sycl::max(i[0], std::size_t{0}), from, to, amount);
+}
+SAFE_NUMBERS_KERNEL(offsetInSycl, from, to, amount);
+
 // Sets gate[0], and runs until the host sets gate[1]; so a test, and no clock, says how long it
 // takes. Only then does it touch its arrays. The gate must be host memory that the device shares.
 void held(inout<std::int32_t> gate, in<u32> from, out<u32> to) {

@@ -18,7 +18,7 @@ test.each([
   ['a built-in call', NAMED],
   ['a formula', NAMED],
 ])("%s leaves the driver's start to another thread", async (how, env) => {
-  const scenario = async ({ Queue, devices, from, offset, sum }, how) => {
+  const scenario = async ({ Queue, devices, from, offsetInSycl, sum }, how) => {
     const a = Uint32Array.of(1, 2);
     const stat = () => require('node:fs').readFileSync('/proc/thread-self/stat', 'utf8');
     const faults = () => Number(stat().split(') ')[1].split(' ')[7]);
@@ -29,7 +29,7 @@ test.each([
     await {
       devices,
       'a launch on the host': () =>
-        queue.launch(offset, { from: a, to: a, amount: 1 }, { range: 2 }),
+        queue.launch(offsetInSycl, { from: a, to: a, amount: 1 }, { range: 2 }),
       capabilities: () => queue.capabilities(),
       'a built-in call': () => sum(a),
       'a formula': formula,
@@ -46,16 +46,18 @@ describe.each([
 ])('while the driver starts, %s', (_, mode) => {
   test('calls on a host queue keep their order, their arguments and their own endings', async () => {
     const result = await resultOf(
-      async ({ Queue, max, mul, offset, outcome }) => {
+      async ({ Queue, max, mul, offset, offsetInSycl, outcome }) => {
         const [queue, controller, range] = [new Queue(), new AbortController(), 2];
         const out = new Uint32Array(2);
         const zeros = queue.alloc('u32', 2);
         const args = { from: zeros, to: out, amount: 1 };
-        const calls = [queue.launch(offset, args, { range }), mul(out, 3, { queue, out })];
+        const calls = [queue.launch(offsetInSycl, args, { range }), mul(out, 3, { queue, out })];
         zeros.dispose();
         args.from = out;
         calls.push(
-          queue.launch(offset, args, { range, signal: controller.signal }).catch((why) => why),
+          queue
+            .launch(offsetInSycl, args, { range, signal: controller.signal })
+            .catch((why) => why),
           queue.launch(offset, args, { range }),
           outcome(
             queue.launch(offset, { from: out, to: out.slice(), amount: 2 ** 32 - 1 }, { range }),

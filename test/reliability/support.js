@@ -3,7 +3,6 @@
 const { loadPack } = require('../../scripts/build-packs');
 const { syclCpu } = require('../conformance/sycl-cpu');
 const { BUILD_TIMEOUT, ROOT: root, runScenario } = require('../node');
-const { FULL } = require('../tier');
 
 /** The options of a child that starts in this folder, on the host unless `env` names another device. */
 const childOptions = (env) => ({
@@ -26,12 +25,11 @@ async function resultOf(scenario, options) {
 }
 
 /**
- * Declares tests for the host and, in the full suite, again for the SYCL CPU device. The host hands
- * its kernel launches to that device, so the usual suite still reaches it. `declare` gets the forms
+ * Declares tests for the host and again for the SYCL CPU device. `declare` gets the forms
  * of `resultOf` and `endingOf` whose scenarios use the device unless they name another.
  */
 function onEachCpu(declare) {
-  describe.each(FULL ? ['host:0', syclCpu()] : ['host:0'])('on %s', (id) => {
+  describe.each(['host:0', syclCpu()])('on %s', (id) => {
     const there = (run) => (scenario, options) =>
       run(scenario, { ...options, env: { SAFE_SYCL_DEVICE: id, ...options?.env } });
     declare({ id, resultOf: there(resultOf), endingOf: there(endingOf) });

@@ -5,6 +5,7 @@ const {
   againstPeers,
   figure,
   inProcess,
+  inProcessWith,
   longestStall,
   once,
   race,
@@ -107,6 +108,14 @@ function tenTimes({ queue }, rows) {
   return { times, ratios };
 }
 
+// A process reads the variable only once.
+function onCopies({ queue }) {
+  const [ours, held] = ['1', ''].map((SAFE_SYCL_COPY_BUFFERS) =>
+    inProcessWith({ SAFE_SYCL_COPY_BUFFERS }, 'threads.js', queue.device.id, 'q1', 2 ** 23),
+  );
+  return { times: { ours, 'in place': held }, ratios: [within('in place', ours, held, 1.3)] };
+}
+
 module.exports = async function tpch(bench, rows) {
   let loaded;
   const load = once(async () => (loaded = await loadAll(bench.threads, rows)));
@@ -117,4 +126,5 @@ module.exports = async function tpch(bench, rows) {
   await bench.row('TPC-H Q1, StringArray keys', async () => stringArrayKeys(bench, await load()));
   loaded?.duckdb?.close();
   await bench.row('ten times the rows of Q1', () => tenTimes(bench, rows));
+  await bench.row('TPC-H Q1, on copies', () => onCopies(bench));
 };

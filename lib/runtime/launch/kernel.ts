@@ -23,6 +23,8 @@ type Extents<Dimensions> = Dimensions extends 1
       : number | readonly number[];
 
 export interface LaunchTiming {
+  /** The id of the device that ran the kernel. A host queue may hand it to the SYCL CPU device. */
+  readonly device: string;
   /**
    * Milliseconds from the kernel's submission to its end. Compiling, copying and waiting in the
    * queue are not counted.

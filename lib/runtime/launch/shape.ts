@@ -5,18 +5,20 @@ import {
   rangeError,
   toChoice,
   toCount,
+  toListener,
   toOptions,
   typeError,
 } from '../../core/arguments';
 import type { Device } from '../devices';
 import type { LaunchSettings } from '../job';
+import type { LaunchTiming } from './kernel';
 import { CACHE_CONFIGS, type CacheConfig, type KernelEntry } from '../pack/manifest';
 
 const MOST_WORK_ITEMS = 2 ** 40;
 /** The number of work-items in a GPU's work-group, for a launch that has no `localRange`. */
 const DEFAULT_GROUP = 256;
 
-const product = (extents: number[]): number => extents.reduce((a, b) => a * b, 1);
+export const product = (extents: readonly number[]): number => extents.reduce((a, b) => a * b, 1);
 
 function toExtents(what: string, value: unknown, dimensions: number, least: number): number[] {
   const list: unknown = typeof value === 'number' ? [value] : value;
@@ -67,17 +69,15 @@ function toCacheConfig(
   );
 }
 
-function toListener(what: string, value: unknown): LaunchSettings['onTiming'] {
-  if (value !== undefined && typeof value !== 'function') throw expected(what, 'a function', value);
-  return value as LaunchSettings['onTiming'];
-}
-
 export function toShape(
   where: string,
   value: unknown,
   kernel: KernelEntry,
   device: Device,
-): Pick<LaunchSettings, 'range' | 'group' | 'cacheConfig' | 'onTiming'> & { signal: unknown } {
+): Pick<LaunchSettings, 'range' | 'group' | 'cacheConfig'> & {
+  signal: unknown;
+  onTiming?: (timing: LaunchTiming) => void;
+} {
   const names = { single_task: [], range: ['range'], nd_range: ['range', 'localRange'] } as const;
   const options = toOptions(where, value, [
     ...names[kernel.form],

@@ -11,13 +11,17 @@ import { binding, type KernelDefinition } from '../binding';
 import {
   checksumOf,
   FORMS,
+  HOST_SYSTEMS,
   MANIFEST_FILE,
   PACK_FORMAT,
   sha256,
   type FileEntry,
+  type HostSystem,
   type KernelEntry,
   type Manifest,
 } from './manifest';
+
+const SYSTEM = `${process.platform}-${process.arch}` as HostSystem;
 
 interface Pack {
   folder: string;
@@ -125,6 +129,7 @@ export function definitionOf(kernel: LoadedKernel, device: Device): KernelDefini
     symbol,
     library: join(pack.folder, pack.library.path),
     ptx: join(pack.folder, ptx?.path ?? ''),
+    host: join(pack.folder, kernel.host?.libraries[SYSTEM]?.path ?? ''),
     form: FORMS.indexOf(kernel.form),
     dimensions,
     parameters: kernel.parameters.map(({ name, kind, type }) => ({
@@ -135,10 +140,17 @@ export function definitionOf(kernel: LoadedKernel, device: Device): KernelDefini
   };
 }
 
-function requireCode({ pack, name, ptx }: LoadedKernel, device: Device): void {
-  const file = device.backend === 'cuda' ? ptx : pack.library;
-  if (!file) throw refuse(pack.folder, `was built without code for NVIDIA GPUs for ${name}.`);
-  verify(pack, file);
+function requireCode({ pack, name, ptx, host }: LoadedKernel, { backend }: Device): void {
+  const onDevice = backend === 'cuda' ? ptx : pack.library;
+  const file = backend === 'host' ? host?.libraries[SYSTEM] : onDevice;
+  if (file) return verify(pack, file);
+  if (backend === 'cuda') {
+    throw refuse(pack.folder, `was built without code for NVIDIA GPUs for ${name}.`);
+  }
+  const remedy = HOST_SYSTEMS.includes(SYSTEM)
+    ? `Build it with --host ${SYSTEM}`
+    : `Packs run on ${HOST_SYSTEMS.join(', ')}.`;
+  throw refuse(pack.folder, `has no code for ${SYSTEM}. ${remedy}`);
 }
 
 /** Returns the id by which the addon knows a kernel, defining the kernel there at its first use. */

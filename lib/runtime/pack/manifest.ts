@@ -1,5 +1,6 @@
-// A pack's manifest.json. Packs that users have built must keep loading, so a change to this shape,
-// to kernel/abi.hpp or to detail/error_record.hpp is a new format beside this one.
+// A pack's manifest.json. Packs that users have built must keep loading, so this shape,
+// kernel/abi.hpp and detail/error_record.hpp may only gain optional parts. Any other change is a new
+// format beside this one.
 
 import type { ElementType } from '../../core/element-types';
 
@@ -10,6 +11,9 @@ export const MANIFEST_FILE = 'manifest.json';
 export const FORMS = ['single_task', 'range', 'nd_range'] as const;
 export const CACHE_CONFIGS = ['large_slm', 'large_data'] as const;
 
+export const HOST_SYSTEMS = ['linux-x64', 'linux-arm64', 'darwin-arm64'] as const;
+
+export type HostSystem = (typeof HOST_SYSTEMS)[number];
 export type CacheConfig = (typeof CACHE_CONFIGS)[number];
 export type Feature = 'warp_shuffle';
 
@@ -38,6 +42,12 @@ export interface KernelEntry {
   cacheConfig?: CacheConfig;
   /** The kernel's code for NVIDIA GPUs. It is absent if the compiler could not make it. */
   ptx?: FileEntry;
+  /** The kernel's code for hosts. It is absent if a CPU needs the SYCL runtime for it. */
+  host?: {
+    /** It calls a function such as `sin`, whose last digit differs from one device to another. */
+    approximates: boolean;
+    libraries: Partial<Record<HostSystem, FileEntry>>;
+  };
 }
 
 export interface Contents {

@@ -50,7 +50,7 @@ export const COMPILER: PackageSet = {
   tbb: TBB,
 };
 
-/** It builds the prebuilds for every system but Linux x64 with glibc. */
+/** It builds the prebuilds for every system but Linux x64 with glibc, and kernels for Arm. */
 export const ZIG: PackageSet = {
   name: 'zig',
   title: 'the cross compiler',

@@ -65,6 +65,8 @@ async function main(workDir: string, out: string): Promise<void> {
     out,
     workDir,
     includes: [KERNELS_DIR],
+    // The host has its own code for all that these do.
+    forHost: false,
     flags: ['-Wall', '-Wextra', '-Werror'],
     log: announce,
   });

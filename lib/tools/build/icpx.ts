@@ -17,19 +17,10 @@ export interface CompileSettings {
   flags: string[];
 }
 
-/** The flags that every compiler pass over a source file takes. */
-export function sourceFlags(
-  compiler: Compiler,
-  source: string,
-  settings: CompileSettings,
-): string[] {
+/** What any compiler needs to read an author's source. */
+export function authorFlags(source: string, settings: CompileSettings): string[] {
   return [
-    ...compiler.hostFlags,
-    ...['-std=c++20', '-O2', '-fsycl', '-DSAFE_NUMBERS_ENABLE_SYCL=1'],
-    // icpx defaults to fast math, which would change results and can remove checks.
-    ...['-fp-model=precise', '-ffp-contract=off', '-Wno-overriding-option'],
-    // A range may have more than 2^31 work-items, and our launcher rounds ranges up itself.
-    ...['-fno-sycl-id-queries-fit-in-int', '-fsycl-range-rounding=disable'],
+    ...['-std=c++20', '-DSAFE_NUMBERS_ENABLE_SYCL=1'],
     // Errors name a file relative to its source's folder, not by its path on the machine that built
     // it.
     `-fmacro-prefix-map=${dirname(source)}/=`,
@@ -37,6 +28,22 @@ export function sourceFlags(
     ...[...settings.includes, INCLUDE_DIR].map((folder) => `-I${folder}`),
     ...settings.defines.map((define) => `-D${define}`),
     ...settings.flags,
+  ];
+}
+
+/** The flags that every pass of icpx over a source file takes. */
+export function sourceFlags(
+  compiler: Compiler,
+  source: string,
+  settings: CompileSettings,
+): string[] {
+  return [
+    ...[...compiler.hostFlags, '-O2', '-fsycl'],
+    // icpx defaults to fast math, which would change results and can remove checks.
+    ...['-fp-model=precise', '-ffp-contract=off', '-Wno-overriding-option'],
+    // A range may have more than 2^31 work-items, and our launcher rounds ranges up itself.
+    ...['-fno-sycl-id-queries-fit-in-int', '-fsycl-range-rounding=disable'],
+    ...authorFlags(source, settings),
   ];
 }
 

@@ -2,15 +2,16 @@
 
 import * as fs from 'node:fs';
 import { join, resolve } from 'node:path';
-import { sha256, type KernelEntry } from '../../runtime/pack/manifest';
+import { sha256, type HostSystem, type KernelEntry } from '../../runtime/pack/manifest';
 import { cacheDir, ensureCompiler } from '../toolchain';
 import { withLock } from '../toolchain/lock';
 import { describeLibrary } from './describe';
+import { buildForHosts } from './host';
 import { capture, libraryFlags, versionOf, type CompileSettings } from './icpx';
 import { splitPtx } from './ptx';
 import { doubtAbout, obstacleIn } from './ptx-defects';
 import { requireRunnable } from './refusals';
-import { scheduler } from './scheduler';
+import { allSettled, scheduler } from './scheduler';
 import { compileUnit, type Unit, type UnitContext } from './unit';
 import { requireReplaceable, writePack } from './write-pack';
 
@@ -19,6 +20,10 @@ export interface PackOptions extends Partial<CompileSettings> {
   out: string;
   /** Where objects are kept between builds. By default, in the per-user cache. */
   workDir?: string;
+  /** Whether to compile kernels for the host too. By default, it does. */
+  forHost?: boolean;
+  /** The hosts to compile them for, besides Linux x64. */
+  hosts?: HostSystem[];
   log?: (message: string) => void;
 }
 
@@ -40,16 +45,15 @@ export async function buildPack(options: PackOptions): Promise<string[]> {
 
   return withLock(join(workDir, 'lock'), async () => {
     const version = await versionOf(compiler);
+    const { forHost = true, hosts = [] } = options;
     const context = { compiler, version, settings, workDir, schedule: scheduler(), log };
-    // If one source fails, the others are still awaited, so that no compiler outlives the lock.
-    const compiling = sources.map((source) => compileUnit(source, context));
-    await Promise.allSettled(compiling);
-    const units = await Promise.all(compiling);
+    const units = await allSettled(sources.map((source) => compileUnit(source, context)));
     const { library, kernels } = await link(units, context);
     const modules = ptxModules(units);
     requireRunnable(kernels, fs.readFileSync(library), modules);
     dropUnfitForNvidia(modules, kernels, context);
-    writePack(out, library, kernels, modules);
+    const onHost = forHost ? await buildForHosts(kernels, units, hosts, context) : undefined;
+    writePack(out, library, kernels, modules, onHost);
     return kernels.map((kernel) => kernel.name);
   });
 }

@@ -23,3 +23,9 @@ export function scheduler(): Schedule {
     }
   };
 }
+
+/** As `Promise.all`, but if one task fails the others are still awaited, so no compiler runs on. */
+export async function allSettled<T>(tasks: Promise<T>[]): Promise<T[]> {
+  await Promise.allSettled(tasks);
+  return Promise.all(tasks);
+}

@@ -9,6 +9,7 @@ import type { Schedule } from './scheduler';
 import { LIST_INPUTS, SYCL_PASSES, currentStamp, stampOf, writeStamp } from './stamp';
 
 export interface Unit {
+  source: string;
   /**
    * A hash of the flags and of every file that the source reads. It is part of each kernel's
    * symbol.
@@ -39,7 +40,7 @@ export async function compileUnit(source: string, context: UnitContext): Promise
 
   const earlier = currentStamp(`${stem}.json`, recipe);
   if (earlier && existsSync(object) && existsSync(ptx ?? object)) {
-    return { hash: earlier.hash, object, ptx };
+    return { source, hash: earlier.hash, object, ptx };
   }
   rmSync(`${stem}.json`, { force: true });
 
@@ -61,5 +62,5 @@ export async function compileUnit(source: string, context: UnitContext): Promise
   if (ptx) await schedule(() => pass('compiling for NVIDIA', [unit, ...forPtx, '-w', '-o', ptx]));
 
   writeStamp(`${stem}.json`, stamp);
-  return { hash: stamp.hash, object, ptx };
+  return { source, hash: stamp.hash, object, ptx };
 }

@@ -12,9 +12,10 @@ import {
   type Manifest,
 } from '../../runtime/pack/manifest';
 import { declarations, entrySource } from './entry-point';
+import type { HostCode } from './host';
 
 const OWN_FILES = [MANIFEST_FILE, 'index.js', 'index.d.ts', 'package.json'];
-const BUILT_FILE = /^(kernels-\w+\.so|ptx\/\w+\.ptx)$/;
+const BUILT_FILE = /^(kernels-\w+\.so|ptx\/\w+\.ptx|host\/[\w-]+\.so)$/;
 
 /** Refuses a folder in which building would overwrite files that are not a pack's. */
 export function requireReplaceable(out: string): void {
@@ -43,11 +44,25 @@ function put(out: string, path: string, data: string | Uint8Array): FileEntry {
   return entry;
 }
 
+// dlopen knows a library by its path, so a new build needs a new name.
+function putLibrary(out: string, stem: string, file: string): FileEntry {
+  const binary = fs.readFileSync(file);
+  return put(out, `${stem}-${sha256(binary).slice(0, 16)}.so`, binary);
+}
+
+function putHostCode(out: string, name: string, code: HostCode): KernelEntry['host'] {
+  const libraries = Object.entries(code.files).map(
+    ([system, file]) => [system, putLibrary(out, `host/${name}-${system}`, file)] as const,
+  );
+  return { approximates: code.approximates, libraries: Object.fromEntries(libraries) };
+}
+
 export function writePack(
   out: string,
   libraryFile: string,
   described: KernelEntry[],
   modules: Map<string, string>,
+  onHost = new Map<string, HostCode>(),
 ): void {
   put(out, 'index.js', entrySource(described));
   put(out, 'index.d.ts', declarations(described));
@@ -55,18 +70,21 @@ export function writePack(
   if (!fs.existsSync(join(out, 'package.json')))
     put(out, 'package.json', '{ "type": "commonjs" }\n');
 
-  // dlopen knows a library by its path, so a new build needs a new name.
-  const binary = fs.readFileSync(libraryFile);
-  const library = put(out, `kernels-${sha256(binary).slice(0, 16)}.so`, binary);
-  const kernels = described.map((kernel) => {
-    const module = modules.get(kernel.symbol);
-    return { ...kernel, ptx: module ? put(out, `ptx/${kernel.name}.ptx`, module) : undefined };
+  const library = putLibrary(out, 'kernels', libraryFile);
+  const kernels = described.map((kernel): KernelEntry => {
+    const [module, host] = [modules.get(kernel.symbol), onHost.get(kernel.name)];
+    return {
+      ...kernel,
+      ptx: module ? put(out, `ptx/${kernel.name}.ptx`, module) : undefined,
+      host: host && putHostCode(out, kernel.name, host),
+    };
   });
   const checksum = checksumOf({ library, kernels });
   const manifest: Manifest = { format: PACK_FORMAT, checksum, library, kernels };
   put(out, MANIFEST_FILE, `${JSON.stringify(manifest)}\n`);
 
-  const current = new Set([library.path, ...kernels.map((kernel) => kernel.ptx?.path)]);
+  const files = kernels.flatMap(({ ptx, host }) => [ptx, ...Object.values(host?.libraries ?? {})]);
+  const current = new Set([library, ...files].map((file) => file?.path));
   for (const file of fs.readdirSync(out, { recursive: true, encoding: 'utf8' })) {
     if (BUILT_FILE.test(file) && !current.has(file)) fs.rmSync(join(out, file));
   }

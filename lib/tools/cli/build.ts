@@ -1,4 +1,6 @@
 import { parseArgs } from 'node:util';
+import { toChoice } from '../../core/arguments';
+import { HOST_SYSTEMS } from '../../runtime/pack/manifest';
 import { buildPack } from '../build';
 import { announce } from '../toolchain/run';
 
@@ -10,6 +12,7 @@ export async function build(args: string[]): Promise<number> {
       out: { type: 'string', short: 'o' },
       include: { type: 'string', short: 'I', multiple: true },
       define: { type: 'string', short: 'D', multiple: true },
+      host: { type: 'string', multiple: true },
       target: { type: 'string', multiple: true },
     },
   });
@@ -20,7 +23,11 @@ export async function build(args: string[]): Promise<number> {
     });
   }
   const targets = values.target?.flatMap((list) => list.split(','));
-  const kernels = await buildPack({ sources, out, includes, defines, targets, log: announce });
+  const hosts = values.host
+    ?.flatMap((list) => list.split(','))
+    .map((host) => toChoice('--host', host, HOST_SYSTEMS));
+  const options = { sources, out, includes, defines, targets, hosts };
+  const kernels = await buildPack({ ...options, log: announce });
   console.log(`${out} is up to date: ${kernels.join(', ')}`);
   return 0;
 }

@@ -12,6 +12,7 @@ const USAGE = `Usage: safe-sycl <command>
   build FILES --out DIR    Compile C++ kernels into a pack
       -I, --include DIR        Search DIR for headers
       -D, --define NAME[=V]    Define a macro
+      --host SYSTEM            Also compile for linux-arm64 or darwin-arm64
       --target TARGET          Also compile ahead of time, as for spir64_x86_64 or intel_gpu_pvc
 `;
 

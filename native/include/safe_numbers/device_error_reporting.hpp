@@ -32,7 +32,7 @@ SAFE_NUMBERS_INLINE constexpr void fail_if(bool failed, error_kind kind, const c
 SAFE_NUMBERS_INLINE bool has_failed() {
 #if defined(SAFE_NUMBERS_DETAIL_ON_DEVICE) && defined(SAFE_NUMBERS_DETAIL_HAS_ERROR_RECORD)
   const detail::position at = detail::item_position();
-  const volatile std::uint64_t& key = detail::device_record.get().key;
+  const volatile std::uint64_t& key = detail::own_record().key;
   return key >= detail::tag_of(at.base + at.offset);
 #else
   return false;

@@ -18,3 +18,10 @@
 #include <safe_numbers/device_error_reporting.hpp>
 #include <safe_numbers/group.hpp>
 #include <safe_numbers/kernel/export.hpp>
+
+// For the host, the author's own code is read as the SYCL CPU device reads it. What it keeps for
+// when it is not on a device may be no more than a stand-in.
+#ifdef SAFE_NUMBERS_DETAIL_HOST_KERNELS
+#define __SYCL_DEVICE_ONLY__ 1
+#define __SPIR__ 1
+#endif

@@ -18,6 +18,14 @@
 namespace safe_numbers {
 namespace detail {
 
+// It takes any type, because Clang 20 forms the call before it looks at a constructor's
+// constraints.
+template <class To, class From>
+constexpr bool fails_to_convert(const From& value) {
+  if constexpr (raw_number<From> && raw_integer<To>) return rules::convert<To>::apply(value).failed;
+  return false;
+}
+
 template <class Policy, class Basis>
 concept policy_for =
     std::same_as<Policy, throwing_policy> || std::same_as<Policy, saturating_policy> ||
@@ -54,7 +62,7 @@ class basic_number : public detail::base::operators<basic_number<Basis, Policy>,
     requires(detail::raw_integer<Basis> && !std::same_as<Other, Basis>)
   SAFE_NUMBERS_INLINE constexpr explicit basic_number(Other value, location where = {}) noexcept(
       detail::always_fits<Basis, Other>)
-      SAFE_NUMBERS_DETAIL_REFUSE_CONSTANT(detail::rules::convert<Basis>::apply(value).failed)
+      SAFE_NUMBERS_DETAIL_REFUSE_CONSTANT(detail::fails_to_convert<Basis>(value))
       : value_(numeric_cast<Basis>(value, where)) {}
 
   template <detail::bounded_number Bounded>

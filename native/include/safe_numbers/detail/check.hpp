@@ -38,6 +38,13 @@ SAFE_NUMBERS_INLINE constexpr void check(bool failed, [[maybe_unused]] location 
 #elif !defined(SAFE_NUMBERS_DETAIL_ON_DEVICE)
   if (failed) [[unlikely]]
     throw_located(explain(), where);
+#elif defined(SAFE_NUMBERS_DETAIL_HOST_KERNELS)
+  const item_mark mark = host_mark;
+  const std::uint64_t item = host_item();
+  if (failed) [[unlikely]]
+    report_apart(explain, where.file, where.line, item);
+  // This shows the optimiser that the call has not changed it.
+  host_mark = mark;
 #elif defined(SAFE_NUMBERS_DETAIL_HAS_ERROR_RECORD) && defined(__NVPTX__)
   if (failed) [[unlikely]]
     report_apart(explain_apart(explain), where.file, where.line, marked_item());

@@ -6,7 +6,8 @@
 #ifdef SAFE_NUMBERS_ENABLE_SYCL
 #include <sycl/sycl.hpp>
 
-#ifdef __SYCL_DEVICE_ONLY__
+// The pack builder defines the second in the pass that compiles kernels for the host.
+#if defined(__SYCL_DEVICE_ONLY__) || defined(SAFE_NUMBERS_DETAIL_HOST_KERNELS)
 #define SAFE_NUMBERS_DETAIL_ON_DEVICE 1
 #endif
 

@@ -5,6 +5,7 @@
 #include <safe_numbers/detail/config.hpp>
 #include <safe_numbers/detail/error_record.hpp>
 #include <safe_numbers/detail/failure.hpp>
+#include <safe_numbers/detail/host_item.hpp>
 
 #ifdef SAFE_NUMBERS_DETAIL_HAS_ERROR_RECORD
 
@@ -12,6 +13,14 @@ namespace safe_numbers::detail {
 
 inline namespace SAFE_NUMBERS_UNIT {
 inline sycl::ext::oneapi::experimental::device_global<error_record> device_record;
+}
+
+SAFE_NUMBERS_INLINE error_record& own_record() {
+#ifdef SAFE_NUMBERS_DETAIL_HOST_KERNELS
+  return *host_record;
+#else
+  return device_record.get();
+#endif
 }
 
 // A linear id, as a part that a row of a work-group shares and a narrow part that it does not.
@@ -23,7 +32,9 @@ struct position {
 };
 
 SAFE_NUMBERS_INLINE position this_position() {
-#ifdef SAFE_NUMBERS_DETAIL_HAS_WORK_ITEM_ID
+#if defined(SAFE_NUMBERS_DETAIL_HOST_KERNELS)
+  return {host_item()};
+#elif defined(SAFE_NUMBERS_DETAIL_HAS_WORK_ITEM_ID)
   // Three dimensions describe every launch: the missing ones have a size of one.
   const auto item = sycl::ext::oneapi::this_work_item::get_nd_item<3>();
   const std::uint64_t row =
@@ -70,7 +81,7 @@ SAFE_NUMBERS_INLINE position item_position(std::uint64_t marked = marked_item())
 // address is the exception: it becomes one test of all lanes. Lanes that want the branch therefore
 // open a gate in memory, and all lanes read it back, which makes the branch the same for all.
 SAFE_NUMBERS_INLINE bool through_gate(bool condition, unsigned which, std::uint32_t mark) {
-  std::uint32_t* const gates = device_record.get().gates;
+  std::uint32_t* const gates = own_record().gates;
   const auto item = sycl::ext::oneapi::this_work_item::get_nd_item<3>();
   const std::size_t gate =
       item.get_group(2) % error_record::gate_count * error_record::gate_stride + which;
@@ -87,10 +98,10 @@ SAFE_NUMBERS_INLINE bool may_report(bool failed, [[maybe_unused]] position at) {
   if (__builtin_constant_p(failed) && !failed) return false;
 #ifdef SAFE_NUMBERS_DETAIL_HAS_GATES
   if (!through_gate(failed, 0, 1)) return false;
-  return device_record.get().key < tag_of(at.base);
+  return own_record().key < tag_of(at.base);
 #else
   if (__builtin_expect(!failed, 1)) return false;
-  const error_record& record = device_record.get();
+  const error_record& record = own_record();
   return record.key < tag_of(at.base + at.offset) || record.trap != 0;
 #endif
 }
@@ -167,7 +178,7 @@ struct pending_report {
 
 SAFE_NUMBERS_INLINE void report(bool failed, position at, failure what, location where,
                                 const void* operands = nullptr, std::uint8_t operand_bytes = 0) {
-  error_record& record = device_record.get();
+  error_record& record = own_record();
   write_report({&record, at.base, at.row_start, what.message, where.file, operands, at.offset,
                 where.line, operand_bytes, what.kind, failed});
 #ifdef __NVPTX__
@@ -186,11 +197,20 @@ template <class Explain>
 
 [[gnu::noinline, gnu::cold]] inline void report_apart(failure what, const char* file, unsigned line,
                                                       std::uint64_t marked) {
-  error_record& record = device_record.get();
+  error_record& record = own_record();
   const position at = item_position(marked);
   [[clang::always_inline]] write_report({&record, at.base, at.row_start, what.message, file,
                                          nullptr, at.offset, line, 0, what.kind, true});
   if (record.trap != 0) asm volatile("exit;");
+}
+#elif defined(SAFE_NUMBERS_DETAIL_HOST_KERNELS)
+// A vector loop repeats this call for each lane, and would do part of anything around it every
+// time.
+template <class Explain>
+[[gnu::noinline, gnu::cold]] static void report_apart(Explain explain, const char* file,
+                                                      unsigned line, std::uint64_t item) noexcept {
+  const failure what = explain();
+  write_report({host_record, item, 0, what.message, file, nullptr, 0, line, 0, what.kind, true});
 }
 #endif
 

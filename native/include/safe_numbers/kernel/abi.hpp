@@ -33,4 +33,19 @@ struct kernel_entry {
 inline constexpr const char* find_kernel_symbol = "safe_numbers_find_kernel";
 using find_kernel_function = const kernel_entry* (*)(const char* name);
 
+// Work-items for a kernel's library for the host to run. Their ids differ only in the last
+// dimension, in which they go from `first` up to `end`. A single task is the one item 0.
+struct host_piece {
+  void* record;  // an error_record, which all the threads of a launch share
+  const std::uint64_t* words;
+  std::uint64_t row;  // their linear id in the other dimensions
+  std::uint64_t first;
+  std::uint64_t end;
+  bool covered;               // no array is shorter than `end`
+  std::uint8_t vector_bytes;  // it may use AVX2 from 32, and AVX-512 from 64
+};
+
+inline constexpr const char* host_symbol = "safe_numbers_run";
+using host_function = void (*)(const host_piece& piece);
+
 }  // namespace safe_numbers::abi

@@ -64,7 +64,7 @@ class writable_view : public array_view<T> {
 
   SAFE_NUMBERS_INLINE T& operator[](array_index index) const {
     if (this->holds(index)) return this->data()[index.value];
-    T* const sink = reinterpret_cast<T*>(device_record.get().sink);
+    T* const sink = reinterpret_cast<T*>(own_record().sink);
     *sink = placeholder<T>();
     return *sink;
   }

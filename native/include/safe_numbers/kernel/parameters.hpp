@@ -59,9 +59,14 @@ struct array_parameter {
       return {reinterpret_cast<T*>(local_memory + word[0]), word[1],
               reinterpret_cast<T*>(local_memory)};
     } else {
+#ifdef SAFE_NUMBERS_DETAIL_HOST_KERNELS
+      // Unlike one made from an integer, a pointer that was loaded is known to miss `host_mark`.
+      return {*reinterpret_cast<T* const*>(word), word[1]};
+#else
       // Going through a global pointer spares the device an address-space test at every access.
       using global_pointer = typename sycl::decorated_global_ptr<T>::pointer;
       return {reinterpret_cast<global_pointer>(word[0]), word[1]};
+#endif
     }
   }
 };

@@ -89,7 +89,7 @@ inline void print_kernel(const registered_kernel& kernel) {
 
 }  // namespace safe_numbers::detail
 
-#ifndef __SYCL_DEVICE_ONLY__
+#ifndef SAFE_NUMBERS_DETAIL_ON_DEVICE
 
 extern "C" [[gnu::used, gnu::visibility("default")]] inline const safe_numbers::abi::kernel_entry*
 safe_numbers_find_kernel(const char* name) {

@@ -10,7 +10,7 @@
 #include <safe_numbers/detail/rules/convert.hpp>
 
 // A device has no C library, only the SYCL built-ins.
-#ifdef SAFE_NUMBERS_DETAIL_ON_DEVICE
+#if defined(SAFE_NUMBERS_DETAIL_ON_DEVICE) && !defined(SAFE_NUMBERS_DETAIL_HOST_KERNELS)
 namespace safe_numbers::detail {
 namespace library = ::sycl;
 }
