@@ -140,7 +140,7 @@ function methods() {
 }
 
 function reference() {
-  const results = { T: 'the same', bool: '`u8`, 0 or 1' };
+  const results = { T: 'the same', bool: 'a `BoolArray`' };
   const lines = publicRows.map(([name, { operands, types, result, summary, policies }]) => {
     const names = operands.map((slot, i) => 'abc'[i] + (slot === 'T' ? '' : `: ${slot}`));
     const cells = [

@@ -55,7 +55,7 @@ async function startSycl(): Promise<void> {
   if (setup) await offThread(setup);
 }
 
-/** The device that runs the host's kernel packs. */
+/** The device for the kernels that a host queue does not run itself. */
 export const SYCL_CPU: WantedDevice = {
   startDrivers: startSycl,
   select: (where) => kernelDevice(where, hostDevice()),

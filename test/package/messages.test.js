@@ -65,14 +65,16 @@ describe('doctor', () => {
   test('with no runtime, passes on the host and says what setup would add', () => {
     const { status, stdout } = doctor({ ...noRuntime(), SAFE_SYCL_THREADS: '3' });
     expect(stdout).toMatch(/^All is well: /);
-    expect(stdout).toContain('Runtime:  none; only kernel packs and Intel GPUs need it');
-    expect(stdout).toMatch(/host:0 .*\n {4}works; 3 threads; kernel packs need the SYCL CPU/);
+    expect(stdout).toContain('Runtime:  none; only some kernel packs and Intel GPUs need it');
+    expect(stdout).toMatch(
+      /host:0 .*\n {4}works; 3 threads; kernels with work-groups need the SYCL CPU/,
+    );
     expect(stdout).not.toContain('opencl:');
     expect(status).toBe(0);
   });
 
-  test('with a runtime, says where the host sends kernel packs', () => {
-    expect(doctor().stdout).toMatch(/host:0 .*\n {4}works; .*kernel packs run on the SYCL CPU/);
+  test('with a runtime, says where the host sends kernels with work-groups', () => {
+    expect(doctor().stdout).toMatch(/host:0 .*\n {4}works; .*with work-groups run on the SYCL CPU/);
   });
 
   test('with no addon, fails', () => {

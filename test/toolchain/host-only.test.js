@@ -6,7 +6,7 @@ const fs = require('node:fs');
 const { Sandbox, testWithoutSystemOneapi } = require('./sandbox');
 
 const NONE = { SAFE_SYCL_TOOLCHAIN: 'none' };
-const LEFT_OUT = 'It leaves out GPUs, the SYCL CPU device and kernel packs.';
+const LEFT_OUT = 'It leaves out GPUs, the SYCL CPU device and the kernels that need it.';
 
 let box;
 beforeEach(() => {

@@ -25,7 +25,7 @@ interface Report {
 }
 
 /**
- * Examines a device's sub-groups. The host borrows a SYCL CPU device to run kernel packs, so
+ * Examines a device's sub-groups. The host borrows a SYCL CPU device to run work-groups, so
  * without one the result is empty.
  */
 async function subGroupsOf(queue: Queue): Promise<Partial<Examined>> {
@@ -95,8 +95,8 @@ function describeState(device: Examined): string {
   if (backend !== 'host' && probeProblem) return `works; no sub-groups (${probeProblem})`;
   if (backend !== 'host') return `works; ${describeProbe(subGroups)}`;
   const threads = computeUnits === 1 ? '1 thread' : `${computeUnits} threads`;
-  const packs = subGroups === undefined ? 'need' : 'run on';
-  return `works; ${threads}; kernel packs ${packs} the SYCL CPU device`;
+  const grouped = subGroups === undefined ? 'need' : 'run on';
+  return `works; ${threads}; kernels with work-groups ${grouped} the SYCL CPU device`;
 }
 
 function summary({ devices }: Report): string {
@@ -109,7 +109,7 @@ function summary({ devices }: Report): string {
 function print(report: Report): void {
   console.log(`${summary(report)}\n`);
   console.log(
-    `Runtime:  ${report.runtime ?? 'none; only kernel packs and Intel GPUs need it (npx safe-sycl setup)'}`,
+    `Runtime:  ${report.runtime ?? 'none; only some kernel packs and Intel GPUs need it (npx safe-sycl setup)'}`,
   );
   console.log(
     `Compiler: ${report.compiler ?? 'none; only kernel authors need it (npx safe-sycl setup --compiler)'}`,

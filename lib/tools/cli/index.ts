@@ -6,7 +6,7 @@ import { setup } from './setup';
 
 const USAGE = `Usage: safe-sycl <command>
 
-  setup [--compiler]       Install the SYCL runtime, which kernel packs and Intel GPUs need;
+  setup [--compiler]       Install the SYCL runtime, which some kernels and Intel GPUs need;
                            with --compiler, also what builds kernel packs
   doctor [--json]          Show the toolchain and the devices, and try each device
   build FILES --out DIR    Compile C++ kernels into a pack

@@ -15,7 +15,7 @@ const KERNELS = 'kernels';
 
 export const HOST_ONLY =
   'this build has the host device alone, which runs every built-in call and formula. It leaves out GPUs, ' +
-  'the SYCL CPU device and kernel packs.';
+  'the SYCL CPU device and the kernels that need it.';
 
 /** The SYCL back end and the kernels. A build that was interrupted, or made without icpx, lacks them. */
 export const SYCL_PARTS = [BACK_END, join(KERNELS, MANIFEST_FILE)];
