@@ -81,6 +81,9 @@ if(NOT is_icpx)
   return()
 endif()
 
+# The addon uses glibc's math. Intel's takes some exponents of `pow` near 2^52 for odd integers.
+target_link_options(safe_sycl PRIVATE -no-intel-lib=libimf)
+
 # With its own copy of libstdc++, the addon loads on any system that Node does. Some systems leave
 # that copy out of their compiler's package, and the addon then suits those like them.
 include(CheckLinkerFlag)
