@@ -35,6 +35,7 @@ function open() {
 
 const queues = [open(), open()];
 const rarely = (value) => mostly(value, 120);
+const eitherCpu = () => pick([RUN_ON.host, RUN_ON.device]);
 const size = () => pick([0, 4, 64, 64, 64, 1000]);
 const someRows = () => (oneIn(60) ? 40_000 : pick([0, 1, 7, 64, 65, 300, 2100]));
 
@@ -184,16 +185,17 @@ function otherSteps(queue) {
     commands: Array.from({ length: below(3) }, () => rarely(pick([launch, launch, copy, fill])())),
   };
   if (oneIn(40)) meddle(queue, job.memories);
-  return run(queue, oneIn(4) ? below(4) : RUN_ON.device, oneIn(10) ? mutated(job) : job);
+  return run(queue, oneIn(4) ? below(4) : eitherCpu(), oneIn(10) ? mutated(job) : job);
 }
 
 function missingKernel(queue) {
   const id = addon.defineKernel({
-    ...{ name: rarely('none'), library: rarely(__filename), ptx: '', symbol: 'none' },
+    ...{ name: rarely('none'), symbol: 'none' },
+    ...{ library: rarely(__filename), host: rarely(__filename), ptx: '' },
     ...{ form: mostly(0), dimensions: mostly(0), parameters: mostly([]) },
   });
   const launch = { kernel: id, args: [], range: [], cache: 0 };
-  return run(queue, RUN_ON.device, {
+  return run(queue, eitherCpu(), {
     memories: [],
     numbers: new Float64Array(0),
     commands: [launch],
