@@ -12,7 +12,7 @@ const LINUX_LIBRARY = /^(lib(c|m|dl|rt|pthread|gcc_s)\.so|ld-linux)/;
 const WINDOWS_LIBRARY = /^(kernel32|ntdll|advapi32|api-ms-win-(crt|core)-[\w-]+)\.dll$/i;
 const NODE_API = /^_?(napi|node_api)_/;
 
-/** Some of the functions that an addon must bring, because not every system's are right. */
+/** Some of the functions that a cross-compiled addon must bring, as not every system's are right. */
 const OWN_MATH = /^_?(fma|cbrt|lgamma|tgamma|log2|log10)f?$/;
 
 function linesOf(pattern, program, ...args) {
@@ -63,9 +63,9 @@ const READERS = {
 };
 
 /** `target` is one of scripts/targets.js, and `prebuilds` the folder that has its file. */
-function checkImports({ name, file, system }, prebuilds) {
+function checkImports({ name, file, system, triple }, prebuilds) {
   const { names, faults } = READERS[system](path.join(prebuilds, file));
-  const all = [...faults, ...names.filter((symbol) => OWN_MATH.test(symbol))];
+  const all = [...faults, ...names.filter((symbol) => triple && OWN_MATH.test(symbol))];
   assert(all.length === 0, `The ${name} prebuild must not have these: ${all.join(', ')}`);
 }
 
