@@ -262,6 +262,14 @@ export function term(
   return { type, node, nullable, bound, stored };
 }
 
+/** Marks `result`, which only passes on values of `sources`, as a mask if they are all masks or null. */
+export function withMaskOf(sources: Term[], result: Term): Term {
+  const fits = (x: Term): boolean => x.isMask === true || x.node.op === 'null';
+  return sources.some((x) => x.isMask) && sources.every(fits)
+    ? { ...result, isMask: true }
+    : result;
+}
+
 export const constant = (type: ElementType, value: number | bigint | string): Node =>
   new Node('constant', type, { value });
 

@@ -177,6 +177,31 @@ test('in a formula a BoolArray is a condition, and also its zeros and ones', asy
   expect([paid, [...n]]).toStrictEqual([BoolArray.of(0, 1), [0n, 2n]]);
 });
 
+test('a BoolArray stays a condition through what only passes its values on', async () => {
+  const table = from({ paid: BoolArray.of(1, 0), n: Uint8Array.of(5, 6) });
+  const columns = await table.select((r) => ({
+    before: r.paid.previous(),
+    caught: r.paid.orNull(),
+    ensured: r.paid.ensure(r.n.gt(0), 'none'),
+    chosen: safe.when(r.n.eq(6), r.paid, null),
+    filled: r.paid.previous().coalesce(r.paid),
+    any: r.paid.max().over(),
+    mixed: safe.when(r.n.eq(6), r.paid, r.n),
+  }));
+  expect(safe.toRows(columns)).toEqual([
+    { before: null, caught: true, ensured: true, chosen: null, filled: true, any: true, mixed: 5 },
+    {
+      before: true,
+      caught: false,
+      ensured: false,
+      chosen: false,
+      filled: true,
+      any: true,
+      mixed: 0,
+    },
+  ]);
+});
+
 test('the batches of a stream may have masks, bitmaps or neither', async () => {
   const values = Int32Array.from(range(20));
   const batches = [

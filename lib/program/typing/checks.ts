@@ -7,7 +7,16 @@ import { isElement, isTime } from '../../core/value-types';
 import { parseLiteral } from '../../text/decimal-text';
 import { toNanoseconds } from '../../text/time-text';
 import type { Literal } from '../kinds';
-import { constant, Node, term, test, UNKNOWN, type Invocation, type Term } from '../terms';
+import {
+  constant,
+  Node,
+  term,
+  test,
+  UNKNOWN,
+  type Invocation,
+  type Term,
+  withMaskOf,
+} from '../terms';
 import { compare } from './comparisons';
 import { alone, powerOfTen, valueOf } from './literals';
 import { condition, isNull, not } from './logic';
@@ -15,12 +24,8 @@ import { domainWords } from './wording';
 
 /** `x`, which fails where it has a value and the condition `b` is not true. */
 function ensured(x: Term, b: Node, blame: Node['blame']): Term {
-  return term(
-    x.type,
-    new Node('ensure', x.node.type, { a: x.node, b, blame }),
-    x.nullable,
-    x.bound,
-  );
+  const node = new Node('ensure', x.node.type, { a: x.node, b, blame });
+  return withMaskOf([x], term(x.type, node, x.nullable, x.bound));
 }
 
 /** A false condition always fails. A null one fails unless the value is null too. */
@@ -58,7 +63,7 @@ export function required(
     blame: call.blame([], domainWords(message)),
   });
   const node = new Node('coalesce', type, { a: x.node, b: standIn });
-  return { ...term(x.type, node, false, x.bound), isMask: x.isMask };
+  return withMaskOf([x], term(x.type, node, false, x.bound));
 }
 
 function inOrder({ name }: Invocation, { type }: Term, min: Literal, max: Literal): boolean {

@@ -12,6 +12,7 @@ import {
   UNKNOWN,
   type Invocation,
   type Term,
+  withMaskOf,
 } from '../terms';
 import { operate } from './arithmetic';
 import { cast } from './casts';
@@ -71,7 +72,10 @@ export function when(call: Invocation, given: Term, then: Term, otherwise: Term)
   }
   const [x, y] = open ? branches : alternatives(call, branches[0], branches[1]);
   const node = new Node('choose', x.node.type, { a, b: x.node, c: y.node, open });
-  return term(x.type, node, x.nullable || y.nullable, Math.max(x.bound, y.bound));
+  return withMaskOf(
+    [x, y],
+    term(x.type, node, x.nullable || y.nullable, Math.max(x.bound, y.bound)),
+  );
 }
 
 export function coalesce(call: Invocation, left: Term, right: Term): Term {
@@ -79,7 +83,10 @@ export function coalesce(call: Invocation, left: Term, right: Term): Term {
   if (isUnknown(right) && !mayFail(right)) return left;
   const [x, y] = alternatives(call, left, besideOther(call, right, left));
   const node = new Node('coalesce', x.node.type, { a: x.node, b: y.node });
-  return term(x.type, node, x.nullable && y.nullable, Math.max(x.bound, y.bound));
+  return withMaskOf(
+    [x, y],
+    term(x.type, node, x.nullable && y.nullable, Math.max(x.bound, y.bound)),
+  );
 }
 
 /** Where one side is null, these give the other. */
@@ -107,5 +114,8 @@ export const isNull = (call: Invocation, x: Term): Term =>
 export function orNull(call: Invocation, operand: Term): Term {
   if (isUnknown(operand)) return operand === UNKNOWN ? UNKNOWN : UNKNOWN_TOTAL;
   const { type, node, bound } = alone(call, operand);
-  return term(type, new Node('or_null', node.type, { a: node }), true, bound);
+  return withMaskOf(
+    [operand],
+    term(type, new Node('or_null', node.type, { a: node }), true, bound),
+  );
 }

@@ -12,6 +12,7 @@ import {
   term,
   type Invocation,
   type Term,
+  withMaskOf,
 } from '../terms';
 import { isDecimal, isExact, isFloat, isTime, scaleOf } from '../../core/value-types';
 import { keptApart } from './columns';
@@ -68,7 +69,7 @@ export function extreme(call: Invocation, op: 'min' | 'max', operand: Term): Ter
   const { type, stored: a } = x;
   if (type === 'string') throw unsupported(call, type, 'numbers, conditions and times');
   const stored = new Node(op, a.type, { a, blame: isFloat(type) ? call.blame([x]) : undefined });
-  return term(type, converted(stored, x.node.type), x.nullable, x.bound, stored);
+  return withMaskOf([x], term(type, converted(stored, x.node.type), x.nullable, x.bound, stored));
 }
 
 /** Counts the values of `x` that are not null, or the rows if there is no `x`. */
@@ -134,10 +135,6 @@ export function cumsum(call: Invocation, operand: Term, by: Term[] = []): Term {
 
 export function previous(call: Invocation, operand: Term, by: Term[]): Term {
   const { type, node, bound } = alone(call, operand);
-  return term(
-    type,
-    new Node('previous', node.type, { a: node, b: keyList(call, by) }),
-    true,
-    bound,
-  );
+  const earlier = new Node('previous', node.type, { a: node, b: keyList(call, by) });
+  return withMaskOf([operand], term(type, earlier, true, bound));
 }
