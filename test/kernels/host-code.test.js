@@ -50,6 +50,18 @@ test("it takes the author's branch for devices", async () => {
   expect(answer[0]).toBe(1);
 });
 
+test("it has its own fma, since musl's gets these wrong", async () => {
+  const tiny = 2 ** -127 + 2 ** -149;
+  const narrow = Float32Array.of(2 ** -75 + 2 ** -98, 2 ** -75 - 2 ** -98, tiny);
+  const wide = Float64Array.of(-1e-200, 1e-200, 0);
+  await queues[0].launch(kernels.fuse, { narrow, wide });
+  expect([narrow[0], wide[0]]).toEqual([tiny, -0]);
+
+  const folder = path.join(folderOf('host'), 'host');
+  const file = fs.readdirSync(folder).find((name) => name.startsWith('fuse-'));
+  expect(fs.readFileSync(path.join(folder, file), 'latin1')).not.toMatch(/\0fmaf?\0/);
+});
+
 test('a kernel may have more private memory than its lanes could', async () => {
   const cells = Uint32Array.from({ length: 100 }, (_, i) => i);
   await queues[0].launch(kernels.roomy_800k, { cells }, { range: cells.length });

@@ -17,15 +17,15 @@ target_precompile_headers(safe_sycl PRIVATE <algorithm> <array> <atomic> <chrono
 enable_language(C)
 cmake_path(GET CMAKE_CXX_COMPILER PARENT_PATH zig_programs)
 set(musl "${zig_programs}/../lib/zig/libc/musl")
-set(functions acos asin asinh atan atan2 atanh cbrt cosh erf exp exp2 expm1 fdim fmod hypot
+set(functions acos acosh asin asinh atan atan2 atanh cbrt cosh erf exp exp2 expm1 fdim fmod hypot
   ilogb ldexp lgamma log log10 log1p log2 logb nextafter pow remainder remquo scalbn sinh tanh tgamma
   __expo2 __math_divzero __math_invalid __math_oflow __math_uflow __math_xflow)
 list(TRANSFORM functions APPEND f OUTPUT_VARIABLE float_functions)
-set(sources ${functions} ${float_functions} acoshf lgamma_r lgammaf_r signgam __cos __cosdf __sin
+set(sources ${functions} ${float_functions} lgamma_r lgammaf_r signgam __cos __cosdf __sin
   __sindf exp_data exp2f_data log_data logf_data log2_data log2f_data pow_data powf_data)
 list(TRANSFORM sources REPLACE ".+" "${musl}/src/math/\\0.c")
 
-add_library(musl_math OBJECT ${sources} "${CMAKE_CURRENT_LIST_DIR}/musl/acosh.c")
+add_library(musl_math OBJECT ${sources})
 set_target_properties(musl_math PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
 target_include_directories(musl_math PRIVATE
   "${CMAKE_CURRENT_LIST_DIR}/musl" "${musl}/src/internal" "${musl}/arch/generic")

@@ -6,6 +6,7 @@ import type { Compiler } from '../../toolchain';
 import { capture, INCLUDE_DIR } from '../icpx';
 
 export const LOOPS = join(PACKAGE_ROOT, 'native/kernels/host_loops.cpp');
+export const FMA = join(PACKAGE_ROOT, 'native/platform/fma.cpp');
 export const EXPORTS = join(PACKAGE_ROOT, 'native/kernels/host_loops.map');
 
 export const CODE_FLAGS = [

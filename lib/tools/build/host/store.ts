@@ -1,13 +1,13 @@
 import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { sha256 } from '../../../runtime/pack/manifest';
-import { LOOPS } from './common';
+import { FMA, LOOPS } from './common';
 
 /** Keeps files between builds, under a hash of what they are made from. */
 export class Store {
   private readonly made = new Map<string, Promise<string>>();
   /** What makes the files, this folder's own code included. */
-  private readonly recipe = [LOOPS]
+  private readonly recipe = [LOOPS, FMA]
     .concat(fs.readdirSync(__dirname).map((file) => join(__dirname, file)))
     .map((file) => sha256(fs.readFileSync(file)));
 

@@ -3,7 +3,7 @@
 import { renameSync } from 'node:fs';
 import type { Compiler } from '../../toolchain';
 import { authorFlags, capture, type CompileSettings } from '../icpx';
-import { CODE_FLAGS, dropInitialisers, entryFlags, EXPORTS, loopsOf } from './common';
+import { CODE_FLAGS, dropInitialisers, entryFlags, EXPORTS, FMA, loopsOf } from './common';
 
 /** Either what keeps a kernel off the host, or whether it calls a function such as `sin`. */
 export type Verdict = { obstacle: string } | { approximates: boolean };
@@ -23,7 +23,7 @@ const LIBRARY = ['-shared', '-nostdlib', '-fuse-ld=lld', `-Wl,--version-script=$
 /** What a library may import besides the C library's math, whose names end in their version. */
 const PLUMBING = /^(mem(cpy|move|set|cmp|chr)|bcmp|strlen|__tls_get_addr)$/;
 const EXACT_MATH =
-  /^(sqrt|fma|floor|ceil|trunc|l*round|l*rint|nearbyint|fmod|remainder|fdim|fmin|fmax|nextafter|i?logb|ldexp|scalbl?n|frexp|modf)f?@/;
+  /^(sqrt|floor|ceil|trunc|l*round|l*rint|nearbyint|fmod|remainder|fdim|fmin|fmax|nextafter|i?logb|ldexp|scalbl?n|frexp|modf)f?@/;
 
 export async function compileForX64(
   compiler: Compiler,
@@ -47,11 +47,15 @@ function obstacleIn(missing: string[]): string {
   return `a call to ${/^put(s|char)$/.test(name) ? 'printf' : name}`;
 }
 
-async function verdictOn(compiler: Compiler, library: string): Promise<Verdict> {
+async function importsOf(compiler: Compiler, library: string): Promise<string[]> {
   const flags = ['--dynamic', '--undefined-only', '--demangle', '--format=just-symbols', library];
   const nm = compiler.tool('llvm-nm') ?? 'nm';
   const { stdout } = await capture(compiler, 'listing the imports', flags, nm);
-  const imports = stdout.split('\n').filter((name) => name && !PLUMBING.test(name));
+  return stdout.split('\n').filter((name) => name && !PLUMBING.test(name));
+}
+
+async function verdictOn(compiler: Compiler, library: string): Promise<Verdict> {
+  const imports = await importsOf(compiler, library);
   const missing = imports.filter((name) => !name.includes('@'));
   if (missing.length > 0) return { obstacle: obstacleIn(missing) };
   return { approximates: !imports.every((name) => EXACT_MATH.test(name)) };
@@ -73,7 +77,12 @@ export async function linkForX64(
     const { stderr } = await capture(compiler, doing, compiling);
     await dropInitialisers(compiler, object, '.init_array*');
     const trimmed = ['-s', '-Wl,--gc-sections,--as-needed', '-lm', '-lgcc'];
-    await capture(compiler, doing, [...command, '-no-intel-lib', object, ...trimmed]);
+    const linking = [...command, '-no-intel-lib', object, ...trimmed];
+    await capture(compiler, doing, linking);
+    // The library may be loaded on musl, whose `fma` is not always correctly rounded.
+    if ((await importsOf(compiler, library)).some((name) => /^fmaf?@/.test(name))) {
+      await capture(compiler, doing, [...linking, '-fp-model=precise', ...CODE_FLAGS, FMA]);
+    }
     const frames = [...stderr.matchAll(/stack frame size \((\d+)\)/g)];
     return frames.reduce((sum, [, bytes]) => sum + Number(bytes), 0);
   }

@@ -61,7 +61,6 @@ SAFE_NUMBERS_DETAIL_UNARY(sinh);
 SAFE_NUMBERS_DETAIL_UNARY(cosh);
 SAFE_NUMBERS_DETAIL_UNARY(tanh);
 SAFE_NUMBERS_DETAIL_UNARY(asinh);
-SAFE_NUMBERS_DETAIL_UNARY(acosh);
 SAFE_NUMBERS_DETAIL_UNARY(atanh);
 SAFE_NUMBERS_DETAIL_UNARY(exp);
 SAFE_NUMBERS_DETAIL_UNARY(exp2);
@@ -100,6 +99,15 @@ struct fabs : math_function<fabs, "fabs"> {
   template <raw_float T>
   SAFE_NUMBERS_INLINE static constexpr T ieee(T x) {
     return with_sign<T>(magnitude_bits(x), false);
+  }
+};
+
+// musl gives a finite number for some operands far below zero, but NaN for zero, as all do.
+struct acosh : math_function<acosh, "acosh"> {
+  template <raw_float T>
+  SAFE_NUMBERS_INLINE static T ieee(T x) {
+    SAFE_NUMBERS_DETAIL_EXACT_FLOATS
+    return (library::acosh)(x < 0 ? T{0} : x);
   }
 };
 
