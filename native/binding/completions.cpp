@@ -88,7 +88,10 @@ void Completions::deliver(Napi::Env env, Napi::Function callback, Completions* s
   if (env == nullptr || self->abandoned_.erase(message->id) != 0) return;
   try {
     const auto entry = self->deferred_.find(message->id);
-    if (entry != self->deferred_.end()) entry->second.copies.copy_back();
+    if (entry != self->deferred_.end() && !entry->second.copies.copy_back()) {
+      message->ending.fault.emplace(Fault::Code::argument,
+                                    "an array's buffer was detached or shrunk");
+    }
     self->settle(env, message->id);
     callback.Call({Napi::Number::New(env, static_cast<double>(message->id)),
                    from_ending(env, std::move(message->ending), self->holds_)});

@@ -116,13 +116,18 @@ void Copies::copy_in(Job& job) {
   }
 }
 
-void Copies::copy_back() const {
+bool Copies::copy_back() const {
+  bool whole = true;
   for (const Entry& entry : entries_) {
     if (!entry.written || !entry.copy) continue;
     napi_value buffer = nullptr;
     const Located found = locate(entry.array.Value(), buffer);
-    if (found.bytes >= entry.bytes) copy_bytes(found.data, entry.copy.get(), entry.bytes);
+    if (found.bytes < entry.bytes)
+      whole = false;
+    else
+      copy_bytes(found.data, entry.copy.get(), entry.bytes);
   }
+  return whole;
 }
 
 }  // namespace safe_sycl::binding

@@ -28,8 +28,8 @@ class Copies {
   Copies(const Job& job, std::span<const View> views);
 
   void copy_in(Job& job);
-  // Skips an array that has been detached meanwhile.
-  void copy_back() const;
+  // False if a written array has been detached meanwhile, and so cannot get its values.
+  [[nodiscard]] bool copy_back() const;
 
  private:
   struct Entry {

@@ -129,7 +129,7 @@ describe('with SAFE_SYCL_COPY_BUFFERS', () => {
     expect(await resultOf(scenario, { env })).toEqual(wanted);
   });
 
-  test('an array that is transferred before or during its call does no harm', async () => {
+  test('a call fails if its `out` is transferred before or while it runs', async () => {
     const result = await resultOf(
       async ({ add, collect, outcome, sum }) => {
         const arrays = [1, 2].map(() => new Uint32Array(2 ** 24));
@@ -137,10 +137,10 @@ describe('with SAFE_SYCL_COPY_BUFFERS', () => {
         for (const { buffer } of arrays) structuredClone(buffer, { transfer: [buffer] });
         await collect();
         const codes = (await Promise.all(calls)).map((ending) => ending.code ?? ending);
-        return [codes[1], Number(await sum(Uint8Array.of(1, 2)))];
+        return [...codes, Number(await sum(Uint8Array.of(1, 2)))];
       },
       { env },
     );
-    expect(result).toEqual(['ERR_INVALID_ARG_TYPE', 3]);
+    expect(result).toEqual(['ERR_INVALID_ARG_TYPE', 'ERR_INVALID_ARG_TYPE', 3]);
   });
 });
