@@ -70,6 +70,11 @@ jobs:
           name: package
           path: safe-sycl-*.tgz
           if-no-files-found: error
+      - uses: actions/upload-artifact@v7
+        with:
+          name: pack
+          path: build/packs/every-host
+          if-no-files-found: error
 
   platforms:
     needs: package
