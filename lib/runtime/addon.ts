@@ -1,7 +1,7 @@
 // Finds the addon's file for this system and opens it, or says why that cannot be done.
 
 import { existsSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { dirname, join, toNamespacedPath } from 'node:path';
 import { RuntimeError } from '../core/errors';
 import { PACKAGE_ROOT } from '../core/package';
 import { usesMusl } from './toolchain/platform';
@@ -67,7 +67,7 @@ function diagnose(refusal: string): string {
 export function loadAddon(): unknown {
   const [addon, path] = [{ exports: {} }, addonFile()];
   try {
-    process.dlopen(addon, path);
+    process.dlopen(addon, toNamespacedPath(path));
   } catch (cause) {
     const refusal = (cause as Error).message;
     const lines = [

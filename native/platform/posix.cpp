@@ -59,6 +59,8 @@ void set_variable_default(const std::string& name, const std::string& value) {
 
 #ifdef __linux__
 bool is_main_thread() { return syscall(SYS_gettid) == getpid(); }
+#elif defined(__APPLE__)
+bool is_main_thread() { return pthread_main_np() != 0; }
 #else
 bool is_main_thread() { return false; }
 #endif

@@ -5,6 +5,7 @@ import { OverflowError, RuntimeError } from '../../core/errors';
 import { add } from '../../api/catalogue';
 import type { Capabilities, SubGroupProbe } from '../../runtime/probe';
 import { Queue } from '../../runtime/queue';
+import { unsupportedPlatform } from '../../runtime/toolchain/platform';
 import { findCompiler, findRuntime, passedOver } from '../toolchain';
 
 type Examined = Device &
@@ -108,11 +109,13 @@ function summary({ devices }: Report): string {
 
 function print(report: Report): void {
   console.log(`${summary(report)}\n`);
+  const none = (who: string, command: string): string =>
+    `none; only ${who} need it (${unsupportedPlatform() ? 'not for this system' : command})`;
   console.log(
-    `Runtime:  ${report.runtime ?? 'none; only some kernel packs and Intel GPUs need it (npx safe-sycl setup)'}`,
+    `Runtime:  ${report.runtime ?? none('some kernel packs and Intel GPUs', 'npx safe-sycl setup')}`,
   );
   console.log(
-    `Compiler: ${report.compiler ?? 'none; only kernel authors need it (npx safe-sycl setup --compiler)'}`,
+    `Compiler: ${report.compiler ?? none('kernel authors', 'npx safe-sycl setup --compiler')}`,
   );
   console.log(`Headers:  ${report.includeDir}`);
   console.log(`Devices:${report.devices.length === 0 ? '  none' : ''}`);
