@@ -28,7 +28,9 @@ function tryReadme(project, variables, node = [process.execPath]) {
   const readme = fs.readFileSync(path.join(ROOT, 'README.md'), 'utf8');
   const [, example, output] = /^```js\n(.*?)^```.*?^```text\n(.*?)^```/ms.exec(readme);
   for (const [name, text] of Object.entries(inBothSystems(example))) {
-    assert.equal(project.run([...node, project.write(name, text)], variables), output);
+    const printed = project.run([...node, project.write(name, text)], variables);
+    // Bun prints a string in double quotes.
+    assert.equal(printed.replaceAll('"', "'"), output.replaceAll('"', "'"));
   }
 }
 
